@@ -1,0 +1,52 @@
+#!/bin/sh
+# Installs the Debian or Ubuntu packages of the named groups that are missing, and says which.
+# With NO_INSTALL=1 it only lists them.
+set -eu
+
+packages_of() {
+    case $1 in
+    build) echo gcc g++ libc6-dev pkg-config libmicrohttpd-dev libjansson-dev libsqlite3-dev libpng-dev \
+        zlib1g-dev libxxhash-dev nettle-dev libjpeg-dev libtiff-dev libgeotiff-dev libproj-dev \
+        libstb-dev fonts-dejavu-core ;;
+    demo) echo curl jq ;;
+    test) echo libcmocka-dev nodejs npm ca-certificates ;;
+    lint) echo clang clang-format clang-tidy libomp-dev libclang-rt-dev ;;
+    full) echo assimp-utils gdal-bin nginx-light python3-networkx sumo ;;
+    *) echo "$0: there is no group of packages called $1" >&2 && exit 2 ;;
+    esac
+}
+
+is_present() {
+    # Node.js is often installed from elsewhere, and Debian's would then conflict with it.
+    case $1 in
+    nodejs) command -v node >/dev/null ;;
+    npm) command -v npm >/dev/null ;;
+    *) dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' |
+        grep -qE "^installed (.* )?$(echo "$1" | sed 's/+/[+]/g')[ ,]" ;;
+    esac
+}
+
+wanted=$(for group in "$@"; do packages_of "$group"; done)
+if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian or Ubuntu. Make sure that you have the like of:" $wanted
+    exit 0
+fi
+
+missing=
+for package in $wanted; do
+    is_present "$package" || missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+if [ "${NO_INSTALL:-0}" != 0 ]; then
+    echo "These packages are missing; install them, or run again without NO_INSTALL:$missing"
+    exit 1
+fi
+as_root=
+if [ "$(id -u)" != 0 ]; then
+    command -v sudo >/dev/null || { echo "Ask an administrator to install:$missing" >&2 && exit 1; }
+    as_root=sudo
+fi
+echo "Installing:$missing"
+$as_root apt-get update -qq
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >/dev/null

@@ -1,0 +1,128 @@
+// The CPU back end: host memory and OpenMP threads.
+#include "kernels/context.h"
+#include "kernels/cpu_primitives.h"
+#include "kernels/math.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#define HUGE_PAGE ((size_t)2 << 20)
+#define COPY_PIECE ((size_t)2 << 20)
+#define CACHE_LINE 64
+
+static void *cpu_allocate(Context *context, size_t bytes) {
+    // Huge pages make the first touch of a large block several times cheaper.
+    bool large = bytes >= 2 * HUGE_PAGE;
+    void *memory = NULL;
+    if (posix_memalign(&memory, large ? HUGE_PAGE : CACHE_LINE, bytes) != 0) {
+        context_fail(context, STATUS_OUT_OF_MEMORY, "the host has no %zu MiB of memory left", bytes >> 20);
+        return NULL;
+    }
+    if (large)
+        madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
+}
+
+// A copy, or without `from` a fill.
+typedef struct {
+    char *to;
+    const char *from;
+    int byte;
+    size_t bytes;
+} Copy;
+
+static void copy_piece(void *state, size_t piece, int thread) {
+    const Copy *copy = state;
+    size_t offset = piece * COPY_PIECE, bytes = MIN(COPY_PIECE, copy->bytes - offset);
+    if (copy->from)
+        memcpy(copy->to + offset, copy->from + offset, bytes);
+    else
+        memset(copy->to + offset, copy->byte, bytes);
+}
+
+static void copy_in_pieces(Context *context, Copy copy) {
+    context_parallel(context, (copy.bytes + COPY_PIECE - 1) / COPY_PIECE, copy_piece, &copy);
+}
+
+static void cpu_copy(Context *context, void *to, const void *from, size_t bytes) {
+    copy_in_pieces(context, (Copy){.to = to, .from = from, .bytes = bytes});
+}
+
+static void cpu_fill(Context *context, void *to, int byte, size_t bytes) {
+    copy_in_pieces(context, (Copy){.to = to, .byte = byte, .bytes = bytes});
+}
+
+typedef struct {
+    const Kernel *kernel;
+    const void *args;
+    size_t count;
+} Launch;
+
+static void run_grain(void *state, size_t grain, int thread) {
+    const Launch *launch = state;
+    size_t begin = grain * launch->kernel->grain, end = MIN(begin + launch->kernel->grain, launch->count);
+    launch->kernel->run_range(launch->args, (uint32_t)begin, (uint32_t)end);
+}
+
+static void cpu_launch(Context *context, const Kernel *kernel, uint32_t count, const void *args) {
+    size_t grains = ((size_t)count + kernel->grain - 1) / kernel->grain;
+    if (kernel->run_range) {
+        context_parallel(context, grains, run_grain, &(Launch){kernel, args, count});
+    } else if (grains <= 2 || context->threads == 1) {
+        kernel->run_team(args, (Team){0, 1});
+    } else {
+#pragma omp parallel num_threads(context->threads)
+        kernel->run_team(args, (Team){(uint32_t)omp_get_thread_num(), (uint32_t)omp_get_num_threads()});
+    }
+}
+
+static void cpu_finish(Context *context) {
+}
+
+static size_t cpu_memory_held(void) {
+    return 0;
+}
+
+const Backend *backend_cpu(void) {
+    static const Backend backend = {
+        .description = "CPU",
+        .allocate = cpu_allocate,
+        .release = free,
+        .upload = cpu_copy,
+        .download = cpu_copy,
+        .copy = cpu_copy,
+        .fill = cpu_fill,
+        .launch = cpu_launch,
+        .finish = cpu_finish,
+        .scan = cpu_scan,
+        .compact = cpu_compact,
+        .sort = cpu_sort,
+        .reduce = cpu_reduce,
+        .memory_held = cpu_memory_held,
+    };
+    return &backend;
+}
+
+// The control group's quota in processors, rounded up; 0 if there is none.
+static long cpu_quota(void) {
+    char line[64] = "";
+    FILE *file = fopen("/sys/fs/cgroup/cpu.max", "re");
+    if (!file)
+        return 0;
+    char *rest = fgets(line, sizeof line, file);
+    fclose(file);
+    long quota = rest ? strtol(line, &rest, 10) : 0;
+    long period = quota > 0 ? strtol(rest, NULL, 10) : 0;
+    return period > 0 ? (quota + period - 1) / period : 0;
+}
+
+int backend_cpu_count(void) {
+    static atomic_int known;
+    if (known == 0) {
+        long processors = omp_get_num_procs(), quota = cpu_quota();
+        known = (int)(quota > 0 ? MIN(quota, processors) : processors);
+    }
+    return known;
+}
