@@ -61,3 +61,30 @@ typedef struct {
     const char *group;          // the heading that forms fold it under; NULL for a main setting
     bool required;
 } Param;
+
+// A NULL table has no parameters.
+#define FOR_EACH_PARAM(param, table) for (const Param *param = (table); (param) && (param)->name; (param)++)
+
+// Fills `fields` from the object `given`, which may be NULL; what is absent, null or refused gets its
+// default. An input gets only its `value`. `noun` names a key in messages, as in "a coral parameter".
+void params_read(const Param *table, void *fields, const json_t *given, const char *noun, Faults *faults);
+
+// The same for an object of strings, as a query gives them.
+void params_read_query(const Param *table, void *fields, const json_t *query, const char *noun,
+                       Faults *faults);
+
+// Every parameter, with null for one that has no value. Reading it back gives the same fields.
+json_t *params_to_json(const Param *table, const void *fields);
+
+void params_free(const Param *table, void *fields);
+
+const Param *params_find(const Param *table, const char *name); // NULL if there is none
+
+static inline void *param_field(const Param *param, const void *fields) {
+    return (char *)fields + param->offset;
+}
+
+// A table that gives neither bound allows any number.
+static inline bool param_has_range(const Param *param) {
+    return param->minimum != 0 || param->maximum != 0;
+}

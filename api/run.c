@@ -1,0 +1,102 @@
+#include "api/run.h"
+
+#include "api/json.h"
+
+#include <math.h>
+#include <stdio.h>
+
+void run_open(Run *run, const Request *request, const Backend *backend, int threads, size_t memory) {
+    *run = (Run){.request = request, .load_ms = NAN, .compute_ms = NAN};
+    snprintf(run->label.type, sizeof run->label.type, "%s", request->type->name);
+    context_open(&run->loading, backend_cpu(), threads);
+    context_open(&run->computing, backend, threads);
+    size_t mapped = request_input_bytes(request);
+    if (memory > 0)
+        run->loading.memory_limit = memory > mapped ? memory - mapped : 1;
+}
+
+bool run_load(Run *run) {
+    const Request *request = run->request;
+    double began = clock_ms();
+    if (request->type->load)
+        run->loaded = request->type->load(&run->loading, request->params);
+    run->load_ms = clock_ms() - began;
+    return context_ok(&run->loading);
+}
+
+bool run_compute(Run *run) {
+    Context *context = &run->computing;
+    if (run->loading.memory_limit > 0)
+        context->memory_limit = run->loading.memory_limit - run->loading.host_bytes + 1;
+    double began = clock_ms();
+    if (context_ok(context))
+        run->request->type->run(context, run->request->params, run->loaded, &run->result);
+    if (context_ok(context))
+        context->backend->finish(context);
+    run->compute_ms = clock_ms() - began;
+    context_close(context);
+    context_close(&run->loading);
+    run->loaded = NULL;
+    return context->status == STATUS_OK;
+}
+
+void run_digest(Run *run) {
+    result_digest(&run->result, run->label.digest);
+}
+
+bool run_all(Run *run) {
+    if (!run_load(run) || !run_compute(run))
+        return false;
+    run_digest(run);
+    return true;
+}
+
+void run_cancel(Run *run) {
+    run->loading.cancel = true;
+    run->computing.cancel = true;
+}
+
+const Context *run_failure(const Run *run) {
+    if (run->loading.status != STATUS_OK)
+        return &run->loading;
+    return run->computing.status != STATUS_OK ? &run->computing : NULL;
+}
+
+void run_close(Run *run) {
+    context_close(&run->computing);
+    context_close(&run->loading);
+    result_free(&run->result);
+}
+
+static void add_warnings(json_t *warnings, const Context *context) {
+    for (int i = 0; i < context->warning_count; i++)
+        json_array_append_new(warnings, json_pack("{ss so}", "code", context->warnings[i].code, "detail",
+                                                  json_lossy_string(context->warnings[i].detail)));
+}
+
+// To three places; null for NAN.
+static json_t *rounded(double value) {
+    return isnan(value) ? json_null() : json_real(round(value * 1000) / 1000);
+}
+
+char *outcome_text(const Outcome *outcome) {
+    const Run *run = outcome->run;
+    bool succeeded = run && run->label.digest[0] && !outcome->problem;
+    json_t *warnings = json_array();
+    if (run) {
+        add_warnings(warnings, &run->loading);
+        add_warnings(warnings, &run->computing);
+    }
+    json_t *progress = json_pack("{so ss?}", "fraction", rounded(outcome->fraction), "stage", outcome->stage);
+    json_t *timings = json_pack("{so so so so}", "queue_ms", rounded(outcome->queue_ms), "load_ms",
+                                rounded(run ? run->load_ms : NAN), "compute_ms",
+                                rounded(run ? run->compute_ms : NAN), "store_ms", rounded(outcome->store_ms));
+    json_t *object =
+        json_pack("{so ss? so so? so ss? so?}", "progress", progress, "device", outcome->device, "timings",
+                  timings, "summary", succeeded ? run->request->type->summary(&run->result) : NULL,
+                  "warnings", warnings, "digest", succeeded ? run->label.digest : NULL, "error",
+                  outcome->problem ? problem_to_json(outcome->problem) : NULL);
+    char *text = json_text(object);
+    json_decref(object);
+    return text;
+}
