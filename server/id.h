@@ -1,0 +1,15 @@
+// Names of jobs, files, requests and workers: 96 random bits in hexadecimal.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define ID_LENGTH 24
+#define ID_SIZE (ID_LENGTH + 1)
+
+void id_make(char id[ID_SIZE]);
+bool id_is_valid(const char *text);
+
+// Writes 2 * `size` digits and a terminator.
+void hex_encode(const uint8_t *bytes, size_t size, char *text);
