@@ -1,0 +1,23 @@
+// The harness of a benchmark program, which is a table of cases and a call of bench_main:
+//
+//   build/tests/bench/NAME [--no-cpu] [--no-serial] [--no-gpu] [--no-formats] [--runs N] [--threads N]
+//   [WORD...]
+//
+// Each case whose name holds one of the words runs on the GPU, on all CPU threads and on one. The exit
+// status is 1 if a job fails, digests differ, or the GPU misses a target.
+#pragma once
+
+#include "api/sink.h"
+
+typedef struct {
+    const char *name; // NULL ends a table
+    // JSON text. {"path": "input"} is the file that `make_input` writes; other paths are from the working
+    // folder, and a case whose file is missing is skipped.
+    const char *request;
+    double target_ms;    // for compute_ms on the GPU; 0 for none
+    const char *formats; // to time, with spaces between, such as "json png?width=4096"; or NULL
+    void (*make_input)(Sink *sink, const void *argument);
+    const void *argument;
+} BenchCase;
+
+int bench_main(int count, char **arguments, const BenchCase *cases);
