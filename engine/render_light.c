@@ -185,7 +185,7 @@ static Exposure gather(const Lighting *lighting, int column, int row, float dept
 }
 
 static void shade(const Lighting *lighting, uint64_t sample, Vector normal, Exposure exposure, float sum[3]) {
-    const float sun_color[3] = {0.74F, 0.70F, 0.63F}, sky_color[3] = {0.50F, 0.53F, 0.58F};
+    const float sun_color[3] = {0.76F, 0.72F, 0.65F}, sky_color[3] = {0.56F, 0.59F, 0.64F};
     float facing = dot(normal, lighting->to_sun), glint = dot(normal, lighting->halfway);
     float sun = MAX(facing, 0.0F) * exposure.sun * (0.6F + 0.4F * exposure.sky);
     float sky =

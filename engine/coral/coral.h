@@ -1,0 +1,44 @@
+// Grows a coral by diffusion-limited aggregation on a cubic lattice, with y up.
+#pragma once
+
+#include "engine/result.h"
+#include "kernels/coral/grow.h"
+
+#define CORAL_MAX_PARTICLES 10000000
+#define CORAL_MAX_SEEDS 4096
+#define CORAL_SEED_REACH 4096
+#define CORAL_GOLDEN_ANGLE 2.399963229728653
+
+typedef struct {
+    uint64_t seed;
+    uint32_t particles; // the total, seeds included
+    CoralForm form;
+    double sticking_probability;
+    uint32_t spawn_distance;
+    uint32_t spawn_radius; // 0 for none
+    uint32_t grid_size;    // 0 for none
+    uint32_t max_steps;
+    bool substrate;
+    double drift[3];   // each from -1 to 1
+    const Site *seeds; // distinct and within the grid; NULL to have them spread out
+    uint32_t seed_count;
+} CoralPlan;
+
+// The defaults of a form.
+CoralPlan coral_plan(CoralForm form);
+
+// The room that the plan's form has to grow in.
+Habit coral_habit(const CoralPlan *plan);
+
+// Fills in `seed_count` distinct sites about the origin. A grid must be able to hold them in one layer.
+void coral_spread_seeds(const CoralPlan *plan, Site *seeds);
+
+// The first and last coordinate within a grid, or within reach if `grid_size` is 0.
+void coral_grid_range(uint32_t grid_size, int32_t *low, int32_t *high);
+
+// Bytes that coral_grow takes from the back end, at most.
+size_t coral_memory(const CoralPlan *plan);
+
+// The result has `positions` [n, 3], `parents` [n], `bounds` [2, 3] and `measures` [2], which are the
+// radius of gyration and the box-counting dimension.
+void coral_grow(Context *context, const CoralPlan *plan, Result *result);

@@ -1,0 +1,109 @@
+// The nearness field: how far a site is from the colony, at the precision that a walker there needs.
+//
+// Level L divides the lattice into cells 2^L sites wide, and keeps a byte for each cell within four
+// cells of the colony. The byte is a thermometer: the more of its low bits are set, the nearer the
+// colony is. Growth only ever sets bits, so the field is a function of the set of particles alone,
+// whatever the order of writes. Cells are grouped in bricks of 4x4x4, which live in one hash table:
+// memory follows the colony, not its bounding cube.
+#pragma once
+
+#include "kernels/math.h"
+
+enum {
+    FIELD_LEVELS = 15,
+    BRICK_WORDS = 8,   // of eight cells each
+    STAMP_BRICKS = 27, // a cell's own brick and those around it
+    STAMP_MIDDLE = 13,
+    STENCIL_WORDS = 2 * 64 * STAMP_BRICKS * BRICK_WORDS,
+    FIELD_MAX_PROBES = 128,
+};
+
+// Nearness is the number of bits set in a cell's byte.
+enum {
+    NEAR_NOTHING = 0,
+    NEAR_STEP = 6,     // at level 0, too near to jump
+    NEAR_TOUCHING = 7, // at level 0, a face neighbour of a particle; above, no room to move
+    NEAR_OCCUPIED = 8,
+};
+
+typedef struct {
+    int32_t x, y, z;
+} Site;
+
+typedef struct {
+    uint64_t *keys;  // 0 in a free slot
+    uint64_t *cells; // BRICK_WORDS for each slot
+    int slot_bits;
+    // What an occupied cell sets in the bricks around it: for level 0 and for the others, by the
+    // cell's place in its brick.
+    const uint64_t *stencils;
+} Field;
+
+// How far a walker can jump without passing a site that touches the colony, in sixteenths of a cell.
+KERNEL_FN int field_clearance(int nearness) {
+    const uint64_t sixteenths = 0x0010162027303740ULL; // 4, 3.44, 3, 2.44, 2, 1.38, 1 and 0 cells
+    return (int)(sixteenths >> 8 * MIN(nearness, NEAR_TOUCHING) & 255);
+}
+
+KERNEL_FN Site site_shifted(Site site, int bits) {
+    Site shifted = {site.x >> bits, site.y >> bits, site.z >> bits};
+    return shifted;
+}
+
+KERNEL_FN bool site_equal(Site a, Site b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+KERNEL_FN int64_t site_distance_squared(Site a, Site b) {
+    int64_t x = a.x - b.x, y = a.y - b.y, z = a.z - b.z;
+    return x * x + y * y + z * z;
+}
+
+KERNEL_FN uint32_t site_hash(Site site, int salt) {
+    uint32_t bits = (uint32_t)site.x * 0x8da6b343U + (uint32_t)site.y * 0xd8163841U +
+                    (uint32_t)site.z * 0xcb1ab31fU + (uint32_t)salt * 0x632be5abU;
+    return (bits ^ bits >> 15) * 0x9e3779b1U; // the high bits are the best
+}
+
+KERNEL_FN uint64_t field_key(Site brick, int level) {
+    const uint32_t mask = (1 << 20) - 1;
+    return (uint64_t)(level + 1) << 60 | (uint64_t)(brick.z & mask) << 40 | (uint64_t)(brick.y & mask) << 20 |
+           (brick.x & mask);
+}
+
+KERNEL_FN int field_place_in_brick(Site cell) {
+    return (cell.z & 3) << 4 | (cell.y & 3) << 2 | (cell.x & 3);
+}
+
+KERNEL_FN int field_nearness(const Field *field, Site site, int level) {
+    Site cell = site_shifted(site, level), brick = site_shifted(cell, 2);
+    const uint8_t *bytes = (const uint8_t *)field->cells + field_place_in_brick(cell);
+    uint64_t key = field_key(brick, level);
+    uint32_t slot = site_hash(brick, level) >> (32 - field->slot_bits);
+    for (int probe = 0; probe < FIELD_MAX_PROBES; probe++) {
+        // The byte is asked for along with the key, so that a walker waits for memory only once.
+        uint64_t found = field->keys[slot];
+        uint32_t byte = bytes[(size_t)slot * 64];
+        if (found == key || found == 0)
+            return bits_needed(2 * byte + 1) - 1; // a free slot's cells are zero
+        slot = (slot + 1) & ((1U << field->slot_bits) - 1);
+    }
+    return NEAR_NOTHING;
+}
+
+// The brick's cells, or NULL if the table is too crowded. `brick_count` counts the slots taken.
+KERNEL_FN uint64_t *field_claim(const Field *field, Site brick, int level, uint32_t *brick_count) {
+    uint64_t key = field_key(brick, level);
+    uint32_t slot = site_hash(brick, level) >> (32 - field->slot_bits);
+    for (int probe = 0; probe < FIELD_MAX_PROBES; probe++) {
+        uint64_t found = field->keys[slot];
+        if (found == 0)
+            found = atomic_cas_u64(&field->keys[slot], 0, key);
+        if (found == 0)
+            atomic_add_u32(brick_count, 1);
+        if (found == 0 || found == key)
+            return field->cells + (size_t)slot * BRICK_WORDS;
+        slot = (slot + 1) & ((1U << field->slot_bits) - 1);
+    }
+    return NULL;
+}

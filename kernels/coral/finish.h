@@ -1,0 +1,36 @@
+// What follows growth: putting the particles in order and measuring them.
+#pragma once
+
+#include "kernels/coral/grow.h"
+
+enum {
+    SITE_KEY_BITS = 48,
+    BOX_LEVELS = 16,
+    MEASURE_RUN = 256, // particles that one index of a measuring kernel takes
+};
+
+typedef struct {
+    int32_t low[3], high[3];
+    uint64_t sums[3], squares; // of coordinates made positive by adding CORAL_REACH
+    uint32_t
+        new_boxes[BOX_LEVELS]; // particles whose largest box not shared with the one before has side 2^level
+} Measures;
+
+typedef struct {
+    const Site *grown; // as the threads listed them
+    const uint32_t *births;
+    uint64_t *keys;
+    uint32_t *order;
+    Site *sites; // in order of attachment
+    uint32_t count, seed_count;
+    Measures *measures;
+} FinishArgs;
+
+// Sorting by these two keys in turn leaves the seeds first, then each round's particles, shuffled.
+KERNEL_DECLARE(coral_key_by_site, FinishArgs);
+KERNEL_DECLARE(coral_key_by_birth, FinishArgs);
+KERNEL_DECLARE(coral_place_in_order, FinishArgs);
+
+KERNEL_DECLARE(coral_sum_sites, FinishArgs); // by runs
+KERNEL_DECLARE(coral_key_by_box, FinishArgs);
+KERNEL_DECLARE(coral_count_boxes, FinishArgs); // by runs, once those keys are sorted

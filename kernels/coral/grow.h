@@ -1,0 +1,107 @@
+// Diffusion-limited aggregation in rounds. See grow.c.
+#pragma once
+
+#include "kernels/coral/field.h"
+
+enum {
+    CORAL_REACH = 32767,     // no particle is farther from the origin along any axis
+    CORAL_DIRECTIONS = 1024, // in one octant
+    CORAL_ROUND_MOVES = 16,
+    CORAL_MAX_WALKERS = 1 << 18,
+};
+
+typedef enum {
+    CORAL_CLASSIC,
+    CORAL_BRANCHING,
+    CORAL_TABLE,
+    CORAL_FAN,
+    CORAL_MASSIVE,
+    CORAL_COLUMN,
+} CoralForm;
+
+// The room that a form may grow in, around each seed. See habit.h.
+typedef struct {
+    CoralForm form;
+    uint32_t noise_seed;
+    float height, radius, thickness; // in sites; each form gives them its own meaning
+} Habit;
+
+typedef struct {
+    Site at;
+    Site from;      // where it was a move ago; the same as `at` after a launch or a bounce
+    uint32_t moves; // since its launch, counted from 1; 0 while it waits for one
+    uint16_t group;
+    uint16_t level; // of the field, where it will look next
+} Walker;
+
+// Colonies near enough to compete for walkers, and a sphere that holds them all.
+typedef struct {
+    Site centre;
+    uint32_t radius;
+    uint32_t next_radius; // gathers a round's growth while `radius` is being read
+} Group;
+
+// A cell that becomes occupied if the walker wins its site.
+typedef struct {
+    Site site;
+    uint32_t walker : 28, level : 4;
+} Stamp;
+
+typedef struct {
+    float x, y, z, unused;
+} Direction;
+
+typedef struct {
+    uint32_t particles, bricks, rounds;
+    uint32_t overflowed; // the field lacks a brick, and must be built again before it is read
+    uint32_t stamps[2];  // of even and odd rounds
+    uint64_t moves;      // that the walkers have been offered
+} Tally;
+
+typedef struct {
+    Field field;
+    Tally *tally;
+    Walker *walkers;
+    Stamp *stamps;    // FIELD_LEVELS for each walker
+    uint64_t *claims; // CORAL_CLAIMS of them, by a hash of the site
+    Site *sites;      // room for the target and one more for each walker
+    uint32_t *births; // the round of each particle
+    Group *groups;
+    const uint16_t *group_of_seed;
+    const Site *seeds;
+    const Direction *directions;
+    uint32_t seed_count, group_count, target, last_round;
+
+    uint64_t seed;
+    float crowding;    // see CORAL_WALKERS
+    uint32_t sticking; // out of 2^31
+    uint32_t spawn_distance, spawn_radius, max_steps;
+    Site low, high; // the sites that may be taken
+    int32_t mirror; // walkers bounce off the underside of this level
+    int32_t bed;    // walkers that sink below this level are lost
+    float drift[3], drift_speed;
+    Habit habit;
+} GrowArgs;
+
+// Walkers that stick in one round cannot screen each other, so too many grow a denser thing than DLA.
+// A larger colony has relatively fewer tips to land on, hence the power of 3/4. The number depends on
+// the colony's size alone, so that a small colony is the start of a larger one.
+#define CORAL_WALKERS(crowding, particles)                                                                   \
+    ((uint32_t)MIN(1 + (crowding)*sqrtf((float)(particles)*sqrtf((float)(particles))),                       \
+                   (float)CORAL_MAX_WALKERS))
+
+#define CORAL_CLAIMS(walkers) (4 * (walkers))
+
+typedef struct {
+    uint64_t *stencils;
+    Direction *directions;
+} TableArgs;
+
+KERNEL_DECLARE(coral_make_stencils, TableArgs);   // STENCIL_WORDS
+KERNEL_DECLARE(coral_make_directions, TableArgs); // CORAL_DIRECTIONS
+
+// Marks the first `count` of the sites in an empty field.
+KERNEL_DECLARE(coral_mark_sites, GrowArgs);
+
+// Runs rounds until the last, the target, or a field that is half full.
+KERNEL_DECLARE(coral_grow_rounds, GrowArgs);
