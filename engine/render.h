@@ -9,6 +9,7 @@ typedef struct {
     Color background;
     double azimuth;     // degrees; at 0 the camera is on +z, and at 90 on +x
     double elevation;   // degrees above the horizon, from -90 to 90
+    bool is_closed;     // whether no face's back can be seen, which saves drawing half of them
     bool ground_shadow; // whether the mesh casts a soft shadow on the level of its lowest point
 
     // Points (x, y, z each) that the view is fitted to in place of the mesh, which keeps the camera

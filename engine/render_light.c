@@ -196,7 +196,7 @@ static void shade(const Lighting *lighting, uint64_t sample, Vector normal, Expo
     for (int channel = 0; channel < 3; channel++) {
         float albedo = lighting->linear[sample >> (16 - 8 * channel) & 255];
         // Light that bounces in a hollow takes the surface's colour, which keeps shade from going grey.
-        float bounce = 0.13F * albedo * (1 - exposure.sky) + 0.03F;
+        float bounce = 0.09F * albedo * (1 - exposure.sky) + 0.025F;
         float light =
             albedo * (sun * sun_color[channel] + sky * sky_color[channel] + bounce) + 0.07F * glint * sun;
         int tone = (int)(light * (TONES / TONE_RANGE));
@@ -225,9 +225,10 @@ static float ground_shade(const Lighting *lighting, int column, int row) {
     double across = x - (int)x;
     double cover =
         math_mix(math_mix(upper[0], upper[1], across), math_mix(lower[0], lower[1], across), y - (int)y);
-    const Picture *picture = lighting->picture;
-    double margin = MIN(MIN(column, picture->width - 1 - column), MIN(row, picture->height - 1 - row));
-    return GROUND_DARKNESS * (float)(cover * math_smoothstep(0, lighting->sky_reach, margin));
+    double right = 2 * (column + 0.5) / lighting->picture->width - 1,
+           down = 2 * (row + 0.5) / lighting->picture->height - 1;
+    double inward = (1 - right * right) * (1 - down * down * down * down);
+    return GROUND_DARKNESS * (float)(cover * math_smoothstep(0, 0.6, inward));
 }
 
 static void paint_pixel(const Lighting *lighting, int column, int row, uint8_t *pixel) {

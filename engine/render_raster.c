@@ -54,8 +54,14 @@ typedef struct {
     bool faces_away;
 } Scan;
 
-static inline bool begin_scan(Scan *scan, const Camera *camera, const Corner *corners, const uint32_t *ids) {
+static inline bool begin_scan(Scan *scan, const Camera *camera, const Corner *corners, const uint32_t *ids,
+                              bool is_closed) {
     const Corner at[3] = {corners[ids[0]], corners[ids[1]], corners[ids[2]]};
+    int64_t area = (int64_t)(at[1].x - at[0].x) * (at[2].y - at[0].y) -
+                   (int64_t)(at[1].y - at[0].y) * (at[2].x - at[0].x);
+    scan->faces_away = area > 0; // rows run down, which mirrors the winding
+    if (area == 0 || (is_closed && scan->faces_away))
+        return false;
     int left = (MIN(at[0].x, MIN(at[1].x, at[2].x)) + FINE - 1) >> FINE_BITS;
     int top = (MIN(at[0].y, MIN(at[1].y, at[2].y)) + FINE - 1) >> FINE_BITS;
     int right = MAX(at[0].x, MAX(at[1].x, at[2].x)) >> FINE_BITS;
@@ -66,11 +72,6 @@ static inline bool begin_scan(Scan *scan, const Camera *camera, const Corner *co
     scan->bottom = MIN(bottom, camera->height - 1);
     if (scan->left > scan->right || scan->top > scan->bottom)
         return false;
-    int64_t area = (int64_t)(at[1].x - at[0].x) * (at[2].y - at[0].y) -
-                   (int64_t)(at[1].y - at[0].y) * (at[2].x - at[0].x);
-    if (area == 0)
-        return false;
-    scan->faces_away = area > 0; // rows run down, which mirrors the winding
     int64_t sign = area > 0 ? 1 : -1;
     scan->share = 1 / (double)(area * sign);
 #pragma GCC unroll 3
@@ -159,7 +160,7 @@ static void draw_for_eye(const Raster *raster, const uint32_t *ids) {
     const Stage3d *stage = raster->stage;
     const MeshChunk *chunk = raster->chunk;
     Scan scan;
-    if (!begin_scan(&scan, &stage->eye, raster->by_eye, ids))
+    if (!begin_scan(&scan, &stage->eye, raster->by_eye, ids, stage->view->is_closed))
         return;
     uint64_t flat = chunk->normals ? 0 : face_normal(raster, ids, scan.faces_away);
     for (int row = scan.top; row <= scan.bottom; row++, next_row(&scan)) {
@@ -182,7 +183,7 @@ static void draw_for_eye(const Raster *raster, const uint32_t *ids) {
 static void draw_for_sun(const Raster *raster, const uint32_t *ids) {
     const Stage3d *stage = raster->stage;
     Scan scan;
-    if (!begin_scan(&scan, &stage->sun, raster->by_sun, ids))
+    if (!begin_scan(&scan, &stage->sun, raster->by_sun, ids, stage->view->is_closed))
         return;
     for (int row = scan.top; row <= scan.bottom; row++, next_row(&scan)) {
         uint32_t *shadows = stage->shadows + (size_t)row * (size_t)stage->sun.width + scan.left;

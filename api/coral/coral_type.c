@@ -43,8 +43,7 @@ static const Example examples[] = {
     {"A boulder coral", "{\"form\": \"massive\"}"},
     {"A pillar coral", "{\"form\": \"column\"}"},
     {"Free growth", "{\"seed\": 7}"},
-    {"A reef in a current",
-     "{\"form\": \"branching\", \"particles\": 40000, \"seeds\": 5, \"drift\": [0.02, 0, 0]}"},
+    {"Growth into a current", "{\"substrate\": true, \"drift\": [0.03, -0.02, 0]}"},
     {0},
 };
 

@@ -58,7 +58,7 @@ static double boxes_of_level(const Measures *measures, int level) {
 // rather than the branching, and boxes nearly as large as a colony see only its outline.
 static double box_dimension(const Measures *measures, uint32_t colonies) {
     int last = 1;
-    while (boxes_of_level(measures, last + 1) >= 150.0 * colonies)
+    while (boxes_of_level(measures, last + 1) >= 60.0 * colonies)
         last++;
     int first = MIN(2, last - 1);
     double middle = (first + last) / 2.0, rise = 0, run = 0;

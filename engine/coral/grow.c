@@ -234,7 +234,7 @@ static void warn_if_short(Context *context, const CoralPlan *plan, const Result 
             context, "growth_stalled",
             "the colony stopped at %zu of %u particles: walkers no longer reach a site that it can take; %s",
             count, plan->particles,
-            plan->spawn_radius ? "raise spawn_radius" : "raise max_steps, or weaken drift");
+            plan->spawn_radius ? "raise spawn_radius or max_steps" : "raise max_steps, or weaken drift");
 }
 
 void coral_grow(Context *context, const CoralPlan *plan, Result *result) {

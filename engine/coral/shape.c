@@ -14,16 +14,16 @@ static float resolution_for(const CoralShape *shape) {
     return (float)MIN(resolution, 4.0);
 }
 
-// Triangles of the smooth style, at most. The foot, and limbs thickened until they are resolved by a
-// few voxels, are what the constant allows for.
+// Triangles of the smooth style, at most. The last term is for a foot, and for limbs thickened until a
+// few voxels span them. Lone seeds have the most surface of all.
 static size_t most_triangles(const CoralShape *shape) {
     double resolution = resolution_for(shape), count = shape->count;
-    double triangles = count * (3 + 14 * resolution * resolution) + 2e6;
+    double triangles = count * (4 + 13 * resolution * resolution) + 1.5e6;
     return (size_t)MIN(triangles, MESH_MAX_TRIANGLES);
 }
 
 size_t coral_mesh_memory(const CoralShape *shape) {
-    const size_t per_particle = 64, per_triangle = 96, fixed = (size_t)16 << 20;
+    const size_t per_particle = 56, per_triangle = 56, fixed = (size_t)16 << 20;
     size_t triangles = shape->style == CORAL_SMOOTH ? most_triangles(shape) : 0;
     return fixed + shape->count * per_particle + triangles * per_triangle;
 }
@@ -55,10 +55,7 @@ static Surface smooth_surface(Context *context, const CoralShape *shape, float r
     Skeleton skeleton = skeleton_make(context, shape);
     if (!context_ok(context))
         return (Surface){0};
-    // Thick limbs need no fine grid, and would be slow on one.
-    if (skeleton.least_radius > 0)
-        resolution = MIN(resolution, 3 / skeleton.least_radius);
-    Volume volume = volume_make(context, &skeleton, resolution);
+    Volume volume = volume_make(context, &skeleton, MIN(resolution, skeleton.finest));
     context_free(context, skeleton.balls);
     Surface surface = surface_make(context, &volume, shape);
     context_free(context, volume.blocks);
@@ -131,10 +128,20 @@ static void find_frame(const CoralShape *shape, double frame[FRAME_DIRECTIONS][3
     }
 }
 
+// Voxels much finer than pixels would not be seen.
+static float resolution_for_view(const CoralShape *shape, const RenderView *view) {
+    const int32_t *bounds = result_data(shape->result, "bounds");
+    int32_t longest = 1;
+    for (int axis = 0; axis < 3; axis++)
+        longest = MAX(longest, bounds[3 + axis] - bounds[axis]);
+    float visible = 0.7F * (float)MAX(view->width, view->height) / (float)longest;
+    return CLAMP(visible, 0.3F, resolution_for(shape));
+}
+
 Picture coral_picture(Context *context, const CoralShape *shape, RenderView view) {
     Mesh mesh;
     if (shape->style == CORAL_SMOOTH) {
-        Surface surface = smooth_surface(context, shape, resolution_for(shape));
+        Surface surface = smooth_surface(context, shape, resolution_for_view(shape, &view));
         mesh = mesh_of_surface(context, shape, &surface);
     } else {
         mesh = boxes_mesh(boxes_make(context, shape), 0);
@@ -143,6 +150,6 @@ Picture coral_picture(Context *context, const CoralShape *shape, RenderView view
     find_frame(shape, frame);
     view.frame = frame[0];
     view.frame_count = FRAME_DIRECTIONS;
-    view.ground_shadow = true;
+    view.is_closed = view.ground_shadow = true;
     return render_mesh(context, &mesh, &view);
 }

@@ -3,6 +3,8 @@
 #include "kernels/noise.h"
 
 #define LONGEST_LINK 1.0F
+#define LIMB_VOXELS 2.5F   // along the radius of a thickened limb
+#define FOOT_VOXELS 250.0F // along the radius of a foot
 #define FOOT_HEIGHT 0.045F // as a share of the coral's longest side
 #define FOOT_SPACING 0.3F  // of its balls, as a share of their radius
 
@@ -149,7 +151,7 @@ static void add_ball(Ball *balls, uint32_t *count, Ball ball) {
 
 // A round slab under the centre of mass and every seed, and a stem from each seed down to it.
 // Returns the number of balls with these.
-static uint32_t add_foot(const Skeleton *skeleton, const Extent *extent, float level, Ball *balls) {
+static uint32_t add_foot(Skeleton *skeleton, const Extent *extent, float level, Ball *balls) {
     uint32_t count = skeleton->count;
     double mass[3] = {0};
     for (uint32_t i = 0; i < count; i++)
@@ -169,6 +171,7 @@ static uint32_t add_foot(const Skeleton *skeleton, const Extent *extent, float l
             add_ball(balls, &count, stem);
         }
     }
+    skeleton->finest = FOOT_VOXELS / reach;
     for (int ring = 0, rings = (int)(reach / step) + 1; ring <= rings; ring++) {
         for (int i = 0, around = MAX(6 * ring, 1); i < around; i++) {
             double sine, cosine, out = ring * step;
@@ -195,12 +198,21 @@ static void thicken(Skeleton *skeleton, const CoralShape *shape) {
     double thickness = shape->min_thickness;
     if (shape->size > 0) {
         double share = thickness / shape->size;
-        thickness = share * (extent_of(skeleton->balls, skeleton->count).longest + 4) / (1 - 2 * share);
+        thickness = share * (extent_of(skeleton->balls, skeleton->count).longest + 4) /
+                    (1 - (shape->base ? 2 : 1) * share);
     }
     // The waist between two balls is thinner than either.
-    skeleton->least_radius = (float)sqrt(thickness * thickness + LONGEST_LINK * LONGEST_LINK) / 2;
-    for (uint32_t i = 0; i < skeleton->count; i++)
-        skeleton->balls[i].radius = MAX(skeleton->balls[i].radius, skeleton->least_radius);
+    float radius = (float)sqrt(thickness * thickness + LONGEST_LINK * LONGEST_LINK) / 2;
+    for (uint32_t i = 0; i < skeleton->count; i++) {
+        // Only the upper half is left of a ball of the foot's slab.
+        Ball *ball = &skeleton->balls[i];
+        float least = i >= shape->count && ball->parent < 0 ? 2 * radius : radius;
+        ball->radius = MAX(ball->radius, least);
+    }
+    skeleton->finest = MIN(skeleton->finest, LIMB_VOXELS / radius);
+    // A limb that lies on the floor must keep its thickness when it is cut.
+    if (!shape->base)
+        skeleton->floor -= radius;
 }
 
 Skeleton skeleton_make(Context *context, const CoralShape *shape) {
@@ -208,18 +220,15 @@ Skeleton skeleton_make(Context *context, const CoralShape *shape) {
     Skeleton skeleton = {.balls = CONTEXT_NEW_HOST(context, Ball, shape->count),
                          .count = shape->count,
                          .blend = fleshes[shape->form].blend,
+                         .finest = INFINITY,
                          .floor = shape->substrate ? (float)bounds[1] - 0.5F : -INFINITY};
     double whole = (double)result_rows(shape->result, "parents");
     skeleton.groove_spacing = fleshes[shape->form].grooves * (float)math_pow(whole, 1.0 / 3);
     place_balls(context, shape, skeleton.balls);
     if (context_ok(context) && shape->base)
         stand_on_foot(context, &skeleton);
-    if (context_ok(context) && shape->min_thickness > 0) {
+    if (context_ok(context) && shape->min_thickness > 0)
         thicken(&skeleton, shape);
-        // A limb that lies on the floor must keep its thickness when it is cut.
-        if (!shape->base)
-            skeleton.floor -= skeleton.least_radius;
-    }
     return skeleton;
 }
 

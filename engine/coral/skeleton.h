@@ -13,7 +13,7 @@ typedef struct {
     Ball *balls; // the particles in order, then the foot's
     uint32_t count;
     float blend;          // how far beyond their surfaces balls melt together
-    float least_radius;   // that printing asks for, or 0
+    float finest;         // the most voxels to a unit that a wide foot or thick limbs are worth
     float groove_spacing; // of the maze on a brain coral, or 0
     float floor;          // the level at which the body is cut flat; -INFINITY for none
 } Skeleton;

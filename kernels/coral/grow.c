@@ -133,7 +133,12 @@ KERNEL_FN void launch(const GrowArgs *a, Walker *walker, Group *group, uint64_t 
     *group = a->groups[walker->group];
     uint32_t radius = launch_radius(a, group->radius);
     Site centre = a->spawn_radius ? a->seeds[seed] : group->centre;
-    walker->at = walker->from = moved(a, centre, pick_direction(a, (uint32_t)bits), (float)radius);
+    Direction direction = pick_direction(a, (uint32_t)bits);
+    walker->at = moved(a, centre, direction, (float)radius);
+    // Where the colony has overgrown a fixed sphere, the walker starts at the first gap farther out.
+    while (a->spawn_radius && field_nearness(&a->field, walker->at, 0) == NEAR_OCCUPIED)
+        walker->at = moved(a, centre, direction, (float)++radius);
+    walker->from = walker->at;
     walker->level = (uint16_t)MAX(bits_needed(radius) - 4, 0);
     walker->moves = 1;
 }

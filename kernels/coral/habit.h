@@ -4,7 +4,8 @@
 #include "kernels/coral/grow.h"
 #include "kernels/noise.h"
 
-// Every test takes the site's place relative to the seed.
+// Every test takes the site's place relative to the seed. A rim only slows what juts out of it, by
+// the random bits in `luck`, so that a loosely packed colony never runs out of room.
 
 // A bowl, which lifts the limbs off the floor and bends them upward.
 KERNEL_FN bool habit_branching(const Habit *habit, float x, float y, float z) {
@@ -13,24 +14,25 @@ KERNEL_FN bool habit_branching(const Habit *habit, float x, float y, float z) {
 }
 
 // A stalk that flares into a round plate, which is a little dished and uneven.
-KERNEL_FN bool habit_table(const Habit *habit, float x, float y, float z, uint32_t noise) {
+KERNEL_FN bool habit_table(const Habit *habit, float x, float y, float z, uint32_t noise, uint32_t luck) {
     float out = sqrtf(x * x + z * z), scale = 2 / habit->radius;
     float wave = noise_2d(noise, x * scale, z * scale);
     float below = habit->height + out * (0.07F + 0.05F * wave) - y;
     if (below <= 0)
-        return -below <= habit->thickness && out <= habit->radius * (1 + 0.1F * wave);
+        return -below <= habit->thickness && (out <= habit->radius * (1 + 0.1F * wave) || luck >> 25 == 0);
     return out <= 1 + habit->height * (0.03F + 0.09F * habit->height / (below + 0.15F * habit->height));
 }
 
 // A thin upright disc that ripples, on a short stem.
-KERNEL_FN bool habit_fan(const Habit *habit, float x, float y, float z, uint32_t noise) {
+KERNEL_FN bool habit_fan(const Habit *habit, float x, float y, float z, uint32_t noise, uint32_t luck) {
     float wave = noise_2d(noise, x / habit->radius, y / habit->radius);
     float up = y - 0.8F * habit->radius, rim = habit->radius * (1 + 0.08F * wave);
-    return fabsf(z - 0.12F * y * wave) <= habit->thickness && 0.8F * x * x + up * up <= rim * rim &&
+    return fabsf(z - 0.12F * y * wave) <= habit->thickness &&
+           (0.8F * x * x + up * up <= rim * rim || luck >> 25 == 0) &&
            y + 1 >= MIN(2 * fabsf(x), habit->height + 0.25F * fabsf(x));
 }
 
-// A dome. What juts out of it is only slowed, so that a loosely packed colony never runs out of room.
+// A dome.
 KERNEL_FN bool habit_massive(const Habit *habit, float x, float y, float z, uint32_t luck) {
     return x * x + z * z + 0.9F * y * y <= habit->radius * habit->radius || luck >> 28 == 0;
 }
@@ -45,7 +47,6 @@ KERNEL_FN bool habit_column(const Habit *habit, float x, float y, float z, uint3
     return x * x + z * z <= radius * radius;
 }
 
-// `luck` is random bits.
 KERNEL_FN bool habit_allows(const Habit *habit, Site site, Site seed, uint32_t seed_index, uint32_t luck) {
     float x = (float)(site.x - seed.x), y = (float)(site.y - seed.y), z = (float)(site.z - seed.z);
     uint32_t noise = habit->noise_seed + seed_index * 0x9e3779b9U;
@@ -53,9 +54,9 @@ KERNEL_FN bool habit_allows(const Habit *habit, Site site, Site seed, uint32_t s
     case CORAL_BRANCHING:
         return habit_branching(habit, x, y, z);
     case CORAL_TABLE:
-        return habit_table(habit, x, y, z, noise);
+        return habit_table(habit, x, y, z, noise, luck);
     case CORAL_FAN:
-        return habit_fan(habit, x, y, z, noise);
+        return habit_fan(habit, x, y, z, noise, luck);
     case CORAL_MASSIVE:
         return habit_massive(habit, x, y, z, luck);
     case CORAL_COLUMN:

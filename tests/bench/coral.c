@@ -5,7 +5,8 @@
 static const BenchCase cases[] = {
     {"coral default", CORAL(""), .formats = "png glb"},
     {"coral 1e5", CORAL("\"particles\": 1e5"), 200,
-     .formats = "json png obj glb ply stl stl?size=80&min_thickness=1.2&base=true glb?style=voxels glb?style=cubes"},
+     .formats =
+         "json png obj glb ply stl stl?size=80&min_thickness=1.2&base=true glb?style=voxels glb?style=cubes"},
     {"coral 1e6", CORAL("\"particles\": 1e6"), 150, .formats = "png glb"},
     {"coral 1e7", CORAL("\"particles\": 1e7"), .target_ms = 1000},
     {"coral sticking 0.001", CORAL("\"sticking_probability\": 0.001"), .target_ms = 0},
