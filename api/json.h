@@ -10,7 +10,8 @@
 // Parses what a user sent. NULL comes with a 400 that gives the line and column.
 json_t *json_parse(const char *text, size_t size, Problem *problem);
 
-// Bytes of memory that parsing `text` and reading it as a request take at most.
+// Bytes of memory that parsing `text` and reading it as a request take at most. The figures for
+// the pieces of a text add up.
 size_t json_parse_memory(const char *text, size_t size);
 
 // Parses text that is part of the program, where a mistake is a bug.

@@ -208,7 +208,9 @@ static json_t *value_from_text(const Param *param, json_t *string) {
     const char *text = json_string_value(string), *end = text + json_string_length(string);
     json_t *value = NULL;
     double number;
-    if (param->kind == PARAM_BOOLEAN) {
+    if (!*text && param->kind != PARAM_BOOLEAN && param->kind != PARAM_SET) {
+        value = json_null(); // a form's empty field
+    } else if (param->kind == PARAM_BOOLEAN) {
         if (!*text || strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0)
             value = json_true();
         else if (strcasecmp(text, "false") == 0 || strcmp(text, "0") == 0)

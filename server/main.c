@@ -13,10 +13,13 @@ typedef struct {
 } Entry;
 
 static const Entry commands[] = {
+    {"serve", COMMAND_SERVE, "[flags]", 0, command_serve, "Runs the HTTP service."},
     {"run", COMMAND_RUN, "REQUEST.json -o FILE [-o FILE...] [flags]", 1, command_run,
      "Runs one job with no server, and prints it as JSON. A request of - is read from standard input."},
     {"check", COMMAND_CHECK, "[flags]", 0, command_check,
      "Runs every job type's examples on the GPU and on the CPU, and compares their digests."},
+    {"health", COMMAND_HEALTH, "[flags]", 0, command_health,
+     "Asks a server on this machine whether it is ready."},
 };
 #define COMMANDS_END (commands + sizeof commands / sizeof commands[0])
 

@@ -24,6 +24,11 @@ typedef enum {
     STORE_UNAVAILABLE
 } StoreStatus;
 
+// Whether the database failed, as against giving an answer.
+static inline bool store_has_failed(StoreStatus status) {
+    return status == STORE_DISK_FULL || status == STORE_UNAVAILABLE;
+}
+
 typedef enum {
     JOB_QUEUED,
     JOB_RUNNING,
@@ -33,7 +38,7 @@ typedef enum {
     JOB_STATUS_COUNT
 } JobStatus;
 
-extern const char *const job_status_names[JOB_STATUS_COUNT];
+extern const char *const job_status_names[]; // ends with NULL
 
 // Owns its text; free it with job_clear. A time of 0 has not come yet.
 typedef struct {
@@ -73,6 +78,13 @@ typedef struct {
     int64_t size;
     int64_t expires_at;
 } StoredFile;
+
+#define STORE_BATCH 64
+
+typedef struct {
+    int count;
+    char names[STORE_BATCH][BLOB_KEY_SIZE];
+} NameBatch;
 
 typedef struct Store Store;
 
@@ -124,7 +136,7 @@ StoreStatus store_release_jobs(Store *store, const char *worker, int64_t *releas
 // Puts back the jobs whose lease ends before `time`. With a `crash_outcome`, their workers are taken to
 // have crashed, and jobs that reach MAX_CRASHES fail with that outcome instead.
 StoreStatus store_recover_jobs(Store *store, int64_t time, const char *crash_outcome, int64_t *requeued,
-                               int64_t *failed);
+                               NameBatch *failed);
 
 typedef struct {
     int64_t queued;
@@ -151,13 +163,6 @@ StoreStatus store_delete_file(Store *store, const char *owner, const char *id);
 StoreStatus store_usage(Store *store, const char *owner, int64_t *total, int64_t *owned);
 
 // Cleaning, a batch at a time.
-
-#define STORE_BATCH 64
-
-typedef struct {
-    int count;
-    char names[STORE_BATCH][BLOB_KEY_SIZE];
-} NameBatch;
 
 StoreStatus store_expire_jobs(Store *store, NameBatch *expired);
 StoreStatus store_expire_files(Store *store, NameBatch *expired);

@@ -7,8 +7,7 @@
 // What a job's row, indexes and outcome take on disk besides its params, roughly.
 #define JOB_ROW_BYTES 1024
 
-const char *const job_status_names[JOB_STATUS_COUNT] = {"queued", "running", "succeeded", "failed",
-                                                        "canceled"};
+const char *const job_status_names[] = {"queued", "running", "succeeded", "failed", "canceled", NULL};
 
 // In the order that read_job expects.
 #define SELECT_JOB                                                                                           \
@@ -245,18 +244,17 @@ StoreStatus store_release_jobs(Store *store, const char *worker, int64_t *releas
 }
 
 StoreStatus store_recover_jobs(Store *store, int64_t time, const char *crash_outcome, int64_t *requeued,
-                               int64_t *failed) {
-    NameBatch doomed = {0};
+                               NameBatch *failed) {
+    failed->count = 0;
     Sql sql = sql_begin(store->database, SQL_WRITE_DURABLE);
     if (crash_outcome) {
         sql_run(&sql, "UPDATE jobs SET crashes = crashes + 1 WHERE status = 'running' AND lease_until < $1",
                 SQL_VALUES(SQL_INT(time)));
         sql_query(&sql, "SELECT id FROM jobs WHERE status = 'running' AND lease_until < $1 AND crashes >= $2",
-                  SQL_VALUES(SQL_INT(time), SQL_INT(MAX_CRASHES)), store_keep_name, &doomed);
+                  SQL_VALUES(SQL_INT(time), SQL_INT(MAX_CRASHES)), store_keep_name, failed);
     }
-    for (int i = 0; i < doomed.count; i++)
-        end_job(store, &sql, doomed.names[i], 0, JOB_FAILED, crash_outcome);
-    *failed = doomed.count;
+    for (int i = 0; i < failed->count; i++)
+        end_job(store, &sql, failed->names[i], 0, JOB_FAILED, crash_outcome);
     *requeued =
         sql_run(&sql, REQUEUE "WHERE status = 'running' AND lease_until < $1", SQL_VALUES(SQL_INT(time)));
     return store_end(&sql, STORE_OK);

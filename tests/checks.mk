@@ -18,3 +18,7 @@ probe run-tests: $(PROBE)
 lint-js: node_modules/.package-lock.json
 	npx prettier --log-level warn --check $(JS_FILES)
 	npx eslint $(JS_FILES)
+
+# Files that api/embed.h builds into the program.
+$(call objects,api/openapi.c): api/openapi.json
+$(call objects,server/route_about.c): server/home.html

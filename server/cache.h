@@ -1,0 +1,22 @@
+// Formats that have been written, as local files. Any of them can be written again, so the least
+// recently used go whenever space is wanted, and all go at a restart.
+#pragma once
+
+#include "server/id.h"
+
+#define CACHE_NAME_SIZE 48
+
+typedef struct Cache Cache;
+
+Cache *cache_create(const char *folder); // NULL sets errno
+void cache_destroy(Cache *cache);
+
+// A descriptor that stays good if the entry is evicted, or -1.
+int cache_open(Cache *cache, const char *name);
+
+// Moves the finished file at `path` in.
+void cache_add(Cache *cache, const char *name, const char *job, const char *path, int64_t size);
+
+void cache_trim(Cache *cache, int64_t max_bytes);
+void cache_forget_job(Cache *cache, const char *job);
+int64_t cache_bytes(Cache *cache);

@@ -1,0 +1,150 @@
+#include "server/routes.h"
+
+typedef struct {
+    const char *method; // GET answers HEAD too
+    const char *pattern;
+    Grant needs;
+    Step *step;
+    bool takes_body; // then `step` runs before the body, not after it
+} Route;
+
+static const Route routes[] = {
+    {"GET", "/v1/jobs/{id}", GRANT_READ, .step = job_get},
+    {"DELETE", "/v1/jobs/{id}", GRANT_OWNER, .step = job_delete},
+    {"POST", "/v1/jobs", GRANT_OWNER, .step = submit_begin, .takes_body = true},
+    {"GET", "/v1/jobs", GRANT_OWNER, .step = job_list},
+    {"GET", "/v1/jobs/{id}/result.{format}", GRANT_READ, .step = job_result},
+    {"GET", "/v1/jobs/{id}/events", GRANT_READ, .step = job_events},
+    {"POST", "/v1/jobs/{id}/cancel", GRANT_CANCEL, .step = job_cancel},
+    {"POST", "/v1/files", GRANT_OWNER, .step = upload_begin, .takes_body = true},
+    {"GET", "/v1/files/{id}", GRANT_OWNER, .step = file_get},
+    {"DELETE", "/v1/files/{id}", GRANT_OWNER, .step = file_delete},
+    {"GET", "/v1/files/{id}/content", GRANT_OWNER, .step = file_get_content},
+    {"GET", "/v1/types", GRANT_NONE, .step = serve_types},
+    {"GET", "/openapi.json", GRANT_NONE, .step = serve_openapi},
+    {"GET", "/healthz", GRANT_NONE, .step = serve_health},
+    {"GET", "/readyz", GRANT_NONE, .step = serve_ready},
+    {"GET", "/metrics", GRANT_OWNER, .step = serve_metrics},
+    {"GET", "/", GRANT_NONE, .step = serve_home},
+};
+
+// Fills in the exchange's `id` and `format` only if all of the path matches.
+static bool match_path(Exchange *exchange, const char *pattern, const char *path) {
+    char id[2 * ID_SIZE] = "", format[sizeof exchange->format] = "";
+    while (*pattern) {
+        if (*pattern != '{') {
+            if (*pattern++ != *path++)
+                return false;
+            continue;
+        }
+        int length = (int)strcspn(path, "/");
+        if (length == 0)
+            return false;
+        if (strncmp(pattern, "{id}", 4) == 0)
+            snprintf(id, sizeof id, "%.*s", length, path);
+        else
+            snprintf(format, sizeof format, "%.*s", length, path);
+        pattern = strchr(pattern, '}') + 1;
+        path += length;
+    }
+    if (*path && strcmp(path, "/") != 0)
+        return false;
+    if (id_is_valid(id))
+        memcpy(exchange->id, id, ID_SIZE);
+    memcpy(exchange->format, format, sizeof format);
+    return true;
+}
+
+// Notes the methods of the path in `allow`, if the request's own is not among them.
+static const Route *find_route(Exchange *exchange, const char *path) {
+    const char *method = strcmp(exchange->method, "HEAD") == 0 ? "GET" : exchange->method;
+    for (const Route *route = routes; route < routes + sizeof routes / sizeof routes[0]; route++) {
+        if (!match_path(exchange, route->pattern, path))
+            continue;
+        exchange->route = route->pattern;
+        if (strcmp(route->method, method) == 0)
+            return route;
+        size_t used = strlen(exchange->allow);
+        snprintf(exchange->allow + used, sizeof exchange->allow - used, "%s, ",
+                 strcmp(route->method, "GET") == 0 ? "GET, HEAD" : route->method);
+    }
+    if (exchange->allow[0])
+        strncat(exchange->allow, "OPTIONS", sizeof exchange->allow - strlen(exchange->allow) - 1);
+    return NULL;
+}
+
+// A proxy may strip the public path's prefix or pass it on.
+static const Route *find_route_behind_proxy(Exchange *exchange) {
+    const Route *route = find_route(exchange, exchange->path);
+    const char *prefix = access_public_path(exchange->service->access);
+    size_t length = strlen(prefix);
+    if (route || exchange->allow[0] || length == 0 || strncmp(exchange->path, prefix, length) != 0)
+        return route;
+    return find_route(exchange, exchange->path[length] ? exchange->path + length : "/");
+}
+
+static bool check_origin(Exchange *exchange) {
+    const Access *access = exchange->service->access;
+    const char *host = exchange_header(exchange, "Host"), *origin = exchange_header(exchange, "Origin");
+    if (!access_allows_host(access, host))
+        return problem_set(
+            &exchange->problem, 403, "forbidden_host",
+            "a server without keys answers only as localhost, not as %.200s; set --public-url or "
+            "--api-key",
+            host);
+    if (origin && !access_allows_origin(access, origin, host))
+        return problem_set(&exchange->problem, 403, "forbidden_origin",
+                           "pages from %.200s may not call this server; name them in --cors-origin", origin);
+    exchange->origin = origin;
+    return true;
+}
+
+// Even for a path that does not exist, so that a page can read the 404 that follows.
+static void answer_preflight(Exchange *exchange) {
+    const char *headers = exchange_header(exchange, "Access-Control-Request-Headers");
+    reply_empty(exchange, 204);
+    if (exchange->allow[0])
+        reply_header(exchange, "Allow", "%s", exchange->allow);
+    reply_header(exchange, "Access-Control-Allow-Methods", "GET, HEAD, POST, DELETE, OPTIONS");
+    reply_header(exchange, "Access-Control-Allow-Headers", "%s",
+                 headers && *headers ? headers : "Authorization, Content-Type, Idempotency-Key, Prefer");
+    reply_header(exchange, "Access-Control-Max-Age", "7200");
+    if (exchange_header(exchange, "Access-Control-Request-Private-Network"))
+        reply_header(exchange, "Access-Control-Allow-Private-Network", "true");
+}
+
+static bool check_credentials(Exchange *exchange, const Route *route) {
+    const Access *access = exchange->service->access;
+    const char *authorization = exchange_header(exchange, "Authorization"),
+               *token = exchange_argument(exchange, "token");
+    if (route->needs == GRANT_NONE)
+        return true;
+    exchange->has_key = access_identify(access, authorization, exchange->owner);
+    exchange->token = access_check_token(access, exchange->id, token);
+    if (exchange->has_key || exchange->token >= route->needs)
+        return true;
+    if (exchange->token != GRANT_NONE)
+        return problem_set(
+            &exchange->problem, 403, "forbidden",
+            "this link's token does not allow that; only the cancel link cancels, and only a key deletes");
+    return problem_set(&exchange->problem, 401, "unauthorized", "%s",
+                       authorization ? "the key in Authorization is not known; the form is: Bearer KEY"
+                       : token       ? "the token is not valid for this"
+                                     : "this server needs a key: send the header Authorization: Bearer KEY");
+}
+
+void route_request(Exchange *exchange) {
+    const Route *route = find_route_behind_proxy(exchange);
+    if (!check_origin(exchange))
+        return;
+    if (strcmp(exchange->method, "OPTIONS") == 0)
+        answer_preflight(exchange);
+    else if (!route && exchange->allow[0])
+        problem_set(&exchange->problem, 405, "method_not_allowed", "this route takes %s", exchange->allow);
+    else if (!route)
+        problem_set(&exchange->problem, 404, "not_found", "there is no such route; /openapi.json lists them");
+    else if (check_credentials(exchange, route) && route->takes_body)
+        route->step(exchange);
+    else
+        exchange->step = route->step;
+}
