@@ -252,7 +252,7 @@ static void paint_pixel(const Lighting *lighting, int column, int row, uint8_t *
     float alpha = (float)covered + empty * dark + clear;
     for (int channel = 0; channel < 3; channel++) {
         float total = sum[channel] + clear * (float)color_channel(background, channel);
-        pixel[channel] = alpha > 0 ? (uint8_t)(total / alpha + 0.5F) : 0;
+        pixel[channel] = alpha > 0 ? (uint8_t)math_round(total / alpha) : 0;
     }
     pixel[3] = (uint8_t)(255 * alpha / (float)samples + 0.5F);
 }

@@ -25,21 +25,23 @@ CoralPlan coral_plan(CoralForm form) {
 Habit coral_habit(const CoralPlan *plan) {
     double share = (double)plan->particles / plan->seed_count;
     float size = (float)math_pow(share, 0.4), side = (float)math_pow(share, 1.0 / 3);
+    // A fractal packs more loosely the larger it is.
+    float loose = (float)math_pow(MAX(share / 20000, 1.0), 0.09);
     Habit habit = {.form = plan->form, .noise_seed = (uint32_t)(plan->seed * 0x9e3779b97f4a7c15ULL >> 32)};
     if (plan->form == CORAL_BRANCHING) {
         habit.radius = 8 + 3.5F * size;
     } else if (plan->form == CORAL_TABLE) {
         habit.height = 0.55F * size;
         habit.thickness = 2 + 0.06F * size;
-        habit.radius = 3 + 0.93F * sqrtf((float)share / habit.thickness);
+        habit.radius = 3 + 0.93F * loose * sqrtf((float)share / habit.thickness);
     } else if (plan->form == CORAL_FAN) {
         habit.height = 0.2F * size;
         habit.thickness = 1 + 0.004F * size;
-        habit.radius = 4 + 0.51F * sqrtf((float)share / habit.thickness);
+        habit.radius = 4 + 0.51F * loose * sqrtf((float)share / habit.thickness);
     } else if (plan->form == CORAL_MASSIVE) {
         habit.radius = 1 + 0.61F * (float)math_pow(share, 0.36);
     } else if (plan->form == CORAL_COLUMN) {
-        habit.radius = 1 + 0.27F * side;
+        habit.radius = 1 + 0.27F * loose * side;
     }
     return habit;
 }

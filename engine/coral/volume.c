@@ -181,7 +181,7 @@ static void carve_grooves(const Sampler *sampler, Site place, Sums *sums) {
 }
 
 static void make_waves(Sampler *sampler) {
-    double frequency = 1 / MAX(sampler->skeleton->groove_spacing * sampler->volume.resolution, 6.0);
+    double frequency = 1 / CLAMP(sampler->skeleton->groove_spacing * sampler->volume.resolution, 6.0, 16.0);
     for (int i = 0; i < WAVES; i++) {
         double y = (i + 0.5) / WAVES, ring = sqrt(1 - y * y), sine, cosine;
         math_sincos(i * CORAL_GOLDEN_ANGLE, &sine, &cosine);

@@ -40,7 +40,7 @@ typedef struct {
 } Field;
 
 // How far a walker can jump without passing a site that touches the colony, in sixteenths of a cell.
-KERNEL_FN int field_clearance(int nearness) {
+KERNEL_FN int field_clearance(unsigned nearness) {
     const uint64_t sixteenths = 0x0010162027303740ULL; // 4, 3.44, 3, 2.44, 2, 1.38, 1 and 0 cells
     return (int)(sixteenths >> 8 * MIN(nearness, NEAR_TOUCHING) & 255);
 }

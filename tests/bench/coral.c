@@ -8,7 +8,7 @@ static const BenchCase cases[] = {
      .formats =
          "json png obj glb ply stl stl?size=80&min_thickness=1.2&base=true glb?style=voxels glb?style=cubes"},
     {"coral 1e6", CORAL("\"particles\": 1e6"), 150, .formats = "png glb"},
-    {"coral 1e7", CORAL("\"particles\": 1e7"), .target_ms = 1000},
+    {"coral 1e7", CORAL("\"particles\": 1e7"), .target_ms = 1000, .formats = "png glb"},
     {"coral sticking 0.001", CORAL("\"sticking_probability\": 0.001"), .target_ms = 0},
     {"coral far seeds", CORAL("\"particles\": 1e5, \"seeds\": [[-4096, 0, 0], [4096, 4096, 4096]]"),
      .target_ms = 0},

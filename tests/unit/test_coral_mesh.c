@@ -191,8 +191,8 @@ static double thickness_under(const Solid *solid, size_t face) {
 
 static double least_thickness(const Solid *solid) {
     double least = INFINITY;
-    for (uint64_t probe = 0; probe < 150; probe++)
-        least = fmin(least, thickness_under(solid, random_hash(1, probe) % solid->triangle_count));
+    for (size_t face = 0; face < solid->triangle_count; face += solid->triangle_count / 150 + 1)
+        least = fmin(least, thickness_under(solid, face));
     return least;
 }
 

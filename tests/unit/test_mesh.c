@@ -153,8 +153,9 @@ static Pixels draw(const MeshChunk *chunks, size_t count, RenderView view, int t
 
 static double covered_area(const Pixels *pixels) {
     double area = 0;
-    for (int i = 0; i < SIDE * SIDE; i++)
-        area += pixels->at[i / SIDE][i % SIDE][3] / 255.0;
+    for (int row = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++)
+            area += pixels->at[row][column][3] / 255.0;
     return area;
 }
 
