@@ -189,11 +189,34 @@ static double thickness_under(const Solid *solid, size_t face) {
     return nearest;
 }
 
-static double least_thickness(const Solid *solid) {
-    double least = INFINITY;
-    for (size_t face = 0; face < solid->triangle_count; face += solid->triangle_count / 150 + 1)
-        least = fmin(least, thickness_under(solid, face));
-    return least;
+// Of a sample of the faces. It is seldom quite 0, since limbs that barely touch meet in a web.
+static double share_thinner(const Solid *solid, double thickness) {
+    double thinner = 0, probes = 0;
+    for (size_t face = 0; face < solid->triangle_count; face += solid->triangle_count / 150 + 1) {
+        thinner += thickness_under(solid, face) < thickness;
+        probes++;
+    }
+    return thinner / probes;
+}
+
+static void no_limb_is_thinner_than_asked(void **state) {
+    TestJob *job = test_run(1, CORAL("\"particles\": 400"));
+    Solid solid = read_printable(job, "min_thickness=3", 1);
+    Context context;
+    context_open(&context, backend_cpu(), 1);
+    const Ball *balls = skeleton_make(&context, &(CoralShape){.result = job->result, .count = 400}).balls;
+    for (size_t i = 1; i < 400; i++) {
+        const float *from = balls[i].at, *to = balls[balls[i].parent].at;
+        for (size_t point = 0; point < solid.point_count; point++) {
+            const float *at = solid.points[point];
+            float x = at[0] - (from[0] + to[0]) / 2, y = at[2] - (from[1] + to[1]) / 2;
+            float z = -at[1] - (from[2] + to[2]) / 2;
+            assert_true(x * x + y * y + z * z >= 1.5F * 1.5F);
+        }
+    }
+    context_close(&context);
+    free_solid(&solid);
+    test_job_free(job);
 }
 
 static void a_print_has_its_size_thickness_and_foot(void **state) {
@@ -202,10 +225,10 @@ static void a_print_has_its_size_thickness_and_foot(void **state) {
           print = read_printable(job, "size=80&min_thickness=4&base=true", 1);
     assert_float_equal(longest_side(&thin), 80, 1e-4);
     assert_float_equal(longest_side(&print), 80, 1e-4);
-    assert_true(least_thickness(&thin) < 3);
+    assert_true(share_thinner(&thin, 4) > 0.5);
     free_solid(&thin);
     thin = read_printable(job, "size=80&min_thickness=4", 2);
-    assert_true(least_thickness(&thin) >= 4);
+    assert_true(share_thinner(&thin, 4) < 0.02);
 
     // Z is up, and the foot's flat underside lies beneath both colonies.
     float west = 0, east = 0;
@@ -264,6 +287,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(smooth_meshes_are_one_closed_piece_for_each_colony),
         cmocka_unit_test(any_volume_has_a_closed_surface),
+        cmocka_unit_test(no_limb_is_thinner_than_asked),
         cmocka_unit_test(a_print_has_its_size_thickness_and_foot),
         cmocka_unit_test(voxels_are_the_exposed_faces_and_cubes_three_to_a_particle),
         cmocka_unit_test(options_that_cannot_be_met_say_why),
