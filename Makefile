@@ -12,15 +12,17 @@ BUILD ?= build
 NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
 CUDA ?= $(if $(NVCC),1,0)
 CFLAGS ?= -O2 -g
+FONT ?= /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
-SUBMAKE = $(MAKE) --no-print-directory $(JOBS)
+SUBMAKE = @+$(MAKE) --no-print-directory $(JOBS)
 
-LIBRARIES := libmicrohttpd jansson sqlite3 libpng zlib libxxhash nettle libjpeg libtiff-4
+LIBRARIES := libmicrohttpd jansson sqlite3 libpng zlib libxxhash nettle libjpeg libexif libtiff-4 stb
 WARNINGS := -Wall -Wextra -Wshadow -Wno-unused-parameter $(if $(WERROR),-Werror)
 # Every machine must round alike, so no multiply may be fused with an add.
 EXACT_MATH := -ffp-contract=off -fno-math-errno
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
-INCLUDES := -I. -D_GNU_SOURCE -DSPRAWL_VERSION='"$(VERSION)"' -isystem /usr/include/geotiff \
+INCLUDES := -I. -D_GNU_SOURCE -DSPRAWL_VERSION='"$(VERSION)"' -DSPRAWL_FONT='"$(FONT)"' \
+	-isystem /usr/include/geotiff \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
 C_FLAGS = -std=c11 -fopenmp $(INCLUDES) $(WARNINGS) $(EXACT_MATH) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)
 CXX_FLAGS = -std=c++17 $(INCLUDES) $(WARNINGS) $(EXACT_MATH) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)
@@ -71,7 +73,7 @@ BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(BENCH_SUPPORT_SOURCES),$(
 .DELETE_ON_ERROR:
 
 all:
-	@$(SUBMAKE) program
+	$(SUBMAKE) program
 
 program: $(PROGRAM)
 ifneq ($(CUDA),1)
@@ -113,7 +115,7 @@ $(PROGRAM): $(call objects,server/main.c) $(LIBRARY)
 
 $(BUILD)/tests/unit/%: $(OBJ)/tests/unit/%.c.o $(UNIT_SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
-	@$(LINK) $^ -lcmocka $(LIBS) -o $@
+	@$(LINK) $^ -lcmocka -lgmp $(LIBS) -o $@
 
 $(BUILD)/tests/bench/%: $(OBJ)/tests/bench/%.c.o $(call objects,$(BENCH_SUPPORT_SOURCES)) $(LIBRARY)
 	@mkdir -p $(@D)
@@ -124,12 +126,12 @@ $(BUILD)/tests/bench/%: $(OBJ)/tests/bench/%.c.o $(call objects,$(BENCH_SUPPORT_
 # Packages are installed before a second make starts, because the flags above depend on them.
 run:
 	@deploy/install-packages.sh build
-	@$(SUBMAKE) program
+	$(SUBMAKE) program
 	$(PROGRAM) serve $(ARGS)
 
 demo:
 	@deploy/install-packages.sh build demo
-	@$(SUBMAKE) program
+	$(SUBMAKE) program
 	@SPRAWL=$(PROGRAM) deploy/demo.sh
 
 install: all
@@ -153,25 +155,25 @@ NODE_TEST = SPRAWL=$(abspath $(PROGRAM)) node --test
 
 test:
 	@deploy/install-packages.sh build demo test
-	@$(SUBMAKE) run-tests
+	$(SUBMAKE) run-tests
 
 run-tests: program $(UNIT_TESTS) node_modules/.package-lock.json
 	@failed=0; for test in $(UNIT_TESTS); do $$test || failed=1; done; exit $$failed
 	$(NODE_TEST) tests/e2e/*.test.mjs
 
 test-sanitized:
-	@$(SUBMAKE) run-tests BUILD=$(BUILD)/sanitized CUDA=0 SANITIZE=address,undefined,float-cast-overflow
+	$(SUBMAKE) run-tests BUILD=$(BUILD)/sanitized CUDA=0 SANITIZE=address,undefined,float-cast-overflow
 
 test-full:
 	@deploy/install-packages.sh build demo test full
-	@$(SUBMAKE) program node_modules/.package-lock.json
+	$(SUBMAKE) program node_modules/.package-lock.json
 	$(NODE_TEST) tests/full/*.test.mjs
 
 benchmarks: $(BENCHMARKS)
 
 bench:
 	@deploy/install-packages.sh build
-	@$(SUBMAKE) benchmarks
+	$(SUBMAKE) benchmarks
 	@failed=0; for benchmark in $(BENCHMARKS); do $$benchmark $(ARGS) || failed=1; done; exit $$failed
 
 FILES ?= $(sort $(shell find kernels engine api server tests -type f \
@@ -193,6 +195,6 @@ lint:
 	@deploy/install-packages.sh build test lint
 	@clang-format --dry-run --Werror $(C_FILES)
 	@.ci/check-includes
-	@$(SUBMAKE) --keep-going tidy lint-js
+	$(SUBMAKE) --keep-going tidy lint-js
 
 -include tests/checks.mk

@@ -16,3 +16,13 @@ typedef struct {
 static inline uint8_t color_channel(Color color, int channel) {
     return (uint8_t)(color >> (24 - 8 * channel));
 }
+
+// `share` is from 0 to 1.
+static inline Color color_mix(Color from, Color to, double share) {
+    Color mixed = 0;
+    for (int channel = 0; channel < 4; channel++) {
+        double value = color_channel(from, channel) * (1 - share) + color_channel(to, channel) * share;
+        mixed = mixed << 8 | (Color)(value + 0.5);
+    }
+    return mixed;
+}

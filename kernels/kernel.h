@@ -39,12 +39,16 @@ enum {
 #define KERNEL(name, Args) KERNEL_WITH_GRAIN(name, Args, KERNEL_GRAIN)
 #define KERNEL_HEAVY(name, Args) KERNEL_WITH_GRAIN(name, Args, KERNEL_HEAVY_GRAIN)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `i` is declared
+
 // Shares the indices below `count` among the team, neighbours to neighbouring threads.
 #define TEAM_FOR(i, count) for (uint32_t i = team_first(team); i < (count); i = team_next(team, i))
 
 // The same for branchy work: a GPU deals the items out warp by warp, so that few wait on each other.
 #define TEAM_FOR_SPREAD(i, count)                                                                            \
     for (uint32_t i = team_first_spread(team); i < (count); i = team_next(team, i))
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 #ifdef __CUDACC__
 #include "kernels/kernel_gpu.h"
