@@ -1,0 +1,32 @@
+// From highways to streets: each cell's shape, and the districts and seeds along its sides.
+#pragma once
+
+#include "kernels/road/faces.h"
+#include "kernels/road/growth.h"
+
+// A row of the result's `cells`.
+typedef struct {
+    double area;
+    double centroid_x, centroid_y;
+    double axis; // degrees from 0 to 180: the long side of the smallest enclosing rectangle
+} Cell;
+
+typedef struct {
+    Rules rules;
+    Ground ground;
+    Graph graph;
+    Faces faces;
+    const Spot *towns;
+    Cell *cells;
+    uint32_t *cell_towns;
+    uint32_t *outline_starts; // for each cell, and one more
+    double *outlines;         // x and y in metres
+    District *districts;      // for each half-edge
+    Tip *seeds;
+    uint32_t *seed_count;
+} DistrictArgs;
+
+KERNEL_DECLARE(road_measure_cells, DistrictArgs);   // for each cell; leaves its size in `outline_starts`
+KERNEL_DECLARE(road_outline_cells, DistrictArgs);   // for each cell
+KERNEL_DECLARE(road_find_cell_towns, DistrictArgs); // for each half-edge, like the next
+KERNEL_DECLARE(road_sow_streets, DistrictArgs);

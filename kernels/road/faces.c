@@ -1,0 +1,177 @@
+#include "kernels/road/faces.h"
+
+KERNEL(road_count_fans, FaceArgs) {
+    atomic_add_u32(&a->fan_starts[half_tail(a->graph.edges, i)], 1);
+}
+
+KERNEL(road_fill_fans, FaceArgs) {
+    uint32_t node = half_tail(a->graph.edges, i);
+    a->fans[a->fan_starts[node] + atomic_add_u32(&a->fan_filled[node], 1)] = i;
+}
+
+// Rises from 0 to 4 with the clockwise angle from one direction to another.
+KERNEL_FN float clockwise_turn(Vec from, Vec to) {
+    Vec local = vec_in_frame(to, from);
+    float share = local.x / (fabsf(local.x) + fabsf(local.y));
+    return local.y <= 0 ? 1 - share : 3 + share;
+}
+
+KERNEL_FN Vec half_span(const Edge *edges, uint32_t half) {
+    return spot_to(half_start(edges, half), half_end(edges, half));
+}
+
+KERNEL_FN bool is_filament(const FaceArgs *a, uint32_t half) {
+    return a->cycle[half] == a->cycle[half ^ 1];
+}
+
+// The way on from a half-edge: the sharpest left turn, or in a ring the sharpest right turn that stays
+// on the cycle. At a dead end it is the way back.
+KERNEL_FN uint32_t way_on(const FaceArgs *a, uint32_t half, bool in_ring) {
+    uint32_t back = half ^ 1, node = half_tail(a->graph.edges, back), best = back;
+    Vec behind = half_span(a->graph.edges, back);
+    float least = INFINITY;
+    for (uint32_t slot = a->fan_starts[node]; slot < a->fan_starts[node + 1]; slot++) {
+        uint32_t out = a->fans[slot];
+        if (out == back || (in_ring && (a->cycle[out] != a->cycle[half] || is_filament(a, out))))
+            continue;
+        float turn = clockwise_turn(behind, half_span(a->graph.edges, out)) * (in_ring ? -1.0F : 1.0F);
+        best = turn < least ? out : best;
+        least = MIN(least, turn);
+    }
+    return best;
+}
+
+KERNEL(road_link_cycles, FaceArgs) {
+    a->next[i] = way_on(a, i, false);
+    Stretch stretch = {a->next[i], i, 0};
+    a->stretches[i] = stretch;
+}
+
+KERNEL(road_double_stretches, FaceArgs) {
+    Stretch own = a->stretches[i], ahead = a->stretches[own.beyond];
+    own.beyond = ahead.beyond;
+    if (ahead.least < own.least) {
+        own.least = ahead.least;
+        own.steps = a->stretch_length + ahead.steps;
+        if (!*a->changed)
+            *a->changed = 1;
+    }
+    a->doubled[i] = own;
+}
+
+KERNEL(road_name_cycles, FaceArgs) {
+    a->cycle[i] = a->stretches[i].least;
+}
+
+KERNEL(road_link_rings, FaceArgs) {
+    Stretch stretch = {is_filament(a, i) ? i : way_on(a, i, true), i, 0};
+    a->stretches[i] = stretch;
+}
+
+KERNEL(road_measure_rings, FaceArgs) {
+    Edge *edges = a->graph.edges;
+    if (i % 2 == 0)
+        edges[i / 2].flags = (edges[i / 2].flags & ~EDGE_FILAMENT) | (is_filament(a, i) ? EDGE_FILAMENT : 0);
+    if (is_filament(a, i))
+        return;
+    int64_t area = spot_turn(spot(0, 0), half_start(edges, i), half_end(edges, i));
+    atomic_add_u64(&a->ring_areas[a->stretches[i].least], (uint64_t)area);
+}
+
+KERNEL(road_choose_outlines, FaceArgs) {
+    a->chosen[i] = (int64_t)a->ring_areas[i] > 0;
+}
+
+KERNEL(road_number_faces, FaceArgs) {
+    a->cycle_faces[a->cycle[a->outlines[i]]] = i;
+}
+
+KERNEL(road_choose_components, FaceArgs) {
+    a->chosen[i] = a->cycle[i] == i && a->cycle_faces[i] == ROAD_NONE;
+}
+
+// The least half-edge of a cycle belongs to an edge that starts at its southernmost node.
+KERNEL_FN Spot component_foot(const FaceArgs *a, uint32_t component) {
+    return a->graph.edges[a->components[component] / 2].a;
+}
+
+KERNEL_FN uint32_t first_component_above(const FaceArgs *a, int32_t y) {
+    uint32_t low = 0, high = a->component_count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (component_foot(a, middle).y > y)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+// A component's ray goes west from half a centimetre below its foot, and so meets no node.
+KERNEL(road_cast_rays, FaceArgs) {
+    Spot low = a->graph.edges[i].a, high = a->graph.edges[i].b;
+    for (uint32_t component = first_component_above(a, low.y); component < a->component_count; component++) {
+        Spot foot = component_foot(a, component);
+        if (foot.y > high.y)
+            break;
+        double x = math_mix(low.x, high.x, (foot.y - 0.5 - low.y) / (high.y - low.y));
+        if (x < foot.x)
+            atomic_min_u64(&a->sightings[component], (uint64_t)((foot.x - x) * 64) << 32 | (2 * i + 1));
+    }
+}
+
+KERNEL_FN uint32_t component_of_cycle(const FaceArgs *a, uint32_t cycle) {
+    uint32_t component = first_component_above(a, a->graph.edges[cycle / 2].a.y - 1);
+    while (a->components[component] != cycle)
+        component++;
+    return component;
+}
+
+// A ray that meets another component from outside shares its face. That one starts further south.
+KERNEL_HEAVY(road_place_components, FaceArgs) {
+    for (uint32_t component = i; a->sightings[component] != UINT64_MAX;) {
+        uint32_t cycle = a->cycle[(uint32_t)a->sightings[component]];
+        if (!a->chosen[cycle]) {
+            a->cycle_faces[a->components[i]] = a->cycle_faces[cycle];
+            return;
+        }
+        component = component_of_cycle(a, cycle);
+    }
+}
+
+KERNEL_FN uint32_t face_beside(const FaceArgs *a, uint32_t half) {
+    return a->cycle_faces[a->cycle[half]];
+}
+
+KERNEL(road_choose_rings, FaceArgs) {
+    a->chosen[i] = a->ring_areas[i] != 0 && face_beside(a, i) != ROAD_NONE;
+}
+
+KERNEL(road_key_rings, FaceArgs) {
+    a->ring_keys[i] = (uint64_t)face_beside(a, a->rings[i]) << 1 | ((int64_t)a->ring_areas[a->rings[i]] < 0);
+}
+
+KERNEL(road_size_rings, FaceArgs) {
+    uint32_t ring = a->rings[i], face = (uint32_t)(a->ring_keys[i] >> 1);
+    a->ring_starts[i] = a->stretches[way_on(a, ring, true)].steps + 1;
+    atomic_add_u64(&a->face_areas[face], a->ring_areas[ring]);
+    if (a->ring_keys[i] % 2 == 0)
+        a->face_starts[face] = i;
+}
+
+// From here on a ring's least half-edge keeps the ring's number in `doubled`.
+KERNEL(road_place_rings, FaceArgs) {
+    a->doubled[a->rings[i]].least = i;
+}
+
+KERNEL(road_list_rings, FaceArgs) {
+    Stretch own = a->stretches[i];
+    if (a->chosen[own.least]) {
+        uint32_t ring = a->doubled[own.least].least, start = a->ring_starts[ring];
+        uint32_t size = a->ring_starts[ring + 1] - start;
+        bool is_hole = a->ring_keys[ring] % 2;
+        a->ring_nodes[start + (is_hole ? own.steps : (size - own.steps) % size)] =
+            half_tail(a->graph.edges, i);
+    }
+    a->cycle[i] = face_beside(a, i);
+}

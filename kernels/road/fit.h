@@ -1,0 +1,284 @@
+// Turns a tip's wish into a segment that the graph and the ground allow.
+//
+// The segment ends on the first road that it crosses or nearly reaches, at a node if one is near.
+// It is refused if it makes a sharp junction or comes within the clearance of any road that it does not
+// join. That clearance is far larger than float rounding, and than the shift of under a centimetre that
+// splitting gives an edge, so the graph stays planar without exact predicates.
+#pragma once
+
+#include "kernels/road/growth.h"
+
+#define FIT_MAX_NEARBY 48
+#define FIT_SHARPEST 0.82F // the cosine of the sharpest junction, 35 degrees
+
+KERNEL_FN float fit_clearance(const Rules *rules) {
+    return 0.5F * rules->min_length;
+}
+
+// An edge in the frame of the wish: the tip is the origin, and heads along x.
+typedef struct {
+    Vec ends[2];
+    uint32_t nodes[2];
+    uint32_t id;
+} NearEdge;
+
+typedef struct {
+    NearEdge edges[FIT_MAX_NEARBY];
+    int count;
+} Nearby;
+
+// Where the segment ends, in the same frame.
+typedef struct {
+    Vec end;
+    uint32_t node;
+    int crossed; // the nearby edge that the wish runs into, or -1
+} Landing;
+
+KERNEL_FN float fit_snap_radius(const Rules *rules, const Wish *wish) {
+    return MAX(MIN(rules->snap_radius, 0.6F * wish->length), 1.02F * rules->min_length);
+}
+
+// Returns false if there are too many edges to hold, which is no place for one more.
+KERNEL_FN bool fit_gather(const GrowthArgs *a, const Tip *tip, const Wish *wish, Nearby *nearby) {
+    float length = wish->length + wish->reach;
+    float near = fit_snap_radius(&a->rules, wish) + fit_clearance(&a->rules) + 0.1F;
+    float aside = MAX(near, wish->spacing);
+    Spot far = spot_move(tip->at, vec_scale(wish->heading, length));
+    GridSearch search;
+    grid_search_begin(&search, &a->grid, box_around(tip->at, far, aside));
+    nearby->count = 0;
+    while (grid_search_next(&search, &a->grid, a->edges)) {
+        Vec from = vec_in_frame(spot_to(tip->at, search.edge.a), wish->heading);
+        Vec to = vec_in_frame(spot_to(tip->at, search.edge.b), wish->heading);
+        if ((MIN(from.y, to.y) > aside) | (MAX(from.y, to.y) < -aside) | (MAX(from.x, to.x) < -near) |
+            (MIN(from.x, to.x) > length + near))
+            continue;
+        if (nearby->count == FIT_MAX_NEARBY)
+            return false;
+        NearEdge edge = {{from, to}, {search.edge.from, search.edge.to}, search.id};
+        nearby->edges[nearby->count++] = edge;
+    }
+    return true;
+}
+
+KERNEL_FN bool near_edge_has(const NearEdge *edge, uint32_t node) {
+    return edge->nodes[0] == node || edge->nodes[1] == node;
+}
+
+// Two edges can be crossed at the same distance only at their common node, to which the segment snaps.
+KERNEL_FN Landing fit_find_crossing(const Tip *tip, const Wish *wish, const Nearby *nearby) {
+    Landing landing = {{wish->length + wish->reach, 0}, ROAD_NONE, -1};
+    for (int i = 0; i < nearby->count; i++) {
+        const NearEdge *edge = &nearby->edges[i];
+        Vec from = edge->ends[0], to = edge->ends[1];
+        if ((from.y < 0) == (to.y < 0) || near_edge_has(edge, tip->node))
+            continue;
+        float along = from.x + (to.x - from.x) * from.y / (from.y - to.y);
+        if (along > 0 && along < landing.end.x) {
+            landing.end.x = along;
+            landing.crossed = i;
+        }
+    }
+    landing.end.x = landing.crossed < 0 ? wish->length : landing.end.x;
+    return landing;
+}
+
+// A junction or a dead end draws a road from the snap radius; a mere bend only when it is too near to
+// leave room for an edge. A node that the segment would graze on its way comes before either.
+KERNEL_FN void fit_snap(const GrowthArgs *a, const Tip *tip, const Wish *wish, const Nearby *nearby,
+                        Landing *landing) {
+    float radius = fit_snap_radius(&a->rules, wish), tight = 1.02F * a->rules.min_length, best = INFINITY;
+    Vec aim = landing->end;
+    for (int i = 0; i < 2 * nearby->count; i++) {
+        Vec place = nearby->edges[i / 2].ends[i % 2];
+        uint32_t node = nearby->edges[i / 2].nodes[i % 2];
+        if (node == tip->node || place.x <= 0 || fabsf(place.y) > radius)
+            continue;
+        float distance = vec_length(vec_sub(place, aim)), score = distance;
+        if (place.x < aim.x - radius && fabsf(place.y) < tight)
+            score = place.x - aim.x;
+        else if (distance > radius || (distance > tight && a->nodes[node].degree == 2))
+            continue;
+        bool wins_tie = place.y < landing->end.y || (place.y == landing->end.y && place.x < landing->end.x);
+        if (score < best || (score == best && wins_tie)) {
+            best = score;
+            landing->end = place;
+            landing->node = node;
+        }
+    }
+}
+
+KERNEL_FN bool is_sharp(Vec one, Vec other) {
+    float dot = vec_dot(one, other);
+    return dot > 0 && dot * dot > FIT_SHARPEST * FIT_SHARPEST * vec_dot(one, one) * vec_dot(other, other);
+}
+
+KERNEL_FN bool fit_comes_within(Vec end, Vec from, Vec to, float distance) {
+    const Vec start = {0, 0};
+    float length = vec_length(end), from_side = vec_cross(end, from), to_side = vec_cross(end, to);
+    if (MIN(from_side, to_side) > distance * length || MAX(from_side, to_side) < -distance * length)
+        return false;
+    Vec span = vec_sub(to, from);
+    if ((from_side < 0) != (to_side < 0) &&
+        (vec_cross(span, from) > 0) != (vec_cross(span, vec_sub(from, end)) > 0))
+        return true;
+    return segment_is_within(start, end, from, distance) || segment_is_within(start, end, to, distance) ||
+           segment_is_within(from, to, start, distance) || segment_is_within(from, to, end, distance);
+}
+
+// Whether an edge runs beside the segment, near enough to leave a sliver between them.
+KERNEL_FN bool fit_runs_beside(Vec end, Vec from, Vec to, float spacing) {
+    Vec span = vec_sub(to, from), middle = vec_scale(end, 0.5F);
+    if (!is_sharp(end, vec_facing(span, end)))
+        return false;
+    float at_from = vec_dot(from, end), at_to = vec_dot(to, end), whole = vec_dot(end, end);
+    return MAX(at_from, at_to) > 0.3F * whole && MIN(at_from, at_to) < 0.7F * whole &&
+           segment_is_within(from, to, middle, spacing);
+}
+
+KERNEL_FN bool fit_edge_allows(const Rules *rules, const Tip *tip, const Wish *wish, const Landing *landing,
+                               const NearEdge *edge, bool is_split) {
+    const Vec start = {0, 0};
+    Vec end = landing->end, from = edge->ends[0], to = edge->ends[1];
+    if (is_split)
+        return !is_sharp(end, vec_facing(vec_sub(to, from), end));
+    bool at_start = near_edge_has(edge, tip->node), at_end = near_edge_has(edge, landing->node);
+    if (at_start && is_sharp(end, edge->nodes[0] == tip->node ? to : from))
+        return false;
+    if (at_end && is_sharp(end, vec_sub(end, edge->nodes[0] == landing->node ? to : from)))
+        return false;
+    if (at_start || at_end)
+        return true;
+    if (fit_comes_within(end, from, to, fit_clearance(rules)) ||
+        fit_runs_beside(end, from, to, wish->spacing))
+        return false;
+    // A new node needs room for the roads that will leave it.
+    bool end_is_free = landing->node == ROAD_NONE && landing->crossed < 0;
+    float room = MIN(0.5F * wish->spacing, 0.6F * wish->length);
+    return !(end_is_free && segment_is_within(from, to, end, room)) &&
+           !(tip->node == ROAD_NONE && segment_is_within(from, to, start, room));
+}
+
+KERNEL_FN bool fit_graph_allows(const Rules *rules, const Tip *tip, const Wish *wish, const Nearby *nearby,
+                                const Landing *landing) {
+    bool joins = landing->node != ROAD_NONE || landing->crossed >= 0;
+    if (joins && tip->flags & TIP_CUL_DE_SAC)
+        return false;
+    if (tip->node == ROAD_NONE && (!joins || landing->end.x < wish->length - 2 * rules->min_length))
+        return false; // a seed that does not find its own highway
+    for (int i = 0; i < nearby->count; i++) {
+        bool is_split = landing->node == ROAD_NONE && i == landing->crossed;
+        if (!fit_edge_allows(rules, tip, wish, landing, &nearby->edges[i], is_split))
+            return false;
+    }
+    return true;
+}
+
+KERNEL_FN bool fit_can_climb(const Rules *rules, Spot from, int32_t from_z, Spot to, int32_t to_z) {
+    double length = spot_distance(from, to);
+    return length >= rules->min_length && fabs(0.01 * (to_z - from_z)) <= 0.9999 * rules->max_grade * length;
+}
+
+KERNEL_FN bool fit_can_split(const GrowthArgs *a, const Proposal *proposal) {
+    const Edge *edge = &a->edges[proposal->split];
+    return !(edge->flags & EDGE_BRIDGE) &&
+           fit_can_climb(&a->rules, edge->a, a->nodes[edge->from].z, proposal->end, proposal->z) &&
+           fit_can_climb(&a->rules, edge->b, a->nodes[edge->to].z, proposal->end, proposal->z);
+}
+
+// Also settles the end's height, and whether the segment is a bridge.
+KERNEL_FN bool fit_ground_allows(const GrowthArgs *a, const Tip *tip, bool may_bridge, Proposal *proposal) {
+    const Ground *ground = &a->ground;
+    const Raster *water = &ground->maps[MAP_WATER];
+    Spot from = tip->at, to = proposal->end;
+    proposal->z = ground_height(ground, to);
+    if (!fit_can_climb(&a->rules, from, ground_height(ground, from), to, proposal->z) ||
+        raster_touches(&ground->maps[MAP_BLOCKADES], from, to, ground->margin))
+        return false;
+    proposal->is_bridge = raster_touches(water, from, to, ground->margin);
+    return !proposal->is_bridge ||
+           (may_bridge && spot_distance(from, to) <= a->rules.max_bridge &&
+            !raster_touches(water, to, to, ground->margin) && raster_touches(water, from, to, 0));
+}
+
+// Shortens a wish so that it ends on the world's edge. Returns whether it did.
+KERNEL_FN bool fit_clip_to_world(const Ground *ground, Spot from, Wish *wish) {
+    Vec low = spot_metres(from), high = spot_to(from, ground->size), heading = wish->heading;
+    float room = INFINITY;
+    if (heading.x != 0)
+        room = (heading.x > 0 ? high.x : -low.x) / heading.x;
+    if (heading.y != 0)
+        room = MIN(room, (heading.y > 0 ? high.y : -low.y) / heading.y);
+    if (room > wish->length + 0.5F * wish->reach)
+        return false;
+    wish->length = room;
+    wish->reach = 0;
+    return true;
+}
+
+// Turns further and further to either side, then does so again at a shorter length.
+KERNEL_FN bool fit_avoid_obstacle(const GrowthArgs *a, const Tip *tip, Wish *wish) {
+    const Rules *rules = &a->rules;
+    bool is_steep = vec_length(ground_slope(&a->ground, spot_metres(tip->at))) > 0.7F * rules->max_grade;
+    int tries = wish->may_turn || is_steep ? 2 * OBSTACLE_STEPS + 1 : 1;
+    float shortest = MAX(1.1F * rules->min_length, 0.25F * wish->length), length = wish->length;
+    wish->is_bridge = wish->meets_shore = false;
+    while (length >= shortest) {
+        Vec turn = vec(1, 0);
+        for (int attempt = 0; attempt < tries; attempt++) {
+            turn = attempt % 2 ? vec_rotate(turn, rules->obstacle_step) : turn;
+            bool leftward = (attempt + (int)(tip->key & 1)) % 2;
+            Vec heading = vec_rotate(wish->heading, vec(turn.x, leftward ? turn.y : -turn.y));
+            Proposal trial;
+            trial.end = ground_clamp(&a->ground, spot_move(tip->at, vec_scale(heading, length)));
+            if (fit_ground_allows(a, tip, false, &trial)) {
+                wish->heading = heading;
+                wish->length = length;
+                return true;
+            }
+        }
+        length *= 0.55F;
+    }
+    return false;
+}
+
+// Bends a wish that would meet a road at a slant toward the square.
+KERNEL_FN bool fit_meet_squarely(const Tip *tip, const Nearby *nearby, const Landing *landing, Wish *wish) {
+    if (landing->crossed < 0 || landing->node != ROAD_NONE || tip->flags & (TIP_BRANCH | TIP_CUL_DE_SAC))
+        return false;
+    const NearEdge *edge = &nearby->edges[landing->crossed];
+    const Vec ahead = {1, 0};
+    Vec square = vec_facing(vec_unit(vec_left(vec_sub(edge->ends[1], edge->ends[0])), ahead), ahead);
+    wish->heading = vec_rotate(vec_blend(ahead, square, 0.6F), wish->heading);
+    return true;
+}
+
+// The wish gets a second chance, turned away from whatever refused it.
+KERNEL_FN bool fit_segment(const GrowthArgs *a, const Tip *tip, Wish wish, Proposal *proposal) {
+    Nearby nearby;
+    for (int chances = tip->node == ROAD_NONE ? 1 : 2; chances > 0; chances--) {
+        proposal->leaves_world = fit_clip_to_world(&a->ground, tip->at, &wish);
+        if (wish.length < a->rules.min_length || !fit_gather(a, tip, &wish, &nearby))
+            return false;
+        Landing landing = fit_find_crossing(tip, &wish, &nearby);
+        fit_snap(a, tip, &wish, &nearby, &landing);
+        if (!fit_graph_allows(&a->rules, tip, &wish, &nearby, &landing)) {
+            if (!fit_meet_squarely(tip, &nearby, &landing, &wish))
+                return false;
+            continue;
+        }
+        bool snaps = landing.node != ROAD_NONE;
+        proposal->node = landing.node;
+        proposal->split = !snaps && landing.crossed >= 0 ? nearby.edges[landing.crossed].id : ROAD_NONE;
+        proposal->end =
+            snaps ? a->nodes[landing.node].at
+                  : ground_clamp(&a->ground, spot_move(tip->at, vec_scale(wish.heading, landing.end.x)));
+        proposal->meets_shore = wish.meets_shore;
+        proposal->sides = wish.sides;
+        if (fit_ground_allows(a, tip, wish.is_bridge, proposal))
+            return proposal->split == ROAD_NONE || fit_can_split(a, proposal);
+        if (chances > 1 && !fit_avoid_obstacle(a, tip, &wish))
+            return false;
+    }
+    return false;
+}

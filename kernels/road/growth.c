@@ -1,0 +1,196 @@
+#include "kernels/road/growth.h"
+
+#include "kernels/road/fit.h"
+#include "kernels/road/highway.h"
+#include "kernels/road/street.h"
+
+KERNEL(road_plant_towns, GrowthArgs) {
+    Spot at = a->towns[i];
+    Node node = {at, ground_height(&a->ground, at), ROAD_NONE, 0, true, false};
+    a->nodes[i] = node;
+    Tip tip;
+    memset(&tip, 0, sizeof tip);
+    tip.at = at;
+    tip.heading = zone_axis(&a->rules, &a->ground, zone_at(&a->rules, spot_metres(at)));
+    tip.node = tip.home = i;
+    tip.flags = TIP_TRUNK | TIP_BRANCH;
+    for (uint32_t arm = 0; arm < 4; arm++) {
+        tip.key = random_hash(random_hash(a->rules.seed, i), arm);
+        a->tips[0][4 * i + arm] = tip;
+        tip.heading = vec_left(tip.heading);
+    }
+}
+
+KERNEL_FN uint64_t tip_rank(const Tip *tip) {
+    return tip->key >> (64 - RANK_BITS);
+}
+
+// A later round's claims are lower than all before them, so none need be cleared.
+KERNEL_FN uint64_t claim_of(const Tip *tip, uint32_t round) {
+    return (uint64_t)(CLAIM_ROUNDS - 1 - round % CLAIM_ROUNDS) << RANK_BITS | tip_rank(tip);
+}
+
+// Two segments that share no cell are more than a clearance apart.
+KERNEL_FN Box claimed_cells(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
+    Box box = box_around(tip->at, proposal->end, 0.55F * a->rules.min_length);
+    return grid_cells_of(box, a->claims.scale, a->claims.columns, a->claims.rows);
+}
+
+KERNEL_FN void claim(const GrowthArgs *a, const Tip *tip, const Proposal *proposal, uint32_t round) {
+    Box cells = claimed_cells(a, tip, proposal);
+    for (int32_t row = cells.south; row <= cells.north; row++)
+        for (int32_t column = cells.west; column <= cells.east; column++)
+            atomic_min_u64(&a->claims.cells[row * a->claims.columns + column], claim_of(tip, round));
+    if (proposal->split != ROAD_NONE)
+        atomic_min_u64(&a->claims.edges[proposal->split], claim_of(tip, round));
+}
+
+KERNEL_FN bool wins(const GrowthArgs *a, const Tip *tip, const Proposal *proposal, uint32_t round) {
+    uint64_t own = claim_of(tip, round);
+    uint64_t others = proposal->split == ROAD_NONE ? 0 : a->claims.edges[proposal->split] ^ own;
+    Box cells = claimed_cells(a, tip, proposal);
+    for (int32_t row = cells.south; row <= cells.north; row++)
+        for (int32_t column = cells.west; column <= cells.east; column++)
+            others |= a->claims.cells[row * a->claims.columns + column] ^ own;
+    return others == 0 && tip_rank(tip) < a->rank_limit;
+}
+
+KERNEL_FN void propose(const GrowthArgs *a, uint32_t round, uint32_t i) {
+    Tip tip = a->tips[round % 2][i];
+    a->proposals[i].is_made = false;
+    if (tip.wait > 0)
+        return;
+    Wish wish = {tip.heading, 0, 0, 0, false, false, false, 0};
+    Proposal proposal;
+    bool goes_on = a->highways ? highway_wish(a, &tip, &wish) : street_wish(a, &tip, &wish);
+    if (!goes_on || !fit_segment(a, &tip, wish, &proposal))
+        return;
+    proposal.is_made = true;
+    a->proposals[i] = proposal;
+    if (a->highways)
+        a->tips[round % 2][i] = tip; // it may have a new goal
+    claim(a, &tip, &proposal, round);
+}
+
+KERNEL_FN uint32_t add_node(const GrowthArgs *a, Spot at, int32_t z, uint32_t born_of) {
+    uint32_t id = atomic_add_u32(&a->counters->nodes, 1);
+    Node node = {at, z, born_of, 0, a->highways, false};
+    a->nodes[id] = node;
+    return id;
+}
+
+KERNEL_FN void put_edge(const GrowthArgs *a, uint32_t id, Edge edge) {
+    a->edges[id] = edge;
+    grid_insert(&a->grid, id, edge.a, edge.b);
+}
+
+// The edge keeps its first part. Returns the node between the parts.
+KERNEL_FN uint32_t split_edge(const GrowthArgs *a, const Proposal *proposal, uint32_t rest_id) {
+    Edge *first = &a->edges[proposal->split], rest = *first;
+    uint32_t middle = add_node(a, proposal->end, proposal->z, proposal->split);
+    a->nodes[middle].degree = 2;
+    a->nodes[middle].on_highway = first->flags & EDGE_HIGHWAY;
+    first->b = rest.a = proposal->end;
+    first->to = rest.from = middle;
+    atomic_cas_u32(&a->nodes[rest.to].born_of, proposal->split, rest_id);
+    put_edge(a, rest_id, rest);
+    return middle;
+}
+
+KERNEL_FN uint32_t edges_added_by(const Proposal *proposal) {
+    return proposal->split == ROAD_NONE ? 1 : 2;
+}
+
+// The nodes at both ends lie in cells that this tip holds, so no other changes their degrees.
+KERNEL_FN Edge build(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
+    uint32_t id = atomic_add_u32(&a->counters->edges, edges_added_by(proposal));
+    uint32_t flags = (a->highways ? EDGE_HIGHWAY : 0) | (proposal->is_bridge ? EDGE_BRIDGE : 0);
+    Edge edge = {tip->at, proposal->end, tip->node, proposal->node, flags, tip->home};
+    if (edge.from == ROAD_NONE)
+        edge.from = add_node(a, tip->at, ground_height(&a->ground, tip->at), id);
+    if (proposal->split != ROAD_NONE) {
+        edge.to = split_edge(a, proposal, id + 1);
+    } else if (edge.to == ROAD_NONE) {
+        edge.to = add_node(a, proposal->end, proposal->z, id);
+        a->nodes[edge.to].stranded = !proposal->leaves_world && tip->generation + 1 < a->max_generations &&
+                                     tip->depth + 1 < a->max_depth;
+    }
+    a->nodes[edge.from].degree++;
+    a->nodes[edge.to].degree++;
+    put_edge(a, id, edge);
+    return edge;
+}
+
+KERNEL_FN void breed(const GrowthArgs *a, const Tip *tip, const Proposal *made, Edge edge, Brood *brood) {
+    bool is_seed = tip->node == ROAD_NONE;
+    Vec span = is_seed ? spot_to(edge.b, edge.a) : spot_to(edge.a, edge.b);
+    float length = vec_length(span);
+    Tip stem = *tip;
+    stem.at = is_seed ? edge.a : edge.b;
+    stem.node = is_seed ? edge.from : edge.to;
+    stem.heading = vec_scale(span, 1 / length);
+    stem.generation++;
+    stem.depth++;
+    stem.since_branch = is_seed ? length : stem.since_branch + length;
+    stem.flags &= (uint16_t)~TIP_BRANCH;
+    if (is_seed)
+        street_breed_seed(a, &stem, brood);
+    else if (made->leaves_world)
+        return;
+    else if (a->highways)
+        highway_breed(a, &stem, made, length, brood);
+    else
+        street_breed(a, &stem, made, brood);
+}
+
+KERNEL_FN void pass_on(const GrowthArgs *a, uint32_t round, const Tip *tip) {
+    if (tip->generation < a->max_generations && tip->depth < a->max_depth)
+        a->tips[(round + 1) % 2][atomic_add_u32(&a->counters->tips[(round + 1) % 3], 1)] = *tip;
+}
+
+KERNEL_FN void commit(const GrowthArgs *a, uint32_t round, uint32_t i) {
+    Tip tip = a->tips[round % 2][i];
+    const Proposal *proposal = &a->proposals[i];
+    if (tip.wait > 0 || (proposal->is_made && !wins(a, &tip, proposal, round))) {
+        tip.wait -= tip.wait > 0;
+        pass_on(a, round, &tip);
+    } else if (proposal->is_made) {
+        Brood brood;
+        brood.count = 0;
+        breed(a, &tip, proposal, build(a, &tip, proposal), &brood);
+        for (int child = 0; child < brood.count; child++)
+            pass_on(a, round, &brood.tips[child]);
+        if (a->highways)
+            highway_serve(a, proposal->end);
+    }
+}
+
+// The counters that steer the loop change only in the commit phase, which a sync follows.
+TEAM_KERNEL(road_grow, GrowthArgs) {
+    Counters *counters = a->counters;
+    for (uint32_t round = counters->round; round < a->last_round; round++) {
+        uint32_t tips = counters->tips[round % 3];
+        if (tips == 0 || !growth_has_room(a, counters, tips))
+            return;
+        if (a->phases & PHASE_PROPOSE)
+            TEAM_FOR_SPREAD (i, tips)
+                propose(a, round, i);
+        team_sync(team);
+        if (!(a->phases & PHASE_COMMIT))
+            return;
+        TEAM_FOR_SPREAD (i, tips)
+            commit(a, round, i);
+        if (team.rank == 0) {
+            counters->tips[(round + 2) % 3] = 0;
+            counters->round = round + 1;
+        }
+        team_sync(team);
+    }
+}
+
+KERNEL(road_tally_winners, GrowthArgs) {
+    uint32_t round = a->counters->round;
+    const Proposal *proposal = &a->proposals[i];
+    if (proposal->is_made && wins(a, &a->tips[round % 2][i], proposal, round))
+        atomic_add_u32(&a->counters->tally, edges_added_by(proposal));
+}

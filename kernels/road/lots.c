@@ -1,0 +1,301 @@
+#include "kernels/road/lots.h"
+
+#include "kernels/random.h"
+
+enum {
+    MAX_CORNERS = 10,
+    MAX_ROADS = 40,
+};
+
+// Lengths are for streets of 60 m or more, and shrink with shorter ones.
+#define PAVEMENT 2.0F
+#define LOT_DEPTH 38.0F
+#define LEAST_FRONTAGE 6.0F
+#define LEAST_AREA 45.0F
+#define GAP 0.05F // between things that must not overlap even after rounding
+
+typedef struct {
+    Vec corners[MAX_CORNERS];
+    int count;
+} Polygon;
+
+// A road in the frame of the frontage, which starts at the origin and has its lots toward +y.
+typedef struct {
+    Vec from, along;
+    float length, setback;
+    uint32_t id;
+} Road;
+
+typedef struct {
+    Spot origin;
+    Vec axis;
+    float length, setback, scale;
+    Road roads[MAX_ROADS];
+    int road_count;
+} Frontage;
+
+// Keeps the part where normal . point >= least. One with too many corners is dropped.
+KERNEL_FN void polygon_clip(Polygon *polygon, Vec normal, float least) {
+    Polygon old = *polygon;
+    polygon->count = 0;
+    for (int i = 0; i < old.count; i++) {
+        Vec from = old.corners[i], to = old.corners[i + 1 < old.count ? i + 1 : 0];
+        float at_from = vec_dot(normal, from) - least, at_to = vec_dot(normal, to) - least;
+        bool stays = at_from >= 0, crosses = stays != (at_to >= 0);
+        if (polygon->count + stays + crosses > MAX_CORNERS) {
+            polygon->count = 0;
+            return;
+        }
+        if (stays)
+            polygon->corners[polygon->count++] = from;
+        if (crosses)
+            polygon->corners[polygon->count++] =
+                vec_step(from, vec_sub(to, from), at_from / (at_from - at_to));
+    }
+}
+
+KERNEL_FN Vec polygon_after(const Polygon *polygon, int corner) {
+    return polygon->corners[corner + 1 < polygon->count ? corner + 1 : 0];
+}
+
+KERNEL_FN float polygon_area(const Polygon *polygon) {
+    float twice = 0;
+    for (int i = 0; i < polygon->count; i++)
+        twice += vec_cross(vec_sub(polygon->corners[i], polygon->corners[0]),
+                           vec_sub(polygon_after(polygon, i), polygon->corners[0]));
+    return twice / 2;
+}
+
+// Drops corners that rounding to centimetres could fold over.
+KERNEL_FN void polygon_tidy(Polygon *polygon) {
+    Polygon old = *polygon;
+    polygon->count = 0;
+    for (int i = 0; i < old.count; i++)
+        if (vec_length(vec_sub(polygon_after(&old, i), old.corners[i])) > 0.2F)
+            polygon->corners[polygon->count++] = old.corners[i];
+}
+
+// Whether a polygon reaches into the rectangle from `low` to `high` in a road's own frame.
+KERNEL_FN bool polygon_meets(const Polygon *polygon, const Road *road, Vec low, Vec high) {
+    Polygon part;
+    Vec least = vec(INFINITY, INFINITY), most = vec(-INFINITY, -INFINITY);
+    part.count = polygon->count;
+    for (int i = 0; i < polygon->count; i++) {
+        Vec local = vec_in_frame(vec_sub(polygon->corners[i], road->from), road->along);
+        part.corners[i] = local;
+        least = vec(MIN(least.x, local.x), MIN(least.y, local.y));
+        most = vec(MAX(most.x, local.x), MAX(most.y, local.y));
+    }
+    if (most.x <= low.x || most.y <= low.y || least.x >= high.x || least.y >= high.y)
+        return false;
+    for (int i = 0; i < part.count; i++) {
+        Vec inward = vec_left(vec_sub(polygon_after(&part, i), part.corners[i]));
+        Vec deepest = vec(inward.x > 0 ? high.x : low.x, inward.y > 0 ? high.y : low.y);
+        if (vec_dot(inward, vec_sub(deepest, part.corners[i])) < 0)
+            return false;
+    }
+    return true;
+}
+
+KERNEL_FN float road_setback(const LotArgs *a, uint32_t flags, float scale) {
+    return edge_half_width(flags, a->street_length) + PAVEMENT * scale;
+}
+
+// Lists the other roads nearby in order of id, which the graph's sorting has fixed.
+KERNEL_FN bool frontage_find_roads(const LotArgs *a, uint32_t half, Frontage *frontage) {
+    float reach = 2 * (LOT_DEPTH * frontage->scale + road_setback(a, EDGE_HIGHWAY, frontage->scale));
+    GridSearch search;
+    grid_search_begin(&search, &a->grid, box_around(frontage->origin, half_end(a->graph.edges, half), reach));
+    frontage->road_count = 0;
+    while (grid_search_next(&search, &a->grid, a->graph.edges)) {
+        Vec from = vec_in_frame(spot_to(frontage->origin, search.edge.a), frontage->axis);
+        Vec to = vec_in_frame(spot_to(frontage->origin, search.edge.b), frontage->axis);
+        if (search.id == half / 2 || MAX(from.y, to.y) < -reach / 2 || MIN(from.y, to.y) > reach)
+            continue;
+        if (frontage->road_count == MAX_ROADS)
+            return false;
+        Road road = {from, vec_unit(vec_sub(to, from), vec(1, 0)), vec_length(vec_sub(to, from)),
+                     road_setback(a, search.edge.flags, frontage->scale), search.id};
+        int place = frontage->road_count++;
+        for (; place > 0 && frontage->roads[place - 1].id > road.id; place--)
+            frontage->roads[place] = frontage->roads[place - 1];
+        frontage->roads[place] = road;
+    }
+    return true;
+}
+
+// Cuts away a road's surface, by a line that has the whole road on its far side.
+KERNEL_FN void lot_clear_road(Polygon *lot, const Road *road, Vec heart) {
+    float edge = road->setback - 2 * GAP, end = 0.7F * road->setback;
+    if (!polygon_meets(lot, road, vec(-end, -edge), vec(road->length + end, edge)))
+        return;
+    Vec nearest = segment_nearest(road->from, vec_step(road->from, road->along, road->length), heart);
+    Vec away = vec_unit(vec_sub(heart, nearest), vec_left(road->along));
+    polygon_clip(lot, away, vec_dot(away, nearest) + edge);
+}
+
+// Gives up the land that lies behind another road and is nearer to it.
+KERNEL_FN void lot_share_land(Polygon *lot, const Frontage *frontage, const Road *road, float side) {
+    float near = side * road->setback, far = side * (road->setback + LOT_DEPTH * frontage->scale);
+    if (!polygon_meets(lot, road, vec(0, MIN(near, far)), vec(road->length, MAX(near, far))))
+        return;
+    Vec behind = vec_scale(vec_left(road->along), side), normal = vec_sub(behind, vec(0, 1));
+    float size = vec_length(normal);
+    if (size < 0.02F)
+        lot->count = 0; // the two face the same way, and there is no sound line between them
+    polygon_clip(lot, normal, vec_dot(behind, road->from) + GAP * size);
+}
+
+KERNEL_FN float lot_frontage(const Polygon *lot, float setback) {
+    float first = INFINITY, last = -INFINITY;
+    for (int i = 0; i < lot->count; i++) {
+        first = lot->corners[i].y <= setback ? MIN(first, lot->corners[i].x) : first;
+        last = lot->corners[i].y <= setback ? MAX(last, lot->corners[i].x) : last;
+    }
+    return last - first;
+}
+
+KERNEL_FN Spot frontage_spot(const Frontage *frontage, Vec local) {
+    return spot_move(frontage->origin, vec_rotate(local, frontage->axis));
+}
+
+// Tests a band down the lot that is wide enough to cover it.
+KERNEL_FN bool lot_ground_is_clear(const LotArgs *a, const Frontage *frontage, Vec low, Vec high) {
+    const int bands = 3;
+    float width = (high.x - low.x) / (float)bands;
+    for (int band = 0; band < bands; band++) {
+        float middle = low.x + width * ((float)band + 0.5F);
+        Spot front = frontage_spot(frontage, vec(middle, low.y)),
+             back = frontage_spot(frontage, vec(middle, high.y));
+        if (!ground_is_clear(&a->ground, front, back, width / 2 + a->ground.margin / 2))
+            return false;
+    }
+    return true;
+}
+
+KERNEL_FN bool lot_cut(const LotArgs *a, const Frontage *frontage, Vec low, Vec high, Polygon *lot) {
+    if (!lot_ground_is_clear(a, frontage, low, high)) {
+        high.y = (low.y + high.y) / 2;
+        if (!lot_ground_is_clear(a, frontage, low, high))
+            return false;
+    }
+    Polygon rectangle = {{low, {high.x, low.y}, high, {low.x, high.y}}, 4};
+    *lot = rectangle;
+    Vec heart = vec((low.x + high.x) / 2, low.y + LEAST_FRONTAGE * frontage->scale);
+    for (int i = 0; i < frontage->road_count; i++)
+        lot_clear_road(lot, &frontage->roads[i], heart);
+    for (int i = 0; i < 2 * frontage->road_count; i++)
+        lot_share_land(lot, frontage, &frontage->roads[i / 2], i % 2 ? -1.0F : 1.0F);
+    polygon_tidy(lot);
+    return lot_frontage(lot, low.y) >= LEAST_FRONTAGE * frontage->scale &&
+           polygon_area(lot) >= LEAST_AREA * frontage->scale * frontage->scale;
+}
+
+// Town houses fill their frontage; where there are few people, houses stand free in gardens.
+KERNEL_FN bool building_place(const Frontage *frontage, const Polygon *lot, float town, uint64_t key,
+                              Polygon *footprint) {
+    float scale = frontage->scale, chance = (float)random_unit(key, 2);
+    float margin = scale * (float)math_mix(3.2, 0.15, town);
+    *footprint = *lot;
+    for (int i = 0; i < lot->count; i++) {
+        Vec inward = vec_unit(vec_left(vec_sub(polygon_after(lot, i), lot->corners[i])), vec(0, 1));
+        polygon_clip(footprint, inward, vec_dot(inward, lot->corners[i]) + margin);
+    }
+    float front = frontage->setback + margin * (1 + (float)random_unit(key, 3));
+    float depth = scale * (float)math_mix(9 + 5 * chance, 14 + 12 * chance, town);
+    polygon_clip(footprint, vec(0, 1), front);
+    polygon_clip(footprint, vec(0, -1), -front - depth);
+    polygon_tidy(footprint);
+    return polygon_area(footprint) >= LEAST_AREA * scale * scale;
+}
+
+// Whole storeys, rising with the density, and a few towers where it is highest.
+KERNEL_FN double building_height(float density, uint64_t key) {
+    double storeys = 1 + (1.2 + 9 * density * density) * (0.25 + random_unit(key, 4)) + 2 * density;
+    double luck = random_unit(key, 5), towers = 0.14 * math_smoothstep(0.5, 1, density);
+    storeys *= luck < towers ? 1.8 + 1.8 * luck / towers : 1;
+    return 3.0 * math_floor(storeys) + 1;
+}
+
+// How many polygons and corners come before the next one.
+typedef struct {
+    uint32_t polygon, corner;
+} Cursor;
+
+KERNEL_FN Cursor list_begin(const LotArgs *a, const PolygonList *list, uint32_t half) {
+    Cursor cursor = {a->writes ? list->firsts[half] : 0, a->writes ? list->corner_firsts[half] : 0};
+    return cursor;
+}
+
+KERNEL_FN void list_add(const LotArgs *a, const PolygonList *list, const Frontage *frontage,
+                        const Polygon *polygon, uint32_t owner, Cursor *cursor) {
+    if (a->writes) {
+        list->owners[cursor->polygon] = owner;
+        list->starts[cursor->polygon + 1] = cursor->corner + (uint32_t)polygon->count;
+        double *out = list->corners + 2 * (size_t)cursor->corner;
+        for (int i = 0; i < polygon->count; i++) {
+            Spot corner = frontage_spot(frontage, polygon->corners[i]);
+            *out++ = corner.x / 100.0;
+            *out++ = corner.y / 100.0;
+        }
+    }
+    cursor->polygon++;
+    cursor->corner += (uint32_t)polygon->count;
+}
+
+KERNEL_FN bool polygon_is_in_world(const LotArgs *a, const Frontage *frontage, const Polygon *polygon) {
+    for (int i = 0; i < polygon->count; i++)
+        if (!ground_contains(&a->ground, frontage_spot(frontage, polygon->corners[i])))
+            return false;
+    return true;
+}
+
+KERNEL_FN void frontage_cut(const LotArgs *a, const Frontage *frontage, uint32_t half, Cursor *lots,
+                            Cursor *buildings) {
+    Vec middle = spot_metres(frontage_spot(frontage, vec(frontage->length / 2, frontage->setback + 10)));
+    float density = ground_density(&a->ground, middle), town = (float)math_smoothstep(0.15, 0.5, density);
+    int32_t count = math_round(frontage->length / (frontage->scale * (21 + 5 * town)));
+    count = MAX(count, 1);
+    float width = frontage->length / (float)count, start = 0;
+    for (int32_t index = 0; index < count; index++) {
+        uint64_t key = random_hash(random_hash(a->seed + 11, half), (uint64_t)index);
+        float shift = index + 1 < count ? 0.2F * (float)random_signed(key, 0) : 0;
+        float end = width * ((float)index + 1 + shift);
+        Vec low = vec(start + (index == 0 ? 4 * GAP : GAP / 2), frontage->setback);
+        Vec high = vec(end - (index + 1 == count ? 4 * GAP : GAP / 2), low.y + LOT_DEPTH * frontage->scale);
+        start = end;
+        Polygon lot, footprint;
+        if (random_unit(key, 1) > 9 * density || !lot_cut(a, frontage, low, high, &lot) ||
+            !polygon_is_in_world(a, frontage, &lot))
+            continue;
+        if (building_place(frontage, &lot, town, key, &footprint)) {
+            if (a->writes)
+                a->heights[buildings->polygon] = building_height(density, key);
+            list_add(a, &a->buildings, frontage, &footprint, lots->polygon, buildings);
+        }
+        list_add(a, &a->lots, frontage, &lot, a->face_of[half], lots);
+    }
+}
+
+KERNEL_HEAVY(road_cut_lots, LotArgs) {
+    const Edge *edges = a->graph.edges;
+    Cursor lots = list_begin(a, &a->lots, i), buildings = list_begin(a, &a->buildings, i);
+    uint32_t block = a->face_of[i], flags = edges[i / 2].flags;
+    if (block != ROAD_NONE && a->block_uses[block] != BLOCK_PARK && !(flags & EDGE_BRIDGE)) {
+        Frontage frontage;
+        frontage.origin = half_start(edges, i);
+        Vec span = spot_to(frontage.origin, half_end(edges, i));
+        frontage.axis = vec_unit(span, span);
+        frontage.length = vec_length(span);
+        frontage.scale = MIN(a->street_length / 60, 1);
+        frontage.setback = road_setback(a, flags, frontage.scale);
+        if (frontage_find_roads(a, i, &frontage))
+            frontage_cut(a, &frontage, i, &lots, &buildings);
+    }
+    if (!a->writes) {
+        a->lots.firsts[i] = lots.polygon;
+        a->lots.corner_firsts[i] = lots.corner;
+        a->buildings.firsts[i] = buildings.polygon;
+        a->buildings.corner_firsts[i] = buildings.corner;
+    }
+}

@@ -1,0 +1,79 @@
+// How a road behaves at water: it stops at the shore, follows it, or bridges it.
+#pragma once
+
+#include "kernels/road/growth.h"
+
+// Shortens a wish that would come nearer to the water than `distance`, so that it ends there.
+KERNEL_FN void shore_stop_at(const Ground *ground, Vec from, float distance, Wish *wish) {
+    const int probes = 4;
+    float before = ground_to_shore(ground, from), span = 1.25F * wish->length / (float)probes;
+    if (before >= SHORE_FAR && 1.25F * wish->length < SHORE_FAR - distance)
+        return;
+    for (int probe = 1; probe <= probes; probe++) {
+        float after = ground_to_shore(ground, vec_step(from, wish->heading, span * (float)probe));
+        if (after < distance && after < before - 0.25F * span) {
+            float share = MAX(before - distance, 0) / (before - after);
+            wish->length = span * ((float)probe - 1 + share);
+            wish->meets_shore = true;
+            return;
+        }
+        before = after;
+    }
+}
+
+// Steers along the line `distance` from the water. Returns false if there is no water near.
+KERNEL_FN bool shore_follow(const Ground *ground, Vec from, float distance, Wish *wish) {
+    for (int pass = 0; pass < 2; pass++) {
+        Vec ahead = vec_step(from, wish->heading, wish->length);
+        Vec inland = ground_inland(ground, pass == 0 ? from : ahead);
+        if (vec_dot(inland, inland) == 0)
+            return pass > 0;
+        if (pass == 0) {
+            wish->heading = vec_blend(wish->heading, vec_facing(vec_left(inland), wish->heading), 0.6F);
+        } else {
+            float error = distance - ground_to_shore(ground, ahead);
+            float pull = CLAMP(0.5F * error / wish->length, -0.25F, 0.7F);
+            wish->heading = vec_unit(vec_step(wish->heading, inland, pull), wish->heading);
+        }
+    }
+    return true;
+}
+
+// Sets off both ways along the shore.
+KERNEL_FN void shore_add_branches(const Ground *ground, const Tip *stem, Brood *brood) {
+    Vec along = vec_left(ground_inland(ground, spot_metres(stem->at)));
+    along = vec_facing(vec_unit(along, vec_left(stem->heading)), stem->heading);
+    brood_add_branch(brood, stem, along, 0)->flags |= TIP_SHORE | (stem->flags & TIP_TRUNK);
+    brood_add_branch(brood, stem, vec_scale(along, -1), 1)->flags |= TIP_SHORE | (stem->flags & TIP_TRUNK);
+}
+
+// The stretch of a line, in metres from its start, that a bridge would have to span.
+typedef struct {
+    float from, to;
+} Crossing;
+
+// Looks `sight` metres ahead for water that a bridge can span, with firm land beyond it.
+KERNEL_FN bool shore_find_crossing(const GrowthArgs *a, Spot at, Vec heading, float sight,
+                                   Crossing *crossing) {
+    const Ground *ground = &a->ground;
+    Vec from = spot_metres(at);
+    float pixel = (float)(1 / ground->maps[MAP_WATER].columns_per_metre);
+    float stride = MAX(MIN(0.9F * pixel, 8), sight / 64), distance = 0,
+          footing = 1.5F * ground->margin + stride;
+    do {
+        distance += stride;
+        if (distance > sight)
+            return false;
+    } while (!ground_is_wet(ground, vec_step(from, heading, distance)));
+    crossing->from = distance - footing - stride;
+    stride = MAX(stride, a->rules.max_bridge / 96);
+    for (float dry = 0; dry < 4 * footing;) {
+        distance += stride;
+        bool is_wet = ground_is_wet(ground, vec_step(from, heading, distance));
+        dry = is_wet ? 0 : dry + stride;
+        crossing->to = distance - dry + footing + stride;
+        if (crossing->to - crossing->from > a->rules.max_bridge)
+            return false;
+    }
+    return ground_contains(ground, spot_move(at, vec_scale(heading, distance)));
+}

@@ -1,0 +1,152 @@
+// Where a street wants to go, and the tips that it leaves behind.
+//
+// Raster and radial streets step along their district's lattice, of which fewer lines are built as the
+// people thin out. Natural streets take short curving steps and branch by chance. Where patterns
+// overlap, their steps are averaged.
+#pragma once
+
+#include "kernels/road/pattern.h"
+#include "kernels/road/shore.h"
+
+#define STREET_SHORE_DISTANCE 32.0F
+
+// How much wider than `street_length` natural blocks are at a density.
+KERNEL_FN float street_scale(float density) {
+    return 1.75F - 1.3F * sqrtf(MIN(density, 0.6F));
+}
+
+// Whether a step along a lattice is built. Both its ends must get the same answer, so chance comes from
+// the place of its middle.
+KERNEL_FN bool lattice_step_is_built(const GrowthArgs *a, const Tip *tip, const LatticeStep *step) {
+    Vec middle = vec_step(spot_metres(tip->at), step->offset, 0.5F);
+    Vec place = vec_scale(middle, 2.5F / a->rules.street_length);
+    float chance = 0.5F + 0.5F * noise_corner((uint32_t)a->rules.seed, (int32_t)place.x, (int32_t)place.y);
+    float needs = step->line % 4 == 0 ? 1.0F : step->line % 2 == 0 ? 1.7F : 2.8F;
+    float gaps = step->line % 2 == 0 ? 0.02F : a->rules.pattern == PATTERN_MIXED ? 0.13F : 0.06F;
+    return step->exists && chance > gaps &&
+           ground_density(&a->ground, middle) > STREET_LEAST_DENSITY * needs * (0.8F + 0.5F * chance);
+}
+
+KERNEL_FN uint8_t natural_branch_sides(const Tip *tip, float gone, float block) {
+    if (tip->flags & TIP_CUL_DE_SAC || gone < block * (0.45F + 0.5F * tip_chance(tip, CHANCE_BRANCH)))
+        return 0;
+    float side = tip_chance(tip, CHANCE_SIDE);
+    return side < 0.3F ? 1 : side < 0.6F ? 2 : 3;
+}
+
+KERNEL_FN bool natural_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
+    const Rules *rules = &a->rules;
+    Vec from = spot_metres(tip->at);
+    float density = ground_density(&a->ground, vec_step(from, tip->heading, 0.5F * rules->street_length));
+    float block = rules->street_length * street_scale(density);
+    wish->length = MAX(0.42F * block, 1.5F * rules->min_length);
+    wish->reach = 0.5F * block;
+    wish->spacing = (tip->flags & TIP_BRANCH ? 0.62F : 0.42F) * block;
+    wish->may_turn = true;
+    wish->sides = natural_branch_sides(tip, tip->since_branch + wish->length, block);
+    if (!(tip->flags & TIP_BRANCH)) {
+        Vec wanted = natural_heading(rules, &a->ground, from, tip->heading, a->districts[tip->home].axis);
+        wish->heading = vec_blend(tip->heading, wanted, 0.55F);
+    }
+    // Lanes that are under way run on into the country; new ones need more people.
+    float needs = tip->flags & TIP_BRANCH ? 1 + 2.5F * tip_chance(tip, CHANCE_FADE) : 0.6F;
+    return density > STREET_LEAST_DENSITY * needs;
+}
+
+KERNEL_FN bool street_pattern_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
+    const District *district = &a->districts[tip->home];
+    PatternMix mix = pattern_mix(&a->ground, spot_metres(tip->at), district->pattern);
+    bool is_wanted = mix.natural > 0 && natural_wish(a, tip, wish);
+    if (mix.natural >= 1)
+        return is_wanted;
+    Vec offset = vec_scale(wish->heading, wish->length * mix.natural);
+    for (int radial = 0; radial < 2; radial++) {
+        float share = radial ? mix.radial : mix.raster;
+        if (share <= 0)
+            continue;
+        LatticeStep step = radial ? radial_step(district, tip->at, tip->heading)
+                                  : raster_step(district, tip->at, tip->heading);
+        offset = vec_step(offset, step.offset, share);
+        bool leads = mix.natural <= 0.5F && (radial ? share > mix.raster : share >= mix.radial);
+        if (leads) {
+            is_wanted = lattice_step_is_built(a, tip, &step);
+            wish->sides = step.branches ? 3 : 0;
+            wish->spacing = 0.45F * district->block.y;
+            wish->reach = MIN(0.55F * district->block.y, vec_length(step.offset) / 2);
+            wish->may_turn = false;
+        }
+    }
+    wish->heading = vec_unit(offset, tip->heading);
+    wish->length = vec_length(offset);
+    return is_wanted;
+}
+
+KERNEL_FN bool street_shore_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
+    Vec from = spot_metres(tip->at);
+    wish->length = MAX(0.45F * a->rules.street_length, 1.5F * a->rules.min_length);
+    wish->reach = 0.6F * wish->length;
+    wish->spacing = 0.4F * a->rules.street_length;
+    wish->may_turn = true;
+    return ground_density(&a->ground, from) > 2 * STREET_LEAST_DENSITY &&
+           shore_follow(&a->ground, from, STREET_SHORE_DISTANCE, wish);
+}
+
+// Returns false if the tip ends here.
+KERNEL_FN bool street_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
+    if (tip->node == ROAD_NONE) {
+        wish->length = tip->since_branch;
+        wish->reach = a->rules.min_length;
+        wish->spacing = 0.6F * a->districts[tip->home].block.y;
+        return true;
+    }
+    if (tip->flags & TIP_SHORE)
+        return street_shore_wish(a, tip, wish);
+    if (!street_pattern_wish(a, tip, wish))
+        return false;
+    shore_stop_at(&a->ground, spot_metres(tip->at), STREET_SHORE_DISTANCE, wish);
+    return !wish->meets_shore || wish->length > 0.2F * a->rules.street_length;
+}
+
+KERNEL_FN bool street_is_natural(const GrowthArgs *a, const Tip *tip) {
+    return pattern_mix(&a->ground, spot_metres(tip->at), a->districts[tip->home].pattern).natural > 0.5F;
+}
+
+// Most natural branches wait long, so that a few early ones become through roads.
+KERNEL_FN void street_add_branch(const GrowthArgs *a, const Tip *stem, int side, bool is_natural,
+                                 Brood *brood) {
+    Vec heading = vec_scale(vec_left(stem->heading), side ? -1.0F : 1.0F);
+    Tip *branch = brood_add_branch(brood, stem, heading, a->rules.street_delay + (uint32_t)side);
+    if (is_natural && tip_chance(branch, CHANCE_DELAY) > 0.25F) {
+        branch->wait += (uint16_t)(2 * a->rules.street_delay);
+        branch->generation += 2 * a->rules.street_delay;
+        branch->flags |= tip_chance(branch, CHANCE_DEAD_END) < 0.3F ? TIP_CUL_DE_SAC : 0;
+    }
+}
+
+// A seed has grown from its new node back to the highway, and `stem` stands on that node, facing away.
+KERNEL_FN void street_breed_seed(const GrowthArgs *a, Tip *stem, Brood *brood) {
+    for (int side = 0; side < 2 && !street_is_natural(a, stem); side++)
+        street_add_branch(a, stem, side, false, brood);
+    brood_add(brood, stem);
+}
+
+KERNEL_FN void street_breed(const GrowthArgs *a, Tip *stem, const Proposal *made, Brood *brood) {
+    bool is_natural = street_is_natural(a, stem);
+    if (made->node != ROAD_NONE || made->split != ROAD_NONE) {
+        // Streets never cross a highway: the other side has seeds of its own.
+        bool goes_on = stem->flags & TIP_SHORE || tip_chance(stem, CHANCE_CROSS) < (is_natural ? 0.2F : 0.6F);
+        if (goes_on && !a->nodes[stem->node].on_highway && a->nodes[stem->node].degree < 4)
+            brood_add(brood, stem)->flags |= TIP_BRANCH;
+        return;
+    }
+    if (made->meets_shore) {
+        shore_add_branches(&a->ground, stem, brood);
+        return;
+    }
+    for (int side = 0; side < 2; side++)
+        if (made->sides >> side & 1)
+            street_add_branch(a, stem, side, is_natural, brood);
+    stem->since_branch = made->sides ? 0 : stem->since_branch;
+    if (!(stem->flags & TIP_CUL_DE_SAC) || stem->depth < 4)
+        brood_add(brood, stem);
+}
