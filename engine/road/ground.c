@@ -4,7 +4,7 @@
 #include "kernels/road/landscape.h"
 
 #define FINE_PIXEL 25.0   // metres: invented water and woods, and the distance to the shore
-#define COARSE_PIXEL 50.0 // invented population and elevation
+#define COARSE_PIXEL 62.5 // invented population and elevation
 
 static size_t pixel_size(MapKind kind) {
     return kind == MAP_ELEVATION ? sizeof(float) : 1;
@@ -34,7 +34,7 @@ static Landscape plan_landscape(const RoadParams *params, bool is_whole) {
         .inland = inland,
         .coast = MAX(MAX(0.56F * depth, depth - 2500), 750),
         .river = (float)((random_unit(seed, 1) < 0.5 ? -1 : 1) * (650 + 500 * random_unit(seed, 2))),
-        .town_radius = CLAMP(radius, 1500.0F, 2900.0F),
+        .town_radius = CLAMP(radius, 1500.0F, 2800.0F),
         .least_density = is_whole ? 0 : 0.2F, // on a user's ground, no part should be left bare unasked
     };
 }

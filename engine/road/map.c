@@ -139,15 +139,15 @@ static void draw_roads(const Painter *painter, uint8_t mask, uint8_t flags, Laye
 // Roads are drawn to their true width, but not so thin that they vanish. From afar streets are grey lines.
 static void draw_network(const Painter *painter, bool has_streets, bool has_highways) {
     float street_length = (float)painter->city->figures[FIGURE_STREET_LENGTH];
-    double pixel = painter->pixel, block = street_length / pixel, casing = MIN(block / 14, 1.7) * pixel;
-    double street = MAX(2 * edge_half_width(0, street_length), MIN(block / 8, 1.9) * pixel);
+    double pixel = painter->pixel, block = street_length / pixel, casing = MIN(block / 12, 1.6) * pixel;
+    double street = MAX(2 * edge_half_width(0, street_length), MIN(block / 11, 1.9) * pixel);
     double highway = MAX(2 * edge_half_width(EDGE_HIGHWAY, street_length), MIN(0.7 + block / 5, 3.6) * pixel);
-    bool is_near = block > 8;
+    bool is_near = block > 13;
     if (has_streets && is_near)
         draw_roads(painter, EDGE_HIGHWAY, 0,
-                   (Layer){"street-casings", .stroke = 0xb3a898ff, .width = street + casing});
+                   (Layer){"street-casings", .stroke = 0x968b7bff, .width = street + casing});
     if (has_streets && !is_near)
-        draw_roads(painter, EDGE_HIGHWAY, 0, (Layer){"streets", .stroke = 0x8f8678ff, .width = street});
+        draw_roads(painter, EDGE_HIGHWAY, 0, (Layer){"streets", .stroke = 0x948a7cff, .width = street});
     if (has_highways) {
         draw_roads(painter, EDGE_HIGHWAY, EDGE_HIGHWAY,
                    (Layer){"highway-casings", .stroke = 0xc4873aff, .width = highway + casing});
@@ -191,7 +191,7 @@ void city_map_emit(Context *context, const void *model, const Viewport *viewport
     if (layers & 1 << LAYER_TERRAIN)
         draw_terrain(&painter);
     if (layers & 1 << LAYER_BLOCKS) {
-        draw_blocks(&painter, BLOCK_BUILT, (Layer){"blocks", .fill = 0xe5ded2ff});
+        draw_blocks(&painter, BLOCK_BUILT, (Layer){"blocks", .fill = 0xe3dacbff});
         draw_blocks(&painter, BLOCK_PARK, (Layer){"parks", .fill = 0xc8e3b0ff});
     }
     if (layers & 1 << LAYER_BLOCKADES)

@@ -93,7 +93,7 @@ KERNEL(road_find_cell_towns, DistrictArgs) {
 
 // Spacings come in a few sizes, so that neighbouring cells often share a lattice and streets line up.
 KERNEL_FN Vec district_block(const Rules *rules, uint64_t zone, Pattern pattern, float density) {
-    float scale = density > 0.55F ? 0.74F : density > 0.16F ? 0.92F : 1.15F;
+    float scale = density > 0.55F ? 0.8F : density > 0.16F ? 1.0F : 1.2F;
     float stretch = 1.2F;
     if (pattern == PATTERN_RADIAL)
         scale = 0.95F;

@@ -9,7 +9,8 @@
 #include "kernels/road/growth.h"
 
 #define FIT_MAX_NEARBY 48
-#define FIT_SHARPEST 0.82F // the cosine of the sharpest junction, 35 degrees
+#define FIT_MAX_STREET_DEGREE 4 // a street joins no node that has so many roads already
+#define FIT_SHARPEST 0.82F      // the cosine of the sharpest junction, 35 degrees
 
 KERNEL_FN float fit_clearance(const Rules *rules) {
     return 0.5F * rules->min_length;
@@ -43,9 +44,9 @@ KERNEL_FN bool fit_gather(const GrowthArgs *a, const Tip *tip, const Wish *wish,
     float length = wish->length + wish->reach;
     float near = fit_snap_radius(&a->rules, wish) + fit_clearance(&a->rules) + 0.1F;
     float aside = MAX(near, wish->spacing);
-    Spot far = spot_move(tip->at, vec_scale(wish->heading, length));
+    Box corridor = box_along(tip->at, wish->heading, -near, length + near, aside);
     GridSearch search;
-    grid_search_begin(&search, &a->grid, box_around(tip->at, far, aside));
+    grid_search_begin(&search, &a->grid, corridor);
     nearby->count = 0;
     while (grid_search_next(&search, &a->grid, a->edges)) {
         Vec from = vec_in_frame(spot_to(tip->at, search.edge.a), wish->heading);
@@ -63,6 +64,10 @@ KERNEL_FN bool fit_gather(const GrowthArgs *a, const Tip *tip, const Wish *wish,
 
 KERNEL_FN bool near_edge_has(const NearEdge *edge, uint32_t node) {
     return edge->nodes[0] == node || edge->nodes[1] == node;
+}
+
+KERNEL_FN bool near_edge_is_square(const NearEdge *edge) {
+    return fabsf(edge->ends[1].x - edge->ends[0].x) < 0.35F * fabsf(edge->ends[1].y - edge->ends[0].y);
 }
 
 // Two edges can be crossed at the same distance only at their common node, to which the segment snaps.
@@ -154,7 +159,7 @@ KERNEL_FN bool fit_edge_allows(const Rules *rules, const Tip *tip, const Wish *w
         return false;
     // A new node needs room for the roads that will leave it.
     bool end_is_free = landing->node == ROAD_NONE && landing->crossed < 0;
-    float room = MIN(0.5F * wish->spacing, 0.6F * wish->length);
+    float room = MIN(0.7F * wish->spacing, 0.7F * wish->length);
     return !(end_is_free && segment_is_within(from, to, end, room)) &&
            !(tip->node == ROAD_NONE && segment_is_within(from, to, start, room));
 }
@@ -219,7 +224,7 @@ KERNEL_FN bool fit_clip_to_world(const Ground *ground, Spot from, Wish *wish) {
 // Turns further and further to either side, then does so again at a shorter length.
 KERNEL_FN bool fit_avoid_obstacle(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     const Rules *rules = &a->rules;
-    bool is_steep = vec_length(ground_slope(&a->ground, spot_metres(tip->at))) > 0.7F * rules->max_grade;
+    bool is_steep = ground_is_steep(&a->ground, spot_metres(tip->at), rules->max_grade);
     int tries = wish->may_turn || is_steep ? 2 * OBSTACLE_STEPS + 1 : 1;
     float shortest = MAX(1.1F * rules->min_length, 0.25F * wish->length), length = wish->length;
     wish->is_bridge = wish->meets_shore = false;
@@ -268,6 +273,8 @@ KERNEL_FN bool fit_segment(const GrowthArgs *a, const Tip *tip, Wish wish, Propo
             continue;
         }
         bool snaps = landing.node != ROAD_NONE;
+        if (!a->highways && snaps && a->nodes[landing.node].degree >= FIT_MAX_STREET_DEGREE)
+            return false;
         proposal->node = landing.node;
         proposal->split = !snaps && landing.crossed >= 0 ? nearby.edges[landing.crossed].id : ROAD_NONE;
         proposal->end =
@@ -275,6 +282,8 @@ KERNEL_FN bool fit_segment(const GrowthArgs *a, const Tip *tip, Wish wish, Propo
                   : ground_clamp(&a->ground, spot_move(tip->at, vec_scale(wish.heading, landing.end.x)));
         proposal->meets_shore = wish.meets_shore;
         proposal->sides = wish.sides;
+        proposal->is_square =
+            proposal->split != ROAD_NONE && near_edge_is_square(&nearby.edges[landing.crossed]);
         if (fit_ground_allows(a, tip, wish.is_bridge, proposal))
             return proposal->split == ROAD_NONE || fit_can_split(a, proposal);
         if (chances > 1 && !fit_avoid_obstacle(a, tip, &wish))

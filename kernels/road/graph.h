@@ -15,14 +15,32 @@ enum {
 
 typedef struct {
     Spot at;
-    int32_t z;        // centimetres
-    uint32_t born_of; // the edge that grew to it; ROAD_NONE at a spawn point
+    int32_t z;         // centimetres
+    uint32_t born_of;  // the edge that grew to it; ROAD_NONE at a spawn point
+    uint32_t bearings; // a bit for each sector of the compass in which an edge leaves
     uint16_t degree;
     bool on_highway;
     bool stranded; // a highway was stopped here by something in its way
 } Node;
 
-typedef struct {
+// One of 32 sectors, the widest of which is 15 degrees.
+KERNEL_FN uint32_t bearing_bit(Vec direction) {
+    float share = direction.x / (fabsf(direction.x) + fabsf(direction.y));
+    return 1U << ((uint32_t)(8 * (direction.y >= 0 ? 1 - share : 3 + share) + 0.5F) % 32);
+}
+
+// A quick way to learn that a road in this direction would be too sharp.
+KERNEL_FN bool node_has_road_toward(const Node *node, Vec direction) {
+    uint32_t bit = bearing_bit(direction);
+    return node->bearings & (bit | bit << 1 | bit >> 31 | bit >> 1 | bit << 31);
+}
+
+KERNEL_FN void node_attach(Node *node, Spot toward) {
+    node->degree++;
+    node->bearings |= bearing_bit(spot_to(node->at, toward));
+}
+
+typedef struct __attribute__((aligned(16))) {
     Spot a, b; // the places of `from` and `to`, kept here so that a search reads one record
     uint32_t from, to;
     uint32_t flags;
@@ -86,6 +104,16 @@ KERNEL_FN Box box_around(Spot a, Spot b, float margin) {
     return box;
 }
 
+// The box round a corridor that runs from `from` to `to` metres along a heading.
+KERNEL_FN Box box_along(Spot origin, Vec heading, float from, float to, float aside) {
+    Box box =
+        box_around(spot_move(origin, vec_scale(heading, from)), spot_move(origin, vec_scale(heading, to)), 0);
+    int32_t across = (int32_t)(100 * aside * fabsf(heading.y)),
+            up = (int32_t)(100 * aside * fabsf(heading.x));
+    Box wide = {box.west - across, box.south - up, box.east + across, box.north + up};
+    return wide;
+}
+
 KERNEL_FN int32_t grid_line(int32_t centimetres, uint64_t scale, int32_t lines) {
     int32_t line = (int32_t)((uint64_t)MAX(centimetres, 0) * scale >> 32);
     return MIN(line, lines - 1);
@@ -116,12 +144,15 @@ KERNEL_FN void grid_insert(const EdgeGrid *grid, uint32_t edge, Spot a, Spot b) 
     }
 }
 
+#define SEARCH_BATCH 32
+
 // Visits, once each and in no fixed order, the edges whose bounding boxes meet a box.
+// It sifts a batch of entries at a time without branching, so that their loads overlap.
 typedef struct {
     Box box, cells;
     int32_t column, row;
-    const GridCell *cell;
-    uint32_t slots_left, spill;
+    uint32_t spill;
+    uint32_t found[SEARCH_BATCH], found_count;
     uint32_t id; // of the edge in hand
     Edge edge;
 } GridSearch;
@@ -131,41 +162,55 @@ KERNEL_FN void grid_search_begin(GridSearch *search, const EdgeGrid *grid, Box b
     search->cells = grid_cells_of(box, grid->scale, grid->columns, grid->rows);
     search->column = search->cells.west - 1;
     search->row = search->cells.south;
-    search->slots_left = search->spill = 0;
+    search->found_count = search->spill = 0;
 }
 
-KERNEL_FN bool grid_search_next_entry(GridSearch *search, const EdgeGrid *grid) {
-    while (search->slots_left == 0 && search->spill == 0) {
-        if (++search->column > search->cells.east) {
-            search->column = search->cells.west;
-            if (++search->row > search->cells.north)
-                return false;
+// Only the cell that holds the south-west corner of the overlap reports an edge.
+KERNEL_FN bool grid_search_wants(const GridSearch *search, const EdgeGrid *grid, const Edge *edge) {
+    Box own = box_around(edge->a, edge->b, 0), box = search->box;
+    bool in_column = (search->column == search->cells.west) |
+                     ((int32_t)((uint64_t)own.west * grid->scale >> 32) >= search->column);
+    bool in_row = (search->row == search->cells.south) |
+                  ((int32_t)((uint64_t)own.south * grid->scale >> 32) >= search->row);
+    return in_column & in_row & (own.west <= box.east) & (own.east >= box.west) & (own.south <= box.north) &
+           (own.north >= box.south);
+}
+
+KERNEL_FN void grid_search_fill(GridSearch *search, const EdgeGrid *grid, const Edge *edges) {
+    uint32_t count = 0;
+    while (count + GRID_SLOTS <= SEARCH_BATCH) {
+        if (search->spill) {
+            GridSpill spill = grid->spills[search->spill - 1];
+            search->spill = spill.next;
+            search->found[count] = spill.edge;
+            count += grid_search_wants(search, grid, &edges[spill.edge]);
+            continue;
         }
-        search->cell = &grid->cells[search->row * grid->columns + search->column];
-        search->slots_left = MIN(search->cell->count, GRID_SLOTS);
-        search->spill = search->cell->spill;
+        if (search->column == search->cells.east && search->row == search->cells.north)
+            break;
+        bool row_ends = search->column == search->cells.east;
+        search->column = row_ends ? search->cells.west : search->column + 1;
+        search->row += row_ends;
+        const GridCell *cell = &grid->cells[search->row * grid->columns + search->column];
+        uint32_t slots = MIN(cell->count, GRID_SLOTS);
+        search->spill = cell->spill;
+        for (uint32_t slot = 0; slot < slots; slot++) {
+            uint32_t id = cell->slots[slot];
+            search->found[count] = id;
+            count += grid_search_wants(search, grid, &edges[id]);
+        }
     }
-    if (search->slots_left > 0) {
-        search->id = search->cell->slots[--search->slots_left];
-    } else {
-        search->id = grid->spills[search->spill - 1].edge;
-        search->spill = grid->spills[search->spill - 1].next;
-    }
-    return true;
+    search->found_count = count;
 }
 
 KERNEL_FN bool grid_search_next(GridSearch *search, const EdgeGrid *grid, const Edge *edges) {
-    while (grid_search_next_entry(search, grid)) {
-        search->edge = edges[search->id];
-        Box own = box_around(search->edge.a, search->edge.b, 0), box = search->box;
-        int32_t west = MAX(own.west, box.west), south = MAX(own.south, box.south);
-        // Only the cell that holds the south-west corner of the overlap reports the edge.
-        if ((west <= MIN(own.east, box.east)) & (south <= MIN(own.north, box.north)) &
-            (grid_line(west, grid->scale, grid->columns) == search->column) &
-            (grid_line(south, grid->scale, grid->rows) == search->row))
-            return true;
-    }
-    return false;
+    if (search->found_count == 0)
+        grid_search_fill(search, grid, edges);
+    if (search->found_count == 0)
+        return false;
+    search->id = search->found[--search->found_count];
+    search->edge = edges[search->id];
+    return true;
 }
 
 typedef struct {

@@ -155,6 +155,11 @@ KERNEL_FN Vec ground_slope(const Ground *ground, Vec point) {
     return raster_slope(&ground->maps[MAP_ELEVATION], point, 40, true);
 }
 
+// Whether a road must mind its direction here to keep under a grade.
+KERNEL_FN bool ground_is_steep(const Ground *ground, Vec point, float max_grade) {
+    return vec_length(ground_slope(ground, point)) > 0.65F * max_grade;
+}
+
 KERNEL_FN float ground_to_shore(const Ground *ground, Vec point) {
     return ground->shore.pixels ? raster_smooth(&ground->shore, point, false) : SHORE_FAR;
 }

@@ -6,7 +6,7 @@
 
 KERNEL(road_plant_towns, GrowthArgs) {
     Spot at = a->towns[i];
-    Node node = {at, ground_height(&a->ground, at), ROAD_NONE, 0, true, false};
+    Node node = {at, ground_height(&a->ground, at), ROAD_NONE, 0, 0, true, false};
     a->nodes[i] = node;
     Tip tip;
     memset(&tip, 0, sizeof tip);
@@ -74,7 +74,7 @@ KERNEL_FN void propose(const GrowthArgs *a, uint32_t round, uint32_t i) {
 
 KERNEL_FN uint32_t add_node(const GrowthArgs *a, Spot at, int32_t z, uint32_t born_of) {
     uint32_t id = atomic_add_u32(&a->counters->nodes, 1);
-    Node node = {at, z, born_of, 0, a->highways, false};
+    Node node = {at, z, born_of, 0, 0, a->highways, false};
     a->nodes[id] = node;
     return id;
 }
@@ -88,7 +88,8 @@ KERNEL_FN void put_edge(const GrowthArgs *a, uint32_t id, Edge edge) {
 KERNEL_FN uint32_t split_edge(const GrowthArgs *a, const Proposal *proposal, uint32_t rest_id) {
     Edge *first = &a->edges[proposal->split], rest = *first;
     uint32_t middle = add_node(a, proposal->end, proposal->z, proposal->split);
-    a->nodes[middle].degree = 2;
+    node_attach(&a->nodes[middle], first->a);
+    node_attach(&a->nodes[middle], first->b);
     a->nodes[middle].on_highway = first->flags & EDGE_HIGHWAY;
     first->b = rest.a = proposal->end;
     first->to = rest.from = middle;
@@ -115,8 +116,8 @@ KERNEL_FN Edge build(const GrowthArgs *a, const Tip *tip, const Proposal *propos
         a->nodes[edge.to].stranded = !proposal->leaves_world && tip->generation + 1 < a->max_generations &&
                                      tip->depth + 1 < a->max_depth;
     }
-    a->nodes[edge.from].degree++;
-    a->nodes[edge.to].degree++;
+    node_attach(&a->nodes[edge.from], edge.b);
+    node_attach(&a->nodes[edge.to], edge.a);
     put_edge(a, id, edge);
     return edge;
 }
@@ -129,10 +130,11 @@ KERNEL_FN void breed(const GrowthArgs *a, const Tip *tip, const Proposal *made, 
     stem.at = is_seed ? edge.a : edge.b;
     stem.node = is_seed ? edge.from : edge.to;
     stem.heading = vec_scale(span, 1 / length);
+    stem.kinks += vec_dot(stem.heading, tip->heading) < 0.88F && !(tip->flags & TIP_SHORE);
     stem.generation++;
     stem.depth++;
     stem.since_branch = is_seed ? length : stem.since_branch + length;
-    stem.flags &= (uint16_t)~TIP_BRANCH;
+    stem.flags &= (uint8_t)~TIP_BRANCH;
     if (is_seed)
         street_breed_seed(a, &stem, brood);
     else if (made->leaves_world)

@@ -67,7 +67,8 @@ typedef struct {
     float since_branch; // metres; for a seed, how far its highway is
     float astray;       // metres that a highway has gone without a goal
     uint16_t wait;      // rounds
-    uint16_t flags;
+    uint8_t flags;
+    uint8_t kinks; // sharp turns since a highway last branched
 } Tip;
 
 // Where a tip would like to go.
@@ -89,6 +90,7 @@ typedef struct {
     uint32_t split; // the edge that it ends on, or ROAD_NONE
     bool is_made;
     bool is_bridge, meets_shore, leaves_world;
+    bool is_square; // to the edge that it splits
     uint8_t sides;
 } Proposal;
 
@@ -179,7 +181,7 @@ KERNEL_FN Tip *brood_add_branch(Brood *brood, const Tip *stem, Vec heading, uint
     Tip *child = brood_add(brood, stem);
     child->heading = heading;
     child->flags = TIP_BRANCH;
-    child->depth = 0;
+    child->depth = child->kinks = 0;
     child->since_branch = child->astray = 0;
     child->generation += delay;
     child->wait = (uint16_t)delay;

@@ -42,7 +42,7 @@ KERNEL_FN void highway_update_goal(const GrowthArgs *a, Tip *tip) {
         vec_dot(to_goal, tip->heading) > 0.5F * distance)
         return;
     tip->flags =
-        (uint16_t)(highway_choose_goal(a, tip) ? tip->flags | TIP_HAS_GOAL : tip->flags & ~TIP_HAS_GOAL);
+        (uint8_t)(highway_choose_goal(a, tip) ? tip->flags | TIP_HAS_GOAL : tip->flags & ~TIP_HAS_GOAL);
 }
 
 // A highway uses up the people around it, so that others look elsewhere. Every writer writes 1.
@@ -68,12 +68,8 @@ KERNEL_FN bool is_nearer(Vec point, Vec than) {
 
 KERNEL_FN Company highway_find_company(const GrowthArgs *a, const Tip *tip, float ahead, float aside) {
     Company company = {INFINITY, {INFINITY, 0}};
-    Vec middle = vec_scale(tip->heading, ahead / 2), across = vec_scale(vec_left(tip->heading), aside);
-    Vec corner = vec(fabsf(middle.x) + fabsf(across.x), fabsf(middle.y) + fabsf(across.y));
     GridSearch search;
-    grid_search_begin(&search, &a->grid,
-                      box_around(spot_move(tip->at, vec_sub(middle, corner)),
-                                 spot_move(tip->at, vec_add(middle, corner)), 0));
+    grid_search_begin(&search, &a->grid, box_along(tip->at, tip->heading, 0, ahead, aside));
     while (grid_search_next(&search, &a->grid, a->edges)) {
         Vec from = vec_in_frame(spot_to(tip->at, search.edge.a), tip->heading);
         Vec to = vec_in_frame(spot_to(tip->at, search.edge.b), tip->heading), span = vec_sub(to, from);
@@ -197,7 +193,7 @@ KERNEL_FN bool highway_wish(const GrowthArgs *a, Tip *tip, Wish *wish) {
         return false;
     Vec from = spot_metres(tip->at);
     if (tip->flags & TIP_SHORE && !shore_follow(&a->ground, from, HIGHWAY_SHORE_DISTANCE, wish))
-        tip->flags &= (uint16_t)~TIP_SHORE;
+        tip->flags &= (uint8_t)~TIP_SHORE;
     if (!(tip->flags & TIP_SHORE) && tip->generation > 0)
         wish->heading =
             vec_turn_toward(tip->heading, highway_pattern_heading(a, tip, wish->length), rules->goal_turn);
@@ -241,8 +237,10 @@ KERNEL_FN void highway_breed(const GrowthArgs *a, Tip *stem, const Proposal *mad
     if (branches || fills_in) {
         float steps = rules->branching_distance / rules->highway_length;
         highway_branch_both_ways(stem, branches ? 1 : 2 + (uint32_t)(1.4F * steps), brood);
-        stem->flags = (uint16_t)(fills_in ? stem->flags | TIP_HALFWAY : stem->flags & ~TIP_HALFWAY);
+        stem->flags = (uint8_t)(fills_in ? stem->flags | TIP_HALFWAY : stem->flags & ~TIP_HALFWAY);
         stem->since_branch = branches ? 0 : stem->since_branch;
+        stem->kinks = branches ? 0 : stem->kinks;
     }
-    brood_add(brood, stem);
+    if (stem->kinks < 3 || ground_is_steep(&a->ground, spot_metres(stem->at), rules->max_grade))
+        brood_add(brood, stem); // else it is blundering among obstacles
 }

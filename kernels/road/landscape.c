@@ -4,7 +4,7 @@
 #include "kernels/random.h"
 
 #define RIVER_SPACING 9000.0F
-#define TOWN_SPACING 4200.0F
+#define TOWN_SPACING 4700.0F
 
 KERNEL_FN float ripple(const Landscape *land, uint32_t layer, Vec point, float size, int octaves) {
     return noise_fractal(land->seed + layer * 7919, point.x / size, point.y / size, octaves);
@@ -22,21 +22,22 @@ KERNEL_FN float river_course(const Landscape *land, int32_t river, float inland)
            130 * (float)math_sin(phase);
 }
 
-// Roughly the metres to the sea or a river; negative in them.
-KERNEL_FN float to_water(const Landscape *land, Vec point) {
+// Roughly the metres to the sea or a river, up to `far`; negative in them.
+KERNEL_FN float to_water(const Landscape *land, Vec point, float far) {
+    const float sea_wander = 900, river_wander = 850;
     Vec local = landscape_frame(land, point);
     float sea = local.x + land->coast;
-    if (sea < 3000)
-        sea += 900 * ripple(land, 1, point, 2300, 4);
+    if (sea < 1400 + sea_wander)
+        sea += sea_wander * ripple(land, 1, point, 2300, 5);
     int32_t river = math_round((local.y - land->river) / RIVER_SPACING);
-    if (fabsf(local.y - land->river - (float)river * RIVER_SPACING) > 2200)
-        return MIN(sea, 1400);
+    if (fabsf(local.y - land->river - (float)river * RIVER_SPACING) > far + river_wander)
+        return MIN(sea, far);
     float course = river_course(land, river, local.x);
     float bend = (river_course(land, river, local.x + 20) - course) / 20;
     float half_width = 42 + 75 * (1 - (float)math_smoothstep(-100, 1300, sea));
     float bank = fabsf(local.y - course) / sqrtf(1 + bend * bend) - half_width;
     float blend = MAX(160 - fabsf(sea - bank), 0); // rounds the corners of the river's mouth
-    return MIN(MIN(sea, bank) - blend * blend / 640, 1400);
+    return MIN(MIN(sea, bank) - blend * blend / 640, far);
 }
 
 // A map of solid ground is stored as a ramp, so that its outline can be drawn finer than its pixels.
@@ -46,7 +47,8 @@ KERNEL_FN uint8_t ramp(float metres_inside) {
 }
 
 KERNEL(road_invent_water, InventArgs) {
-    ((uint8_t *)a->pixels)[i] = ramp(-to_water(&a->landscape, raster_pixel_centre(&a->target, i)));
+    ((uint8_t *)a->pixels)[i] =
+        ramp(-to_water(&a->landscape, raster_pixel_centre(&a->target, i), GROUND_SOLID / 2.0F));
 }
 
 // Towns lie on a shaken grid, the largest of them at the world's centre.
@@ -80,16 +82,22 @@ KERNEL(road_invent_population, InventArgs) {
 KERNEL(road_invent_elevation, InventArgs) {
     const Landscape *land = &a->landscape;
     Vec point = raster_pixel_centre(&a->target, i);
-    float inland = (float)math_smoothstep(40, 1400, to_water(land, point));
+    float inland = (float)math_smoothstep(40, 1400, to_water(land, point, 1400));
     float hills = 0.5F + 0.6F * ripple(land, 8, point, 1300, 3);
     float wild = 1 - raster_smooth(&a->ground.maps[MAP_POPULATION], point, false) / 255;
     ((float *)a->pixels)[i] = inland * (10 + hills * hills * (50 + 90 * wild * wild));
 }
 
+// Woods stand where few people live. Their ragged edges are worked out only near an edge.
 KERNEL(road_invent_woods, InventArgs) {
     Vec point = raster_pixel_centre(&a->target, i);
-    float people = raster_smooth(&a->ground.maps[MAP_POPULATION], point, false) / 255;
-    float trees = ripple(&a->landscape, 9, point, 620, 3) - 0.3F - 0.9F * MIN(people, 0.3F);
+    float trees = -1;
+    if (ground_density(&a->ground, point) < 0.3F) {
+        float people = raster_smooth(&a->ground.maps[MAP_POPULATION], point, false) / 255;
+        trees = ripple(&a->landscape, 9, point, 750, 1) - 0.3F - 5 * people;
+    }
+    if (fabsf(trees) < 0.6F)
+        trees += 0.45F * ripple(&a->landscape, 10, point, 260, 3);
     ((uint8_t *)a->pixels)[i] = ramp(300 * trees);
 }
 

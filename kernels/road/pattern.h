@@ -24,9 +24,9 @@ KERNEL_FN PatternMix pattern_mix(const Ground *ground, Vec point, Pattern otherw
     return mix;
 }
 
-// A mixed city is a patchwork of zones, each some three highway cells across. Returns the zone's hash.
+// A mixed city is a patchwork of zones, each some two highway cells across. Returns the zone's hash.
 KERNEL_FN uint64_t zone_at(const Rules *rules, Vec point) {
-    Vec place = vec_scale(point, 1 / (2.4F * rules->branching_distance));
+    Vec place = vec_scale(point, 1 / (1.9F * rules->branching_distance));
     int32_t column = math_floor(place.x - 0.5), row = math_floor(place.y - 0.5);
     uint32_t seed = (uint32_t)random_hash(rules->seed, 1), nearest = 0;
     float least = 1e9F;
@@ -54,13 +54,13 @@ KERNEL_FN Pattern zone_pattern(const Rules *rules, const Ground *ground, uint64_
                                Spot town) {
     if (rules->pattern != PATTERN_MIXED)
         return rules->pattern;
-    if (vec_length(ground_slope(ground, point)) > 0.6F * rules->max_grade)
+    if (ground_is_steep(ground, point, rules->max_grade))
         return PATTERN_NATURAL;
     bool has_rings = random_unit(rules->seed + 4, spot_key(town)) < 0.25;
     if (has_rings && vec_length(vec_sub(point, spot_metres(town))) < 1.15F * rules->branching_distance)
         return PATTERN_RADIAL;
     float density = ground_density_around(ground, point, 0.25F * rules->branching_distance);
-    return random_unit(zone, 5) < 0.3 + 1.5 * MIN(density, 0.4F) ? PATTERN_RASTER : PATTERN_NATURAL;
+    return random_unit(zone, 5) < 0.25 + MIN(density, 0.45F) ? PATTERN_RASTER : PATTERN_NATURAL;
 }
 
 // Line `index` of a grid, shaken a little so that blocks differ in size.

@@ -12,7 +12,7 @@
 
 // How much wider than `street_length` natural blocks are at a density.
 KERNEL_FN float street_scale(float density) {
-    return 1.75F - 1.3F * sqrtf(MIN(density, 0.6F));
+    return 1.95F - 1.3F * sqrtf(MIN(density, 0.6F));
 }
 
 // Whether a step along a lattice is built. Both its ends must get the same answer, so chance comes from
@@ -22,7 +22,7 @@ KERNEL_FN bool lattice_step_is_built(const GrowthArgs *a, const Tip *tip, const 
     Vec place = vec_scale(middle, 2.5F / a->rules.street_length);
     float chance = 0.5F + 0.5F * noise_corner((uint32_t)a->rules.seed, (int32_t)place.x, (int32_t)place.y);
     float needs = step->line % 4 == 0 ? 1.0F : step->line % 2 == 0 ? 1.7F : 2.8F;
-    float gaps = step->line % 2 == 0 ? 0.02F : a->rules.pattern == PATTERN_MIXED ? 0.13F : 0.06F;
+    float gaps = step->line % 2 == 0 ? 0.03F : a->rules.pattern == PATTERN_MIXED ? 0.2F : 0.06F;
     return step->exists && chance > gaps &&
            ground_density(&a->ground, middle) > STREET_LEAST_DENSITY * needs * (0.8F + 0.5F * chance);
 }
@@ -31,7 +31,7 @@ KERNEL_FN uint8_t natural_branch_sides(const Tip *tip, float gone, float block) 
     if (tip->flags & TIP_CUL_DE_SAC || gone < block * (0.45F + 0.5F * tip_chance(tip, CHANCE_BRANCH)))
         return 0;
     float side = tip_chance(tip, CHANCE_SIDE);
-    return side < 0.3F ? 1 : side < 0.6F ? 2 : 3;
+    return side < 0.4F ? 1 : side < 0.8F ? 2 : 3;
 }
 
 KERNEL_FN bool natural_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
@@ -99,6 +99,8 @@ KERNEL_FN bool street_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
         wish->spacing = 0.6F * a->districts[tip->home].block.y;
         return true;
     }
+    if (node_has_road_toward(&a->nodes[tip->node], tip->heading))
+        return false;
     if (tip->flags & TIP_SHORE)
         return street_shore_wish(a, tip, wish);
     if (!street_pattern_wish(a, tip, wish))
@@ -119,7 +121,7 @@ KERNEL_FN void street_add_branch(const GrowthArgs *a, const Tip *stem, int side,
     if (is_natural && tip_chance(branch, CHANCE_DELAY) > 0.25F) {
         branch->wait += (uint16_t)(2 * a->rules.street_delay);
         branch->generation += 2 * a->rules.street_delay;
-        branch->flags |= tip_chance(branch, CHANCE_DEAD_END) < 0.3F ? TIP_CUL_DE_SAC : 0;
+        branch->flags |= tip_chance(branch, CHANCE_DEAD_END) < 0.4F ? TIP_CUL_DE_SAC : 0;
     }
 }
 
@@ -134,8 +136,8 @@ KERNEL_FN void street_breed(const GrowthArgs *a, Tip *stem, const Proposal *made
     bool is_natural = street_is_natural(a, stem);
     if (made->node != ROAD_NONE || made->split != ROAD_NONE) {
         // Streets never cross a highway: the other side has seeds of its own.
-        bool goes_on = stem->flags & TIP_SHORE || tip_chance(stem, CHANCE_CROSS) < (is_natural ? 0.2F : 0.6F);
-        if (goes_on && !a->nodes[stem->node].on_highway && a->nodes[stem->node].degree < 4)
+        bool goes_on = stem->flags & TIP_SHORE || tip_chance(stem, CHANCE_CROSS) < (is_natural ? 0.1F : 0.5F);
+        if (goes_on && made->is_square && !a->nodes[stem->node].on_highway && a->nodes[stem->node].degree < 4)
             brood_add(brood, stem)->flags |= TIP_BRANCH;
         return;
     }
