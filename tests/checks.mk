@@ -1,6 +1,11 @@
 # The service's own checks. Included by the Makefile.
+#
+# make fuzz            each target for FUZZ_SECONDS; FUZZERS="request query" picks some
+# make fuzz-short      the same from a fixed seed, for a fixed number of inputs
+# make test-tsan       the service's tests under ThreadSanitizer
+# make bench-service   the service's own speed and memory
 
-.PHONY: probe lint-js
+.PHONY: probe fuzz fuzz-short run-fuzzers test-tsan run-service-tests bench-service lint-js
 
 # The program again, with one job type that does as it is told and a GPU that can be made to fail.
 PROBE := $(BUILD)/sprawl-probe
@@ -14,6 +19,46 @@ $(PROBE): $(call objects,server/main.c) $(PROBE_OBJECTS) $(LIBRARY)
 	@$(LINK) -Wl,--wrap=backend_gpu $^ $(LIBS) -o $@
 
 probe run-tests: $(PROBE)
+
+FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_SECONDS ?= 60
+FUZZ_BUILD = BUILD=$(BUILD)/fuzz CUDA=0 CC=clang CXX=clang++ SANITIZE=address,undefined \
+	CFLAGS='-O1 -g -fsanitize=fuzzer-no-link'
+
+$(BUILD)/tests/fuzz/%: $(OBJ)/tests/fuzz/%.c.o $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@
+
+# What a run discovers is kept under the build folder, and an input that fails is saved there too.
+run-fuzzer/%: $(BUILD)/tests/fuzz/fuzz_% FORCE
+	@mkdir -p $(BUILD)/corpus/$*
+	@$< $(FUZZ_FLAGS) -timeout=20 -artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*) \
+		>$(BUILD)/$*.log 2>&1 || { tail -n 60 $(BUILD)/$*.log; exit 1; }
+	@echo "fuzz $*: $$(tail -n 1 $(BUILD)/$*.log)"
+
+run-fuzzers: $(addprefix run-fuzzer/,$(FUZZERS))
+
+fuzz:
+	@deploy/install-packages.sh build lint
+	@$(SUBMAKE) run-fuzzers $(FUZZ_BUILD) FUZZ_FLAGS=-max_total_time=$(FUZZ_SECONDS)
+
+fuzz-short:
+	@deploy/install-packages.sh build lint
+	@rm -rf $(BUILD)/fuzz/corpus
+	@$(SUBMAKE) run-fuzzers $(FUZZ_BUILD) FUZZ_FLAGS='-seed=1 -runs=30000 -max_total_time=20'
+
+# Real job types are left out: their OpenMP loops look like races to the sanitizer.
+run-service-tests: $(PROGRAM) $(PROBE) node_modules/.package-lock.json
+	$(NODE_TEST) $(filter-out %/service_types.test.mjs,$(wildcard tests/e2e/service_*.test.mjs))
+
+test-tsan:
+	@deploy/install-packages.sh build test
+	@$(SUBMAKE) run-service-tests BUILD=$(BUILD)/tsan CUDA=0 SANITIZE=thread
+
+bench-service:
+	@deploy/install-packages.sh build test
+	@$(SUBMAKE) program
+	SPRAWL=$(PROGRAM) node tests/bench/service.mjs
 
 lint-js: node_modules/.package-lock.json
 	npx prettier --log-level warn --check $(JS_FILES)

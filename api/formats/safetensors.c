@@ -79,7 +79,11 @@ void safetensors_write(Sink *sink, const Result *result, const ResultLabel *labe
                 sink_write(sink, array->data, array_bytes(array));
 }
 
+// Names are written without escapes, so only plain ones are read.
 static bool copy_name(char *to, size_t size, const char *name) {
+    for (const char *c = name; *c; c++)
+        if (*c < ' ' || *c > '~' || *c == '"' || *c == '\\')
+            return false;
     return snprintf(to, size, "%s", name) < (int)size;
 }
 

@@ -247,8 +247,9 @@ export async function serve(t, args = [], { key, data = scratch(), ...options } 
 }
 
 /** The same with the probe job type alone. */
-export function serveProbe(t, args, options) {
-  return serve(t, args, { binary: probeProgram, ...options });
+export function serveProbe(t, args = [], options = {}) {
+  // One thread, because ThreadSanitizer cannot follow OpenMP's synchronisation.
+  return serve(t, ['--threads=1', ...args], { binary: probeProgram, ...options });
 }
 
 export const probe = (params = {}, rest = {}) => ({ type: 'probe', params, ...rest });
