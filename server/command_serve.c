@@ -106,7 +106,7 @@ static bool recover(Server *server) {
     NameBatch failed;
     int64_t requeued;
     StoreStatus status = store_recover_jobs(service->store, INT64_MAX, outcome, &requeued, &failed);
-    if (status == STORE_DISK_FULL) // the database has just given up its spare space for this
+    if (status == STORE_DISK_FULL)
         status = store_recover_jobs(service->store, INT64_MAX, outcome, &requeued, &failed);
     free(outcome);
     if (status != STORE_OK)

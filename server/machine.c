@@ -71,8 +71,3 @@ int64_t machine_open_files(void) {
     rlim_t files = setrlimit(RLIMIT_NOFILE, &raised) == 0 ? raised.rlim_cur : limit.rlim_cur;
     return files > INT_MAX ? INT_MAX : (int64_t)files;
 }
-
-void machine_yield_to_requests(void) {
-    // On Linux each thread has its own priority, and the process id names the main thread's.
-    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, (id_t)getpid()) + 5);
-}

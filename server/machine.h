@@ -10,7 +10,3 @@ int64_t machine_resident(void);
 int64_t machine_free_disk(const char *path);
 // Raises the limit on open files as far as allowed, and returns it.
 int64_t machine_open_files(void);
-
-// Lowers the priority of this thread and those that it starts, so that requests are answered promptly
-// while every core computes.
-void machine_yield_to_requests(void);

@@ -91,7 +91,7 @@ void file_get_content(Exchange *exchange) {
 static void delete_and_reply(Exchange *exchange) {
     Service *service = exchange->service;
     StoreStatus status = store_delete_file(service->store, exchange->owner, exchange->id);
-    if (status == STORE_DISK_FULL) // the database has just given up its spare space for this
+    if (status == STORE_DISK_FULL)
         status = store_delete_file(service->store, exchange->owner, exchange->id);
     if (check_found(exchange, status)) {
         storage_sweep(service->storage, clock_now());

@@ -115,6 +115,8 @@ static bool cancel(Exchange *exchange, Job *job) {
     char *outcome =
         job_plain_outcome(job, service_progress(service, job, &progress) ? &progress : NULL, NULL);
     StoreStatus status = store_cancel_job(service->store, job->id, outcome);
+    if (status == STORE_DISK_FULL)
+        status = store_cancel_job(service->store, job->id, outcome);
     free(outcome);
     if (status == STORE_OK) {
         job->status = JOB_CANCELED;
@@ -141,7 +143,7 @@ static void delete_and_reply(Exchange *exchange) {
     Job job;
     if (job_find(exchange, GRANT_OWNER, &job) && cancel(exchange, &job)) {
         StoreStatus status = store_delete_job(service->store, job.id);
-        if (status == STORE_DISK_FULL) // the database has just given up its spare space for this
+        if (status == STORE_DISK_FULL)
             status = store_delete_job(service->store, job.id);
         if (store_has_failed(status)) {
             store_problem(&exchange->problem, status);

@@ -15,6 +15,10 @@
 #define MAX_IDEMPOTENCY_KEY 255
 #define MAX_HOLDS (2 * UPLOAD_MAX_FILES)
 #define MEMORY_WAIT_MS 30000
+// So that ordinary requests get in while a large job holds all of the memory budget.
+#define MAX_UNRESERVED_PARSE ((size_t)256 << 10)
+// They are in every poll and event of the job.
+#define MAX_PARAMS_TEXT ((size_t)1 << 20)
 // What a job is taken to need of the storage when it is admitted.
 #define ADMISSION_BYTES 4096
 
@@ -186,6 +190,9 @@ static bool check_request(Exchange *exchange, json_t *body, Sources *sources, Jo
         job->device = copy_text(device_names[request.device]);
         job->params = json_text(params);
         json_decref(params);
+        if (strlen(job->params) > MAX_PARAMS_TEXT)
+            valid = problem_set(problem, 413, "too_large",
+                                "params may take 1 MiB at most, not counting input data");
     } else if (sources->outage.status > 404) {
         problem_clear(problem);
         *problem = sources->outage;
@@ -274,7 +281,10 @@ static bool reserve_memory(Exchange *exchange, size_t bytes) {
 }
 
 // Read in pieces, since nothing is reserved yet.
-static size_t memory_to_parse(const Spool *spool) {
+static size_t memory_to_parse(const Upload *upload) {
+    const Spool *spool = upload->large_json;
+    if (!spool)
+        return json_parse_memory(upload->small_json, upload->json_size);
     char buffer[65536];
     size_t bytes = 0;
     ssize_t size;
@@ -285,10 +295,12 @@ static size_t memory_to_parse(const Spool *spool) {
 
 static void submit_large(Exchange *exchange) {
     Upload *upload = exchange->state;
-    size_t bytes = memory_to_parse(upload->large_json);
+    size_t bytes = memory_to_parse(upload);
     if (reserve_memory(exchange, bytes)) {
-        Mapping text;
-        if (mapping_open(&text, upload->large_json->file))
+        Mapping text = {0};
+        if (!upload->large_json)
+            parse_and_admit(exchange, upload->small_json, upload->json_size);
+        else if (mapping_open(&text, upload->large_json->file))
             parse_and_admit(exchange, (const char *)text.bytes, text.size);
         else
             store_problem(&exchange->problem, STORE_UNAVAILABLE);
@@ -307,7 +319,7 @@ static void end_body(Exchange *exchange) {
     if (!upload->has_json)
         problem_set(&exchange->problem, 422, "invalid_request",
                     "the form needs a part called request, with the job's JSON");
-    else if (upload->large_json)
+    else if (upload->large_json || memory_to_parse(upload) > MAX_UNRESERVED_PARSE)
         exchange_offload(exchange, service->parsers, submit_large);
     else
         exchange_offload(exchange, service->committers, submit_small);

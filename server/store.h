@@ -20,7 +20,7 @@ typedef enum {
     STORE_NOT_FOUND,
     STORE_DUPLICATE,
     STORE_QUEUE_FULL,
-    STORE_DISK_FULL,
+    STORE_DISK_FULL, // the database then frees its spare space, so what ends or removes things tries again
     STORE_UNAVAILABLE
 } StoreStatus;
 

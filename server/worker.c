@@ -3,7 +3,6 @@
 #include "api/allocate.h"
 #include "server/clock.h"
 #include "server/log.h"
-#include "server/machine.h"
 #include "server/task.h"
 
 #define LEASE_SECONDS 30
@@ -54,7 +53,6 @@ void worker_destroy(Worker *worker) {
 
 static void look_ahead(void *argument) {
     Worker *worker = argument;
-    machine_yield_to_requests();
     Job job;
     bool found = store_peek_job(worker->service->store, &job) == STORE_OK && job.crashes == 0;
     pthread_mutex_lock(&worker->mutex);
@@ -194,7 +192,6 @@ static bool await_work(Worker *worker, bool idle) {
 static void *work(void *argument) {
     Worker *worker = argument;
     pthread_setname_np(pthread_self(), "worker");
-    machine_yield_to_requests();
     for (bool idle = false; await_work(worker, idle);) {
         Job job;
         idle = store_claim_job(worker->service->store, worker->id, (int64_t)LEASE_SECONDS * MICROSECONDS,

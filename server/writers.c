@@ -4,7 +4,6 @@
 #include "kernels/math.h"
 #include "server/gzip.h"
 #include "server/http.h"
-#include "server/machine.h"
 #include "server/metrics.h"
 
 #include <fcntl.h>
@@ -158,7 +157,6 @@ static void finish(Write *write, Spool *spool, const Problem *problem) {
 static void run_write(void *argument) {
     Write *write = argument;
     Service *service = write->writers->service;
-    machine_yield_to_requests();
     double began = clock_ms();
     write->context.deadline_ms = began + 1000 * service->settings->job_timeout;
 

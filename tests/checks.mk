@@ -5,7 +5,7 @@
 # make test-tsan       the service's tests under ThreadSanitizer
 # make bench-service   the service's own speed and memory
 
-.PHONY: probe fuzz fuzz-short run-fuzzers test-tsan run-service-tests bench-service lint-js
+.PHONY: probe installed-probe fuzz fuzz-short run-fuzzers test-tsan run-service-tests bench-service lint-js
 
 # The program again, with one job type that does as it is told and a GPU that can be made to fail.
 PROBE := $(BUILD)/sprawl-probe
@@ -19,6 +19,12 @@ $(PROBE): $(call objects,server/main.c) $(PROBE_OBJECTS) $(LIBRARY)
 	@$(LINK) -Wl,--wrap=backend_gpu $^ $(LIBS) -o $@
 
 probe run-tests: $(PROBE)
+
+test-full: installed-probe
+
+installed-probe:
+	@deploy/install-packages.sh build
+	@$(SUBMAKE) probe
 
 FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 60
@@ -63,6 +69,7 @@ bench-service:
 lint-js: node_modules/.package-lock.json
 	npx prettier --log-level warn --check $(JS_FILES)
 	npx eslint $(JS_FILES)
+	npx tsc
 
 # Files that api/embed.h builds into the program.
 $(call objects,api/openapi.c): api/openapi.json

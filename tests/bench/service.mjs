@@ -87,11 +87,14 @@ function residentMegabytes() {
 
 function report(what, value, relation, target) {
   const met = relation === '>=' ? value >= target : value < target;
-  console.log(`${what.padEnd(64)} ${value.toFixed(1).padStart(9)}   target ${relation} ${target}: ${met ? 'met' : 'MISSED'}`);
+  console.log(
+    `${what.padEnd(64)} ${value.toFixed(1).padStart(9)}   target ${relation} ${target}: ${met ? 'met' : 'MISSED'}`,
+  );
   if (!met) process.exitCode = 1;
 }
 
-const poll = (job) => async (connection) => assert.equal((await connection.send('GET', job.links.self)).status, 200);
+const poll = (job) => async (connection) =>
+  assert.equal((await connection.send('GET', job.links.self)).status, 200);
 
 async function runSmallJob(connection) {
   assert.match((await connection.send('POST', '/v1/jobs?wait=60', smallJob)).body, /"status":"succeeded"/);
@@ -101,7 +104,12 @@ async function measureSmallJobs() {
   const first = await load(32, (done) => done < 4000, runSmallJob);
   const warm = residentMegabytes();
   const rest = await load(32, (done) => done < 20_000, runSmallJob);
-  report('small jobs a second from 32 clients, each synced to disk', Math.min(first.rate, rest.rate), '>=', 200);
+  report(
+    'small jobs a second from 32 clients, each synced to disk',
+    Math.min(first.rate, rest.rate),
+    '>=',
+    200,
+  );
   report(`MB gained over 20,000 more jobs, from ${warm.toFixed(1)}`, residentMegabytes() - warm, '<', 5);
 }
 
@@ -115,7 +123,10 @@ async function measurePollsUnderLoad() {
     assert.equal(status, 200);
     bytes += size;
   };
-  const [{ times }] = await Promise.all([load(32, forSeconds(5), poll(job)), load(1, forSeconds(5), download)]);
+  const [{ times }] = await Promise.all([
+    load(32, forSeconds(5), poll(job)),
+    load(1, forSeconds(5), download),
+  ]);
   assert.equal((await call('GET', job.links.self)).status, 'running');
   const p99 = times[Math.floor(0.99 * times.length)];
   report(`poll p99 in ms, beside a big job and ${(bytes / 1e6).toFixed(0)} MB of downloads`, p99, '<', 50);
@@ -125,15 +136,21 @@ async function measurePollsUnderLoad() {
 async function measureWaiters(job) {
   const clients = Array.from({ length: 2000 }, () => new Connection());
   const answers = Promise.all(clients.map((client) => client.send('GET', `${job.links.self}&wait=60`)));
-  const waiting = async () => Number(/^sprawl_http_waiting_requests (\d+)/m.exec(await call('GET', '/metrics'))[1]);
-  for (const goOn = forSeconds(10); goOn() && (await waiting()) < clients.length; ) await sleep(20);
+  const waiting = async () =>
+    Number(/^sprawl_http_waiting_requests (\d+)/m.exec(await call('GET', '/metrics'))[1]);
+  for (const goOn = forSeconds(10); goOn() && (await waiting()) < clients.length;) await sleep(20);
   report('clients waiting at once', await waiting(), '>=', 2000);
 
   const next = await call('POST', '/v1/jobs', smallJob);
   const { finished_at: canceledAt } = await call('POST', job.links.cancel);
   assert.ok((await answers).every(({ body }) => body.includes('"status":"canceled"')));
   const { started_at: startedAt } = await call('GET', `${next.links.self}&wait=60`);
-  report('ms from cancelling a big job to the start of the next', Date.parse(startedAt) - Date.parse(canceledAt), '<', 200);
+  report(
+    'ms from cancelling a big job to the start of the next',
+    Date.parse(startedAt) - Date.parse(canceledAt),
+    '<',
+    200,
+  );
   for (const client of clients) client.socket.destroy();
 }
 

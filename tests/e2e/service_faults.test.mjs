@@ -4,7 +4,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { test } from 'node:test';
+import { describe, test } from 'node:test';
 import { probeProgram, readSafetensors, scratch, sprawl } from './cli.mjs';
 import { assertProblem, endless, probe, serveProbe, sleep, until } from './server.mjs';
 
@@ -146,22 +146,45 @@ test('a full disk gives 507, and heals', { skip: !canMount && 'cannot mount a sm
   assert.equal((await server.get(done.links.json)).status, 200);
 });
 
-const hasPython = works('python3', ['-c', 'import sqlite3']);
+const needsPython = { skip: !works('python3', ['-c', 'import sqlite3']) && 'needs python3' };
 
-test(
-  'an outage of the store gives 503 and costs no job',
-  { skip: !hasPython && 'needs python3' },
-  async (t) => {
+/** Takes the database's write lock, and resolves to the function that gives it back. */
+async function lockDatabase(t, server) {
+  const script = `import sqlite3, sys
+database = sqlite3.connect(sys.argv[1])
+database.execute("BEGIN IMMEDIATE")
+print()
+sys.stdin.read()`;
+  const locker = spawn('python3', ['-uc', script, join(server.data, 'sprawl.db')]);
+  t.after(() => locker.kill());
+  await once(locker.stdout, 'data');
+  return () => locker.stdin.end();
+}
+
+describe('an outage of the store', { concurrency: true }, () => {
+  test('gives 503, and a job that ends meanwhile is recorded afterwards', needsPython, async (t) => {
     const server = await serveProbe(t);
-    const job = await server.start(probe({ busy_ms: 1000 }));
-    const script =
-      'import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.execute("BEGIN IMMEDIATE"); print(); sys.stdin.read()';
-    const locker = spawn('python3', ['-uc', script, join(server.data, 'sprawl.db')]);
-    t.after(() => locker.kill());
-    await once(locker.stdout, 'data');
+    const job = await server.start(probe({ busy_ms: 1500 }));
+    const unlock = await lockDatabase(t, server);
     assertProblem(await server.post('/v1/jobs', probe()), 503, 'store_unavailable');
     assert.equal((await server.poll(job)).status, 'running');
-    locker.stdin.end();
+    unlock();
     assert.equal((await server.wait(job)).status, 'succeeded');
-  },
-);
+  });
+
+  test('during a drain does not count as a crash', needsPython, async (t) => {
+    const server = await serveProbe(t);
+    const job = await server.submit(endless);
+    const running = () => until(async () => (await server.poll(job)).status === 'running');
+    for (let crash = 0; crash < 2; crash++) {
+      await running();
+      await server.restart('SIGKILL');
+    }
+    await running();
+    const unlock = await lockDatabase(t, server);
+    assert.equal(await server.stop(), 0);
+    unlock();
+    await server.launch();
+    await running();
+  });
+});

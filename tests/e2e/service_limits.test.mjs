@@ -44,6 +44,9 @@ test('a body over its limit is refused from its header, or as it passes the limi
   const fetched = await fetch(`${server.url}/v1/jobs`, { method: 'POST', body });
   assert.equal((await fetched.json()).code, 'too_large');
   await server.run(JSON.stringify(probe()).padEnd(MIB));
+  await server.run(probe({ data: Array(4000).fill({}) })); // short, but costly to parse
+  const wordy = probe({ data: { file: 'data:,x', invert: 'x'.repeat(MIB) } });
+  assertProblem(await server.post('/v1/jobs', wordy), 413, 'too_large', /1 MiB/);
   await until(() => bytesIn(server, 'scratch') === 0);
 });
 

@@ -6,7 +6,8 @@
 
 static const Access *keyed_access(void) {
     static char *keys[] = {"key-of-more-bytes-than-a-fuzzer-finds"}, *origins[] = {"https://app.example"};
-    static const Settings settings = {.api_keys = {keys, 1}, .cors_origins = {origins, 1}, .public_url = "https://own.example/x"};
+    static const Settings settings = {
+        .api_keys = {keys, 1}, .cors_origins = {origins, 1}, .public_url = "https://own.example/x"};
     static Access *access;
     if (!access) {
         access = access_create(&settings, true);
@@ -28,7 +29,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     const int64_t sizes[] = {0, 1, 1000, INT64_MAX};
     for (int i = 0; i < 4; i++) {
         Range range = header_range(text, sizes[i]);
-        REQUIRE(range.first >= 0 && range.length >= (range.kind == RANGE_PART) && range.length <= sizes[i] - range.first);
+        REQUIRE(range.first >= 0 && range.length >= (range.kind == RANGE_PART) &&
+                range.length <= sizes[i] - range.first);
     }
     char value[8], owner[OWNER_SIZE];
     REQUIRE(!header_parameter(text, "name", value, sizeof value) || strstr(text, value));

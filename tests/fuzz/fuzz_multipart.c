@@ -17,7 +17,8 @@ static bool hash_name(void *hash, const char *name) {
 static uint64_t read_in_pieces(const char *bytes, size_t size, size_t piece) {
     uint64_t hash = 1;
     Problem problem = {0};
-    Multipart *form = multipart_open("multipart/form-data; boundary=B", (PartHandler){hash_name, hash_data, &hash}, &problem);
+    Multipart *form = multipart_open("multipart/form-data; boundary=B",
+                                     (PartHandler){hash_name, hash_data, &hash}, &problem);
     bool valid = true;
     for (size_t at = 0; valid && at < size; at += piece)
         valid = multipart_feed(form, bytes + at, size - at < piece ? size - at : piece, &problem);

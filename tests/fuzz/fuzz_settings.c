@@ -12,8 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         arguments[count++] = strsep(&rest, "\n");
     Settings settings;
     if (settings_read(&settings, COMMAND_SERVE, count, arguments) && !settings.help)
-        REQUIRE(settings.port >= 0 && settings.port <= 65535 && settings.retention > 0 && settings.max_memory > 0 &&
-                settings.max_queue > 0 && settings.threads > 0);
+        REQUIRE(settings.port >= 0 && settings.port <= 65535 && settings.retention > 0 &&
+                settings.max_memory > 0 && settings.max_queue > 0 && settings.threads > 0);
     settings_free(&settings);
     free(text);
     return 0;
