@@ -63,7 +63,9 @@ typedef struct {
 } Param;
 
 // A NULL table has no parameters.
+// NOLINTBEGIN(bugprone-macro-parentheses): `param` is being declared
 #define FOR_EACH_PARAM(param, table) for (const Param *param = (table); (param) && (param)->name; (param)++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Fills `fields` from the object `given`, which may be NULL; what is absent, null or refused gets its
 // default. An input gets only its `value`. `noun` names a key in messages, as in "a coral parameter".

@@ -19,7 +19,8 @@ bool address_resolve(Address *address, const char *host, int port) {
     }
     // Of a name's addresses IPv4 is the one that every client tries.
     const struct addrinfo *chosen = found;
-    for (const struct addrinfo *other = found; other && chosen->ai_family != AF_INET; other = other->ai_next)
+    for (const struct addrinfo *other = found->ai_next; other && chosen->ai_family != AF_INET;
+         other = other->ai_next)
         if (other->ai_family == AF_INET)
             chosen = other;
     *address = (Address){.size = chosen->ai_addrlen};

@@ -19,5 +19,5 @@ struct Blobs {
     void (*close)(Blobs *blobs);
 };
 
-// Blobs as files in `folder`, which must be on the same file system as the paths given to `put`.
-Blobs *blobs_in_folder(const char *folder);
+// Blobs as files in the folder at `path`, which must be on the same file system as the paths given to `put`.
+Blobs *blobs_in_folder(const char *path);

@@ -8,7 +8,7 @@
 
 typedef struct Cache Cache;
 
-Cache *cache_create(const char *folder); // NULL sets errno
+Cache *cache_create(const char *path); // NULL sets errno
 void cache_destroy(Cache *cache);
 
 // A descriptor that stays good if the entry is evicted, or -1.

@@ -93,16 +93,12 @@ static void add_cache_headers(Exchange *exchange, const Download *download) {
         add_header(exchange, "Vary", "Origin, Accept-Encoding");
 }
 
-static ssize_t no_content(void *state, uint64_t position, char *buffer, size_t size) {
-    return MHD_CONTENT_READER_END_OF_STREAM;
-}
-
 bool reply_if_unchanged(Exchange *exchange, const Download *download) {
     if (!header_matches_tag(exchange_header(exchange, "If-None-Match"), download->tag))
         return false;
-    // Of unknown size, or the library would add a Content-Length of 0, which a 304 must not have.
-    reply_with(exchange, 304,
-               MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, 64, no_content, NULL, NULL));
+    // The library gives this a Content-Length of 0, which caches ignore. Its other choice is chunked
+    // encoding, for whose chunks some clients then wait.
+    reply_empty(exchange, 304);
     add_cache_headers(exchange, download);
     return true;
 }

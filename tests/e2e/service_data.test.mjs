@@ -151,7 +151,7 @@ test('results honour ETag, Range, HEAD, gzip and download', async (t) => {
     const head = await server.request('HEAD', link);
     assert.deepEqual([head.headers['content-length'], head.headers.etag], [String(size), headers.etag]);
     const unchanged = await server.get(link, { 'if-none-match': `"x", W/${headers.etag}` });
-    assert.deepEqual([unchanged.status, unchanged.headers['content-length']], [304, undefined]);
+    assert.deepEqual([unchanged.status, unchanged.headers['transfer-encoding']], [304, undefined]);
     for (const [range, first, last] of [
       ['2-9', 2, 9],
       ['-5', size - 5, size - 1],

@@ -71,14 +71,14 @@ bool test_warned(const TestJob *job, const char *code) {
     return context_warned(&job->run.loading, code) || context_warned(&job->run.computing, code);
 }
 
-SinkMemory test_try_write(TestJob *job, const char *name, const char *query_text) {
+SinkMemory test_try_write(TestJob *job, const char *format, const char *query) {
     assert_non_null(job->result);
-    json_t *query = json_object();
-    query_parse(query, query_text ? query_text : "");
-    const Format *format = type_find_format(job->request.type, name, &job->problem);
+    json_t *options = json_object();
+    query_parse(options, query ? query : "");
+    const Format *found = type_find_format(job->request.type, format, &job->problem);
     View view = {0};
     SinkMemory memory = {0};
-    if (format && view_read(&view, format, query, &job->problem)) {
+    if (found && view_read(&view, found, options, &job->problem)) {
         Context context;
         context_open(&context, backend_cpu(), job->run.computing.threads);
         Sink sink;
@@ -91,7 +91,7 @@ SinkMemory test_try_write(TestJob *job, const char *name, const char *query_text
         context_close(&context);
     }
     view_free(&view);
-    json_decref(query);
+    json_decref(options);
     return memory;
 }
 
