@@ -234,6 +234,7 @@ Database *sqlite_open(const char *folder) {
     sqlite->log_file = -1;
     pthread_mutex_init(&sqlite->sync_mutex, NULL);
     snprintf(sqlite->ballast_path, sizeof sqlite->ballast_path, "%s/ballast", folder);
+    unlink(sqlite->ballast_path); // on a full disk, this makes room for the log
 
     // The last pragma reads the database, which makes SQLite create the log.
     char path[PATH_MAX];
