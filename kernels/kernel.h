@@ -44,9 +44,9 @@ enum {
 // Shares the indices below `count` among the team, neighbours to neighbouring threads.
 #define TEAM_FOR(i, count) for (uint32_t i = team_first(team); i < (count); i = team_next(team, i))
 
-// The same for branchy work: a GPU deals the items out warp by warp, so that few wait on each other.
+// The same for branchy work: a GPU deals few items out warp by warp, so that few wait on each other.
 #define TEAM_FOR_SPREAD(i, count)                                                                            \
-    for (uint32_t i = team_first_spread(team); i < (count); i = team_next(team, i))
+    for (uint32_t i = team_first_spread(team, count); i < (count); i = team_next(team, i))
 
 // NOLINTEND(bugprone-macro-parentheses)
 

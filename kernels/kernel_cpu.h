@@ -54,7 +54,7 @@ KERNEL_FN uint32_t team_first(Team team) {
     return team.rank * KERNEL_HEAVY_GRAIN;
 }
 
-KERNEL_FN uint32_t team_first_spread(Team team) {
+KERNEL_FN uint32_t team_first_spread(Team team, uint32_t count) {
     return team_first(team);
 }
 

@@ -37,9 +37,11 @@ KERNEL_FN uint32_t team_first(Team team) {
     return team.rank;
 }
 
-KERNEL_FN uint32_t team_first_spread(Team team) {
-    uint32_t warp = threadIdx.x / 32 * gridDim.x + blockIdx.x;
-    return threadIdx.x % 32 * (team.size / 32) + warp;
+// Each warp takes a run of neighbours, as short as the count allows.
+KERNEL_FN uint32_t team_first_spread(Team team, uint32_t count) {
+    uint32_t warp = threadIdx.x / 32 * gridDim.x + blockIdx.x, lane = threadIdx.x % 32;
+    uint32_t run = min(count / (team.size / 32) + 1, 32U);
+    return lane < run ? warp * run + lane : count;
 }
 
 KERNEL_FN uint32_t team_next(Team team, uint32_t i) {

@@ -113,6 +113,7 @@ static void write_png(const WriteCall *call) {
     Picture picture;
     if (is_in_3d(options)) {
         CityModel model = part_shown(&city, options);
+        model.has_sides = true;
         Mesh mesh = city_mesh(&model);
         RenderView view = view_of(options);
         picture = render_mesh(call->context, &mesh, &view);
@@ -148,7 +149,7 @@ static void write_svg(const WriteCall *call) {
 
 static void write_model(const WriteCall *call, void (*write_mesh)(Sink *, const Mesh *)) {
     City city = city_of(call->result);
-    CityModel model = {&city, {0, 0}, {city.width, city.height}};
+    CityModel model = {&city, {0, 0}, {city.width, city.height}, false};
     Mesh mesh = city_mesh(&model);
     // Each edge has two triangles at the least, and each building seven.
     if (mesh_check_size(call->context, 2 * city.edge_count + 7 * city.buildings.count))

@@ -2,7 +2,6 @@
 #include "engine/road/stages.h"
 
 #define BATCH_MS 20.0 // rounds are launched in batches about this long, between looks at cancel
-#define MAX_BATCH_ROUNDS 256
 
 typedef struct {
     RoadWork *work;
@@ -16,8 +15,16 @@ typedef struct {
     double first_fraction, last_fraction; // of the whole job
 } Growth;
 
-static uint32_t live_tips(const Growth *growth) {
+static const uint32_t *tip_counts(const Growth *growth) {
     return growth->counters.tips[growth->counters.round % 3];
+}
+
+static uint32_t ready_tips(const Growth *growth) {
+    return tip_counts(growth)[TIPS_READY];
+}
+
+static uint32_t live_tips(const Growth *growth) {
+    return ready_tips(growth) + tip_counts(growth)[TIPS_WAITING];
 }
 
 static Graph graph_so_far(const Growth *growth) {
@@ -76,17 +83,20 @@ static void reserve_tips(Growth *growth, uint32_t tips) {
         return;
     args->tip_room = tips + tips / 2;
     for (uint32_t side = 0; side < 2; side++) {
-        size_t keep = side == growth->counters.round % 2 && args->tips[side] ? live_tips(growth) : 0;
-        args->tips[side] = context_resize(context, args->tips[side], keep, args->tip_room, sizeof(Tip));
+        for (int list = 0; list < TIP_LISTS; list++) {
+            Tip **held = &args->tips[side][list];
+            size_t keep = side == growth->counters.round % 2 && *held ? tip_counts(growth)[list] : 0;
+            *held = context_resize(context, *held, keep, args->tip_room, sizeof(Tip));
+        }
     }
     context_free(context, args->proposals);
     args->proposals = CONTEXT_NEW(context, Proposal, args->tip_room / MAX_CHILDREN);
 }
 
 static void make_room(Growth *growth) {
-    uint32_t tips = live_tips(growth);
+    uint32_t tips = ready_tips(growth);
     reserve_graph(growth, growth->counters.nodes + 2 * tips, growth->counters.edges + 2 * tips);
-    reserve_tips(growth, MAX_CHILDREN * tips);
+    reserve_tips(growth, growth_most_tips(tip_counts(growth)));
     if (growth->counters.spills > growth->args.grid.spill_capacity)
         build_index(growth, 4 * growth->counters.spills);
 }
@@ -110,7 +120,7 @@ static bool winners_fit(Growth *growth, uint64_t rank_limit) {
     growth->args.rank_limit = rank_limit;
     growth->counters.tally = 0;
     write_counters(growth);
-    road_tally_winners(growth->context, live_tips(growth), &growth->args);
+    road_tally_winners(growth->context, ready_tips(growth), &growth->args);
     read_counters(growth);
     return (int64_t)growth->counters.edges + growth->counters.tally <= growth->work->params->max_edges;
 }
@@ -138,28 +148,28 @@ static bool report_progress(const Growth *growth) {
 // The size of a batch follows the clock, but what grows does not depend on it.
 static void run_rounds(Growth *growth) {
     uint32_t max_edges = (uint32_t)growth->work->params->max_edges;
-    uint32_t batch = growth->context->backend->is_gpu ? MAX_BATCH_ROUNDS / 8 : 1;
+    bool is_gpu = growth->context->backend->is_gpu;
+    uint32_t batch = is_gpu ? 32 : 1,
+             most = is_gpu ? 256 : 4; // a CPU launch is cheap, and sizes its team anew
     while (live_tips(growth) > 0 && !growth->work->is_full && report_progress(growth)) {
         make_room(growth);
-        if (growth->counters.edges + 2 * live_tips(growth) > max_edges) {
+        if (growth->counters.edges + 2 * ready_tips(growth) > max_edges) {
             run_careful_round(growth);
             continue;
         }
         double began = clock_ms();
         launch_rounds(growth, batch, PHASE_PROPOSE | PHASE_COMMIT, MIN(growth->edge_capacity, max_edges));
-        batch = clock_ms() - began > BATCH_MS
-                    ? MAX(batch / 2, 1)
-                    : MIN(2 * batch, growth->context->backend->is_gpu ? MAX_BATCH_ROUNDS : 4);
+        batch = clock_ms() - began > BATCH_MS ? MAX(batch / 2, 1) : MIN(2 * batch, most);
     }
 }
 
-// Takes over the work's graph, with room for `tips` and for the edges that are expected.
-static void begin_growth(Growth *growth, RoadWork *work, double claim_cell, uint32_t tips) {
+// Takes over the work's graph, with room for `tips` in a list and for the edges that are expected.
+static void begin_growth(Growth *growth, RoadWork *work, double claim_cell, int list, uint32_t tips) {
     Context *context = growth->context = work->context;
     GrowthArgs *args = &growth->args;
     growth->work = work;
-    growth->counters =
-        (Counters){.nodes = work->graph.node_count, .edges = work->graph.edge_count, .tips = {tips}};
+    growth->counters = (Counters){.nodes = work->graph.node_count, .edges = work->graph.edge_count};
+    growth->counters.tips[0][list] = tips;
     args->rules = work->rules;
     args->ground = work->ground;
     args->towns = work->towns;
@@ -173,13 +183,14 @@ static void begin_growth(Growth *growth, RoadWork *work, double claim_cell, uint
         context_alloc_filled(context, (size_t)shape.columns * shape.rows, sizeof(uint64_t), 0xff);
     uint32_t edges = (uint32_t)(growth->expected_edges / 2) + work->graph.edge_count + 2 * tips + 1024;
     reserve_graph(growth, edges, edges);
-    reserve_tips(growth, MAX_CHILDREN * tips + edges / 4);
+    reserve_tips(growth, MAX_CHILDREN * tips / 2 + edges / 8);
     build_index(growth, edges / 2);
 }
 
 static void end_growth(Growth *growth) {
     GrowthArgs *args = &growth->args;
-    const void *blocks[] = {args->tips[0],      args->tips[1],      args->proposals,    args->counters,
+    const void *blocks[] = {args->tips[0][0],   args->tips[0][1],   args->tips[1][0],
+                            args->tips[1][1],   args->proposals,    args->counters,
                             args->claims.cells, args->claims.edges, args->served.pixels};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         context_free(growth->context, blocks[i]);
@@ -199,7 +210,8 @@ void road_grow_highways(RoadWork *work) {
         .first_fraction = 0.1,
         .last_fraction = 0.25,
     };
-    begin_growth(&growth, work, MAX(0.6 * rules->highway_length, rules->min_length), 4 * work->town_count);
+    begin_growth(&growth, work, MAX(0.6 * rules->highway_length, rules->min_length), TIPS_READY,
+                 4 * work->town_count);
     GridShape shape =
         road_grid_shape(work->ground.size, rules->branching_distance / 4, ROAD_MAX_GROUND_PIXELS);
     const uint8_t *served = CONTEXT_NEW_ZEROED(work->context, uint8_t, (size_t)shape.columns * shape.rows);
@@ -226,8 +238,9 @@ void road_grow_streets(RoadWork *work, const District *districts, Tip *seeds, ui
         .first_fraction = 0.3,
         .last_fraction = 0.85,
     };
-    begin_growth(&growth, work, MAX(0.33 * rules->street_length, rules->min_length), seed_count);
-    context_copy(work->context, growth.args.tips[0], seeds, seed_count * sizeof(Tip));
+    begin_growth(&growth, work, MAX(0.33 * rules->street_length, rules->min_length), TIPS_WAITING,
+                 seed_count);
+    context_copy(work->context, growth.args.tips[0][TIPS_WAITING], seeds, seed_count * sizeof(Tip));
     context_free(work->context, seeds);
     run_rounds(&growth);
     end_growth(&growth);

@@ -139,13 +139,14 @@ static void draw_roads(const Painter *painter, uint8_t mask, uint8_t flags, Laye
 // Roads are drawn to their true width, but not so thin that they vanish. From afar streets are grey lines.
 static void draw_network(const Painter *painter, bool has_streets, bool has_highways) {
     float street_length = (float)painter->city->figures[FIGURE_STREET_LENGTH];
-    double pixel = painter->pixel, block = street_length / pixel, casing = MIN(block / 12, 1.6) * pixel;
-    double street = MAX(2 * edge_half_width(0, street_length), MIN(block / 11, 1.9) * pixel);
-    double highway = MAX(2 * edge_half_width(EDGE_HIGHWAY, street_length), MIN(0.7 + block / 5, 3.6) * pixel);
+    double pixel = painter->pixel, block = street_length / pixel, casing = MIN(block / 22, 1.5) * pixel;
     bool is_near = block > 13;
+    double street = MAX(2 * edge_half_width(0, street_length), MIN(block / (is_near ? 8 : 11), 2.6) * pixel);
+    double highway = MAX(2 * edge_half_width(EDGE_HIGHWAY, street_length), MIN(0.7 + block / 5, 4.4) * pixel);
+
     if (has_streets && is_near)
         draw_roads(painter, EDGE_HIGHWAY, 0,
-                   (Layer){"street-casings", .stroke = 0x968b7bff, .width = street + casing});
+                   (Layer){"street-casings", .stroke = 0xaa9f8cff, .width = street + casing});
     if (has_streets && !is_near)
         draw_roads(painter, EDGE_HIGHWAY, 0, (Layer){"streets", .stroke = 0x948a7cff, .width = street});
     if (has_highways) {
@@ -158,7 +159,7 @@ static void draw_network(const Painter *painter, bool has_streets, bool has_high
         draw_roads(painter, EDGE_HIGHWAY, 0, (Layer){"streets", .stroke = 0xffffffff, .width = street});
     if (has_highways)
         draw_roads(painter, EDGE_HIGHWAY, EDGE_HIGHWAY,
-                   (Layer){"highways", .stroke = is_near ? 0xfdd27fff : 0xe8963aff, .width = highway});
+                   (Layer){"highways", .stroke = is_near ? 0xfcc863ff : 0xe8963aff, .width = highway});
 }
 
 static void draw_cells(const Painter *painter) {
@@ -191,7 +192,7 @@ void city_map_emit(Context *context, const void *model, const Viewport *viewport
     if (layers & 1 << LAYER_TERRAIN)
         draw_terrain(&painter);
     if (layers & 1 << LAYER_BLOCKS) {
-        draw_blocks(&painter, BLOCK_BUILT, (Layer){"blocks", .fill = 0xe3dacbff});
+        draw_blocks(&painter, BLOCK_BUILT, (Layer){"blocks", .fill = 0xddd3c1ff});
         draw_blocks(&painter, BLOCK_PARK, (Layer){"parks", .fill = 0xc8e3b0ff});
     }
     if (layers & 1 << LAYER_BLOCKADES)
@@ -204,7 +205,7 @@ void city_map_emit(Context *context, const void *model, const Viewport *viewport
         draw_polygons(&painter, &city->lots, (Layer){"lots", .stroke = 0xb5a793ff, .width = MIN(pixel, 0.8)});
     if (layers & 1 << LAYER_BUILDINGS)
         draw_polygons(&painter, &city->buildings,
-                      (Layer){"buildings", 0xc6b6a4ff, pixel < 1.5 ? 0xa8957fff : 0, .width = 0.7 * pixel});
+                      (Layer){"buildings", 0xc0ae9aff, pixel < 1.5 ? 0xa8957fff : 0, .width = 0.7 * pixel});
     if (layers & 1 << LAYER_CELLS)
         draw_cells(&painter);
     draw_network(&painter, layers & 1 << LAYER_STREETS, layers & 1 << LAYER_HIGHWAYS);

@@ -48,6 +48,7 @@ static void add_building(const Modeller *modeller, size_t building) {
 
 static void emit(Context *context, const void *model, const MeshSink *sink) {
     Modeller modeller = {.model = model, .city = ((const CityModel *)model)->city, .context = context};
+    uint64_t mark = context_mark(context);
     model_lay_ground(&modeller);
     modeller.builder = builder_open(context, sink);
     if (!modeller.builder)
@@ -58,7 +59,7 @@ static void emit(Context *context, const void *model, const MeshSink *sink) {
     for (size_t i = 0; i < modeller.city->buildings.count && context->status == STATUS_OK; i++)
         add_building(&modeller, i);
     builder_close(context, modeller.builder);
-    context_free(context, modeller.heights);
+    context_release(context, mark);
 }
 
 Mesh city_mesh(const CityModel *model) {

@@ -7,6 +7,7 @@
 typedef struct {
     const City *city;
     double low[2], high[2]; // the part of the world to show
+    bool has_sides;         // walls down from the edge, as on a model for a table
 } CityModel;
 
 // The model must outlive the mesh.
@@ -21,7 +22,8 @@ typedef struct {
     MeshBuilder *builder;
     int columns, rows; // of squares
     double step_x, step_y;
-    float *heights; // at their corners, south row first; NULL if the ground is flat
+    float *heights;         // at their corners, south row first; NULL if the ground is flat
+    const uint8_t *in_park; // for the same corners
 } Modeller;
 
 // model_ground.c

@@ -1,6 +1,8 @@
 // The terrain and the water: one grid of triangles, cut along the shore.
 #include "engine/road/model.h"
 
+#include "engine/road/polygon_map.h"
+
 #define MAX_SQUARES 1024 // along a side
 #define USUAL_SQUARES 300
 
@@ -16,6 +18,26 @@ static float grid_height(const Modeller *modeller, int column, int row) {
     return modeller->heights ? modeller->heights[(size_t)row * (modeller->columns + 1) + column] : 0;
 }
 
+static void find_parks(Modeller *modeller) {
+    const City *city = modeller->city;
+    PolygonMap parks;
+    if (!polygon_map_open(&parks, modeller->context, modeller->columns + 1, modeller->rows + 1, false))
+        return;
+    for (size_t block = 0; block < city->block_count; block++) {
+        const uint32_t *start = &city->ring_starts[city->block_starts[block]], size = start[1] - start[0];
+        double points[2][2];
+        for (uint32_t i = 0; i <= size && city->block_uses[block] == BLOCK_PARK; i++) {
+            const double *node = city->positions + 3 * (size_t)city->ring_nodes[start[0] + i % size];
+            points[i % 2][0] = (node[0] - modeller->model->low[0]) / modeller->step_x + 0.5;
+            points[i % 2][1] = (node[1] - modeller->model->low[1]) / modeller->step_y + 0.5;
+            if (i > 0)
+                polygon_map_edge(&parks, points[0], points[1]);
+        }
+        polygon_map_fill(&parks);
+    }
+    modeller->in_park = parks.pixels;
+}
+
 void model_lay_ground(Modeller *modeller) {
     const CityModel *model = modeller->model;
     const Raster *elevation = &modeller->city->ground.maps[MAP_ELEVATION];
@@ -26,6 +48,7 @@ void model_lay_ground(Modeller *modeller) {
     modeller->rows = MAX(math_round(height / step), 1);
     modeller->step_x = width / modeller->columns;
     modeller->step_y = height / modeller->rows;
+    find_parks(modeller);
     if (!elevation->pixels)
         return;
     float *out =
@@ -56,7 +79,12 @@ typedef struct {
     uint32_t index; // in the builder, or ROAD_NONE
 } Corner;
 
-static Color land_color(const Ground *ground, double x, double y) {
+static Color land_color(const Modeller *modeller, double x, double y) {
+    const Ground *ground = &modeller->city->ground;
+    size_t column = (size_t)((x - modeller->model->low[0]) / modeller->step_x + 0.5);
+    size_t row = (size_t)((y - modeller->model->low[1]) / modeller->step_y + 0.5);
+    if (modeller->in_park[row * (modeller->columns + 1) + column])
+        return 0x8fb872ff;
     Vec point = vec((float)x, (float)y);
     double people = math_smoothstep(5, 110, raster_smooth(&ground->maps[MAP_POPULATION], point, false));
     double woods = math_smoothstep(100, 150, raster_smooth(&ground->maps[MAP_BLOCKADES], point, false));
@@ -65,8 +93,7 @@ static Color land_color(const Ground *ground, double x, double y) {
 
 static uint32_t use_corner(const Modeller *modeller, Corner *corner) {
     if (corner->index == ROAD_NONE) {
-        Color color =
-            modeller->builder->chunk.colors ? land_color(&modeller->city->ground, corner->x, corner->y) : 0;
+        Color color = modeller->builder->chunk.colors ? land_color(modeller, corner->x, corner->y) : 0;
         corner->index = model_vertex(modeller, corner->x, corner->y, corner->height, color);
     }
     return corner->index;
@@ -116,7 +143,31 @@ static void add_surface(const Modeller *modeller, float side) {
     }
 }
 
+// Walks the edge counter-clockwise, hanging a wall from it.
+static void add_sides(const Modeller *modeller) {
+    double floor = INFINITY;
+    for (int row = 0; row <= modeller->rows; row++)
+        for (int column = 0; column <= modeller->columns; column++)
+            floor = MIN(floor, grid_height(modeller, column, row));
+    floor -= 0.015 * modeller->columns * modeller->step_x;
+    builder_part(modeller->builder, "sides", 0x9a8a74ff, false);
+    builder_reserve(modeller->builder, 4 * (size_t)(modeller->columns + modeller->rows + 1));
+    int column = 0, row = 0, width = modeller->columns, height = modeller->rows;
+    for (int step = 0; step <= 2 * (width + height); step++) {
+        double x = grid_x(modeller, column), y = grid_y(modeller, row);
+        uint32_t top = model_vertex(modeller, x, y, grid_height(modeller, column, row), 0);
+        model_vertex(modeller, x, y, floor, 0);
+        if (step > 0)
+            builder_quad(modeller->builder, top - 2, top - 1, top + 1, top);
+        int side = (step >= width) + (step >= width + height) + (step >= 2 * width + height);
+        column += (side == 0) - (side == 2);
+        row += (side == 1) - (side == 3);
+    }
+}
+
 void model_add_ground(const Modeller *modeller) {
+    if (modeller->model->has_sides)
+        add_sides(modeller);
     builder_part(modeller->builder, "terrain", 0xa9c286ff, true);
     add_surface(modeller, -1);
     builder_part(modeller->builder, "water", 0x6fa8c9ff, false);

@@ -37,6 +37,7 @@ static DistrictArgs find_cells(RoadWork *work, bool sows) {
     size_t cells = args.faces.count, halves = sows ? 2 * (size_t)work->graph.edge_count : 0;
     args.cells = CONTEXT_NEW(context, Cell, cells);
     args.outline_starts = CONTEXT_NEW_ZEROED(context, uint32_t, cells + 1);
+    args.hull_room = CONTEXT_NEW(context, Spot, 2 * (size_t)args.faces.ring_node_count);
     road_measure_cells(context, cells, &args);
     size_t corners = primitive_scan(context, args.outline_starts, cells + 1);
     args.outlines = CONTEXT_NEW(context, double, 2 * corners);
@@ -49,6 +50,7 @@ static DistrictArgs find_cells(RoadWork *work, bool sows) {
     road_find_cell_towns(context, halves, &args);
     road_sow_streets(context, halves, &args);
     road_free_faces(context, &args.faces);
+    context_free(context, args.hull_room);
 
     result_take(work->result, context, "cells", ARRAY_F64, cells, 4, args.cells);
     result_take(work->result, context, "cell_starts", ARRAY_U32, cells + 1, 0, args.outline_starts);

@@ -18,44 +18,61 @@ KERNEL_FN Spot outline_at(Outline outline, uint32_t index) {
     return outline.nodes[outline.ids[index]].at;
 }
 
-// The corner of the convex hull that follows `from`, counter-clockwise.
-KERNEL_FN Spot next_hull_corner(Outline outline, Spot from) {
-    Spot best = from;
-    for (uint32_t i = 0; i < outline.size; i++) {
-        Spot other = outline_at(outline, i);
-        int64_t turn = spot_turn(from, best, other);
-        if (turn < 0 || (turn == 0 && spot_distance(from, other) > spot_distance(from, best)))
-            best = other;
+// The corners of a convex hull, counter-clockwise, with the first again at the end.
+typedef struct {
+    Spot *first, *last;
+} Hull;
+
+// Melkman's method: one walk round a simple ring, adding each corner that is outside the hull so far
+// at both ends of a list. `room` holds twice the ring's size.
+KERNEL_FN Hull hull_of(Outline outline, Spot *room) {
+    Spot start = outline_at(outline, 0);
+    uint32_t next = 2;
+    while (spot_turn(start, outline_at(outline, next - 1), outline_at(outline, next)) == 0)
+        next++;
+    Spot second = outline_at(outline, next - 1), third = outline_at(outline, next);
+    bool turns_left = spot_turn(start, second, third) > 0;
+    Hull hull = {room + outline.size - 2, room + outline.size + 1};
+    hull.first[0] = hull.first[3] = third;
+    hull.first[1] = turns_left ? start : second;
+    hull.first[2] = turns_left ? second : start;
+    for (next++; next < outline.size; next++) {
+        Spot corner = outline_at(outline, next);
+        if (spot_turn(hull.first[0], hull.first[1], corner) > 0 &&
+            spot_turn(hull.last[-1], hull.last[0], corner) > 0)
+            continue;
+        while (hull.last - hull.first > 1 && spot_turn(hull.first[0], hull.first[1], corner) <= 0)
+            hull.first++;
+        while (hull.last - hull.first > 1 && spot_turn(hull.last[-1], hull.last[0], corner) <= 0)
+            hull.last--;
+        *--hull.first = corner;
+        *++hull.last = corner;
     }
-    return best;
+    return hull;
 }
 
-// The sides of the rectangle round an outline that lies along `axis`.
-KERNEL_FN Vec enclosing_size(Outline outline, Spot origin, Vec axis) {
+// The sides of the rectangle round a hull that lies along `axis`.
+KERNEL_FN Vec enclosing_size(Hull hull, Vec axis) {
     Vec low = vec(0, 0), high = low;
-    for (uint32_t i = 0; i < outline.size; i++) {
-        Vec local = vec_in_frame(spot_to(origin, outline_at(outline, i)), axis);
+    for (const Spot *corner = hull.first; corner < hull.last; corner++) {
+        Vec local = vec_in_frame(spot_to(*hull.first, *corner), axis);
         low = vec(MIN(low.x, local.x), MIN(low.y, local.y));
         high = vec(MAX(high.x, local.x), MAX(high.y, local.y));
     }
     return vec_sub(high, low);
 }
 
-// The smallest rectangle lies along a side of the hull. An outline starts at or beside its southernmost
-// node, which is a corner of the hull.
-KERNEL_FN double cell_axis(Outline outline) {
-    Spot first = outline.nodes[MIN(outline.ids[0], outline.ids[1])].at, corner = first;
+// The smallest rectangle lies along a side of the hull.
+KERNEL_FN double cell_axis(Hull hull) {
     Vec best = vec(1, 0);
     float least = INFINITY;
-    do {
-        Spot next = next_hull_corner(outline, corner);
-        Vec side = vec_unit(spot_to(corner, next), best), size = enclosing_size(outline, corner, side);
+    for (const Spot *corner = hull.first; corner < hull.last; corner++) {
+        Vec side = vec_unit(spot_to(corner[0], corner[1]), best), size = enclosing_size(hull, side);
         if (size.x * size.y < least) {
             least = size.x * size.y;
             best = size.x >= size.y ? side : vec_left(side);
         }
-        corner = next;
-    } while (!spot_equal(corner, first));
+    }
     double degrees = math_atan2(best.y, best.x) / MATH_DEGREE;
     degrees += degrees < 0 ? 180 : 0;
     return degrees < 180 ? degrees : 0;
@@ -72,7 +89,8 @@ KERNEL_HEAVY(road_measure_cells, DistrictArgs) {
         x += triangle * (origin.x + from.x + to.x);
         y += triangle * (origin.y + from.y + to.y);
     }
-    Cell cell = {area * FACE_AREA_UNIT, x / area / 300, y / area / 300, cell_axis(outline)};
+    Hull hull = hull_of(outline, a->hull_room + 2 * (outline.ids - a->faces.ring_nodes));
+    Cell cell = {area * FACE_AREA_UNIT, x / area / 300, y / area / 300, cell_axis(hull)};
     a->cells[i] = cell;
     a->outline_starts[i] = outline.size;
 }

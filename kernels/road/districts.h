@@ -18,6 +18,7 @@ typedef struct {
     Faces faces;
     const Spot *towns;
     Cell *cells;
+    Spot *hull_room; // two for each node of each ring
     uint32_t *cell_towns;
     uint32_t *outline_starts; // for each cell, and one more
     double *outlines;         // x and y in metres

@@ -16,7 +16,7 @@ KERNEL(road_plant_towns, GrowthArgs) {
     tip.flags = TIP_TRUNK | TIP_BRANCH;
     for (uint32_t arm = 0; arm < 4; arm++) {
         tip.key = random_hash(random_hash(a->rules.seed, i), arm);
-        a->tips[0][4 * i + arm] = tip;
+        a->tips[0][TIPS_READY][4 * i + arm] = tip;
         tip.heading = vec_left(tip.heading);
     }
 }
@@ -56,10 +56,9 @@ KERNEL_FN bool wins(const GrowthArgs *a, const Tip *tip, const Proposal *proposa
 }
 
 KERNEL_FN void propose(const GrowthArgs *a, uint32_t round, uint32_t i) {
-    Tip tip = a->tips[round % 2][i];
+    Tip tip = a->tips[round % 2][TIPS_READY][i];
     a->proposals[i].is_made = false;
-    if (tip.wait > 0)
-        return;
+
     Wish wish = {tip.heading, 0, 0, 0, false, false, false, 0};
     Proposal proposal;
     bool goes_on = a->highways ? highway_wish(a, &tip, &wish) : street_wish(a, &tip, &wish);
@@ -68,7 +67,7 @@ KERNEL_FN void propose(const GrowthArgs *a, uint32_t round, uint32_t i) {
     proposal.is_made = true;
     a->proposals[i] = proposal;
     if (a->highways)
-        a->tips[round % 2][i] = tip; // it may have a new goal
+        a->tips[round % 2][TIPS_READY][i] = tip; // it may have a new goal
     claim(a, &tip, &proposal, round);
 }
 
@@ -145,45 +144,86 @@ KERNEL_FN void breed(const GrowthArgs *a, const Tip *tip, const Proposal *made, 
         street_breed(a, &stem, made, brood);
 }
 
-KERNEL_FN void pass_on(const GrowthArgs *a, uint32_t round, const Tip *tip) {
-    if (tip->generation < a->max_generations && tip->depth < a->max_depth)
-        a->tips[(round + 1) % 2][atomic_add_u32(&a->counters->tips[(round + 1) % 3], 1)] = *tip;
+// CPU threads would queue at the counters if they passed tips on one by one. A GPU's add as a warp.
+#define OUTBOX_SIZE (KERNEL_ON_GPU ? 1 : 64)
+
+typedef struct {
+    Tip tips[TIP_LISTS][OUTBOX_SIZE];
+    uint32_t counts[TIP_LISTS];
+} Outbox;
+
+KERNEL_FN void send_tips(const GrowthArgs *a, uint32_t round, int list, const Tip *tips, uint32_t count) {
+    uint32_t first = atomic_add_u32(&a->counters->tips[(round + 1) % 3][list], count);
+    for (uint32_t i = 0; i < count; i++)
+        a->tips[(round + 1) % 2][list][first + i] = tips[i];
 }
 
-KERNEL_FN void commit(const GrowthArgs *a, uint32_t round, uint32_t i) {
-    Tip tip = a->tips[round % 2][i];
-    const Proposal *proposal = &a->proposals[i];
-    if (tip.wait > 0 || (proposal->is_made && !wins(a, &tip, proposal, round))) {
-        tip.wait -= tip.wait > 0;
-        pass_on(a, round, &tip);
-    } else if (proposal->is_made) {
-        Brood brood;
-        brood.count = 0;
-        breed(a, &tip, proposal, build(a, &tip, proposal), &brood);
-        for (int child = 0; child < brood.count; child++)
-            pass_on(a, round, &brood.tips[child]);
-        if (a->highways)
-            highway_serve(a, proposal->end);
+KERNEL_FN void post(const GrowthArgs *a, uint32_t round, int list, const Tip *tip, Outbox *outbox) {
+    outbox->tips[list][outbox->counts[list]++] = *tip;
+    if (outbox->counts[list] == OUTBOX_SIZE) {
+        send_tips(a, round, list, outbox->tips[list], OUTBOX_SIZE);
+        outbox->counts[list] = 0;
     }
+}
+
+KERNEL_FN void pass_on(const GrowthArgs *a, uint32_t round, const Tip *tip, Outbox *outbox) {
+    if (tip->generation >= a->max_generations || tip->depth >= a->max_depth)
+        return;
+    if (tip->wait > 0)
+        post(a, round, TIPS_WAITING, tip, outbox);
+    else
+        post(a, round, TIPS_READY, tip, outbox);
+}
+
+KERNEL_FN void commit(const GrowthArgs *a, uint32_t round, uint32_t i, Outbox *outbox) {
+    const Tip *tip = &a->tips[round % 2][TIPS_READY][i];
+    const Proposal *proposal = &a->proposals[i];
+    if (!proposal->is_made)
+        return;
+    if (!wins(a, tip, proposal, round)) {
+        pass_on(a, round, tip, outbox);
+        return;
+    }
+    Brood brood;
+    brood.count = 0;
+    breed(a, tip, proposal, build(a, tip, proposal), &brood);
+    for (int child = 0; child < brood.count; child++)
+        pass_on(a, round, &brood.tips[child], outbox);
+    if (a->highways)
+        highway_serve(a, proposal->end);
+}
+
+KERNEL_FN void commit_all(const GrowthArgs *a, Team team, uint32_t round, const uint32_t *counts) {
+    Outbox outbox;
+    outbox.counts[TIPS_READY] = outbox.counts[TIPS_WAITING] = 0;
+    TEAM_FOR_SPREAD (i, counts[TIPS_READY])
+        commit(a, round, i, &outbox);
+    TEAM_FOR (i, counts[TIPS_WAITING]) {
+        Tip tip = a->tips[round % 2][TIPS_WAITING][i];
+        tip.wait -= tip.wait > 0;
+        pass_on(a, round, &tip, &outbox);
+    }
+    for (int list = 0; list < TIP_LISTS; list++)
+        if (outbox.counts[list] > 0)
+            send_tips(a, round, list, outbox.tips[list], outbox.counts[list]);
 }
 
 // The counters that steer the loop change only in the commit phase, which a sync follows.
 TEAM_KERNEL(road_grow, GrowthArgs) {
     Counters *counters = a->counters;
     for (uint32_t round = counters->round; round < a->last_round; round++) {
-        uint32_t tips = counters->tips[round % 3];
-        if (tips == 0 || !growth_has_room(a, counters, tips))
+        uint32_t counts[] = {counters->tips[round % 3][TIPS_READY], counters->tips[round % 3][TIPS_WAITING]};
+        if (growth_most_tips(counts) == 0 || !growth_has_room(a, counters, counts))
             return;
         if (a->phases & PHASE_PROPOSE)
-            TEAM_FOR_SPREAD (i, tips)
+            TEAM_FOR_SPREAD (i, counts[TIPS_READY])
                 propose(a, round, i);
         team_sync(team);
         if (!(a->phases & PHASE_COMMIT))
             return;
-        TEAM_FOR_SPREAD (i, tips)
-            commit(a, round, i);
+        commit_all(a, team, round, counts);
         if (team.rank == 0) {
-            counters->tips[(round + 2) % 3] = 0;
+            counters->tips[(round + 2) % 3][TIPS_READY] = counters->tips[(round + 2) % 3][TIPS_WAITING] = 0;
             counters->round = round + 1;
         }
         team_sync(team);
@@ -193,6 +233,6 @@ TEAM_KERNEL(road_grow, GrowthArgs) {
 KERNEL(road_tally_winners, GrowthArgs) {
     uint32_t round = a->counters->round;
     const Proposal *proposal = &a->proposals[i];
-    if (proposal->is_made && wins(a, &a->tips[round % 2][i], proposal, round))
+    if (proposal->is_made && wins(a, &a->tips[round % 2][TIPS_READY][i], proposal, round))
         atomic_add_u32(&a->counters->tally, edges_added_by(proposal));
 }

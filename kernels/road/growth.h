@@ -94,9 +94,16 @@ typedef struct {
     uint8_t sides;
 } Proposal;
 
+// Most tips are waiting at any time. They are kept apart, so that the threads that propose all have work.
+enum {
+    TIPS_READY,
+    TIPS_WAITING,
+    TIP_LISTS,
+};
+
 typedef struct {
     uint32_t nodes, edges, spills;
-    uint32_t tips[3]; // by round, in turn: being read, being filled, being cleared
+    uint32_t tips[3][TIP_LISTS]; // by round, in turn: being read, being filled, being cleared
     uint32_t round;
     uint32_t tally;
 } Counters;
@@ -129,7 +136,7 @@ typedef struct {
     Edge *edges;
     EdgeGrid grid;
     Claims claims;
-    Tip *tips[2]; // by round, in turn
+    Tip *tips[2][TIP_LISTS]; // by round, in turn
     Proposal *proposals;
     Counters *counters;
 
@@ -141,12 +148,18 @@ typedef struct {
 
 KERNEL_DECLARE(road_plant_towns, GrowthArgs); // for each town: a node and its four tips
 KERNEL_DECLARE(road_grow, GrowthArgs);
-KERNEL_DECLARE(road_tally_winners, GrowthArgs); // for each tip, between the phases: the edges to come
+KERNEL_DECLARE(road_tally_winners, GrowthArgs); // for each ready tip, between the phases: the edges to come
 
-// Whether the worst that a round of `tips` can add still fits.
-KERNEL_FN bool growth_has_room(const GrowthArgs *a, const Counters *counters, uint32_t tips) {
-    return counters->nodes + 2 * tips <= a->node_room && counters->edges + 2 * tips <= a->edge_room &&
-           MAX_CHILDREN * tips <= a->tip_room && counters->spills <= a->grid.spill_capacity;
+// The most tips that a round can pass on to either list.
+KERNEL_FN uint32_t growth_most_tips(const uint32_t *counts) {
+    return MAX_CHILDREN * counts[TIPS_READY] + counts[TIPS_WAITING];
+}
+
+// Whether the worst that a round can add still fits.
+KERNEL_FN bool growth_has_room(const GrowthArgs *a, const Counters *counters, const uint32_t *counts) {
+    uint32_t added = 2 * counts[TIPS_READY];
+    return counters->nodes + added <= a->node_room && counters->edges + added <= a->edge_room &&
+           growth_most_tips(counts) <= a->tip_room && counters->spills <= a->grid.spill_capacity;
 }
 
 // The choices that a tip makes by chance.

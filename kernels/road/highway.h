@@ -165,6 +165,10 @@ KERNEL_FN bool highway_try_bridge(const GrowthArgs *a, const Tip *tip, Wish *wis
     Crossing crossing = {0, 0};
     if (!shore_find_crossing(a, tip->at, heading, sight, &crossing))
         return false;
+    // A shore road does not span the water that it merely runs along.
+    Vec bank = ground_inland(ground, vec_step(from, heading, crossing.from));
+    if (vec_dot(bank, bank) > 0 && vec_dot(bank, heading) > -0.6F && crossing.to - crossing.from > 60)
+        return false;
     Vec beyond = vec_step(from, heading, crossing.to + 150);
     if (!(tip->flags & TIP_TRUNK) && ground_density_around(ground, beyond, 100) < a->rules.min_weight)
         return false;

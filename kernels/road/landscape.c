@@ -85,7 +85,7 @@ KERNEL(road_invent_elevation, InventArgs) {
     float inland = (float)math_smoothstep(40, 1400, to_water(land, point, 1400));
     float hills = 0.5F + 0.6F * ripple(land, 8, point, 1300, 3);
     float wild = 1 - raster_smooth(&a->ground.maps[MAP_POPULATION], point, false) / 255;
-    ((float *)a->pixels)[i] = inland * (10 + hills * hills * (50 + 90 * wild * wild));
+    ((float *)a->pixels)[i] = inland * (10 + hills * hills * (65 + 130 * wild * wild));
 }
 
 // Woods stand where few people live. Their ragged edges are worked out only near an edge.

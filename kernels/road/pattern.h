@@ -56,7 +56,7 @@ KERNEL_FN Pattern zone_pattern(const Rules *rules, const Ground *ground, uint64_
         return rules->pattern;
     if (ground_is_steep(ground, point, rules->max_grade))
         return PATTERN_NATURAL;
-    bool has_rings = random_unit(rules->seed + 4, spot_key(town)) < 0.25;
+    bool has_rings = random_unit(rules->seed + 4, spot_key(town)) < 0.15;
     if (has_rings && vec_length(vec_sub(point, spot_metres(town))) < 1.15F * rules->branching_distance)
         return PATTERN_RADIAL;
     float density = ground_density_around(ground, point, 0.25F * rules->branching_distance);

@@ -1,0 +1,26 @@
+// What must hold of every city, checked from its arrays by plain means that share nothing with the kernels.
+#pragma once
+
+#include "engine/road/city.h"
+#include "tests/unit/support.h"
+
+// Runs a road job with the members of `params` that the format makes, and checks it.
+TestJob *road_run(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+void road_check(const TestJob *job);
+
+double road_figure(const TestJob *job, const char *name); // from the summary
+double road_param(const TestJob *job, const char *name);
+
+size_t road_count_edges(const City *city, uint8_t mask, uint8_t flags);
+double road_largest_component_share(const City *city);
+
+// Whether a segment meets the closed square of any pixel that is half white or more.
+bool road_segment_is_on(const City *city, MapKind map, const double *from, const double *to);
+
+// The members of params for one of the real scenes, without its elevation. Skips the test if it is absent.
+const char *road_scene(const char *name);
+
+// A reference to a grey PNG whose pixels `shade` gives, from x and y between 0 and 1 with y up.
+// Good until eight more have been made.
+const char *road_map(int width, int height, uint8_t (*shade)(double x, double y));
