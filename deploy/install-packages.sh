@@ -9,7 +9,7 @@ packages_of() {
         zlib1g-dev libxxhash-dev nettle-dev libjpeg-dev libtiff-dev libgeotiff-dev libproj-dev \
         libexif-dev libstb-dev fonts-dejavu-core ;;
     demo) echo curl jq ;;
-    test) echo libcmocka-dev libgmp-dev nodejs npm ca-certificates ;;
+    test) echo libcmocka-dev python3 libgmp-dev nodejs npm ca-certificates ;;
     lint) echo clang clang-format clang-tidy libomp-dev libclang-rt-dev ;;
     full) echo assimp-utils gdal-bin nginx-light qhull-bin admesh python3-networkx sumo ;;
     *) echo "$0: there is no group of packages called $1" >&2 && exit 2 ;;

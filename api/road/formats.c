@@ -75,11 +75,11 @@ static int side_or_zero(int64_t side) {
 }
 
 // The part of the world that the options ask for, moved inside it if need be.
-static CityModel part_shown(const City *city, const PictureOptions *options) {
+static CityModel part_shown(const City *city, const PictureOptions *options, double zoom) {
     CityModel part = {.city = city};
     double sides[] = {city->width, city->height}, centre[] = {options->center_x, options->center_y};
     for (int axis = 0; axis < 2; axis++) {
-        double size = sides[axis] / options->zoom;
+        double size = sides[axis] / zoom;
         double low = (isnan(centre[axis]) ? sides[axis] / 2 : centre[axis]) - size / 2;
         part.low[axis] = CLAMP(low, 0.0, sides[axis] - size);
         part.high[axis] = part.low[axis] + size;
@@ -88,7 +88,7 @@ static CityModel part_shown(const City *city, const PictureOptions *options) {
 }
 
 static Drawing drawing_of(const CityMap *map, const PictureOptions *options) {
-    CityModel part = part_shown(map->city, options);
+    CityModel part = part_shown(map->city, options, options->zoom);
     Viewport viewport = viewport_fit(part.low, part.high, side_or_zero(options->width),
                                      side_or_zero(options->height), USUAL_SIDE);
     viewport.background = (Color)options->background;
@@ -107,16 +107,30 @@ static RenderView view_of(const PictureOptions *options) {
                         .elevation = isnan(options->elevation) ? 35 : options->elevation};
 }
 
+// A close view is framed on its part of the ground, with enough built around that to fill the picture.
+static Picture render_city(Context *context, const City *city, const PictureOptions *options) {
+    CityModel part = part_shown(city, options, options->zoom),
+              model = part_shown(city, options, MAX(options->zoom / 3.5, 1));
+    model.has_sides = true;
+    Mesh mesh = city_mesh(&model);
+    RenderView view = view_of(options);
+    Vec middle = vec((float)(part.low[0] + part.high[0]) / 2, (float)(part.low[1] + part.high[1]) / 2);
+    double height = raster_smooth(&city->ground.maps[MAP_ELEVATION], middle, true);
+    double corners[] = {part.low[0], height, -part.low[1],  part.high[0], height, -part.low[1],
+                        part.low[0], height, -part.high[1], part.high[0], height, -part.high[1]};
+    if (options->zoom > 1) {
+        view.frame = corners;
+        view.frame_count = 4;
+    }
+    return render_mesh(context, &mesh, &view);
+}
+
 static void write_png(const WriteCall *call) {
     const PictureOptions *options = call->options;
     City city = city_of(call->result);
     Picture picture;
     if (is_in_3d(options)) {
-        CityModel model = part_shown(&city, options);
-        model.has_sides = true;
-        Mesh mesh = city_mesh(&model);
-        RenderView view = view_of(options);
-        picture = render_mesh(call->context, &mesh, &view);
+        picture = render_city(call->context, &city, options);
     } else {
         CityMap map = {&city, (unsigned)options->layers};
         Drawing drawing = drawing_of(&map, options);

@@ -25,6 +25,7 @@ static Rules rules_of(const RoadParams *params) {
         .min_length = (float)params->min_road_length,
         .max_bridge = (float)params->max_bridge_length,
         .max_grade = (float)params->max_grade,
+        .obstacle_turn = vec_of_angle(params->max_obstacle_deviation_angle * MATH_DEGREE),
         .obstacle_step = vec_of_angle(params->max_obstacle_deviation_angle / OBSTACLE_STEPS * MATH_DEGREE),
     };
 }

@@ -156,9 +156,11 @@ KERNEL_FN void seed_place(const DistrictArgs *a, const District *district, Spot 
                           Tip *seed) {
     PatternMix mix = pattern_mix(&a->ground, spot_metres(middle), district->pattern);
     seed->heading = vec_scale(inward, -1);
-    if (mix.natural > 0.5F) {
+    if (mix.natural > 0.5F || ground_is_steep(&a->ground, spot_metres(middle), a->rules.max_grade)) {
+        Vec away = ground_climbing_heading(&a->ground, spot_metres(middle), inward, a->rules.max_grade);
         seed->at = spot_move(
-            middle, vec_scale(inward, MAX(0.55F * a->rules.street_length, 1.5F * a->rules.min_length)));
+            middle, vec_scale(away, MAX(0.55F * a->rules.street_length, 1.5F * a->rules.min_length)));
+        seed->heading = vec_scale(away, -1);
         seed->wait = (uint16_t)(tip_chance(seed, CHANCE_DELAY) < 0.25F ? 0 : 2 + 3 * a->rules.street_delay);
         return;
     }
@@ -188,7 +190,11 @@ KERNEL_HEAVY(road_sow_streets, DistrictArgs) {
     seed_place(a, &a->districts[i], middle, inward, &seed);
     seed.since_branch = vec_dot(spot_to(middle, seed.at), inward) / -vec_dot(seed.heading, inward);
     float needs = STREET_LEAST_DENSITY * (1 + 3 * tip_chance(&seed, CHANCE_FADE));
-    if (seed.since_branch > a->rules.min_length && ground_contains(&a->ground, seed.at) &&
+    Vec meets = vec_step(spot_to(start, seed.at), seed.heading, seed.since_branch),
+        span = spot_to(start, end);
+    bool meets_edge = vec_dot(meets, span) >= 0 && vec_dot(meets, span) <= vec_dot(span, span);
+    if (meets_edge && seed.since_branch > a->rules.min_length &&
+        seed.since_branch < 4 * a->districts[i].block.x && ground_contains(&a->ground, seed.at) &&
         ground_density(&a->ground, spot_metres(seed.at)) > needs)
         a->seeds[atomic_add_u32(a->seed_count, 1)] = seed;
 }

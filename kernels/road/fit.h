@@ -9,8 +9,9 @@
 #include "kernels/road/growth.h"
 
 #define FIT_MAX_NEARBY 48
-#define FIT_MAX_STREET_DEGREE 4 // a street joins no node that has so many roads already
-#define FIT_SHARPEST 0.82F      // the cosine of the sharpest junction, 35 degrees
+#define FIT_MAX_STREET_DEGREE 4      // a street joins no node that has so many roads already
+#define FIT_PARALLEL 0.82F           // the cosine of 35 degrees, the sharpest junction on gentle ground
+#define FIT_SHARPEST_ON_SLOPES 0.89F // of 27 degrees: on a hillside all roads lie near the contours
 
 KERNEL_FN float fit_clearance(const Rules *rules) {
     return 0.5F * rules->min_length;
@@ -113,9 +114,9 @@ KERNEL_FN void fit_snap(const GrowthArgs *a, const Tip *tip, const Wish *wish, c
     }
 }
 
-KERNEL_FN bool is_sharp(Vec one, Vec other) {
+KERNEL_FN bool is_sharp(Vec one, Vec other, float cosine) {
     float dot = vec_dot(one, other);
-    return dot > 0 && dot * dot > FIT_SHARPEST * FIT_SHARPEST * vec_dot(one, one) * vec_dot(other, other);
+    return dot > 0 && dot * dot > cosine * cosine * vec_dot(one, one) * vec_dot(other, other);
 }
 
 KERNEL_FN bool fit_comes_within(Vec end, Vec from, Vec to, float distance) {
@@ -134,7 +135,7 @@ KERNEL_FN bool fit_comes_within(Vec end, Vec from, Vec to, float distance) {
 // Whether an edge runs beside the segment, near enough to leave a sliver between them.
 KERNEL_FN bool fit_runs_beside(Vec end, Vec from, Vec to, float spacing) {
     Vec span = vec_sub(to, from), middle = vec_scale(end, 0.5F);
-    if (!is_sharp(end, vec_facing(span, end)))
+    if (!is_sharp(end, vec_facing(span, end), FIT_PARALLEL))
         return false;
     float at_from = vec_dot(from, end), at_to = vec_dot(to, end), whole = vec_dot(end, end);
     return MAX(at_from, at_to) > 0.3F * whole && MIN(at_from, at_to) < 0.7F * whole &&
@@ -145,12 +146,13 @@ KERNEL_FN bool fit_edge_allows(const Rules *rules, const Tip *tip, const Wish *w
                                const NearEdge *edge, bool is_split) {
     const Vec start = {0, 0};
     Vec end = landing->end, from = edge->ends[0], to = edge->ends[1];
+    float sharpest = wish->is_on_slope ? FIT_SHARPEST_ON_SLOPES : FIT_PARALLEL;
     if (is_split)
-        return !is_sharp(end, vec_facing(vec_sub(to, from), end));
+        return !is_sharp(end, vec_facing(vec_sub(to, from), end), sharpest);
     bool at_start = near_edge_has(edge, tip->node), at_end = near_edge_has(edge, landing->node);
-    if (at_start && is_sharp(end, edge->nodes[0] == tip->node ? to : from))
+    if (at_start && is_sharp(end, edge->nodes[0] == tip->node ? to : from, sharpest))
         return false;
-    if (at_end && is_sharp(end, vec_sub(end, edge->nodes[0] == landing->node ? to : from)))
+    if (at_end && is_sharp(end, vec_sub(end, edge->nodes[0] == landing->node ? to : from), sharpest))
         return false;
     if (at_start || at_end)
         return true;
@@ -169,8 +171,6 @@ KERNEL_FN bool fit_graph_allows(const Rules *rules, const Tip *tip, const Wish *
     bool joins = landing->node != ROAD_NONE || landing->crossed >= 0;
     if (joins && tip->flags & TIP_CUL_DE_SAC)
         return false;
-    if (tip->node == ROAD_NONE && (!joins || landing->end.x < wish->length - 2 * rules->min_length))
-        return false; // a seed that does not find its own highway
     for (int i = 0; i < nearby->count; i++) {
         bool is_split = landing->node == ROAD_NONE && i == landing->crossed;
         if (!fit_edge_allows(rules, tip, wish, landing, &nearby->edges[i], is_split))
@@ -224,8 +224,8 @@ KERNEL_FN bool fit_clip_to_world(const Ground *ground, Spot from, Wish *wish) {
 // Turns further and further to either side, then does so again at a shorter length.
 KERNEL_FN bool fit_avoid_obstacle(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     const Rules *rules = &a->rules;
-    bool is_steep = ground_is_steep(&a->ground, spot_metres(tip->at), rules->max_grade);
-    int tries = wish->may_turn || is_steep ? 2 * OBSTACLE_STEPS + 1 : 1;
+
+    int tries = wish->may_turn || wish->is_on_slope ? 2 * OBSTACLE_STEPS + 1 : 1;
     float shortest = MAX(1.1F * rules->min_length, 0.25F * wish->length), length = wish->length;
     wish->is_bridge = wish->meets_shore = false;
     while (length >= shortest) {
@@ -258,14 +258,29 @@ KERNEL_FN bool fit_meet_squarely(const Tip *tip, const Nearby *nearby, const Lan
     return true;
 }
 
+// Turns a wish that is too steep toward the contours, where roads must also lie closer together.
+KERNEL_FN void fit_to_slope(const GrowthArgs *a, const Tip *tip, Wish *wish) {
+    Vec middle = vec_step(spot_metres(tip->at), wish->heading, 0.3F * wish->length);
+    wish->is_on_slope = ground_is_steep(&a->ground, middle, a->rules.max_grade);
+    if (!wish->is_on_slope || wish->is_bridge)
+        return;
+    Vec climbing = ground_climbing_heading(&a->ground, middle, wish->heading, a->rules.max_grade);
+    if (tip->node != ROAD_NONE)
+        wish->heading = vec_turn_toward(wish->heading, climbing, a->rules.obstacle_turn);
+    wish->spacing *= tip->flags & TIP_BRANCH || tip->node == ROAD_NONE ? 0.25F : 0.5F;
+}
+
 // The wish gets a second chance, turned away from whatever refused it.
 KERNEL_FN bool fit_segment(const GrowthArgs *a, const Tip *tip, Wish wish, Proposal *proposal) {
     Nearby nearby;
+    fit_to_slope(a, tip, &wish);
     for (int chances = tip->node == ROAD_NONE ? 1 : 2; chances > 0; chances--) {
         proposal->leaves_world = fit_clip_to_world(&a->ground, tip->at, &wish);
         if (wish.length < a->rules.min_length || !fit_gather(a, tip, &wish, &nearby))
             return false;
         Landing landing = fit_find_crossing(tip, &wish, &nearby);
+        if (tip->node == ROAD_NONE && (landing.crossed < 0 || landing.end.x < tip->since_branch - 0.5F))
+            return false; // a seed must find its own highway first, or it may be in another cell
         fit_snap(a, tip, &wish, &nearby, &landing);
         if (!fit_graph_allows(&a->rules, tip, &wish, &nearby, &landing)) {
             if (!fit_meet_squarely(tip, &nearby, &landing, &wish))

@@ -160,6 +160,16 @@ KERNEL_FN bool ground_is_steep(const Ground *ground, Vec point, float max_grade)
     return vec_length(ground_slope(ground, point)) > 0.65F * max_grade;
 }
 
+// The direction nearest to `heading` that keeps under a grade, with a little to spare.
+KERNEL_FN Vec ground_climbing_heading(const Ground *ground, Vec point, Vec heading, float max_grade) {
+    Vec slope = ground_slope(ground, point);
+    if (fabsf(vec_dot(slope, heading)) <= 0.9F * max_grade)
+        return heading;
+    Vec across = vec_facing(vec_unit(slope, heading), heading), along = vec_facing(vec_left(across), heading);
+    float share = 0.9F * max_grade / vec_length(slope);
+    return vec_step(vec_scale(across, share), along, sqrtf(1 - share * share));
+}
+
 KERNEL_FN float ground_to_shore(const Ground *ground, Vec point) {
     return ground->shore.pixels ? raster_smooth(&ground->shore, point, false) : SHORE_FAR;
 }

@@ -59,7 +59,7 @@ KERNEL_FN void propose(const GrowthArgs *a, uint32_t round, uint32_t i) {
     Tip tip = a->tips[round % 2][TIPS_READY][i];
     a->proposals[i].is_made = false;
 
-    Wish wish = {tip.heading, 0, 0, 0, false, false, false, 0};
+    Wish wish = {tip.heading, 0, 0, 0, false, false, false, false, 0};
     Proposal proposal;
     bool goes_on = a->highways ? highway_wish(a, &tip, &wish) : street_wish(a, &tip, &wish);
     if (!goes_on || !fit_segment(a, &tip, wish, &proposal))

@@ -29,7 +29,7 @@ typedef struct {
     float street_length, min_cell_area;
     uint32_t street_delay;
     float snap_radius, min_length, max_bridge, max_grade;
-    Vec obstacle_step; // one of the OBSTACLE_STEPS turns that make up the largest deviation
+    Vec obstacle_turn, obstacle_step; // the largest deviation, and one of its OBSTACLE_STEPS parts
 } Rules;
 
 enum {
@@ -79,7 +79,7 @@ typedef struct {
     float spacing; // how far it keeps from roads that run beside it
     bool may_turn; // round an obstacle, or to meet a road squarely
     bool is_bridge;
-    bool meets_shore;
+    bool meets_shore, is_on_slope;
     uint8_t sides; // where a street may branch at its end: 1 for left, 2 for right
 } Wish;
 

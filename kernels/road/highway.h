@@ -27,12 +27,12 @@ KERNEL_FN bool highway_choose_goal(const GrowthArgs *a, Tip *tip) {
             total += nearness;
         }
         float straightness = vec_dot(ray, tip->heading);
-        float weight = sum / total * MAX(straightness, 0.1F);
+        float weight = sum / total >= rules->min_weight ? sum / total * MAX(straightness, 0.1F) : 0;
         best_ray = weight > best ? ray : best_ray;
         best = MAX(best, weight);
     }
     tip->goal = spot_move(tip->at, vec_scale(best_ray, rules->max_ray));
-    return best >= rules->min_weight && best > 0;
+    return best > 0;
 }
 
 KERNEL_FN void highway_update_goal(const GrowthArgs *a, Tip *tip) {

@@ -67,7 +67,7 @@ KERNEL_FN bool shore_find_crossing(const GrowthArgs *a, Spot at, Vec heading, fl
     } while (!ground_is_wet(ground, vec_step(from, heading, distance)));
     crossing->from = distance - footing - stride;
     stride = MAX(stride, a->rules.max_bridge / 96);
-    for (float dry = 0; dry < 4 * footing;) {
+    for (float dry = 0; dry < 3 * footing + 30;) {
         distance += stride;
         bool is_wet = ground_is_wet(ground, vec_step(from, heading, distance));
         dry = is_wet ? 0 : dry + stride;

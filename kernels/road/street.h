@@ -34,7 +34,8 @@ KERNEL_FN uint8_t natural_branch_sides(const Tip *tip, float gone, float block) 
     return side < 0.4F ? 1 : side < 0.8F ? 2 : 3;
 }
 
-KERNEL_FN bool natural_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
+// With a smaller `share` it asks for more of a turn, since a lattice pulls it straight at every step.
+KERNEL_FN bool natural_wish(const GrowthArgs *a, const Tip *tip, float share, Wish *wish) {
     const Rules *rules = &a->rules;
     Vec from = spot_metres(tip->at);
     float density = ground_density(&a->ground, vec_step(from, tip->heading, 0.5F * rules->street_length));
@@ -46,7 +47,7 @@ KERNEL_FN bool natural_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     wish->sides = natural_branch_sides(tip, tip->since_branch + wish->length, block);
     if (!(tip->flags & TIP_BRANCH)) {
         Vec wanted = natural_heading(rules, &a->ground, from, tip->heading, a->districts[tip->home].axis);
-        wish->heading = vec_blend(tip->heading, wanted, 0.55F);
+        wish->heading = vec_blend(tip->heading, wanted, MIN(0.55F / share, 1));
     }
     // Lanes that are under way run on into the country; new ones need more people.
     float needs = tip->flags & TIP_BRANCH ? 1 + 2.5F * tip_chance(tip, CHANCE_FADE) : 0.6F;
@@ -56,28 +57,30 @@ KERNEL_FN bool natural_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
 KERNEL_FN bool street_pattern_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     const District *district = &a->districts[tip->home];
     PatternMix mix = pattern_mix(&a->ground, spot_metres(tip->at), district->pattern);
-    bool is_wanted = mix.natural > 0 && natural_wish(a, tip, wish);
+    bool is_wanted = mix.natural > 0 && natural_wish(a, tip, mix.natural, wish);
     if (mix.natural >= 1)
         return is_wanted;
-    Vec offset = vec_scale(wish->heading, wish->length * mix.natural);
+    Vec heading = vec_scale(wish->heading, mix.natural);
+    float length = wish->length * mix.natural;
     for (int radial = 0; radial < 2; radial++) {
         float share = radial ? mix.radial : mix.raster;
         if (share <= 0)
             continue;
         LatticeStep step = radial ? radial_step(district, tip->at, tip->heading)
                                   : raster_step(district, tip->at, tip->heading);
-        offset = vec_step(offset, step.offset, share);
+        heading = vec_step(heading, vec_unit(step.offset, tip->heading), share);
+        length += share * vec_length(step.offset);
         bool leads = mix.natural <= 0.5F && (radial ? share > mix.raster : share >= mix.radial);
         if (leads) {
             is_wanted = lattice_step_is_built(a, tip, &step);
             wish->sides = step.branches ? 3 : 0;
-            wish->spacing = 0.45F * district->block.y;
+            wish->spacing = 0.56F * district->block.y;
             wish->reach = MIN(0.55F * district->block.y, vec_length(step.offset) / 2);
             wish->may_turn = false;
         }
     }
-    wish->heading = vec_unit(offset, tip->heading);
-    wish->length = vec_length(offset);
+    wish->heading = vec_unit(heading, tip->heading);
+    wish->length = length;
     return is_wanted;
 }
 

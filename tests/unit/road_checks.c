@@ -287,3 +287,13 @@ const char *road_map(int width, int height, uint8_t (*shade)(double x, double y)
     free(file);
     return reference;
 }
+
+bool road_polygon_holds(const double *corners, size_t count, const double *point) {
+    bool holds = false;
+    for (size_t i = 0; i < count; i++) {
+        const double *a = corners + 2 * i, *b = corners + 2 * ((i + 1) % count);
+        if ((a[1] > point[1]) != (b[1] > point[1]))
+            holds ^= point[0] < a[0] + (b[0] - a[0]) * (point[1] - a[1]) / (b[1] - a[1]);
+    }
+    return holds;
+}

@@ -7,6 +7,13 @@
 // Runs a road job with the members of `params` that the format makes, and checks it.
 TestJob *road_run(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+#define assert_between(value, low, high)                                                                     \
+    do {                                                                                                     \
+        double seen = (value);                                                                               \
+        if (!(seen >= (low) && seen <= (high)))                                                              \
+            fail_msg("%s is %g", #value, seen);                                                              \
+    } while (0)
+
 void road_check(const TestJob *job);
 
 double road_figure(const TestJob *job, const char *name); // from the summary
@@ -17,6 +24,8 @@ double road_largest_component_share(const City *city);
 
 // Whether a segment meets the closed square of any pixel that is half white or more.
 bool road_segment_is_on(const City *city, MapKind map, const double *from, const double *to);
+
+bool road_polygon_holds(const double *corners, size_t count, const double *point);
 
 // The members of params for one of the real scenes, without its elevation. Skips the test if it is absent.
 const char *road_scene(const char *name);

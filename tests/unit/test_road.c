@@ -6,16 +6,11 @@
 
 static const char *const patterns[] = {"mixed", "natural", "raster", "radial"};
 
-static void assert_between(double value, double low, double high) {
-    if (!(value >= low && value <= high))
-        fail_msg("%g is not from %g to %g", value, low, high);
-}
-
 static void the_digest_is_pinned_on_any_number_of_threads(void **state) {
     for (int threads = 1; threads <= 5; threads += 2) {
         TestJob *job =
             test_run(threads, "{\"type\": \"road\", \"params\": {\"seed\": 7, \"buildings\": true}}");
-        assert_string_equal(job->digest, "a71365a4bf49abb60f37f6f0168a70c1");
+        assert_string_equal(job->digest, "8b49b46b9dcbafd6d3cf78fc069b8248");
         test_job_free(job);
     }
 }
