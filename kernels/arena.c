@@ -64,6 +64,7 @@ static Block **find_link(Context *context, const void *memory) {
 
 static void *unlink_block(Block **link) {
     Block *block = *link;
+    assert(block);
     void *memory = block->memory;
     *link = block->next;
     free(block);

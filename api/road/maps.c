@@ -187,7 +187,7 @@ static bool load_image(Context *context, const RoadRequest *request, MapKind kin
 }
 
 Raster road_map_load(Context *context, const RoadRequest *request, MapKind kind) {
-    Image image;
+    Image image = {0};
     if (request->maps[kind].kind == INPUT_NONE || !load_image(context, request, kind, &image))
         return (Raster){0};
     Tone tone = tone_of(request, kind, &image);

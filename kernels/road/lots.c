@@ -136,7 +136,8 @@ KERNEL_FN void lot_clear_road(Polygon *lot, const Road *road, Vec heart) {
 
 // Gives up the land that lies behind another road and is nearer to it.
 KERNEL_FN void lot_share_land(Polygon *lot, const Frontage *frontage, const Road *road, float side) {
-    float near = side * road->setback, far = side * (road->setback + LOT_DEPTH * frontage->scale);
+    float near = side * (road->setback - GAP),
+          far = side * (road->setback + LOT_DEPTH * frontage->scale + GAP);
     if (!polygon_meets(lot, road, vec(0, MIN(near, far)), vec(road->length, MAX(near, far))))
         return;
     Vec behind = vec_scale(vec_left(road->along), side), normal = vec_sub(behind, vec(0, 1));

@@ -268,7 +268,7 @@ static void growth_stops_at_max_edges(void **state) {
 static void a_world_with_no_room_is_empty_in_every_format(void **state) {
     const char *const worlds[] = {"\"world_width\": 1",
                                   "\"water_bodies_map\": {\"polygons\": [], \"invert\": true}",
-                                  "\"blockades_map\": {\"polygons\": [], \"invert\": true}, " ONE_TOWN};
+                                  ("\"blockades_map\": {\"polygons\": [], \"invert\": true}, " ONE_TOWN)};
     for (size_t i = 0; i < COUNT_OF(worlds); i++) {
         TestJob *job = road_run("\"buildings\": true, %s", worlds[i]);
         assert_true(road_figure(job, "nodes") == 0 && test_warned(job, "no_room"));
