@@ -1,0 +1,120 @@
+#include "api/formats/table.h"
+
+#include <ctype.h>
+
+#define MAX_NUMBER_SIZE 400
+#define MINUS_SIGN "\xe2\x88\x92"
+#define NO_BREAK_SPACE "\xc2\xa0"
+#define END_OF_FILE '\x1a' // as old Windows programs mark it
+
+static bool is_blank(const Table *table, char character) {
+    return character == ' ' || character == END_OF_FILE || (character == '\t' && table->delimiter != '\t');
+}
+
+static const char *skip_blanks(const Table *table, const char *at) {
+    while (at < table->rest.end && is_blank(table, *at))
+        at++;
+    return at;
+}
+
+static const char *field_end(const Table *table, const char *at) {
+    const char *end = table->rest.end;
+    char delimiter = table->delimiter, other = delimiter == ' ' ? '\t' : '\n';
+    while (at < end && *at != delimiter && (*at > '\r' || (*at != '\n' && *at != '\r' && *at != other)))
+        at++;
+    return at;
+}
+
+// NULL unless the quote at `at` is closed at the end of a field. A stray one is then just a character,
+// and cannot swallow the rows up to the next.
+static const char *closing_quote(const Table *table, const char *at) {
+    const char *end = table->rest.end;
+    while ((at = memchr(at + 1, '"', (size_t)(end - at - 1))) && at + 1 < end && at[1] == '"')
+        at++;
+    return at && field_end(table, at + 1) <= skip_blanks(table, at + 1) ? at : NULL;
+}
+
+static Slice take_field(Table *table, bool may_be_quoted) {
+    const char *at = table->rest.at;
+    const char *quote = may_be_quoted && at < table->rest.end && *at == '"' ? closing_quote(table, at) : NULL;
+    table->rest.at = field_end(table, quote ? quote : at);
+    Slice field = {at, table->rest.at};
+    if (quote) {
+        field = (Slice){MIN(skip_blanks(table, at + 1), quote), quote};
+        table->lines += slice_count_lines(field) - 1;
+    }
+    while (field.at < field.end && is_blank(table, field.end[-1]))
+        field.end--;
+    return field;
+}
+
+// A spreadsheet's failed cell, such as #N/A or ####, is bad data and no comment.
+static bool is_failed_cell(Slice text) {
+    static const char *const marks[] = {"#N/A",  "#NV",   "#DIV/0", "#VALUE!",
+                                        "#REF!", "#NUM!", "#NAME?", "#NULL!"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (slice_starts(text, marks[i]))
+            return true;
+    while (text.at < text.end && *text.at == '#')
+        text.at++;
+    return text.end - text.at > 1 && strchr(",;\t", text.at[0]) && isdigit((unsigned char)text.at[1]);
+}
+
+bool table_next(Table *table, Record *record) {
+    Slice *rest = &table->rest;
+    if (rest->at == rest->end)
+        return false;
+    *record = (Record){.fields = record->fields, .line = ++table->lines};
+    rest->at = skip_blanks(table, rest->at);
+    record->is_comment = slice_starts(*rest, "//") || (slice_starts(*rest, "#") && !is_failed_cell(*rest));
+    if (record->is_comment)
+        rest->at = skip_blanks(table, rest->at + (*rest->at == '/' ? 2 : 1));
+    for (bool has_more = true; has_more;) {
+        Slice field = take_field(table, !record->is_comment);
+        if (record->width < POINT_MAX_COLUMNS) {
+            record->fields[record->width++] = field;
+            record->count = field.at < field.end ? record->width : record->count;
+        }
+        has_more = rest->at < rest->end && *rest->at != '\n' && *rest->at != '\r';
+        if (has_more)
+            rest->at = skip_blanks(table, rest->at + 1);
+    }
+    slice_line(rest);
+    return true;
+}
+
+static bool could_be_thousands(Slice text, const char *comma) {
+    text.at += *text.at == '-' || *text.at == '+';
+    return comma > text.at && comma - text.at <= 3 && *text.at != '0' && text.end - comma == 4 &&
+           isdigit((unsigned char)comma[2]);
+}
+
+// For numbers as people write them: with a decimal comma, a real minus sign, or Fortran's exponent.
+static NumberForm respelled_number(Slice field, double *value) {
+    char text[MAX_NUMBER_SIZE], *end = text, *comma = NULL;
+    for (; field.at < field.end && end < text + sizeof text; field.at++) {
+        bool is_at_edge = end == text || slice_size(field) == strlen(NO_BREAK_SPACE);
+        if (is_at_edge && slice_starts(field, NO_BREAK_SPACE)) {
+            field.at++;
+        } else if (slice_starts(field, MINUS_SIGN)) {
+            *end++ = '-';
+            field.at += 2;
+        } else if (*field.at == ',') {
+            comma = end;
+            *end++ = '.';
+        } else {
+            *end++ =
+                (char)(*field.at == 'D' && slice_size(field) > 1 && strchr("+-", field.at[1]) ? 'e'
+                                                                                              : *field.at);
+        }
+    }
+    if (field.at < field.end || !slice_number((Slice){text, end}, value) || (comma && comma + 1 == end))
+        return NUMBER_NONE;
+    if (!comma)
+        return NUMBER_PLAIN;
+    return could_be_thousands((Slice){text, end}, comma) ? NUMBER_COMMA_UNSURE : NUMBER_COMMA;
+}
+
+NumberForm table_number(Slice field, double *value) {
+    return slice_number(field, value) ? NUMBER_PLAIN : respelled_number(field, value);
+}

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "engine/hull/hull.h"
+#include "kernels/hull/surface.h"
+
+// Grows a tetrahedron of the points into their hull. The surface's arrays are new blocks; its `face_count`
+// faces include those that were replaced on the way.
+Surface surface_grow(Context *context, const Points *points, const uint32_t corners[4], HullMethod method,
+                     uint32_t *face_count);

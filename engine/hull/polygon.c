@@ -1,0 +1,90 @@
+// What the sieve leaves is sorted by x and cut into runs. Each run gets its lower and upper chain, and
+// neighbours are merged across their common tangent until one is left (Preparata and Hong 1977). Unlike
+// QuickHull, this has no bad case: it takes O(n log n) whatever the points are.
+#include "engine/hull/polygon.h"
+
+#include "engine/hull/sieve.h"
+#include "kernels/hull/chains.h"
+#include "kernels/primitives.h"
+
+enum {
+    WIDE_RUN = 16, // points, for many slow threads
+    NARROW_RUN = 1 << 16,
+    COPIES_A_LANE = 8,
+};
+
+static void sort_by_x(Context *context, const Points *points, uint32_t *indices, uint32_t count) {
+    ChainKeyArgs args = {*points, indices, CONTEXT_NEW(context, uint64_t, count)};
+    chain_keys(context, count, &args);
+    primitive_sort(context, args.keys, indices, count, 64);
+    context_free(context, args.keys);
+}
+
+static void swap(uint32_t **a, uint32_t **b) {
+    uint32_t *first = *a;
+    *a = *b;
+    *b = first;
+}
+
+static ChainArgs find_chains(Context *context, const Points *sorted, HullMethod method) {
+    ChainArgs args = {.points = (const Point2 *)sorted->coordinates, .count = sorted->count};
+    args.width = method == HULL_WIDE ? WIDE_RUN : NARROW_RUN;
+    args.runs = (args.count + args.width - 1) / args.width;
+    args.chains = CONTEXT_NEW(context, uint32_t, 2 * (size_t)args.count);
+    args.merged = CONTEXT_NEW(context, uint32_t, 2 * (size_t)args.count);
+    args.sizes = CONTEXT_NEW(context, uint32_t, 2 * (size_t)args.runs);
+    args.merged_sizes = CONTEXT_NEW(context, uint32_t, 2 * (size_t)args.runs);
+    args.bridges = CONTEXT_NEW(context, Bridge, 2 * (size_t)args.runs);
+    chain_scan(context, 2 * (size_t)args.runs, &args);
+    while (args.runs > 1) {
+        size_t pairs = (args.runs + 1) / 2;
+        args.lanes = method == HULL_WIDE ? args.width / COPIES_A_LANE : 1;
+        chain_bridge(context, 2 * pairs, &args);
+        chain_join(context, 2 * pairs * args.lanes, &args);
+        swap(&args.chains, &args.merged);
+        swap(&args.sizes, &args.merged_sizes);
+        args.runs = (uint32_t)pairs;
+        args.width *= 2;
+    }
+    return args;
+}
+
+static bool same_entry(Context *context, const uint32_t *a, const uint32_t *b) {
+    uint32_t first, second;
+    context_download(context, &first, a, sizeof first);
+    context_download(context, &second, b, sizeof second);
+    return first == second;
+}
+
+// The lower chain, then the upper one backwards without the ends that they share.
+static uint32_t close_ring(Context *context, const ChainArgs *chains, const uint32_t *indices,
+                           uint32_t *ring) {
+    uint32_t sizes[2];
+    context_download(context, sizes, chains->sizes, sizeof sizes);
+    if (!context_ok(context))
+        return 0;
+    const uint32_t *lower = chains->chains, *upper = lower + chains->count, *end = upper + sizes[1];
+    end -= same_entry(context, lower + sizes[0] - 1, end - 1);
+    upper += upper < end && same_entry(context, lower, upper);
+    uint32_t count = sizes[0] + (uint32_t)(end - upper);
+    chain_ring(context, count, &(RingArgs){lower, end, indices, sizes[0], ring});
+    return count;
+}
+
+uint32_t *hull_polygon(Context *context, const Points *points, HullMethod method, uint32_t *count) {
+    context_progress(context, "sieve", 0.2);
+    PointBox box = points_rough_box(context, points);
+    Points easy = points_at_easy_scale(context, points, &box);
+    uint32_t kept, *indices = hull_sieve(context, &easy, box, &kept);
+
+    context_progress(context, "hull", 0.5);
+    uint32_t *ring = CONTEXT_NEW(context, uint32_t, kept);
+    uint64_t mark = context_mark(context);
+    sort_by_x(context, &easy, indices, kept);
+    Points sorted = points_gather(context, &easy, indices, kept);
+    ChainArgs chains = find_chains(context, &sorted, method);
+    *count = close_ring(context, &chains, indices, ring);
+    context_release(context, mark);
+    context_free(context, indices);
+    return ring;
+}

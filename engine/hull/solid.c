@@ -1,0 +1,153 @@
+#include "engine/hull/solid.h"
+
+#include "engine/hull/grow.h"
+#include "engine/hull/polygon.h"
+#include "engine/hull/sieve.h"
+#include "kernels/hull/facets.h"
+#include "kernels/hull/rounds.h"
+#include "kernels/primitives.h"
+
+#include <assert.h>
+
+#define SIMPLEX_SAMPLE 4096
+
+// Neighbours in space become neighbours in memory, which is what the time goes by. Equal points keep their
+// order. Returns each one's place in `kept`.
+static uint32_t *order_along_curve(Context *context, const Points *points, PointBox box, const uint32_t *kept,
+                                   uint32_t count) {
+    Point3 size = point3_minus(box.high, box.low);
+    double cells = 1 << CURVE_BITS;
+    CurveArgs args = {*points,
+                      kept,
+                      box.low,
+                      {cells / size.x, cells / size.y, cells / size.z},
+                      CONTEXT_NEW(context, uint64_t, count),
+                      CONTEXT_NEW(context, uint32_t, count)};
+    curve_keys(context, count, &args);
+    primitive_sort(context, args.keys, args.places, count, 3 * CURVE_BITS);
+    context_free(context, args.keys);
+    return args.places;
+}
+
+static uint64_t try_to_extend(Context *context, SimplexArgs *args, uint32_t stride) {
+    uint64_t best;
+    args->stride = stride;
+    simplex_extend(context, args->points.count / stride, args);
+    context_download(context, &best, args->best, sizeof best);
+    return best;
+}
+
+// Finds as many independent points as there are, up to four, and returns how many. A sample nearly always
+// has them; only to prove that there are no more must every point be tried.
+static int find_simplex(Context *context, const Points *points, uint32_t corners[4]) {
+    SimplexArgs args = {.points = *points, .best = CONTEXT_NEW(context, uint64_t, 1)};
+    uint32_t stride = MAX(points->count / SIMPLEX_SAMPLE, 1);
+    for (; args.known < 4; args.known++) {
+        context_fill(context, args.best, 0, sizeof *args.best);
+        uint64_t best = try_to_extend(context, &args, stride);
+        if (best == 0 && stride > 1)
+            best = try_to_extend(context, &args, 1);
+        if (best == 0)
+            break;
+        corners[args.known] = args.corners[args.known] = key_point(best);
+    }
+    return args.known;
+}
+
+// An axis along which the simplex does not collapse: z if it will do, else y, else x.
+static int clear_axis(Context *context, const Points *points, const uint32_t corners[4], int known) {
+    Point3 at[3] = {0};
+    for (int i = 0; i < known; i++)
+        context_download(context, &at[i], points->coordinates + 3 * (size_t)corners[i], sizeof at[i]);
+    for (int axis = 2; axis > 0; axis--) {
+        Point2 a = point3_along(at[0], axis), b = point3_along(at[1], axis), c = point3_along(at[2], axis);
+        if (known == 3 ? turn_sign(a, b, c) != 0 : a.x != b.x || a.y != b.y)
+            return axis;
+    }
+    return 0;
+}
+
+// Its indices are places in `kept`.
+static HullShape flat_shape(Context *context, const Points *points, const uint32_t *kept, uint32_t kept_count,
+                            int axis, HullMethod method) {
+    GatherArgs shadow = {*points, kept, axis, CONTEXT_NEW(context, double, 2 * (size_t)kept_count)};
+    points_copy(context, kept_count, &shadow);
+    uint32_t count, *ring = hull_polygon(context, &(Points){shadow.out, kept_count, 2}, method, &count);
+
+    RankArgs rank = {ring, CONTEXT_NEW(context, uint64_t, count), CONTEXT_NEW(context, uint32_t, count),
+                     CONTEXT_NEW(context, uint32_t, count), CONTEXT_NEW(context, uint32_t, count)};
+    fan_begin_rank(context, count, &rank);
+    primitive_sort(context, rank.keys, rank.places, count, bits_needed(points->count));
+    fan_end_rank(context, count, &rank);
+
+    uint32_t triangle_count = MAX(count, 2) - 2;
+    FanArgs fan = {rank.numbers, count, 0, CONTEXT_NEW(context, uint32_t, 3 * (size_t)triangle_count)};
+    context_download(context, &fan.hub, rank.places, sizeof fan.hub);
+    fan_triangles(context, triangle_count, &fan);
+    return (HullShape){(int)MIN(count, 3) - 1, rank.sorted,  count,
+                       fan.triangles,          rank.numbers, triangle_count};
+}
+
+static HullShape read_facets(Context *context, Surface surface, uint32_t face_count, uint32_t point_count) {
+    uint32_t *live = CONTEXT_NEW(context, uint32_t, face_count);
+    FacetArgs args = {.surface = surface,
+                      .live = live,
+                      .creases = CONTEXT_NEW(context, uint8_t, face_count),
+                      .parents = CONTEXT_NEW(context, uint32_t, face_count),
+                      .hubs = CONTEXT_NEW(context, uint32_t, face_count),
+                      .degrees = CONTEXT_NEW_ZEROED(context, uint32_t, point_count),
+                      .numbers = CONTEXT_NEW_ZEROED(context, uint32_t, point_count),
+                      .fan_size = CONTEXT_NEW_ZEROED(context, uint32_t, 1)};
+    facet_find_live(context, face_count, &args);
+    uint32_t live_count = primitive_compact(context, args.creases, face_count, live);
+    facet_find_creases(context, live_count, &args);
+    facet_join(context, live_count, &args);
+    facet_mark_vertices(context, point_count, &args);
+    uint32_t vertex_count = primitive_scan(context, args.numbers, point_count);
+    if (!context_ok(context))
+        return (HullShape){0};
+
+    assert(vertex_count >= 4);
+    uint32_t triangle_count = 2 * vertex_count - 4; // by Euler's formula
+    args.number_bits = bits_needed(vertex_count);
+    args.indices = CONTEXT_NEW(context, uint32_t, vertex_count);
+    args.keys = CONTEXT_NEW(context, uint64_t, triangle_count);
+    args.thirds = CONTEXT_NEW(context, uint32_t, triangle_count);
+    facet_list_vertices(context, point_count, &args);
+    facet_find_hubs(context, live_count, &args);
+    facet_fan(context, live_count, &args);
+    context_free(context, surface.faces);
+    primitive_sort(context, args.keys, args.thirds, triangle_count, 2 * args.number_bits);
+    args.triangles = CONTEXT_NEW(context, uint32_t, 3 * (size_t)triangle_count);
+    facet_unpack(context, triangle_count, &args);
+    return (HullShape){3, args.indices, vertex_count, args.triangles, NULL, triangle_count};
+}
+
+HullShape hull_solid(Context *context, const Points *points, HullMethod method) {
+    context_progress(context, "sieve", 0.2);
+    PointBox box = points_rough_box(context, points);
+    Points easy = points_at_easy_scale(context, points, &box);
+    uint32_t count, *kept = hull_sieve(context, &easy, box, &count);
+    uint32_t *places = order_along_curve(context, &easy, box, kept, count);
+    uint32_t *sources = CONTEXT_NEW(context, uint32_t, count);
+    points_look_up(context, count, &(LookUpArgs){kept, places, sources});
+    Points candidates = points_gather(context, &easy, sources, count);
+
+    context_progress(context, "hull", 0.3);
+    uint32_t corners[4], face_count;
+    int known = find_simplex(context, &candidates, corners);
+    if (!context_ok(context))
+        return (HullShape){0};
+    HullShape shape;
+    if (known < 4) {
+        int axis = clear_axis(context, &candidates, corners, known);
+        shape = flat_shape(context, &easy, kept, count, axis, method);
+    } else {
+        Surface surface = surface_grow(context, &candidates, corners, method, &face_count);
+        context_progress(context, "facets", 0.9);
+        points_look_up(context, count, &(LookUpArgs){places, surface.lowest, surface.lowest});
+        shape = read_facets(context, surface, face_count, count);
+    }
+    points_look_up(context, shape.vertex_count, &(LookUpArgs){kept, shape.indices, shape.indices});
+    return shape;
+}

@@ -1,0 +1,40 @@
+// The lower and upper chains of points sorted by x: see engine/hull/polygon.c.
+//
+// A run of `width` points keeps its chain at the start of its own part of an array. Every array holds the
+// lower side and then the upper, and kernels take an index for each run of each side.
+#pragma once
+
+#include "kernels/points/points.h"
+
+typedef struct {
+    uint32_t left;    // how many of the left chain's points stay
+    uint32_t skipped; // how many of the right chain's go
+} Bridge;
+
+typedef struct {
+    Points points;
+    const uint32_t *indices;
+    uint64_t *keys;
+} ChainKeyArgs;
+
+typedef struct {
+    const Point2 *points;
+    uint32_t count;
+    uint32_t width, runs;     // as they stand before a merge
+    uint32_t lanes;           // threads that copy one merged chain
+    uint32_t *chains, *sizes; // positions in `points`
+    uint32_t *merged, *merged_sizes;
+    Bridge *bridges;
+} ChainArgs;
+
+typedef struct {
+    const uint32_t *lower, *upper_end, *indices;
+    uint32_t lower_size;
+    uint32_t *ring;
+} RingArgs;
+
+KERNEL_DECLARE(chain_keys, ChainKeyArgs);
+KERNEL_DECLARE(chain_scan, ChainArgs);
+KERNEL_DECLARE(chain_bridge, ChainArgs); // these two go by the runs after the merge
+KERNEL_DECLARE(chain_join, ChainArgs);
+KERNEL_DECLARE(chain_ring, RingArgs);

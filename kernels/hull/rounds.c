@@ -1,0 +1,109 @@
+#include "kernels/hull/rounds.h"
+
+// A cell's number, with two zeros between its bits.
+KERNEL_FN uint32_t curve_bits(double step) {
+    uint32_t bits = (uint32_t)CLAMP(step, 0.0, (1 << CURVE_BITS) - 1.0);
+    bits = (bits | bits << 16) & 0x030000ffU;
+    bits = (bits | bits << 8) & 0x0300f00fU;
+    bits = (bits | bits << 4) & 0x030c30c3U;
+    return (bits | bits << 2) & 0x09249249U;
+}
+
+// Places along Morton's curve.
+KERNEL(curve_keys, CurveArgs) {
+    Point3 offset = point3_minus(point_at(&a->points, a->indices[i]), a->origin);
+    a->keys[i] = curve_bits(offset.x * a->density.x) | curve_bits(offset.y * a->density.y) << 1 |
+                 curve_bits(offset.z * a->density.z) << 2;
+    a->places[i] = i;
+}
+
+// Negative if the point lies in what the known corners span, and otherwise a guide to how far out it is.
+KERNEL_FN double simplex_gain(const SimplexArgs *a, Point3 point) {
+    Point3 first = point_at(&a->points, a->corners[0]), second = point_at(&a->points, a->corners[1]);
+    if (a->known < 2)
+        return a->known == 1 && point3_equal(point, first) ? -1 : point3_length(point3_minus(point, first));
+    if (a->known == 3) {
+        double height = height_above(first, second, point_at(&a->points, a->corners[2]), point);
+        return height == 0 ? -1 : fabs(height);
+    }
+    double gain = -1;
+    for (int axis = 0; axis < 3; axis++) {
+        Point2 u = point3_along(first, axis), v = point3_along(second, axis), w = point3_along(point, axis);
+        if (turn_sign(u, v, w) != 0)
+            gain = MAX(gain, 0) + fabs(triangle_area(u, v, w));
+    }
+    return gain;
+}
+
+KERNEL(simplex_extend, SimplexArgs) {
+    uint32_t index = point_sample(i, a->stride);
+    double gain = simplex_gain(a, point_at(&a->points, index));
+    if (gain >= 0)
+        raise_u64(a->best, point_key(index, gain));
+}
+
+KERNEL_FN void list_for_next_round(const RoundArgs *a, uint32_t face) {
+    uint32_t list = (a->round + 1) % 2;
+    a->busy[list][atomic_add_u32(&a->counts->busy[list], 1)] = face;
+}
+
+KERNEL_FN bool settle_point(const RoundArgs *a, uint32_t index, Sighting sighting) {
+    a->homes[index] = sighting.height > 0 ? sighting.face : POINT_NONE;
+    if (sighting.height <= 0)
+        return false;
+    uint64_t key = sighting_key(&a->surface, sighting, index);
+    uint64_t *farthest = &a->surface.faces[sighting.face].farthest;
+    if (key > shared_u64(farthest) && atomic_max_u64(farthest, key) == 0)
+        list_for_next_round(a, sighting.face);
+    return true;
+}
+
+KERNEL(round_locate, RoundArgs) {
+    a->keep[i] = settle_point(a, i, surface_locate(&a->surface, i));
+}
+
+KERNEL(round_relocate, RoundArgs) {
+    if (i == 0)
+        a->counts->busy[a->round % 2] = 0;
+    uint32_t index = a->outside[i], home = a->homes[index];
+    uint32_t cone = home == POINT_NONE ? 0 : a->surface.faces[home].cone;
+    if (cone)
+        a->keep[i] = settle_point(a, index, surface_relocate(&a->surface, cone, index));
+    else
+        a->keep[i] = home != POINT_NONE;
+}
+
+// POINT_NONE past the end of the list.
+KERNEL_FN uint32_t busy_face(const RoundArgs *a, uint32_t i) {
+    return i < a->counts->busy[a->round % 2] ? a->busy[a->round % 2][i] : POINT_NONE;
+}
+
+KERNEL_HEAVY(round_claim, RoundArgs) {
+    uint32_t face = busy_face(a, i);
+    if (face == POINT_NONE)
+        return;
+    bool is_gone = a->surface.faces[face].cone != 0;
+    a->cones[i].size = !is_gone && surface_claim(&a->surface, face, ticket_of(a->round, face), false);
+    a->cones[i].first = is_gone ? POINT_NONE : 0;
+}
+
+KERNEL_HEAVY(round_judge, RoundArgs) {
+    uint32_t face = busy_face(a, i);
+    if (face == POINT_NONE || a->cones[i].size == 0)
+        return;
+    a->cones[i].size = surface_horizon(a->surface.faces, face, ticket_of(a->round, face));
+    if (a->cones[i].size > 0)
+        a->cones[i].first = atomic_add_u32(&a->counts->faces, a->cones[i].size);
+}
+
+// A loser is listed again even if a winner is replacing it now; the next round drops it.
+KERNEL_HEAVY(round_build, RoundArgs) {
+    uint32_t face = busy_face(a, i);
+    if (face == POINT_NONE)
+        return;
+    Cone cone = a->cones[i];
+    if (cone.size > 0)
+        surface_build_cone(&a->surface, face, ticket_of(a->round, face), cone.first, cone.size);
+    else if (cone.first != POINT_NONE)
+        list_for_next_round(a, face);
+}

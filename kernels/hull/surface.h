@@ -1,0 +1,228 @@
+// A convex surface of triangles, and the steps that add a point to it (Barber, Dobkin and Huhdanpaa 1996).
+//
+// Every point outside waits on one face that it sees. A face's farthest point claims all the faces that it
+// sees, and replaces them with a cone from their rim, the horizon. Many points can do so at once if their
+// claims neither overlap nor touch. Who wins a contested face changes the triangles on the way, but not the
+// solid at the end, and the result is read from that alone.
+#pragma once
+
+#include "kernels/points/points.h"
+
+#define SURFACE_MAX_FACES (1U << 30)
+
+enum {
+    ROOT_ENTRY = 3,
+    SMALL_CONE = 12, // faces; one with more is searched by halving
+};
+
+// An edge is 4 * face + side, and runs from corner `side` to the next.
+typedef struct {
+    uint32_t corners[3]; // counter-clockwise from outside
+    uint32_t twins[3];   // the same edges, as the neighbours have them
+    uint64_t claim;      // the greatest ticket laid on it, plus the side by which its owner came in
+    uint64_t farthest;   // the greatest key of a waiting point; 0 for none
+    uint32_t cone;       // once it is replaced, the first face that took its place; else 0
+    uint32_t waiting;    // the head of a list of its points, for the method that keeps them
+} Face;
+
+typedef struct {
+    const Point3 *points;
+    uint32_t *lowest; // for each point that has been a vertex, the lowest of those at its place
+    Face *faces;
+    bool at_random; // whether any waiting point will do for the farthest
+} Surface;
+
+KERNEL_FN uint32_t edge_next(uint32_t edge) {
+    return edge % 4 == 2 ? edge - 2 : edge + 1;
+}
+
+KERNEL_FN uint32_t edge_twin(const Face *faces, uint32_t edge) {
+    return faces[edge / 4].twins[edge % 4];
+}
+
+KERNEL_FN uint32_t edge_start(const Face *faces, uint32_t edge) {
+    return faces[edge / 4].corners[edge % 4];
+}
+
+KERNEL_FN double face_height(const Surface *surface, uint32_t face, Point3 point) {
+    const uint32_t *corners = surface->faces[face].corners;
+    const Point3 *points = surface->points;
+    return height_above(points[corners[0]], points[corners[1]], points[corners[2]], point);
+}
+
+// A shuffle of the 32-bit numbers, and its inverse.
+KERNEL_FN uint32_t shuffle(uint32_t value) {
+    value *= 0x7feb352dU;
+    return (value ^ value >> 16) * 0x846ca68bU;
+}
+
+KERNEL_FN uint32_t unshuffle(uint32_t value) {
+    value *= 0x43021123U;
+    return (value ^ value >> 16) * 0x1d69e2a5U;
+}
+
+// Never 0. Ties go by a shuffle: taking sorted points in their order would be quadratic.
+KERNEL_FN uint64_t point_key(uint32_t point, double height) {
+    return (math_to_bits(height) >> 32 | 1) << 32 | shuffle(point);
+}
+
+KERNEL_FN uint32_t key_point(uint64_t key) {
+    return unshuffle((uint32_t)key);
+}
+
+// A later round's tickets beat all earlier ones, so claims are never cleared.
+KERNEL_FN uint64_t ticket_of(uint32_t round, uint32_t face) {
+    return (uint64_t)round << 34 | (uint64_t)shuffle(face ^ shuffle(round)) << 2;
+}
+
+KERNEL_FN uint64_t claim_ticket(uint64_t claim) {
+    return claim & ~3ULL;
+}
+
+// Claims form a tree, since each records its way in. Walking round that tree passes every edge of the
+// claimed faces once, and those of the horizon in order, with no stack.
+KERNEL_FN uint32_t tour_next(const Face *faces, uint32_t edge, uint64_t ticket) {
+    uint32_t twin = edge_twin(faces, edge);
+    bool in_tree = faces[twin / 4].claim == ticket + twin % 4 || faces[edge / 4].claim == ticket + edge % 4;
+    return edge_next(in_tree ? twin : edge);
+}
+
+KERNEL_FN bool lay_claim(Face *face, uint64_t claim, bool is_alone) {
+    if (is_alone)
+        face->claim = claim;
+    return is_alone || atomic_max_u64(&face->claim, claim) < claim;
+}
+
+// Claims the faces that the root's farthest point sees. Gives up on meeting a better ticket.
+KERNEL_FN bool surface_claim(const Surface *surface, uint32_t root, uint64_t ticket, bool is_alone) {
+    Face *faces = surface->faces;
+    Point3 apex = surface->points[key_point(faces[root].farthest)];
+    if (!lay_claim(&faces[root], ticket + ROOT_ENTRY, is_alone))
+        return false;
+    uint32_t edge = 4 * root;
+    do {
+        uint32_t twin = edge_twin(faces, edge);
+        uint64_t here = shared_u64(&faces[edge / 4].claim);
+        uint64_t there = claim_ticket(shared_u64(&faces[twin / 4].claim));
+        if (claim_ticket(here) != ticket || there > ticket)
+            return false;
+        bool enters = there < ticket && face_height(surface, twin / 4, apex) > 0;
+        if (enters && !lay_claim(&faces[twin / 4], ticket + twin % 4, is_alone))
+            return false;
+        edge = edge_next(enters || here == ticket + edge % 4 ? twin : edge);
+    } while (edge != 4 * root);
+    return true;
+}
+
+// Once all claims are laid: the length of the horizon, or 0 if a better ticket is on or beside the claim.
+KERNEL_FN uint32_t surface_horizon(const Face *faces, uint32_t root, uint64_t ticket) {
+    if (claim_ticket(faces[root].claim) != ticket)
+        return 0;
+    uint32_t edge = 4 * root, length = 0;
+    do {
+        uint64_t there = claim_ticket(faces[edge_twin(faces, edge) / 4].claim);
+        if (there > ticket)
+            return 0;
+        length += there < ticket;
+        edge = tour_next(faces, edge, ticket);
+    } while (edge != 4 * root);
+    return length;
+}
+
+// Makes the `size` faces from `first` on. Each has its horizon edge as side 0 and the apex as corner 2.
+KERNEL_FN void surface_build_cone(const Surface *surface, uint32_t root, uint64_t ticket, uint32_t first,
+                                  uint32_t size) {
+    Face *faces = surface->faces;
+    uint32_t apex = key_point(faces[root].farthest), edge = 4 * root, made = first, last = first + size - 1;
+    surface->lowest[apex] = apex;
+    do {
+        uint32_t twin = edge_twin(faces, edge);
+        faces[edge / 4].cone = first;
+        if (claim_ticket(faces[twin / 4].claim) != ticket) {
+            uint32_t after = made == last ? first : made + 1, before = made == first ? last : made - 1;
+            Face face = {{edge_start(faces, edge), edge_start(faces, edge_next(edge)), apex},
+                         {twin, 4 * after + 2, 4 * before + 1},
+                         0,
+                         0,
+                         0,
+                         POINT_NONE};
+            faces[made] = face;
+            faces[twin / 4].twins[twin % 4] = 4 * made++;
+        }
+        edge = tour_next(faces, edge, ticket);
+    } while (edge != 4 * root);
+}
+
+// A face that a point sees if `height` is positive.
+typedef struct {
+    uint32_t face;
+    double height;
+} Sighting;
+
+KERNEL_FN Sighting sight_face(const Surface *surface, uint32_t face, Point3 point) {
+    Sighting sighting = {face, face_height(surface, face, point)};
+    return sighting;
+}
+
+KERNEL_FN Sighting sight_any(const Surface *surface, uint32_t first, uint32_t size, Point3 point) {
+    Sighting sighting = {first, 0};
+    for (uint32_t face = first; face < first + size && sighting.height <= 0; face++)
+        sighting = sight_face(surface, face, point);
+    return sighting;
+}
+
+// Seen from its apex a cone is a convex polygon, so the diagonals from one corner, `start`, lead to the
+// only face that the point can see. Returns false if the point is in a plane beside that corner.
+KERNEL_FN bool sight_by_halving(const Surface *surface, uint32_t first, uint32_t size, uint32_t start,
+                                Point3 point, Sighting *sighting) {
+    Sighting after = sight_face(surface, first + start, point);
+    Sighting before = sight_face(surface, first + (start + size - 1) % size, point);
+    *sighting = after.height > 0 ? after : before;
+    if (after.height >= 0 || before.height >= 0)
+        return sighting->height > 0;
+    const Face *cone = surface->faces + first;
+    Point3 corner = surface->points[cone[start].corners[0]], apex = surface->points[cone->corners[2]];
+    uint32_t low = 1, high = size - 1;
+    while (high - low > 1) {
+        uint32_t middle = (low + high) / 2;
+        if (height_above(corner, surface->points[cone[(start + middle) % size].corners[0]], apex, point) > 0)
+            high = middle;
+        else
+            low = middle;
+    }
+    *sighting = sight_face(surface, first + (start + low) % size, point);
+    return true;
+}
+
+// Finds a new face for a point whose own was replaced by a cone. If it sees none, it is inside.
+// Points at one place always go the same way, so the apex meets all its twins here.
+KERNEL_FN Sighting surface_relocate(const Surface *surface, uint32_t first, uint32_t index) {
+    const Face *cone = surface->faces + first;
+    uint32_t apex = cone->corners[2], size = cone->twins[2] / 4 - first + 1;
+    Point3 point = surface->points[index];
+    Sighting sighting = {first, 0};
+    if (point3_equal(point, surface->points[apex])) {
+        lower_u32(&surface->lowest[apex], index);
+        return sighting;
+    }
+    for (uint32_t quarter = 0; size > SMALL_CONE && quarter < 4; quarter++)
+        if (sight_by_halving(surface, first, size, size / 4 * quarter, point, &sighting))
+            return sighting;
+    return sight_any(surface, first, size, point);
+}
+
+// The same at the start, when the surface is a tetrahedron.
+KERNEL_FN Sighting surface_locate(const Surface *surface, uint32_t index) {
+    Point3 point = surface->points[index];
+    Sighting sighting = sight_any(surface, 0, 4, point);
+    for (uint32_t face = 0; face < 4 && sighting.height <= 0; face++) {
+        uint32_t corner = surface->faces[face].corners[0];
+        if (point3_equal(point, surface->points[corner]))
+            lower_u32(&surface->lowest[corner], index);
+    }
+    return sighting;
+}
+
+KERNEL_FN uint64_t sighting_key(const Surface *surface, Sighting sighting, uint32_t index) {
+    return point_key(index, surface->at_random ? 0 : sighting.height);
+}

@@ -1,0 +1,160 @@
+// Geometric tests that are right for all finite doubles, and measures that survive cancellation.
+//
+// Each is tried in floating point against a bound on its rounding error (Shewchuk 1997), and otherwise
+// worked out exactly. An overflow makes the bound infinite or NaN, which fails the comparison;
+// UNDERFLOW_ERROR covers what is lost at the other end.
+#pragma once
+
+#include "kernels/points/exact.h"
+
+#define ROUNDING_ERROR 2e-15 // of the sum of the terms' magnitudes; twice what any formula here needs
+#define UNDERFLOW_ERROR 1e-290
+#define MEASURE_CANCELLATION 1e-3 // a measure that is a smaller share of its terms is worked out exactly
+
+typedef struct {
+    double x, y;
+} Point2;
+
+typedef struct {
+    double x, y, z;
+} Point3;
+
+KERNEL_FN int sign_of(double value) {
+    return (value > 0) - (value < 0);
+}
+
+KERNEL_FN bool point3_equal(Point3 a, Point3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+KERNEL_FN Point3 point3_minus(Point3 a, Point3 b) {
+    Point3 difference = {a.x - b.x, a.y - b.y, a.z - b.z};
+    return difference;
+}
+
+// The two coordinates other than `axis`, in the order that keeps a turn about that axis positive.
+KERNEL_FN Point2 point3_along(Point3 point, int axis) {
+    Point2 seen = {point.x, point.y};
+    if (axis < 2) {
+        seen.x = axis == 0 ? point.y : point.z;
+        seen.y = axis == 0 ? point.z : point.x;
+    }
+    return seen;
+}
+
+// The length of a vector, with no overflow or underflow on the way.
+KERNEL_FN double point3_length(Point3 v) {
+    double longest = MAX(fabs(v.x), MAX(fabs(v.y), fabs(v.z)));
+    double scale = 1;
+    if (longest > 1e100 || longest < 1e-100)
+        scale = exact_power_of_two(longest > 1 ? -600 : 600);
+    double x = v.x * scale, y = v.y * scale, z = v.z * scale, length = sqrt(x * x + y * y + z * z);
+    return scale == 1 ? length : length / scale;
+}
+
+KERNEL_RARE_FN Wide cross_exact(Point2 a, Point2 b, Point2 c, Point2 d) {
+    ExactSum sum;
+    sum.count = 0;
+    exact_add_product(&sum, 1, b.x, a.x, d.y, c.y);
+    exact_add_product(&sum, -1, b.y, a.y, d.x, c.x);
+    return exact_total(&sum);
+}
+
+// The sign of the cross product of b - a and d - c.
+KERNEL_FN int cross_sign(Point2 a, Point2 b, Point2 c, Point2 d) {
+    double left = (b.x - a.x) * (d.y - c.y), right = (b.y - a.y) * (d.x - c.x);
+    if (fabs(left - right) > ROUNDING_ERROR * (fabs(left) + fabs(right)) + UNDERFLOW_ERROR)
+        return left > right ? 1 : -1;
+    return sign_of(cross_exact(a, b, c, d).mantissa);
+}
+
+// 1 if the path a, b, c turns left, -1 if right, 0 if it is straight.
+KERNEL_FN int turn_sign(Point2 a, Point2 b, Point2 c) {
+    return cross_sign(a, b, b, c);
+}
+
+// The area of a triangle, positive if it is counter-clockwise.
+KERNEL_FN double triangle_area(Point2 a, Point2 b, Point2 c) {
+    double left = (b.x - a.x) * (c.y - b.y), right = (b.y - a.y) * (c.x - b.x);
+    if (fabs(left - right) > MEASURE_CANCELLATION * (fabs(left) + fabs(right)) + UNDERFLOW_ERROR)
+        return (left - right) / 2;
+    return wide_value(cross_exact(a, b, b, c), -1);
+}
+
+KERNEL_FN void add_determinant(ExactSum *sum, double sign, Point3 u, Point3 v, Point3 w) {
+    exact_add(sum, sign * u.x, v.y, w.z);
+    exact_add(sum, sign * u.y, v.z, w.x);
+    exact_add(sum, sign * u.z, v.x, w.y);
+    exact_add(sum, -sign * u.x, v.z, w.y);
+    exact_add(sum, -sign * u.y, v.x, w.z);
+    exact_add(sum, -sign * u.z, v.y, w.x);
+}
+
+KERNEL_FN bool point3_exact_difference(Point3 a, Point3 b) {
+    return exact_difference(a.x, b.x) && exact_difference(a.y, b.y) && exact_difference(a.z, b.z);
+}
+
+KERNEL_RARE_FN Wide height_exact(Point3 a, Point3 b, Point3 c, Point3 d) {
+    ExactSum sum;
+    sum.count = 0;
+    if (point3_exact_difference(b, a) && point3_exact_difference(c, a) && point3_exact_difference(d, a)) {
+        add_determinant(&sum, 1, point3_minus(b, a), point3_minus(c, a), point3_minus(d, a));
+    } else {
+        add_determinant(&sum, 1, b, c, d);
+        add_determinant(&sum, -1, a, c, d);
+        add_determinant(&sum, -1, b, a, d);
+        add_determinant(&sum, -1, b, c, a);
+    }
+    return exact_total(&sum);
+}
+
+// Six times the volume of a tetrahedron, in floating point. `terms` is the sum of its terms' magnitudes.
+KERNEL_FN double height_rough(Point3 a, Point3 b, Point3 c, Point3 d, double *terms) {
+    Point3 u = point3_minus(b, a), v = point3_minus(c, a), w = point3_minus(d, a);
+    double yz = u.y * v.z, zy = u.z * v.y, zx = u.z * v.x, xz = u.x * v.z, xy = u.x * v.y, yx = u.y * v.x;
+    *terms = (fabs(yz) + fabs(zy) + UNDERFLOW_ERROR) * fabs(w.x) +
+             (fabs(zx) + fabs(xz) + UNDERFLOW_ERROR) * fabs(w.y) +
+             (fabs(xy) + fabs(yx) + UNDERFLOW_ERROR) * fabs(w.z);
+    return (yz - zy) * w.x + (zx - xz) * w.y + (xy - yx) * w.z;
+}
+
+// Positive if d is on the side from which a, b, c are counter-clockwise, and 0 only if it is in their
+// plane. The size grows with d's distance from the plane, but is only a guide.
+KERNEL_FN double height_above(Point3 a, Point3 b, Point3 c, Point3 d) {
+    double terms, height = height_rough(a, b, c, d, &terms);
+    if (fabs(height) > ROUNDING_ERROR * terms + UNDERFLOW_ERROR)
+        return height;
+    Wide exact = height_exact(a, b, c, d);
+    double size = fabs(wide_value(exact, 0));
+    return sign_of(exact.mantissa) * CLAMP(size, DBL_MIN, DBL_MAX);
+}
+
+// Three quarters of a tetrahedron's volume, signed as height_above: exact for small whole numbers, and
+// infinite only if the volume is.
+KERNEL_FN double tetrahedron_share(Point3 a, Point3 b, Point3 c, Point3 d) {
+    double terms, height = height_rough(a, b, c, d, &terms);
+    if (fabs(height) > MEASURE_CANCELLATION * terms + UNDERFLOW_ERROR)
+        return height / 8;
+    return wide_value(height_exact(a, b, c, d), -3);
+}
+
+KERNEL_RARE_FN int distance_order_exact(Point3 a, Point3 b, Point3 c, Point3 d) {
+    ExactSum sum;
+    sum.count = 0;
+    exact_add_product(&sum, 1, a.x, b.x, a.x, b.x);
+    exact_add_product(&sum, 1, a.y, b.y, a.y, b.y);
+    exact_add_product(&sum, 1, a.z, b.z, a.z, b.z);
+    exact_add_product(&sum, -1, c.x, d.x, c.x, d.x);
+    exact_add_product(&sum, -1, c.y, d.y, c.y, d.y);
+    exact_add_product(&sum, -1, c.z, d.z, c.z, d.z);
+    return sign_of(exact_total(&sum).mantissa);
+}
+
+// The sign of |a - b| - |c - d|.
+KERNEL_FN int distance_order(Point3 a, Point3 b, Point3 c, Point3 d) {
+    Point3 u = point3_minus(a, b), v = point3_minus(c, d);
+    double first = u.x * u.x + u.y * u.y + u.z * u.z, second = v.x * v.x + v.y * v.y + v.z * v.z;
+    if (fabs(first - second) > ROUNDING_ERROR * (first + second) + UNDERFLOW_ERROR)
+        return first > second ? 1 : -1;
+    return distance_order_exact(a, b, c, d);
+}
