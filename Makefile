@@ -31,7 +31,7 @@ LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lgeotiff -lproj $(CUDA_LIBS) -ls
 
 ALL_SOURCES := $(sort $(wildcard $(foreach top,kernels engine api server,$(top)/*.c $(top)/*/*.c $(top)/*.cpp)))
 GPU_HOST_SOURCES := kernels/gpu.c kernels/gpu_transfer.c
-JOB_TYPES := $(patsubst %_type.c,X(%),$(notdir $(wildcard api/*/*_type.c)))
+JOB_TYPES := $(patsubst %_type.c,X(%),$(notdir $(wildcard $(foreach type,road coral hull closest_pair segment,api/$(type)/*_type.c))))
 TYPE_LIST = -DJOB_TYPES='$(JOB_TYPES)'
 
 ifeq ($(CUDA),1)
@@ -68,7 +68,7 @@ BENCH_SUPPORT_SOURCES := $(patsubst %.h,%.c,$(wildcard tests/bench/*.h))
 BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(BENCH_SUPPORT_SOURCES),$(wildcard tests/bench/*.c)))
 
 .PHONY: all program library run demo install uninstall dist clean test test-full test-sanitized run-tests \
-	bench benchmarks lint format tidy FORCE
+	bench benchmarks generated lint format tidy FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -89,6 +89,18 @@ $(BUILD)/configuration: FORCE
 
 $(OBJ)/api/job_types.c.o: $(BUILD)/configuration
 $(OBJ)/api/job_types.c.o: C_FLAGS += $(TYPE_LIST)
+
+# Files that are built into the program. The playground's three.js is served as a bundle.
+export WEB_BUILD ?= $(BUILD)/web
+PAGE_FILES := $(filter-out %/three.js,$(wildcard $(addprefix server/playground/*.,js css svg))) $(WEB_BUILD)/three.js
+PAGE_LIST = -DPAGE_FILES='$(foreach file,$(PAGE_FILES),X($(subst .,_,$(notdir $(file))),"$(notdir $(file))","$(file)"))'
+
+$(call objects,api/openapi.c): api/openapi.json
+$(call objects,server/route_playground.c): $(PAGE_FILES) server/playground/index.html api/client/sprawl.js
+$(call objects,server/route_playground.c): C_FLAGS += $(PAGE_LIST)
+
+$(WEB_BUILD)/three.js: server/playground/three.js server/playground/package-lock.json
+	@server/playground/bundle-three.sh $(@D)
 
 $(OBJ)/%.c.o: %.c
 	@mkdir -p $(@D)
@@ -176,20 +188,28 @@ bench:
 	$(SUBMAKE) benchmarks
 	@failed=0; for benchmark in $(BENCHMARKS); do $$benchmark $(ARGS) || failed=1; done; exit $$failed
 
-FILES ?= $(sort $(shell find kernels engine api server tests -type f \
-	\( -name '*.[ch]' -o -name '*.cu' -o -name '*.cpp' -o -name '*.js' -o -name '*.mjs' \) ! -path '*/node_modules/*' 2>/dev/null))
+# What is derived from the job types' tables: the client's types, and the parameter tables in docs/.
+generated: all node_modules/.package-lock.json
+	$(PROGRAM) types | node api/client/generate-params.mjs > api/client/params.d.ts
+	rm -f api/client/sprawl.d.ts
+	npx tsc api/client/sprawl.js --allowJs --declaration --emitDeclarationOnly --strict --target es2022 --module nodenext
+	$(PROGRAM) types | node docs/generate-tables.mjs
+
+FILES ?= $(sort $(shell find kernels engine api server tests docs -type f \
+	\( -name '*.[ch]' -o -name '*.cu' -o -name '*.cpp' -o -name '*.js' -o -name '*.mjs' -o -name '*.css' -o -name '*.html' \) ! -path '*/node_modules/*' 2>/dev/null))
 C_FILES = $(filter %.c %.h %.cu %.cpp,$(FILES))
 JS_FILES = $(filter %.js %.mjs,$(FILES))
+WEB_FILES = $(filter %.js %.mjs %.css %.html,$(FILES))
 TIDY_FILES = $(filter-out $(if $(filter 1,$(CUDA)),,$(GPU_HOST_SOURCES)),$(filter %.c %.cpp,$(FILES)))
 
 format:
 	$(if $(C_FILES),@clang-format -i $(C_FILES))
-	$(if $(JS_FILES),@npx prettier --log-level warn --write $(JS_FILES))
+	$(if $(WEB_FILES),@npx prettier --log-level warn --write $(WEB_FILES))
 
 tidy: $(addprefix tidy/,$(TIDY_FILES))
 
 tidy/%: FORCE
-	@clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(CXX_FLAGS),$(C_FLAGS)) $(TYPE_LIST) 2>/dev/null
+	@clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(CXX_FLAGS),$(C_FLAGS)) $(TYPE_LIST) $(PAGE_LIST) 2>/dev/null
 
 lint:
 	@deploy/install-packages.sh build test lint

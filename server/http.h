@@ -24,9 +24,9 @@ struct Exchange {
     bool has_begun;
 
     // Set by the router.
-    const char *route; // its pattern
-    char id[ID_SIZE];  // of the job or file that the request is about; empty if it is no valid id
-    char format[32];
+    const char *route;  // its pattern
+    char id[ID_SIZE];   // of the job or file that the request is about; empty if it is no valid id
+    char name[32];      // what else the path names: a format, or a file of the playground
     const char *origin; // if it is allowed
     bool has_key;
     char owner[OWNER_SIZE];

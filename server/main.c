@@ -20,6 +20,8 @@ static const Entry commands[] = {
      "Runs every job type's examples on the GPU and on the CPU, and compares their digests."},
     {"health", COMMAND_HEALTH, "[flags]", 0, command_health,
      "Asks a server on this machine whether it is ready."},
+    {"types", COMMAND_TYPES, "", 0, command_types,
+     "Prints every job type's parameters, formats and examples, as /v1/types gives them."},
 };
 #define COMMANDS_END (commands + sizeof commands / sizeof commands[0])
 

@@ -1,18 +1,9 @@
 // The routes that tell about the server itself.
 #include "server/routes.h"
 
-#include "api/embed.h"
 #include "server/clock.h"
 #include "server/machine.h"
 #include "server/metrics.h"
-
-EMBED_TEXT(home_page, "server/home.html");
-
-void serve_home(Exchange *exchange) {
-    reply_constant(exchange, "text/html; charset=utf-8", home_page);
-    reply_header(exchange, "Content-Security-Policy",
-                 "default-src 'none'; style-src 'unsafe-inline'; img-src data:");
-}
 
 void serve_types(Exchange *exchange) {
     reply_constant(exchange, "application/json", exchange->service->types);

@@ -30,7 +30,7 @@ static bool read_options(Exchange *exchange, const Job *job, Fetch *fetch) {
     if (!type)
         return problem_set(&exchange->problem, 404, "unknown_format", "this release has no %s jobs",
                            job->type);
-    const Format *format = type_find_format(type, exchange->format, &exchange->problem);
+    const Format *format = type_find_format(type, exchange->name, &exchange->problem);
     json_t *own = json_pack("{sO*}", "download", json_object_get(exchange->query, "download"));
     json_t *options = json_copy(exchange->query);
     json_object_del(options, "download");

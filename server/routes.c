@@ -25,12 +25,14 @@ static const Route routes[] = {
     {"GET", "/healthz", GRANT_NONE, .step = serve_health},
     {"GET", "/readyz", GRANT_NONE, .step = serve_ready},
     {"GET", "/metrics", GRANT_OWNER, .step = serve_metrics},
-    {"GET", "/", GRANT_NONE, .step = serve_home},
+    {"GET", "/", GRANT_NONE, .step = serve_page},
+    {"GET", "/sprawl.js", GRANT_NONE, .step = serve_client},
+    {"GET", "/playground/{name}", GRANT_NONE, .step = serve_page_file},
 };
 
-// Fills in the exchange's `id` and `format` only if all of the path matches.
+// Fills in the exchange's `id` and `name` only if all of the path matches.
 static bool match_path(Exchange *exchange, const char *pattern, const char *path) {
-    char id[2 * ID_SIZE] = "", format[sizeof exchange->format] = "";
+    char id[2 * ID_SIZE] = "", name[sizeof exchange->name] = "";
     while (*pattern) {
         if (*pattern != '{') {
             if (*pattern++ != *path++)
@@ -43,7 +45,7 @@ static bool match_path(Exchange *exchange, const char *pattern, const char *path
         if (strncmp(pattern, "{id}", 4) == 0)
             snprintf(id, sizeof id, "%.*s", length, path);
         else
-            snprintf(format, sizeof format, "%.*s", length, path);
+            snprintf(name, sizeof name, "%.*s", length, path);
         pattern = strchr(pattern, '}') + 1;
         path += length;
     }
@@ -51,7 +53,7 @@ static bool match_path(Exchange *exchange, const char *pattern, const char *path
         return false;
     if (id_is_valid(id))
         memcpy(exchange->id, id, ID_SIZE);
-    memcpy(exchange->format, format, sizeof format);
+    memcpy(exchange->name, name, sizeof name);
     return true;
 }
 

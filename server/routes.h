@@ -10,10 +10,11 @@ Step route_request;
 Step submit_begin, upload_begin;
 Step file_get, file_get_content, file_delete;
 
-Step job_get, job_list, job_cancel, job_delete;                                        // route_jobs.c
-Step job_events;                                                                       // route_events.c
-Step job_result;                                                                       // route_results.c
-Step serve_types, serve_openapi, serve_health, serve_ready, serve_metrics, serve_home; // route_about.c
+Step job_get, job_list, job_cancel, job_delete;                            // route_jobs.c
+Step job_events;                                                           // route_events.c
+Step job_result;                                                           // route_results.c
+Step serve_types, serve_openapi, serve_health, serve_ready, serve_metrics; // route_about.c
+Step serve_page, serve_client, serve_page_file;                            // route_playground.c
 
 // What the routes about one job share, in route_jobs.c.
 

@@ -9,7 +9,8 @@ typedef enum {
     COMMAND_SERVE = 1,
     COMMAND_RUN = 2,
     COMMAND_CHECK = 4,
-    COMMAND_HEALTH = 8
+    COMMAND_HEALTH = 8,
+    COMMAND_TYPES = 16,
 } Command;
 
 typedef struct {

@@ -67,10 +67,6 @@ bench-service:
 	SPRAWL=$(PROGRAM) node tests/bench/service.mjs
 
 lint-js: node_modules/.package-lock.json
-	npx prettier --log-level warn --check $(JS_FILES)
+	npx prettier --log-level warn --check $(WEB_FILES)
 	npx eslint $(JS_FILES)
 	npx tsc
-
-# Files that api/embed.h builds into the program.
-$(call objects,api/openapi.c): api/openapi.json
-$(call objects,server/route_about.c): server/home.html

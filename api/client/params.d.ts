@@ -1,0 +1,362 @@
+// Made from the job types' schemas by `make generated`.
+
+type Input1 = Blob | {
+  /** The id of an upload, or a data: URL. */
+  file: string | Blob;
+  /** Swaps black and white. */
+  invert?: boolean;
+  /** With a segment job: [column, row] in each region that is to be white. */
+  at?: Array<Array<number>>;
+} | {
+  /** The id of a job that has succeeded. */
+  job: string;
+  /** Swaps black and white. */
+  invert?: boolean;
+  /** With a segment job: [column, row] in each region that is to be white. */
+  at?: Array<Array<number>>;
+} | string | {
+  polygons: Array<Array<Array<number>>>;
+  invert?: boolean;
+  [other: string]: unknown;
+} | {
+  type: string;
+  [other: string]: unknown;
+} | null;
+
+type Input2 = Blob | {
+  /** The id of an upload, or a data: URL. */
+  file: string | Blob;
+} | {
+  /** The id of a job that has succeeded. */
+  job: string;
+} | string | Array<Array<number>> | {
+  distribution: "uniform" | "normal" | "ball" | "sphere" | "line";
+  /** @default 1000 */
+  count?: number;
+  /** @default 2 */
+  dimensions?: number;
+  /** @default 0 */
+  seed?: number;
+} | null;
+
+export interface Params {
+  road: {
+    /** Picks the city, and with no map at all its landscape too. @default 0 */
+    seed?: number | null;
+    /** How roads run where no pattern map decides: winding, in a grid, in rings and spokes, or a patchwork of the three. @default "mixed" */
+    pattern?: "mixed" | "natural" | "raster" | "radial" | null;
+    /** From west to east: the size of bounds by default, or else 5000. In metres. */
+    world_width?: number | null;
+    /** From south to north: by default it follows the shape of bounds or of the first map, or else is the width. In metres. */
+    world_height?: number | null;
+    /** The usual side of a block; it is shorter where people are dense and longer where they are few. In metres. @default 100 */
+    street_length?: number | null;
+    /** Cuts the blocks into lots and builds on them. @default false */
+    buildings?: boolean | null;
+    /** Where people live, most on white; invented by default. */
+    population_density_map?: Input1;
+    /** Water, where it is half white or more; only bridges cross it. */
+    water_bodies_map?: Input1;
+    /** Ground that no road may touch, where it is half white or more. */
+    blockades_map?: Input1;
+    /** The height of the ground. */
+    elevation_map?: Input1;
+    /** The heights of [black, white]; by default a TIFF's samples are metres, and any other map runs from 0 to 100. In metres. */
+    elevation_range?: Array<number> | null;
+    /** Where roads wind. */
+    natural_pattern_map?: Input1;
+    /** Where roads form a grid. */
+    raster_pattern_map?: Input1;
+    /** Where roads form rings and spokes about their spawn point. */
+    radial_pattern_map?: Input1;
+    /** Each [x, y] that highways start from; by default the peaks of the population. In metres. */
+    spawn_points?: Array<Array<number>> | null;
+    /** The world's [west, south, east, north] on Earth; by default those of the first map that has a place. In degrees. */
+    bounds?: Array<number> | null;
+    /** Growth stops at this many edges, with a warning. @default 20000000 */
+    max_edges?: number | null;
+    /** The length of one segment of a highway. In metres. @default 80 */
+    highway_length?: number | null;
+    /** How far a highway runs between branches, and so the size of a cell. In metres. @default 800 */
+    highway_branching_distance?: number | null;
+    /** How many generations of highway grow from a spawn point. In generations. @default 10000 */
+    max_highway_derivation?: number | null;
+    /** How far a highway runs from where it branched off. In segments. @default 10000 */
+    max_highway_branch_depth?: number | null;
+    /** The width of the fan of rays with which a highway looks for people. In degrees. @default 60 */
+    sampling_arc?: number | null;
+    /** Where a ray takes its first sample: 100 by default, or the ray's end if that is nearer. In metres. */
+    min_sampling_ray_length?: number | null;
+    /** Where a ray takes its last sample, and its goal lies: 700 by default, or the first if that is further. In metres. */
+    max_sampling_ray_length?: number | null;
+    /** The least mean density along a ray that makes a goal; without a goal no highway branches off. @default 0.04 */
+    min_sampling_weight?: number | null;
+    /** A goal this near is reached, and the highway looks for the next. In metres. @default 400 */
+    goal_distance_threshold?: number | null;
+    /** How far one segment may turn toward its goal and pattern. In degrees. @default 12 */
+    max_highway_goal_deviation?: number | null;
+    /** How many generations of street grow from a highway; 0 gives highways only. In generations. @default 80 */
+    max_street_derivation?: number | null;
+    /** How far a street runs from where it branched off. In segments. @default 40 */
+    max_street_branch_depth?: number | null;
+    /** How long a side street waits, which lets through streets grow long first. In generations. @default 2 */
+    street_branching_delay?: number | null;
+    /** The smallest cell between highways that is given streets. In square metres. @default 20000 */
+    min_block_area?: number | null;
+    /** A road that ends this near a junction or a dead end joins it. In metres. @default 25 */
+    snap_radius?: number | null;
+    /** The shortest edge: 12 by default, or a fifth of a shorter street_length or highway_length. In metres. */
+    min_road_length?: number | null;
+    /** How far a road may turn to avoid water, a blockade or a steep slope. In degrees. @default 70 */
+    max_obstacle_deviation_angle?: number | null;
+    /** The longest bridge that a highway may build; 0 for none. In metres. @default 400 */
+    max_bridge_length?: number | null;
+    /** The steepest edge, as rise over run. @default 0.15 */
+    max_grade?: number | null;
+  };
+  coral: {
+    /** Picks the coral; the same seed always grows the same one. @default 0 */
+    seed?: number | null;
+    /** The exact number of particles, seeds included. @default 20000 */
+    particles?: number | null;
+    /** The kind of coral, which shapes its growth and sets the defaults of the rest; classic is free growth. @default "classic" */
+    form?: "classic" | "branching" | "table" | "fan" | "massive" | "column" | null;
+    /** The chance that a walker sticks each time it touches the colony; lower is denser. 1 for classic. */
+    sticking_probability?: number | null;
+    /** How many colonies to start, or the lattice point of each. One at the origin for classic. */
+    seeds?: number | Array<Array<number>> | null;
+    /** Whether there is a floor under the lowest seed. Every form but classic has one. */
+    substrate?: boolean | null;
+    /** A current [x, y, z], each from -1 to 1, that carries the walkers; the coral grows into it. None for classic. */
+    drift?: Array<number> | null;
+    /** The side of a cube about the origin that the coral must stay within; unbounded by default. In sites. */
+    grid_size?: number | null;
+    /** How far beyond the colony walkers start. In sites. @default 5 */
+    spawn_distance?: number | null;
+    /** Starts walkers on a fixed sphere about the seed instead; smaller is denser. In sites. */
+    spawn_radius?: number | null;
+    /** The moves after which a walker starts again; a jump across open water is one move. In moves. @default 100000 */
+    max_steps?: number | null;
+  };
+  hull: {
+    /** The points: a list of [x, y] or [x, y, z]; a file (CSV or other delimited text, JSON, GeoJSON, NPY, OBJ, PLY, STL, Qhull's text); a coral or road job; or a distribution. @default {"distribution":"normal","count":1000} */
+    points?: Input2;
+    /** Which two or three columns are the coordinates, by name or by number from 0. By default those named x, y and z or lon and lat, or else the only ones with numbers. */
+    columns?: Array<string | number> | null;
+  };
+  closest_pair: {
+    /** The points: a list of [x, y] or [x, y, z]; a file (CSV or other delimited text, JSON, GeoJSON, NPY, OBJ, PLY, STL, Qhull's text); a coral or road job; or a distribution. @default {"distribution":"normal","count":1000} */
+    points?: Input2;
+    /** Which two or three columns are the coordinates, by name or by number from 0. By default those named x, y and z or lon and lat, or else the only ones with numbers. */
+    columns?: Array<string | number> | null;
+  };
+}
+
+export interface Formats {
+  road: {
+    json: {
+    };
+    png: {
+      /** By default it follows from the height and the world's shape; the longer side is 1600. In pixels. */
+      width?: number | null;
+      /** By default it follows from the width. In pixels. */
+      height?: number | null;
+      /** The colour of open land, or behind a 3D view; it may be transparent. @default "#f1f0e3" */
+      background?: string | null;
+      /** What a map shows. roads is streets and highways; default adds terrain, blocks, blockades, water and buildings. @default "default" */
+      layers?: string | null;
+      /** Shows only a part of the world, so many times larger. @default 1 */
+      zoom?: number | null;
+      /** The middle of that part, from the west; by default the world's. In metres. */
+      center_x?: number | null;
+      /** The middle of that part, from the south. In metres. */
+      center_y?: number | null;
+      /** Gives a 3D view instead of a map: 0 looks from the south, and 90 from the east. In degrees. */
+      azimuth?: number | null;
+      /** The 3D camera's angle above the horizon; 35 by default. In degrees. */
+      elevation?: number | null;
+    };
+    svg: {
+      /** By default it follows from the height and the world's shape; the longer side is 1600. In pixels. */
+      width?: number | null;
+      /** By default it follows from the width. In pixels. */
+      height?: number | null;
+      /** The colour of open land, or behind a 3D view; it may be transparent. @default "#f1f0e3" */
+      background?: string | null;
+      /** What a map shows. roads is streets and highways; default adds terrain, blocks, blockades, water and buildings. @default "default" */
+      layers?: string | null;
+      /** Shows only a part of the world, so many times larger. @default 1 */
+      zoom?: number | null;
+      /** The middle of that part, from the west; by default the world's. In metres. */
+      center_x?: number | null;
+      /** The middle of that part, from the south. In metres. */
+      center_y?: number | null;
+    };
+    obj: {
+    };
+    glb: {
+    };
+    geojson: {
+      /** Which features to write; each has its layer as a property. @default "roads,blocks,buildings" */
+      layers?: string | null;
+    };
+    osm: {
+    };
+    safetensors: {
+    };
+  };
+  coral: {
+    json: {
+      /** Shows only so many of the first particles: a frame of the growth. */
+      upto?: number | null;
+    };
+    png: {
+      /** The same as the height by default, or else 1024. In pixels. */
+      width?: number | null;
+      /** The same as the width by default. In pixels. */
+      height?: number | null;
+      /** The colour behind the coral; it may be transparent. @default "#f5f2ed" */
+      background?: string | null;
+      /** Where the camera stands around the coral: 0 on the +z side, 90 on the +x side. In degrees. @default 20 */
+      azimuth?: number | null;
+      /** The camera's angle above the horizon. In degrees. @default 18 */
+      elevation?: number | null;
+      /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
+      style?: "smooth" | "voxels" | "cubes" | null;
+      /** The base colour, which pales towards the tips; each form has its own. */
+      color?: string | null;
+      /** Shows only so many of the first particles: a frame of the growth. */
+      upto?: number | null;
+    };
+    obj: {
+      /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
+      style?: "smooth" | "voxels" | "cubes" | null;
+      /** The base colour, which pales towards the tips; each form has its own. */
+      color?: string | null;
+      /** Shows only so many of the first particles: a frame of the growth. */
+      upto?: number | null;
+      /** Scales the mesh to this longest side, which slicers read as millimetres. */
+      size?: number | null;
+      /** Thickens the limbs of the smooth style to at least this, in the units of size. @default 0 */
+      min_thickness?: number | null;
+      /** Gives the smooth style a flat foot to stand on, which joins every colony. @default false */
+      base?: boolean | null;
+    };
+    glb: {
+      /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
+      style?: "smooth" | "voxels" | "cubes" | null;
+      /** The base colour, which pales towards the tips; each form has its own. */
+      color?: string | null;
+      /** Shows only so many of the first particles: a frame of the growth. */
+      upto?: number | null;
+      /** Scales the mesh to this longest side, which slicers read as millimetres. */
+      size?: number | null;
+      /** Thickens the limbs of the smooth style to at least this, in the units of size. @default 0 */
+      min_thickness?: number | null;
+      /** Gives the smooth style a flat foot to stand on, which joins every colony. @default false */
+      base?: boolean | null;
+    };
+    stl: {
+      /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
+      style?: "smooth" | "voxels" | "cubes" | null;
+      /** The base colour, which pales towards the tips; each form has its own. */
+      color?: string | null;
+      /** Shows only so many of the first particles: a frame of the growth. */
+      upto?: number | null;
+      /** Scales the mesh to this longest side, which slicers read as millimetres. */
+      size?: number | null;
+      /** Thickens the limbs of the smooth style to at least this, in the units of size. @default 0 */
+      min_thickness?: number | null;
+      /** Gives the smooth style a flat foot to stand on, which joins every colony. @default false */
+      base?: boolean | null;
+    };
+    ply: {
+      /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
+      style?: "smooth" | "voxels" | "cubes" | null;
+      /** The base colour, which pales towards the tips; each form has its own. */
+      color?: string | null;
+      /** Shows only so many of the first particles: a frame of the growth. */
+      upto?: number | null;
+      /** Scales the mesh to this longest side, which slicers read as millimetres. */
+      size?: number | null;
+      /** Thickens the limbs of the smooth style to at least this, in the units of size. @default 0 */
+      min_thickness?: number | null;
+      /** Gives the smooth style a flat foot to stand on, which joins every colony. @default false */
+      base?: boolean | null;
+    };
+    safetensors: {
+    };
+  };
+  hull: {
+    json: {
+    };
+    png: {
+      /** Follows from the height and the points' shape; with neither, the longer side is 1024. In pixels. */
+      width?: number | null;
+      /** Follows from the width and the points' shape. In pixels. */
+      height?: number | null;
+      /** The colour behind the points; it may be transparent. @default "#f5f2ed" */
+      background?: string | null;
+      /** For points in space, where the camera stands: 0 on the +z side, 90 on the +x side. In degrees. @default 30 */
+      azimuth?: number | null;
+      /** For points in space, the camera's angle above the horizon, with y up. In degrees. @default 22 */
+      elevation?: number | null;
+    };
+    svg: {
+      /** Follows from the height and the points' shape; with neither, the longer side is 1024. In pixels. */
+      width?: number | null;
+      /** Follows from the width and the points' shape. In pixels. */
+      height?: number | null;
+      /** The colour behind the points; it may be transparent. @default "#f5f2ed" */
+      background?: string | null;
+      /** For points in space, where the camera stands: 0 on the +z side, 90 on the +x side. In degrees. @default 30 */
+      azimuth?: number | null;
+      /** For points in space, the camera's angle above the horizon, with y up. In degrees. @default 22 */
+      elevation?: number | null;
+    };
+    geojson: {
+    };
+    obj: {
+    };
+    glb: {
+    };
+    stl: {
+    };
+    ply: {
+    };
+    safetensors: {
+    };
+  };
+  closest_pair: {
+    json: {
+    };
+    png: {
+      /** Follows from the height and the points' shape; with neither, the longer side is 1024. In pixels. */
+      width?: number | null;
+      /** Follows from the width and the points' shape. In pixels. */
+      height?: number | null;
+      /** The colour behind the points; it may be transparent. @default "#f5f2ed" */
+      background?: string | null;
+      /** For points in space, where the camera stands: 0 on the +z side, 90 on the +x side. In degrees. @default 30 */
+      azimuth?: number | null;
+      /** For points in space, the camera's angle above the horizon, with y up. In degrees. @default 22 */
+      elevation?: number | null;
+    };
+    svg: {
+      /** Follows from the height and the points' shape; with neither, the longer side is 1024. In pixels. */
+      width?: number | null;
+      /** Follows from the width and the points' shape. In pixels. */
+      height?: number | null;
+      /** The colour behind the points; it may be transparent. @default "#f5f2ed" */
+      background?: string | null;
+      /** For points in space, where the camera stands: 0 on the +z side, 90 on the +x side. In degrees. @default 30 */
+      azimuth?: number | null;
+      /** For points in space, the camera's angle above the horizon, with y up. In degrees. @default 22 */
+      elevation?: number | null;
+    };
+    geojson: {
+    };
+    safetensors: {
+    };
+  };
+}
