@@ -9,8 +9,9 @@
 #include "kernels/math.h"
 
 enum {
-    LANES = 12,
-    PIECE = 1 << 20,
+    LANES = 16,
+    PIECE = 1 << 20, // at most; below it the calls cost more, and above it the lanes start and end idle
+    LEAST_PIECE = 1 << 18,
 };
 
 typedef struct {
@@ -39,7 +40,8 @@ typedef struct {
     char *to;
     const char *from;
     size_t bytes;
-    size_t share; // the bytes that each lane moves
+    size_t piece;
+    atomic_size_t taken; // lanes take pieces as they come free, so a slow thread holds up no other
 } Transfer;
 
 static void keep_error(Lane *lane, cudaError_t error) {
@@ -52,37 +54,53 @@ static void start_move(Lane *lane, int side, void *to, const void *from, size_t 
     keep_error(lane, cudaEventRecord(lane->moved[side], lane->stream));
 }
 
+typedef struct {
+    size_t at, bytes; // no bytes once all are taken
+} Piece;
+
+static Piece take_piece(Transfer *transfer) {
+    size_t at = atomic_fetch_add(&transfer->taken, transfer->piece);
+    return (Piece){at, at < transfer->bytes ? MIN(transfer->piece, transfer->bytes - at) : 0};
+}
+
 static void upload_share(void *state, size_t index, int thread) {
-    const Transfer *transfer = state;
+    Transfer *transfer = state;
     Lane *lane = &lanes[index];
-    size_t end = MIN((index + 1) * transfer->share, transfer->bytes);
     int side = 0;
-    for (size_t at = index * transfer->share; at < end; at += PIECE, side = !side) {
-        size_t bytes = MIN(PIECE, end - at);
+    for (Piece piece = take_piece(transfer); piece.bytes; piece = take_piece(transfer), side = !side) {
         keep_error(lane, cudaEventSynchronize(lane->moved[side]));
-        memcpy(lane->buffers[side], transfer->from + at, bytes);
-        start_move(lane, side, transfer->to + at, lane->buffers[side], bytes);
+        memcpy(lane->buffers[side], transfer->from + piece.at, piece.bytes);
+        start_move(lane, side, transfer->to + piece.at, lane->buffers[side], piece.bytes);
     }
+}
+
+static Piece start_download(Transfer *transfer, Lane *lane, int side) {
+    Piece piece = take_piece(transfer);
+    if (piece.bytes)
+        start_move(lane, side, lane->buffers[side], transfer->from + piece.at, piece.bytes);
+    return piece;
 }
 
 static void download_share(void *state, size_t index, int thread) {
-    const Transfer *transfer = state;
+    Transfer *transfer = state;
     Lane *lane = &lanes[index];
-    size_t at = index * transfer->share, end = MIN(at + transfer->share, transfer->bytes);
-    start_move(lane, 0, lane->buffers[0], transfer->from + at, MIN(PIECE, end - at));
-    for (int side = 0; at < end; at += PIECE, side = !side) {
-        size_t next = at + PIECE;
-        if (next < end)
-            start_move(lane, !side, lane->buffers[!side], transfer->from + next, MIN(PIECE, end - next));
+    Piece piece = start_download(transfer, lane, 0);
+    for (int side = 0; piece.bytes; side = !side) {
+        Piece next = start_download(transfer, lane, !side);
         keep_error(lane, cudaEventSynchronize(lane->moved[side]));
-        memcpy(transfer->to + at, lane->buffers[side], MIN(PIECE, end - at));
+        memcpy(transfer->to + piece.at, lane->buffers[side], piece.bytes);
+        piece = next;
     }
 }
 
-static void move_in_lanes(Context *context, Transfer transfer, void (*move_share)(void *, size_t, int)) {
+// A small transfer is cut finer, so that it too has two pieces for each lane.
+static void move_in_lanes(Context *context, Transfer *transfer, void (*move_share)(void *, size_t, int)) {
     size_t lane_count = (size_t)MIN(LANES, context->threads);
-    transfer.share = ((transfer.bytes - 1) / (lane_count * PIECE) + 1) * PIECE;
-    context_parallel(context, (transfer.bytes - 1) / transfer.share + 1, move_share, &transfer);
+    transfer->piece = PIECE;
+    while (transfer->piece > LEAST_PIECE && 2 * lane_count * transfer->piece > transfer->bytes)
+        transfer->piece /= 2;
+    context_parallel(context, MIN(lane_count, (transfer->bytes - 1) / transfer->piece + 1), move_share,
+                     transfer);
     for (Lane *lane = lanes; lane < lanes + LANES; lane++) {
         gpu_check(context, lane->error, "a transfer");
         lane->error = cudaSuccess;
@@ -90,15 +108,15 @@ static void move_in_lanes(Context *context, Transfer transfer, void (*move_share
 }
 
 void gpu_upload(Context *context, void *to, const void *from, size_t bytes) {
-    if (bytes < PIECE / 4)
+    if (bytes < LEAST_PIECE)
         gpu_check(context, cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, 0), "an upload");
     else
-        move_in_lanes(context, (Transfer){.to = to, .from = from, .bytes = bytes}, upload_share);
+        move_in_lanes(context, &(Transfer){.to = to, .from = from, .bytes = bytes}, upload_share);
 }
 
 void gpu_download(Context *context, void *to, const void *from, size_t bytes) {
-    if (bytes < PIECE / 4)
+    if (bytes < LEAST_PIECE)
         gpu_check(context, cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToHost), "a kernel or a download");
     else
-        move_in_lanes(context, (Transfer){.to = to, .from = from, .bytes = bytes}, download_share);
+        move_in_lanes(context, &(Transfer){.to = to, .from = from, .bytes = bytes}, download_share);
 }

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 // The count of points from which a GPU is faster: see docs/closest-pair.md.
-#define GPU_POINTS 10000
+#define GPU_POINTS 3000
 
 static void settle(void *params, Faults *faults) {
     points_settle(params, 2, faults);

@@ -48,16 +48,19 @@ static Slice take_field(Table *table, bool may_be_quoted) {
     return field;
 }
 
-// A spreadsheet's failed cell, such as #N/A or ####, is bad data and no comment.
-static bool is_failed_cell(Slice text) {
+// An id such as #12, or a spreadsheet's failed cell such as #N/A or ####, begins a row and no comment.
+static bool is_cell(const Table *table) {
     static const char *const marks[] = {"#N/A",  "#NV",   "#DIV/0", "#VALUE!",
                                         "#REF!", "#NUM!", "#NAME?", "#NULL!"};
     for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (slice_starts(text, marks[i]))
+        if (slice_starts(table->rest, marks[i]))
             return true;
-    while (text.at < text.end && *text.at == '#')
-        text.at++;
-    return text.end - text.at > 1 && strchr(",;\t", text.at[0]) && isdigit((unsigned char)text.at[1]);
+    Slice cell = {table->rest.at + 1, field_end(table, table->rest.at)};
+    size_t number;
+    if (slice_whole(cell, &number))
+        return true;
+    return slice_size(cell) > 1 && slice_count(cell, '#') == slice_size(cell) && table->delimiter != ' ' &&
+           cell.end < table->rest.end && *cell.end == table->delimiter;
 }
 
 bool table_next(Table *table, Record *record) {
@@ -66,7 +69,7 @@ bool table_next(Table *table, Record *record) {
         return false;
     *record = (Record){.fields = record->fields, .line = ++table->lines};
     rest->at = skip_blanks(table, rest->at);
-    record->is_comment = slice_starts(*rest, "//") || (slice_starts(*rest, "#") && !is_failed_cell(*rest));
+    record->is_comment = slice_starts(*rest, "//") || (slice_starts(*rest, "#") && !is_cell(table));
     if (record->is_comment)
         rest->at = skip_blanks(table, rest->at + (*rest->at == '/' ? 2 : 1));
     for (bool has_more = true; has_more;) {

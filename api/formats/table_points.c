@@ -206,17 +206,6 @@ static bool read_field(Reading *reading, size_t column, double *value) {
     return true;
 }
 
-// An id such as #12 in the first column does not make its row a comment.
-static bool is_comment(const Reading *reading) {
-    const Record *record = &reading->record;
-    const PointReader *reader = reading->reader;
-    double value;
-    bool is_point = record->count == reading->width;
-    for (int axis = 0; record->is_comment && is_point && axis < reader->file.points.dimensions; axis++)
-        is_point = reader->picked[axis] > 0 && table_number(record->fields[reader->picked[axis]], &value);
-    return record->is_comment && !is_point;
-}
-
 static bool read_row(Reading *reading, double *row) {
     PointReader *reader = reading->reader;
     const Record *record = &reading->record;
@@ -238,7 +227,7 @@ static void read_rows(Reading *reading) {
     while (table_next(&reading->table, &reading->record)) {
         if (reading->record.count == 0)
             continue;
-        if (is_comment(reading))
+        if (reading->record.is_comment)
             note_skipped(reading, reading->record.line);
         else if (!read_row(reading, row))
             return;

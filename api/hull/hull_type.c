@@ -3,9 +3,9 @@
 #include "engine/hull/hull.h"
 
 // The counts of points from which a GPU is faster: see docs/hull.md.
-#define GPU_POINTS_IN_PLANE 100000
-#define GPU_POINTS_IN_SPACE 300000
-#define GPU_POINTS_ON_SPHERE 10000
+#define GPU_POINTS_IN_PLANE 200000
+#define GPU_POINTS_IN_SPACE 50000
+#define GPU_POINTS_ON_SPHERE 5000
 
 // Memory is set aside for a solid of so many vertices, unless the points are known to lie on a sphere.
 // Reserving for the worst case would turn away large scans, of which very few points are on the hull.

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#define INSET_SHARE 0.19 // its radius, of the picture's shorter side
-#define INSET_REACH 1.9  // its radius, in distances between the pair
+#define INSET_SHARE 0.17 // its radius, of the picture's shorter side
+#define INSET_REACH 1.5  // its radius, in distances between the pair
 #define INK 0x30343bffU
 
 enum {
@@ -76,7 +76,7 @@ static void draw_neighbours(const Plot *plot, const Camera *lens, Circle inset, 
 static void draw_labels(const PairPicture *picture, Circle inset, const Point2 ends[2],
                         const DrawingSink *sink) {
     const int32_t *indices = result_data(picture->result, "indices");
-    double size = inset.radius * 0.095;
+    double size = inset.radius * 0.11;
     drawing_layer(sink, (Layer){"labels", INK, 0xffffffffU, size / 4, size});
     for (int end = 0; end < 2; end++) {
         char label[16];
@@ -84,7 +84,7 @@ static void draw_labels(const PairPicture *picture, Circle inset, const Point2 e
         bool is_upper = end == (ends[1].y < ends[0].y);
         draw_text(sink, ends[end].x, ends[end].y + (is_upper ? -1.3 : 1.3) * size, label);
     }
-    draw_text(sink, inset.centre.x, inset.centre.y + 0.66 * inset.radius, picture->caption);
+    draw_text(sink, inset.centre.x, inset.centre.y + 0.72 * inset.radius, picture->caption);
 }
 
 static void draw_inset(const PairPicture *picture, const Points *pair, Circle inset,
@@ -120,7 +120,7 @@ static void emit(Context *context, const void *model, const Viewport *viewport, 
     plot_points(context, plot, sink);
     drawing_layer(sink, (Layer){"link", .stroke = PLOT_ACCENT, .width = 2 * plot->pen});
     drawing_shape(sink, SHAPE_LINE, &ends->x, 2);
-    drawing_layer(sink, (Layer){"pair", PLOT_ACCENT, .size = 4.5 * plot->pen});
+    drawing_layer(sink, (Layer){"pair", PLOT_ACCENT, .size = 5 * plot->pen});
     drawing_shape(sink, SHAPE_DOTS, &ends->x, 2);
 
     Circle inset = place_inset(plot, mark);

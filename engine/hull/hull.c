@@ -8,18 +8,17 @@
 
 static Measures measure(Context *context, const Points *vertices, const HullShape *shape) {
     bool is_solid = shape->affine_dimension == 3;
-    uint32_t count = is_solid ? shape->triangle_count : shape->vertex_count;
     MeasureArgs args = {.vertices = *vertices,
                         .order = is_solid ? shape->triangles : shape->ring,
-                        .out = CONTEXT_NEW(context, Measures, count)};
-    (is_solid ? measure_triangles : measure_edges)(context, count, &args);
-    while (count > 1) {
+                        .is_solid = is_solid,
+                        .term_count = is_solid ? shape->triangle_count : shape->vertex_count};
+    do {
+        uint32_t groups = (args.term_count + MEASURE_GROUP - 1) / MEASURE_GROUP;
+        args.out = CONTEXT_NEW(context, Measures, groups);
+        measure_sum(context, groups, &args);
         args.terms = args.out;
-        args.term_count = count;
-        count = (count + MEASURE_GROUP - 1) / MEASURE_GROUP;
-        args.out = CONTEXT_NEW(context, Measures, count);
-        measure_sum(context, count, &args);
-    }
+        args.term_count = groups;
+    } while (args.term_count > 1);
     Measures sum;
     context_download(context, &sum, args.out, sizeof sum);
     return sum;

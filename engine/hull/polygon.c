@@ -13,11 +13,37 @@ enum {
     COPIES_A_LANE = 8,
 };
 
-static void sort_by_x(Context *context, const Points *points, uint32_t *indices, uint32_t count) {
-    ChainKeyArgs args = {*points, indices, CONTEXT_NEW(context, uint64_t, count)};
-    chain_keys(context, count, &args);
-    primitive_sort(context, args.keys, indices, count, 64);
-    context_free(context, args.keys);
+static Points sort_once(Context *context, ChainKeyArgs *args) {
+    args->keys = CONTEXT_NEW(context, uint64_t, args->count);
+    chain_keys(context, args->count, args);
+    primitive_sort(context, args->keys, args->indices, args->count, args->is_rough ? ROUGH_KEY_BITS : 64);
+    Points sorted = points_gather(context, &args->points, args->indices, args->count);
+    args->sorted = (Point2 *)sorted.coordinates;
+    if (args->is_rough)
+        chain_break_ties(context, args->count, args);
+    context_free(context, args->keys);
+    return sorted;
+}
+
+// A stable sort of the indices. Returns their points, in a new block.
+static Points sort_by_x(Context *context, const Points *points, PointBox box, uint32_t *indices,
+                        uint32_t count) {
+    double width = box.high.x - box.low.x;
+    ChainKeyArgs args = {*points,
+                         indices,
+                         count,
+                         true,
+                         box.low.x - width,
+                         UINT32_MAX / (3 * width),
+                         .ties_are_broken = context_alloc_filled(context, 1, sizeof(uint32_t), 1)};
+    Points sorted = sort_once(context, &args);
+    uint32_t is_done;
+    context_download(context, &is_done, args.ties_are_broken, sizeof is_done);
+    if (is_done)
+        return sorted;
+    context_free(context, sorted.coordinates);
+    args.is_rough = false;
+    return sort_once(context, &args);
 }
 
 static void swap(uint32_t **a, uint32_t **b) {
@@ -80,8 +106,7 @@ uint32_t *hull_polygon(Context *context, const Points *points, HullMethod method
     context_progress(context, "hull", 0.5);
     uint32_t *ring = CONTEXT_NEW(context, uint32_t, kept);
     uint64_t mark = context_mark(context);
-    sort_by_x(context, &easy, indices, kept);
-    Points sorted = points_gather(context, &easy, indices, kept);
+    Points sorted = sort_by_x(context, &easy, box, indices, kept);
     ChainArgs chains = find_chains(context, &sorted, method);
     *count = close_ring(context, &chains, indices, ring);
     context_release(context, mark);

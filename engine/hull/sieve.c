@@ -7,7 +7,8 @@
 #include "kernels/primitives.h"
 
 enum {
-    SAMPLE_STRIDE = 16,
+    LEAST_STRIDE = 16,
+    PLANE_SAMPLES = 1 << 18, // more would cost more than they save
     MAX_STRIPS = 2048,
     MAX_CELLS_A_SIDE = 128,
 };
@@ -62,14 +63,16 @@ static double density_of(uint32_t steps, double low, double high) {
 uint32_t *hull_sieve(Context *context, const Points *points, PointBox box, uint32_t *count) {
     uint32_t *kept = CONTEXT_NEW(context, uint32_t, points->count);
     uint64_t mark = context_mark(context);
-    uint32_t samples = points->count / SAMPLE_STRIDE, side = (uint32_t)sqrt(samples / 4.0);
-    SieveArgs sieve = {.points = *points, .stride = SAMPLE_STRIDE, .origin = {box.low.x, box.low.y}};
+    uint32_t stride = MAX(LEAST_STRIDE, points->dimensions == 2 ? points->count / PLANE_SAMPLES : 0);
+    uint32_t samples = points->count / stride, side = (uint32_t)sqrt(samples / 4.0);
+    SieveArgs sieve = {.points = *points, .stride = stride, .origin = {box.low.x, box.low.y}};
     sieve.rows = points->dimensions == 2 ? 1 : CLAMP(side, 1, MAX_CELLS_A_SIDE);
     sieve.columns = points->dimensions == 2 ? CLAMP(samples / 4, 1, MAX_STRIPS) : sieve.rows;
     sieve.density = (Point2){density_of(sieve.columns, box.low.x, box.high.x),
                              density_of(sieve.rows, box.low.y, box.high.y)};
     sieve.extremes = CONTEXT_NEW_ZEROED(context, uint64_t, 2 * (size_t)sieve.columns * sieve.rows);
     sieve.twins = context_alloc_filled(context, SIEVE_TWIN_SLOTS, sizeof(uint32_t), 0xff);
+    sieve.has_twins = CONTEXT_NEW_ZEROED(context, uint32_t, 1);
     sieve.keep = CONTEXT_NEW(context, uint8_t, points->count);
     sieve_sample(context, samples, &sieve);
     sieve.inside = find_inside(context, &sieve);

@@ -94,8 +94,8 @@ static void plot_dots(Context *context, const Plot *plot, const DrawingSink *sin
         return;
     for (uint32_t i = 0; i < plot->points.count; i++)
         places[i] = camera_place(&plot->camera, point_at(&plot->points, i));
-    double radius = 11 / sqrt(sqrt(plot->points.count));
-    drawing_layer(sink, (Layer){"points", PLOT_DOT, .size = plot->pen * CLAMP(radius, 1.0, 4.0)});
+    double radius = 14 / sqrt(sqrt(plot->points.count));
+    drawing_layer(sink, (Layer){"points", PLOT_DOT, .size = plot->pen * CLAMP(radius, 1.0, 6.0)});
     drawing_shape(sink, SHAPE_DOTS, &places->x, plot->points.count);
     context_free(context, places);
 }

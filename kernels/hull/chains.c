@@ -18,7 +18,28 @@ KERNEL_FN bool outdoes(Point2 later, Point2 earlier, int turn) {
 }
 
 KERNEL(chain_keys, ChainKeyArgs) {
-    a->keys[i] = ordered_key(point_at(&a->points, a->indices[i]).x);
+    double x = point_at(&a->points, a->indices[i]).x, step = (x - a->origin) * a->density;
+    a->keys[i] = a->is_rough ? (uint64_t)(int64_t)CLAMP(step, 0.0, (double)UINT32_MAX) : ordered_key(x);
+}
+
+// The first of each run of equal rough keys sorts it by insertion.
+KERNEL(chain_break_ties, ChainKeyArgs) {
+    if (i > 0 && a->keys[i - 1] == a->keys[i])
+        return;
+    for (uint32_t next = i + 1; next < a->count && a->keys[next] == a->keys[i]; next++) {
+        if (next - i == LONGEST_TIE) {
+            lower_u32(a->ties_are_broken, 0);
+            return;
+        }
+        Point2 point = a->sorted[next];
+        uint32_t index = a->indices[next], at = next;
+        for (; at > i && a->sorted[at - 1].x > point.x; at--) {
+            a->sorted[at] = a->sorted[at - 1];
+            a->indices[at] = a->indices[at - 1];
+        }
+        a->sorted[at] = point;
+        a->indices[at] = index;
+    }
 }
 
 // Andrew's monotone chain.

@@ -11,10 +11,19 @@ typedef struct {
     uint32_t skipped; // how many of the right chain's go
 } Bridge;
 
+enum {
+    ROUGH_KEY_BITS = 32,
+    LONGEST_TIE = 64, // of rough keys, that one thread puts in order
+};
+
 typedef struct {
     Points points;
-    const uint32_t *indices;
+    uint32_t *indices, count;
+    bool is_rough;          // whether keys are steps along x, which sort twice as fast as x itself
+    double origin, density; // of the steps
     uint64_t *keys;
+    Point2 *sorted;
+    uint32_t *ties_are_broken; // cleared if one is too long
 } ChainKeyArgs;
 
 typedef struct {
@@ -34,6 +43,7 @@ typedef struct {
 } RingArgs;
 
 KERNEL_DECLARE(chain_keys, ChainKeyArgs);
+KERNEL_DECLARE(chain_break_ties, ChainKeyArgs);
 KERNEL_DECLARE(chain_scan, ChainArgs);
 KERNEL_DECLARE(chain_bridge, ChainArgs); // these two go by the runs after the merge
 KERNEL_DECLARE(chain_join, ChainArgs);

@@ -10,27 +10,29 @@ KERNEL_FN double area_in_space(Point3 a, Point3 b, Point3 c) {
     return point3_length(shadows);
 }
 
-KERNEL(measure_edges, MeasureArgs) {
-    uint32_t next = i + 1 == a->vertices.count ? 0 : i + 1;
-    Point3 hub = point_at(&a->vertices, 0), from = point_at(&a->vertices, a->order ? a->order[i] : i);
+KERNEL_FN Measures edge_term(const MeasureArgs *a, uint32_t edge) {
+    uint32_t next = edge + 1 == a->vertices.count ? 0 : edge + 1;
+    Point3 hub = point_at(&a->vertices, 0), from = point_at(&a->vertices, a->order ? a->order[edge] : edge);
     Point3 to = point_at(&a->vertices, a->order ? a->order[next] : next);
-    a->out[i].area = a->order ? area_in_space(hub, from, to) : fabs(area_along(hub, from, to, 2));
-    a->out[i].extent = point3_length(point3_minus(to, from));
+    Measures term = {a->order ? area_in_space(hub, from, to) : fabs(area_along(hub, from, to, 2)),
+                     point3_length(point3_minus(to, from))};
+    return term;
 }
 
-KERNEL(measure_triangles, MeasureArgs) {
-    const uint32_t *corners = a->order + 3 * (size_t)i;
+KERNEL_FN Measures triangle_term(const MeasureArgs *a, uint32_t triangle) {
+    const uint32_t *corners = a->order + 3 * (size_t)triangle;
     Point3 u = point_at(&a->vertices, corners[0]), v = point_at(&a->vertices, corners[1]);
     Point3 w = point_at(&a->vertices, corners[2]);
-    a->out[i].area = area_in_space(u, v, w);
-    a->out[i].extent = fabs(tetrahedron_share(u, v, w, point_at(&a->vertices, 0)));
+    Measures term = {area_in_space(u, v, w), fabs(tetrahedron_share(u, v, w, point_at(&a->vertices, 0)))};
+    return term;
 }
 
-KERNEL(measure_sum, MeasureArgs) {
+KERNEL_WITH_GRAIN(measure_sum, MeasureArgs, KERNEL_GRAIN / MEASURE_GROUP) {
     Measures sum = {0, 0};
-    for (uint32_t term = i * MEASURE_GROUP; term < MIN((i + 1) * MEASURE_GROUP, a->term_count); term++) {
-        sum.area += a->terms[term].area;
-        sum.extent += a->terms[term].extent;
+    for (uint32_t at = i * MEASURE_GROUP; at < MIN((i + 1) * MEASURE_GROUP, a->term_count); at++) {
+        Measures term = a->terms ? a->terms[at] : a->is_solid ? triangle_term(a, at) : edge_term(a, at);
+        sum.area += term.area;
+        sum.extent += term.extent;
     }
     a->out[i] = sum;
 }

@@ -15,11 +15,10 @@ typedef struct {
 typedef struct {
     Points vertices;
     const uint32_t *order; // a solid's triangles, or a polygon's ring; NULL if the vertices are in order
-    const Measures *terms;
+    bool is_solid;
+    const Measures *terms; // the sums of the last pass; NULL in the first
     uint32_t term_count;
     Measures *out;
 } MeasureArgs;
 
-KERNEL_DECLARE(measure_edges, MeasureArgs);
-KERNEL_DECLARE(measure_triangles, MeasureArgs);
 KERNEL_DECLARE(measure_sum, MeasureArgs); // over groups

@@ -28,16 +28,17 @@ KERNEL(sieve_sample, SieveArgs) {
     uint64_t *extremes = a->extremes + 2 * cell_of(a, point);
     raise_u64(&extremes[0], ordered_key(-height_of(a, point)));
     raise_u64(&extremes[1], ordered_key(height_of(a, point)));
-    if (i < SIEVE_TWIN_SLOTS / 2)
-        lower_u32(twin_slot(a, point), index);
+    uint32_t other = i < SIEVE_TWIN_SLOTS / 2 ? atomic_min_u32(twin_slot(a, point), index) : POINT_NONE;
+    if (other != POINT_NONE && point3_equal(point_at(&a->points, other), point))
+        atomic_max_u32(a->has_twins, 1);
 }
 
 KERNEL(sieve_test, SieveArgs) {
     Point3 point = point_at(&a->points, i);
     Span inside = a->inside[cell_of(a, point)];
     double height = height_of(a, point);
-    bool keep = height < inside.low || height > inside.high;
-    if (keep) {
+    bool keep = (height < inside.low) | (height > inside.high);
+    if (*a->has_twins && keep) {
         uint32_t twin = *twin_slot(a, point);
         keep = twin >= i || !point3_equal(point_at(&a->points, twin), point);
     }

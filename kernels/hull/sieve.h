@@ -20,6 +20,7 @@ typedef struct {
     uint64_t *extremes;     // for each cell, the sample's greatest ordered keys of -height and of height
     const Span *inside;     // for each cell, heights that are surely within the hull
     uint32_t *twins;        // by a hash of its place, the lowest index of a sampled point
+    uint32_t *has_twins; // whether the sample has any point twice; if not, looking for them is not worth it
     uint8_t *keep;
 } SieveArgs;
 

@@ -37,7 +37,9 @@ KERNEL_FN void point_store(double *coordinates, int dimensions, uint32_t index, 
 }
 
 KERNEL_FN uint64_t hash_of_three(uint64_t x, uint64_t y, uint64_t z) {
-    return random_mix(random_mix(random_mix(x) + y) + z);
+    // Whole doubles differ only in their high bits, which a product alone would not spread.
+    return random_mix((x ^ x >> 32) * 0x9e3779b97f4a7c15ULL + (y ^ y >> 32) * 0xc2b2ae3d27d4eb4fULL +
+                      (z ^ z >> 32) * 0xd6e8feb86659fd93ULL);
 }
 
 // The same for equal points, whatever the signs of their zeros.

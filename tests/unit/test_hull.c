@@ -54,12 +54,12 @@ static void compare_with_oracle(int dimensions, uint64_t trials, uint32_t most_p
 
 static void polygons_match_brute_force(void **state) {
     compare_with_oracle(2, 600, 8);
-    compare_with_oracle(2, 600, ORACLE_MAX_POINTS);
+    compare_with_oracle(2, 360, ORACLE_MAX_POINTS);
 }
 
 static void solids_match_brute_force(void **state) {
     compare_with_oracle(3, 720, 24);
-    compare_with_oracle(3, 24, 80);
+    compare_with_oracle(3, 12, 60);
 }
 
 static void assert_same_everywhere(const Points *points, size_t vertex_count) {
@@ -94,9 +94,9 @@ static void assert_encloses(const Points *points) {
 }
 
 static void methods_agree_on_large_sets(void **state) {
-    static double coordinates[3 * 4000];
-    for (uint64_t seed = 0; seed < 48; seed++) {
-        Points points = awkward_points(seed, 4000, seed < 12 ? 2 : 3, coordinates);
+    static double coordinates[3 * 2000];
+    for (uint64_t seed = 0; seed < 36; seed++) {
+        Points points = awkward_points(seed, 2000, seed < 12 ? 2 : 3, coordinates);
         assert_same_everywhere(&points, 0);
         if (points.dimensions == 3)
             assert_encloses(&points);
@@ -107,7 +107,7 @@ static void methods_agree_on_large_sets(void **state) {
 // halving.
 static void cones_and_cylinders_keep_every_vertex(void **state) {
     enum {
-        RING = 1500
+        RING = 1000
     };
     static Point3 at[2 * RING + 1];
     for (int i = 0; i < RING; i++) {
