@@ -216,5 +216,6 @@ lint:
 	@clang-format --dry-run --Werror $(C_FILES)
 	@.ci/check-includes
 	$(SUBMAKE) --keep-going tidy lint-js
+	@.ci/check-generated
 
 -include tests/checks.mk

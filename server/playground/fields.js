@@ -181,7 +181,7 @@ function fileControl(name, schema, { change }) {
     hidden: true,
     onchange: () => chooser.files?.length && change(chooser.files[0]),
   });
-  const input = button('Choose a file', () => chooser.click());
+  const input = button('Choose file', () => chooser.click());
   const clear = button('Clear', () => change(undefined), {
     class: 'quiet',
     'aria-label': `Clear ${titleOf(name)}`,

@@ -58,7 +58,7 @@ export class Gallery {
       };
       await sprawl
         .run(example.type, example.params, options)
-        .then((job) => job.blob('png', { width: 360 }))
+        .then((job) => job.blob('png', job.type === 'road' ? { width: 360, zoom: 2.6 } : { width: 360 }))
         .then((picture) =>
           swapImage(
             /** @type {HTMLImageElement} */ (this.#cards[index].firstChild),

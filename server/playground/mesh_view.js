@@ -36,13 +36,13 @@ export class MeshView {
     this.#renderer = new three.WebGLRenderer({ canvas: this.node, context, alpha: true });
     this.#camera = new three.PerspectiveCamera(30);
     this.#models = new three.Group();
-    const sun = new three.DirectionalLight(0xfff4e6, 2.1);
+    const sun = new three.DirectionalLight(0xfff4e6, 2.6);
     sun.position.set(-0.6, 0.9, 0.6);
     this.#camera.add(sun, sun.target); // the light moves with the viewer, so no side is ever dark
     this.#scene = new three.Scene().add(
       this.#camera,
       this.#models,
-      new three.HemisphereLight(0xffffff, 0x5a4f52, 1.4),
+      new three.HemisphereLight(0xffffff, 0x8a7f80, 1.7),
     );
     this.#controls = new three.OrbitControls(this.#camera, this.node);
     this.#controls.zoomToCursor = true;

@@ -60,16 +60,10 @@ export function showOutcome(job, formats, texts) {
       format,
     ),
   );
-  showStatus(`Computed in ${figure(job.timings.compute_ms)} ms on the ${job.device?.toUpperCase()}`);
+  showStatus(`${figure(job.timings.compute_ms)} ms on the ${job.device?.toUpperCase()}`);
   fill(
     byId('facts'),
     job.warnings.map(({ detail }) => element('p', { class: 'warning' }, detail)),
-    element('h3', {}, 'Summary'),
-    facts(Object.entries(job.summary ?? {}).map(([name, value]) => [titleOf(name), figure(value)])),
-    element('h3', {}, 'Timings'),
-    facts(
-      Object.entries(job.timings).map(([name, ms]) => [titleOf(name.replace('_ms', '')), `${figure(ms)} ms`]),
-    ),
     element('h3', {}, 'Download'),
     element('div', { class: 'row', id: 'downloads' }, downloads),
     element('h3', {}, 'Repeat it'),
@@ -79,6 +73,12 @@ export function showOutcome(job, formats, texts) {
       button('Copy as curl', () => copy('command', texts.curl())),
       button('Copy as JavaScript', () => copy('code', texts.javascript())),
       button('Copy link', () => copy('link', texts.link())),
+    ),
+    element('h3', {}, 'Summary'),
+    facts(Object.entries(job.summary ?? {}).map(([name, value]) => [titleOf(name), figure(value)])),
+    element('h3', {}, 'Timings'),
+    facts(
+      Object.entries(job.timings).map(([name, ms]) => [titleOf(name.replace('_ms', '')), `${figure(ms)} ms`]),
     ),
     element('h3', {}, 'Digest'),
     element('code', { id: 'digest' }, job.digest),

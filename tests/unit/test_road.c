@@ -75,20 +75,22 @@ static void each_parameter_at_its_limits_ends(void **state) {
 
 // Each of ten seeds must have each figure in its range. Prints the means.
 static void check_figures(const char *params, const char *const *names, const double (*ranges)[2]) {
-    double sums[4] = {0};
+    const char *const shown[] = {"mean_degree",         "dead_end_share",    "four_way_share",
+                                 "mean_segment_length", "orientation_order", "median_block_area"};
+    double sums[COUNT_OF(shown)] = {0};
     for (int seed = 0; seed < 10; seed++) {
         TestJob *job = road_run("\"seed\": %d, %s", seed, params);
         City city = city_of(job->result);
         assert_true(road_largest_component_share(&city) >= 0.95);
         assert_true(road_figure(job, "sharpest_junction") >= 25);
-        for (int i = 0; names[i]; i++) {
+        for (int i = 0; names[i]; i++)
             assert_between(road_figure(job, names[i]), ranges[i][0], ranges[i][1]);
-            sums[i] += road_figure(job, names[i]);
-        }
+        for (size_t i = 0; i < COUNT_OF(shown); i++)
+            sums[i] += road_figure(job, shown[i]);
         test_job_free(job);
     }
-    for (int i = 0; names[i]; i++)
-        print_message("%s: %g\n", names[i], sums[i] / 10);
+    for (size_t i = 0; i < COUNT_OF(shown); i++)
+        print_message("%s %.3g%s", shown[i], sums[i] / 10, i + 1 < COUNT_OF(shown) ? ", " : "\n");
 }
 
 static void raster_is_a_grid(void **state) {
