@@ -2,6 +2,8 @@
 // header. From there on every row must be a point, a comment or blank.
 #include "api/formats/table.h"
 
+#include <strings.h>
+
 enum {
     SNIFF_ROWS = 200,
     SNIFF_BYTES = 1024,
@@ -219,19 +221,38 @@ static bool read_row(Reading *reading, double *row) {
     return reader_add_row(reader, row, "line", record->line);
 }
 
+// A spreadsheet's closing sums would pass for a point.
+static void check_last_row(PointReader *reader, Slice label, size_t line) {
+    static const char *const labels[] = {"total", "totals", "grand total", "sum", "mean", "average"};
+    label.end -= label.at < label.end && label.end[-1] == ':';
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        if (slice_size(label) == strlen(labels[i]) &&
+            strncasecmp(label.at, labels[i], slice_size(label)) == 0)
+            reader_fail(reader,
+                        "ends with a row named \"%s\" at line %zu; remove it, or rename it if it is a point",
+                        labels[i], line);
+}
+
 static void read_rows(Reading *reading) {
     PointReader *reader = reading->reader;
     double row[POINT_MAX_COLUMNS];
+    Slice last_label = slice_of("");
+    size_t last_line = 0;
     for (int axis = 0; axis < reader->file.points.dimensions; axis++)
         reading->least_width = MAX(reading->least_width, reader->picked[axis] + 1);
     while (table_next(&reading->table, &reading->record)) {
         if (reading->record.count == 0)
             continue;
-        if (reading->record.is_comment)
+        if (reading->record.is_comment) {
             note_skipped(reading, reading->record.line);
-        else if (!read_row(reading, row))
+            continue;
+        }
+        if (!read_row(reading, row))
             return;
+        last_label = reading->record.fields[0];
+        last_line = reading->record.line;
     }
+    check_last_row(reader, last_label, last_line);
     if (reading->comma_line && !reading->is_comma_sure && reading->table.delimiter != ';')
         reader_fail(
             reader,
@@ -250,7 +271,7 @@ static const char *binary_kind(Slice file) {
     if (slice_starts(file, "\x1f\x8b"))
         return "compressed with gzip; unpack it first";
     if (memchr(file.at, 0, MIN(slice_size(file), SNIFF_BYTES)))
-        return "binary, but not NPY, PLY or a whole STL file";
+        return "not text, since it holds NUL bytes, and not NPY, PLY or a whole STL file";
     return NULL;
 }
 

@@ -1,7 +1,7 @@
 // Exact sums of products of doubles, in integers, so that nothing can overflow, underflow or round.
 //
-// A product of three doubles is a 159-bit integer somewhere on a scale of 6,300 bits. The terms are kept
-// apart and added a 32-bit column at a time, which needs far less of a GPU's stack than one long number.
+// A product of three doubles is a 159-bit integer somewhere on a scale of 6,300 bits. A sum keeps that scale
+// as columns with room to spare, touches only those in use, and carries once at the end.
 #pragma once
 
 #include "kernels/math.h"
@@ -9,22 +9,21 @@
 #include <float.h>
 
 enum {
-    EXACT_MAX_TERMS = 24,
-    EXACT_TERM_COLUMNS = 6,
+    EXACT_DIGIT_BITS = 26, // which leaves a column room for 31 terms
+    EXACT_DIGIT_MASK = (1 << EXACT_DIGIT_BITS) - 1,
+    EXACT_TERM_COLUMNS = 8,
+    EXACT_COLUMNS = 3 * 2046 / EXACT_DIGIT_BITS + EXACT_TERM_COLUMNS,
     EXACT_BIAS = 3 * 1075, // of a product's exponent
 };
 
 typedef struct {
-    uint64_t words[EXACT_TERM_COLUMNS / 2];
-    int32_t column; // of its lowest bits
-    int32_t sign;
-} ExactTerm;
-
-// Set `count` to 0 to begin.
-typedef struct {
-    ExactTerm terms[EXACT_MAX_TERMS];
-    int count;
+    int32_t columns[EXACT_COLUMNS];
+    int first, end; // those in use
 } ExactSum;
+
+KERNEL_FN void exact_begin(ExactSum *sum) {
+    sum->first = sum->end = 0;
+}
 
 // mantissa * 2^exponent, with the sign of the exact value and within a unit or two of its last place.
 typedef struct {
@@ -40,22 +39,33 @@ KERNEL_FN uint64_t exact_split(double value, int *exponent) {
     return field ? fraction | 1ULL << 52 : fraction;
 }
 
+KERNEL_FN int32_t *exact_columns(ExactSum *sum, int first) {
+    if (sum->end == 0)
+        sum->first = sum->end = first;
+    while (sum->first > first)
+        sum->columns[--sum->first] = 0;
+    while (sum->end < first + EXACT_TERM_COLUMNS)
+        sum->columns[sum->end++] = 0;
+    return sum->columns + first;
+}
+
 KERNEL_RARE_FN void exact_add_term(ExactSum *sum, double a, double b, double c) {
-    int exponent = 0;
+    const int word_bits = 2 * EXACT_DIGIT_BITS;
+    const uint64_t word_mask = (1ULL << word_bits) - 1;
+    int exponent = 0, sign = ((a < 0) != (b < 0)) != (c < 0) ? -1 : 1;
     unsigned __int128 pair = exact_split(a, &exponent);
     pair *= exact_split(b, &exponent);
-    uint64_t third = exact_split(c, &exponent);
-    unsigned __int128 low = (unsigned __int128)(uint64_t)pair * third;
-    unsigned __int128 high = (pair >> 64) * third + (low >> 64);
-    low = (unsigned __int128)(uint64_t)low << (exponent % 32);
-    high = high << (exponent % 32) | low >> 64;
+    unsigned __int128 third = exact_split(c, &exponent), low = ((uint64_t)pair & word_mask) * third;
+    unsigned __int128 high = (uint64_t)(pair >> word_bits) * third + (low >> word_bits), rest = 0;
+    uint64_t words[] = {(uint64_t)low & word_mask, (uint64_t)high & word_mask, (uint64_t)(high >> word_bits),
+                        0};
 
-    ExactTerm *term = &sum->terms[sum->count++];
-    term->words[0] = (uint64_t)low;
-    term->words[1] = (uint64_t)high;
-    term->words[2] = (uint64_t)(high >> 64);
-    term->column = exponent / 32;
-    term->sign = ((a < 0) != (b < 0)) != (c < 0) ? -1 : 1;
+    int32_t *columns = exact_columns(sum, exponent / EXACT_DIGIT_BITS);
+    for (int word = 0; word < EXACT_TERM_COLUMNS / 2; word++, rest >>= word_bits) {
+        rest += (unsigned __int128)words[word] * (1U << exponent % EXACT_DIGIT_BITS);
+        *columns++ += sign * (int32_t)((uint64_t)rest & EXACT_DIGIT_MASK);
+        *columns++ += sign * (int32_t)((uint64_t)rest >> EXACT_DIGIT_BITS & EXACT_DIGIT_MASK);
+    }
 }
 
 KERNEL_FN void exact_add(ExactSum *sum, double a, double b, double c) {
@@ -63,38 +73,21 @@ KERNEL_FN void exact_add(ExactSum *sum, double a, double b, double c) {
         exact_add_term(sum, a, b, c);
 }
 
-// Adds up the columns of `sign` times the sum. Returns false if that is negative.
-KERNEL_FN bool exact_magnitude(const ExactSum *sum, int first, int last, int sign, Wide *magnitude) {
-    int64_t carry = 0;
-    double value = 0, lower = 0; // `lower` is the columns so far, in units of the next
-    for (int column = first; column <= last; column++) {
-        for (int i = 0; i < sum->count; i++) {
-            const ExactTerm *term = &sum->terms[i];
-            unsigned place = (unsigned)(column - term->column);
-            if (place < EXACT_TERM_COLUMNS)
-                carry += (int64_t)(uint32_t)(term->words[place / 2] >> (place % 2 * 32)) * term->sign * sign;
-        }
-        uint32_t digits = (uint32_t)carry;
-        carry >>= 32;
-        if (digits) {
-            value = digits + lower;
-            magnitude->exponent = 32 * column - EXACT_BIAS;
-        }
-        lower = (digits + lower) * (1.0 / 4294967296.0);
+// Carrying leaves digits of either sign and at most half a unit of the next, so the highest that is not 0
+// has the sign of the whole. The last column of a term is nearly empty, so no carry is left over.
+KERNEL_RARE_FN Wide exact_total(ExactSum *sum) {
+    const int32_t unit = 1 << EXACT_DIGIT_BITS;
+    int32_t carry = 0;
+    int top = -1;
+    for (int column = sum->first; column < sum->end; column++) {
+        int32_t value = sum->columns[column] + carry;
+        carry = (value + unit / 2) >> EXACT_DIGIT_BITS;
+        sum->columns[column] = value - carry * unit;
+        top = sum->columns[column] ? column : top;
     }
-    magnitude->mantissa = sign * value;
-    return carry >= 0;
-}
-
-KERNEL_RARE_FN Wide exact_total(const ExactSum *sum) {
-    Wide total = {0, 0};
-    int first = INT32_MAX, last = 0;
-    for (int i = 0; i < sum->count; i++) {
-        first = MIN(first, sum->terms[i].column);
-        last = MAX(last, sum->terms[i].column + EXACT_TERM_COLUMNS);
-    }
-    if (!exact_magnitude(sum, first, last, 1, &total))
-        exact_magnitude(sum, first, last, -1, &total);
+    Wide total = {0, top * EXACT_DIGIT_BITS - EXACT_BIAS};
+    for (int column = MAX(sum->first, top - 3); column <= top; column++)
+        total.mantissa = total.mantissa * (1.0 / unit) + sum->columns[column];
     return total;
 }
 

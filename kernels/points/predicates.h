@@ -54,7 +54,7 @@ KERNEL_FN double point3_length(Point3 v) {
 
 KERNEL_RARE_FN Wide cross_exact(Point2 a, Point2 b, Point2 c, Point2 d) {
     ExactSum sum;
-    sum.count = 0;
+    exact_begin(&sum);
     exact_add_product(&sum, 1, b.x, a.x, d.y, c.y);
     exact_add_product(&sum, -1, b.y, a.y, d.x, c.x);
     return exact_total(&sum);
@@ -96,7 +96,7 @@ KERNEL_FN bool point3_exact_difference(Point3 a, Point3 b) {
 
 KERNEL_RARE_FN Wide height_exact(Point3 a, Point3 b, Point3 c, Point3 d) {
     ExactSum sum;
-    sum.count = 0;
+    exact_begin(&sum);
     if (point3_exact_difference(b, a) && point3_exact_difference(c, a) && point3_exact_difference(d, a)) {
         add_determinant(&sum, 1, point3_minus(b, a), point3_minus(c, a), point3_minus(d, a));
     } else {
@@ -140,7 +140,7 @@ KERNEL_FN double tetrahedron_share(Point3 a, Point3 b, Point3 c, Point3 d) {
 
 KERNEL_RARE_FN int distance_order_exact(Point3 a, Point3 b, Point3 c, Point3 d) {
     ExactSum sum;
-    sum.count = 0;
+    exact_begin(&sum);
     exact_add_product(&sum, 1, a.x, b.x, a.x, b.x);
     exact_add_product(&sum, 1, a.y, b.y, a.y, b.y);
     exact_add_product(&sum, 1, a.z, b.z, a.z, b.z);

@@ -177,6 +177,7 @@ test('bad points are refused with their place', () => {
     ['x;y\n1.234;2,5\n', /one decimal mark/],
     [lines(flat, (point, i) => `${i + 1},${point}`), /may be an id or a coordinate/],
     ['x,y,lon,lat\n1,2,3,4\n', /more than one set of columns/],
+    ['name,x,y\na,1,2\nb,3,4\nTotal,4,6\n', /row named "total" at line 4/],
     ['x,y\n', /holds no points/],
     ['', /holds no points/],
     ['PK\x03\x04', /ZIP archive/],
