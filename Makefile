@@ -16,7 +16,7 @@ FONT ?= /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 SUBMAKE = @+$(MAKE) --no-print-directory $(JOBS)
 
-LIBRARIES := libmicrohttpd jansson sqlite3 libpng zlib libxxhash nettle libjpeg libexif libtiff-4 stb
+LIBRARIES := libmicrohttpd jansson sqlite3 libpng zlib libxxhash nettle libjpeg libexif libtiff-4 stb libpq libcurl
 WARNINGS := -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 # Every machine must round alike, so no multiply may be fused with an add.
 EXACT_MATH := -ffp-contract=off -fno-math-errno
@@ -31,8 +31,6 @@ LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lgeotiff -lproj $(CUDA_LIBS) -ls
 
 ALL_SOURCES := $(sort $(wildcard $(foreach top,kernels engine api server,$(top)/*.c $(top)/*/*.c $(top)/*.cpp)))
 GPU_HOST_SOURCES := kernels/gpu.c kernels/gpu_transfer.c
-JOB_TYPES := $(patsubst %_type.c,X(%),$(notdir $(wildcard $(foreach type,road coral hull closest_pair segment,api/$(type)/*_type.c))))
-TYPE_LIST = -DJOB_TYPES='$(JOB_TYPES)'
 
 ifeq ($(CUDA),1)
 # Machine code for this computer's cards, or else for Hopper; PTX lets any other card compile its own.
@@ -87,15 +85,13 @@ $(BUILD)/configuration: FORCE
 	@mkdir -p $(@D)
 	@echo '$(OBJECTS)' | cmp -s - $@ || echo '$(OBJECTS)' > $@
 
-$(OBJ)/api/job_types.c.o: $(BUILD)/configuration
-$(OBJ)/api/job_types.c.o: C_FLAGS += $(TYPE_LIST)
-
 # Files that are built into the program. The playground's three.js is served as a bundle.
 export WEB_BUILD ?= $(BUILD)/web
 PAGE_FILES := $(filter-out %/three.js,$(wildcard $(addprefix server/playground/*.,js css svg))) $(WEB_BUILD)/three.js
 PAGE_LIST = -DPAGE_FILES='$(foreach file,$(PAGE_FILES),X($(subst .,_,$(notdir $(file))),"$(notdir $(file))","$(file)"))'
 
 $(call objects,api/openapi.c): api/openapi.json
+$(call objects,api/segment/segment_type.c): api/segment/farmland.base64
 $(call objects,server/route_playground.c): $(PAGE_FILES) server/playground/index.html api/client/sprawl.js
 $(call objects,server/route_playground.c): C_FLAGS += $(PAGE_LIST)
 
@@ -179,7 +175,8 @@ test-sanitized:
 test-full:
 	@deploy/install-packages.sh build demo test full
 	$(SUBMAKE) program node_modules/.package-lock.json
-	$(NODE_TEST) tests/full/*.test.mjs
+	minio=$$(deploy/install-conda.sh minio-server) && \
+		for suite in tests/full/*.test.mjs; do PATH=$$PATH:$$minio $(NODE_TEST) $$suite || failed=1; done && exit $${failed:-0}
 
 benchmarks: $(BENCHMARKS)
 
@@ -209,7 +206,7 @@ format:
 tidy: $(addprefix tidy/,$(TIDY_FILES))
 
 tidy/%: FORCE
-	@clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(CXX_FLAGS),$(C_FLAGS)) $(TYPE_LIST) $(PAGE_LIST) 2>/dev/null
+	@clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),$(CXX_FLAGS),$(C_FLAGS)) $(PAGE_LIST) 2>/dev/null
 
 lint:
 	@deploy/install-packages.sh build test lint

@@ -1,6 +1,11 @@
 // The list of job types.
 #include "api/job_type.h"
 
+// The tests of the service build the program with a list of their own.
+#ifndef JOB_TYPES
+#define JOB_TYPES X(road) X(coral) X(hull) X(closest_pair) X(segment)
+#endif
+
 #define X(name) extern const JobType name##_type;
 JOB_TYPES
 #undef X

@@ -7,11 +7,11 @@ packages_of() {
     case $1 in
     build) echo gcc g++ libc6-dev pkg-config libmicrohttpd-dev libjansson-dev libsqlite3-dev libpng-dev \
         zlib1g-dev libxxhash-dev nettle-dev libjpeg-dev libtiff-dev libgeotiff-dev libproj-dev \
-        libexif-dev libstb-dev fonts-dejavu-core ;;
+        libexif-dev libpq-dev libcurl4-gnutls-dev libstb-dev fonts-dejavu-core ;;
     demo) echo curl jq ;;
     test) echo libcmocka-dev python3 libgmp-dev nodejs npm ca-certificates ;;
     lint) echo clang clang-format clang-tidy libomp-dev libclang-rt-dev ;;
-    full) echo assimp-utils chromium gdal-bin nginx-light qhull-bin admesh python3-networkx sumo ;;
+    full) echo assimp-utils chromium imagemagick postgresql gdal-bin nginx-light qhull-bin admesh python3-networkx sumo ;;
     *) echo "$0: there is no group of packages called $1" >&2 && exit 2 ;;
     esac
 }

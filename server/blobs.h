@@ -19,5 +19,8 @@ struct Blobs {
     void (*close)(Blobs *blobs);
 };
 
-// Blobs as files in the folder at `path`, which must be on the same file system as the paths given to `put`.
+// Blobs as objects under `location`, which is BUCKET/PREFIX. Logs the cause and returns NULL on failure.
+Blobs *blobs_in_s3(const char *location, const char *scratch_folder);
+
+// Blobs as files in the folder at `path`, which several servers may share.
 Blobs *blobs_in_folder(const char *path);

@@ -13,13 +13,20 @@ static void local_announce(Changes *changes, const Change *change) {
     local->listener(local->user, change);
 }
 
+static bool local_start(Changes *changes) {
+    return true;
+}
+
+static void local_stop(Changes *changes) {
+}
+
 static void local_close(Changes *changes) {
     free(changes);
 }
 
 Changes *changes_in_process(ChangeListener *listener, void *user) {
     LocalChanges *local = allocate(sizeof *local);
-    *local = (LocalChanges){{local_announce, local_close}, listener, user};
+    *local = (LocalChanges){{local_announce, local_close, local_start, local_stop}, listener, user};
     return &local->base;
 }
 

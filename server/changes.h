@@ -5,8 +5,11 @@
 
 #include "server/id.h"
 
+#include <stdbool.h>
+
 #define STAGE_SIZE 32
 
+// The numbers travel between processes, which may be of different releases.
 typedef enum {
     CHANGE_QUEUED,
     CHANGE_STARTED,
@@ -36,9 +39,15 @@ struct Changes {
     // Tells the listener of every process that shares the store, this one included.
     void (*announce)(Changes *changes, const Change *change);
     void (*close)(Changes *changes);
+    // Between these two, the changes of other processes arrive. Stopping sends what is left of this one's.
+    bool (*start)(Changes *changes);
+    void (*stop)(Changes *changes);
 };
 
 // For a lone server: calls `listener` directly.
 Changes *changes_in_process(ChangeListener *listener, void *user);
+
+// For a cluster. Stores that share a database hear only their own `store_id`.
+Changes *changes_by_postgres(const char *url, const char *store_id, ChangeListener *listener, void *user);
 
 void changes_announce(Changes *changes, ChangeKind kind, const char *job);

@@ -6,17 +6,16 @@
 #include "kernels/math.h"
 #include "server/address.h"
 #include "server/clock.h"
+#include "server/data.h"
 #include "server/folder.h"
-#include "server/job_document.h"
 #include "server/log.h"
 #include "server/machine.h"
 #include "server/routes.h"
 #include "server/worker.h"
 #include "server/writers.h"
 
-#include <limits.h>
 #include <malloc.h>
-#include <math.h>
+
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -38,32 +37,6 @@ typedef struct {
     int lock, socket, port;
     sigset_t stop_signals;
 } Server;
-
-static const char *data_path(const Settings *settings, const char *name, char path[PATH_MAX]) {
-    snprintf(path, PATH_MAX, "%s/%s", settings->data, name);
-    return path;
-}
-
-// The seats that another database, another home for blobs or another messenger would take.
-static bool open_data(Service *service) {
-    const Settings *settings = service->settings;
-    char path[PATH_MAX];
-    Database *database = sqlite_open(settings->data);
-    service->store = database ? store_open(database, (int64_t)(settings->retention * MICROSECONDS)) : NULL;
-    if (!service->store)
-        return false;
-    access_set_secret(service->access, store_secret(service->store));
-    service->changes = changes_in_process(service_on_change, service);
-    service->blobs = blobs_in_folder(data_path(settings, "blobs", path));
-    service->cache = service->blobs ? cache_create(data_path(settings, "cache", path)) : NULL;
-    if (service->cache)
-        service->storage = storage_create(&(StorageSetup){
-            service->store, service->blobs, service->cache, data_path(settings, "scratch", path),
-            settings->max_storage, access_key_count(service->access) > 1});
-    if (!service->storage)
-        log_message("error", "start", "cannot use %s: %m", path);
-    return service->storage != NULL;
-}
 
 // A connection takes a descriptor, another for a file in transit, and some memory: an eighth of it in all.
 static int connection_limit(const Settings *settings) {
@@ -94,32 +67,14 @@ static bool create_parts(Server *server) {
     return service->http != NULL;
 }
 
-// This server has the folder to itself, so whatever is marked as running or being written is left over.
+// A lone server has its store to itself, so whatever is marked as running or being written is left over.
 static bool recover(Server *server) {
     Service *service = &server->service;
-    Problem problem = {0};
-    problem_set(&problem, 500, "crashed",
-                "the server ended abruptly %d times while running this job, so it will not be tried again",
-                MAX_CRASHES);
-    char *outcome =
-        folder_was_left_cleanly(server->lock) ? NULL : job_plain_outcome(&(Job){0}, NULL, &problem);
-    NameBatch failed;
-    int64_t requeued;
-    StoreStatus status = store_recover_jobs(service->store, INT64_MAX, outcome, &requeued, &failed);
-    if (status == STORE_DISK_FULL)
-        status = store_recover_jobs(service->store, INT64_MAX, outcome, &requeued, &failed);
-    free(outcome);
-    if (status != STORE_OK)
+    if (service->is_in_cluster)
+        return true;
+    if (!data_recover_jobs(service, INT64_MAX, !folder_was_left_cleanly(server->lock)))
         return false;
     folder_mark_in_use(server->lock);
-    if (requeued > 0)
-        log_event("warn", "requeued", json_pack("{sI}", "jobs", (json_int_t)requeued));
-    for (int i = 0; i < failed.count; i++) {
-        Job job;
-        if (store_get_job(service->store, failed.names[i], &job) == STORE_OK)
-            service_job_ended(service, &job, NULL, NAN, &problem);
-        job_clear(&job);
-    }
     storage_sweep(service->storage, INT64_MAX);
     return true;
 }
@@ -127,14 +82,15 @@ static bool recover(Server *server) {
 static void announce_start(const Server *server) {
     const Service *service = &server->service;
     const Settings *settings = service->settings;
-    if (!service->hardware.gpu && device_named(settings->device) == DEVICE_AUTO)
+    if (service->runs_jobs && !service->hardware.gpu && device_named(settings->device) == DEVICE_AUTO)
         log_message("warn", "device", "no GPU, so jobs run on the CPU: %s", service->hardware.why_no_gpu);
     log_event("info", "start",
-              json_pack("{ss ss si si so sI sI}", "version", SPRAWL_VERSION, "device",
-                        service->hardware.gpu ? service->hardware.gpu->description : "CPU", "threads",
-                        service->hardware.threads, "keys", access_key_count(service->access), "data",
-                        json_lossy_string(settings->data), "max_memory", (json_int_t)settings->max_memory,
-                        "max_storage", (json_int_t)storage_limit(service->storage)));
+              json_pack("{ss ss ss si si so sI sI}", "version", SPRAWL_VERSION, "role", settings->role,
+                        "device", service->hardware.gpu ? service->hardware.gpu->description : "CPU",
+                        "threads", service->hardware.threads, "keys", access_key_count(service->access),
+                        "data", json_lossy_string(settings->data), "max_memory",
+                        (json_int_t)settings->max_memory, "max_storage",
+                        (json_int_t)storage_limit(service->storage)));
     bool needs_brackets = strchr(settings->host, ':') && settings->host[0] != '[';
     printf(needs_brackets ? "listening on http://[%s]:%d\n" : "listening on http://%s:%d\n", settings->host,
            server->port);
@@ -145,16 +101,18 @@ static bool start(Server *server, const Address *address) {
     Service *service = &server->service;
     const Settings *settings = service->settings;
     server->lock = folder_lock(settings->data);
-    if (server->lock < 0 || !hardware_open(&service->hardware, device_named(settings->device), settings))
+    Device device = service->runs_jobs ? device_named(settings->device) : DEVICE_CPU;
+    if (server->lock < 0 || !hardware_open(&service->hardware, device, settings))
         return false;
     server->socket = address_listen(address, &server->port);
     if (server->socket < 0) {
         log_message("error", "start", "cannot listen on %s port %d: %m", settings->host, (int)settings->port);
         return false;
     }
-    if (!open_data(service) || !create_parts(server) || !recover(server))
+    if (!data_open(service) || !create_parts(server) || !recover(server))
         return false;
-    if (!http_start(service->http) || !worker_start(service->worker)) {
+    if (!service->changes->start(service->changes) || !http_start(service->http) ||
+        (service->runs_jobs && !worker_start(service->worker))) {
         log_message("error", "start", "cannot start the server's threads: %m");
         return false;
     }
@@ -168,8 +126,10 @@ static bool signal_comes_within(const Server *server, long ms) {
 
 static void do_chores(void *argument) {
     Service *service = argument;
-    worker_renew_leases(service->worker);
-    service_clean(service);
+    if (service->is_in_cluster)
+        data_watch_leases(service);
+    if (service->serves_api) // there may be very many workers
+        service_clean(service);
     service->doing_chores = false;
 }
 
@@ -189,7 +149,7 @@ static void drain(Server *server, double *chores_due) {
     log_event("info", "draining", NULL);
     double deadline = clock_steady() + service->settings->drain_timeout;
     worker_drain(service->worker);
-    while (!worker_is_done(service->worker) && clock_steady() < deadline) {
+    while (service->runs_jobs && !worker_is_done(service->worker) && clock_steady() < deadline) {
         schedule_chores(service, chores_due);
         if (signal_comes_within(server, 10))
             deadline = 0;
@@ -213,6 +173,8 @@ static void run_until_stopped(Server *server) {
 
 // Each part goes before those that it uses.
 static void take_down(Service *service) {
+    if (service->changes)
+        service->changes->stop(service->changes);
     if (service->http) {
         budget_close(service->budget);
         writers_forget_job(service->writers, NULL);
@@ -255,8 +217,11 @@ int command_serve(const Settings *settings) {
     log_use_json(strcmp(settings->log_format, "json") == 0);
     Server server = {.service = {.settings = settings, .progress_mutex = PTHREAD_MUTEX_INITIALIZER}};
     Service *service = &server.service;
+    service->serves_api = strcmp(settings->role, "worker") != 0;
+    service->runs_jobs = strcmp(settings->role, "api") != 0;
+    service->is_in_cluster = settings->database != NULL;
     Address address;
-    if (!address_resolve(&address, settings->host, (int)settings->port))
+    if (!data_check_settings(settings) || !address_resolve(&address, settings->host, (int)settings->port))
         return EXIT_USAGE;
     service->access = access_create(settings, address_is_loopback(&address));
     if (!service->access)

@@ -173,14 +173,21 @@ static bool refuse_if_draining(Exchange *exchange) {
                                                        "the server is shutting down and takes no new jobs");
 }
 
+// What this server would not run itself waits for a worker, which then judges whether it fits.
+static bool could_run(const Service *service, const Request *request, Problem *problem) {
+    bool needs_other = !service->runs_jobs || (request->device == DEVICE_GPU && !service->hardware.gpu);
+    Placement placement;
+    return (service->is_in_cluster && needs_other) ||
+           request_place(request, &service->hardware, &placement, problem);
+}
+
 // Fills in `job` from the body, and leaves its new files among the upload's.
 static bool check_request(Exchange *exchange, json_t *body, Sources *sources, Job *job) {
     Problem *problem = &exchange->problem;
     Request request = {0};
-    Placement placement;
     bool valid = attach_parts(sources->upload, body, problem) &&
                  request_read(&request, body, &sources->base, problem) &&
-                 request_place(&request, &exchange->service->hardware, &placement, problem) &&
+                 could_run(exchange->service, &request, problem) &&
                  storage_has_room(exchange->service->storage, exchange->owner, ADMISSION_BYTES, problem) &&
                  request_keep_inputs(&request, keep_inline, sources->upload);
     if (valid) {

@@ -6,6 +6,7 @@ typedef struct {
     Grant needs;
     Step *step;
     bool takes_body; // then `step` runs before the body, not after it
+    bool is_on_workers;
 } Route;
 
 static const Route routes[] = {
@@ -22,9 +23,9 @@ static const Route routes[] = {
     {"GET", "/v1/files/{id}/content", GRANT_OWNER, .step = file_get_content},
     {"GET", "/v1/types", GRANT_NONE, .step = serve_types},
     {"GET", "/openapi.json", GRANT_NONE, .step = serve_openapi},
-    {"GET", "/healthz", GRANT_NONE, .step = serve_health},
-    {"GET", "/readyz", GRANT_NONE, .step = serve_ready},
-    {"GET", "/metrics", GRANT_OWNER, .step = serve_metrics},
+    {"GET", "/healthz", GRANT_NONE, .step = serve_health, .is_on_workers = true},
+    {"GET", "/readyz", GRANT_NONE, .step = serve_ready, .is_on_workers = true},
+    {"GET", "/metrics", GRANT_OWNER, .step = serve_metrics, .is_on_workers = true},
     {"GET", "/", GRANT_NONE, .step = serve_page},
     {"GET", "/sprawl.js", GRANT_NONE, .step = serve_client},
     {"GET", "/playground/{name}", GRANT_NONE, .step = serve_page_file},
@@ -145,6 +146,9 @@ void route_request(Exchange *exchange) {
         problem_set(&exchange->problem, 405, "method_not_allowed", "this route takes %s", exchange->allow);
     else if (!route)
         problem_set(&exchange->problem, 404, "not_found", "there is no such route; /openapi.json lists them");
+    else if (!exchange->service->serves_api && !route->is_on_workers)
+        problem_set(&exchange->problem, 404, "not_found",
+                    "this server is a worker, and answers only /healthz, /readyz and /metrics");
     else if (check_credentials(exchange, route) && route->takes_body)
         route->step(exchange);
     else

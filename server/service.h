@@ -33,6 +33,10 @@ typedef struct Service {
     Pool *listers;         // few, so that long queries leave connections to the database for polls
     char *openapi, *types; // documents that never change
 
+    bool serves_api, runs_jobs; // by its role
+    bool is_in_cluster;
+    double store_seen_at, store_up_since; // by clock_steady; only the chores touch them
+
     atomic_bool draining;
     atomic_bool device_lost;
     atomic_bool doing_chores;

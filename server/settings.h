@@ -23,6 +23,8 @@ typedef struct {
     const char *host;
     int64_t port;
     const char *data;
+    const char *database, *blobs; // NULL for those in the data folder
+    const char *role;
     const char *device;
     int64_t threads; // 0: one for each core
     TextList api_keys;
@@ -34,6 +36,7 @@ typedef struct {
     double retention; // seconds, as are the timeouts
     double job_timeout;
     double drain_timeout;
+    double lease;
     int64_t max_queue;
     int64_t max_storage; // bytes; 0: by the disk
     int64_t max_memory;  // bytes

@@ -41,12 +41,13 @@ typedef struct Database Database;
 typedef struct {
     Database *database;
     SqlMode mode;
+    bool is_concurrent;
     SqlStatus status;
     void *connection;
 } Sql;
 
 typedef struct {
-    // Write transactions behave as if they ran one at a time.
+    // A write transaction runs alone, unless it and the others are all concurrent.
     SqlStatus (*begin)(Sql *sql);
     // `statement` is a string constant, so its address may key a cache. `count` gets the rows read or
     // changed.
@@ -55,6 +56,7 @@ typedef struct {
     // Commits or rolls back, and returns the connection.
     SqlStatus (*end)(Sql *sql, bool commit);
     void (*close)(Database *database);
+    bool locks_rows; // whether it has FOR UPDATE SKIP LOCKED
 } SqlDriver;
 
 struct Database {
@@ -63,6 +65,16 @@ struct Database {
 
 // Opens or creates `folder`/sprawl.db. Logs the cause and returns NULL if it cannot.
 Database *sqlite_open(const char *folder);
+
+// Connects only when it is first used.
+Database *postgres_open(const char *url);
+
+// For the writes that every job makes, which must be right under row locks alone.
+static inline Sql sql_begin_concurrent(Database *database, SqlMode mode) {
+    Sql sql = {.database = database, .mode = mode, .is_concurrent = true};
+    sql.status = database->driver->begin(&sql);
+    return sql;
+}
 
 static inline Sql sql_begin(Database *database, SqlMode mode) {
     Sql sql = {.database = database, .mode = mode};

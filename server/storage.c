@@ -32,11 +32,6 @@ Storage *storage_create(const StorageSetup *setup) {
     storage->folder = copy_text(setup->scratch_folder);
     pthread_mutex_init(&storage->mutex, NULL);
     pthread_mutex_init(&storage->sweep_mutex, NULL);
-    if (setup->limit == 0) {
-        int64_t used, owned;
-        store_usage(setup->store, "", &used, &owned);
-        storage->setup.limit = (machine_free_disk(storage->folder) + used) / 5 * 4;
-    }
     return storage;
 }
 

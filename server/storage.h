@@ -16,8 +16,8 @@ typedef struct {
     Blobs *blobs;
     Cache *cache;
     const char *scratch_folder;
-    int64_t limit; // 0 for 80% of the disk that is free or already ours
-    bool shared;   // among several keys, each of which may then use half
+    int64_t limit;
+    bool shared; // among several keys, each of which may then use half
 } StorageSetup;
 
 Storage *storage_create(const StorageSetup *setup); // NULL sets errno

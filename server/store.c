@@ -4,6 +4,8 @@
 #include "api/allocate.h"
 #include "server/log.h"
 
+#include <nettle/sha2.h>
+
 // Steps only ever get appended: a database records how many it has had, and gets the rest.
 static const char *const upgrades[] = {
     // `turn` orders the queue; see store_add_job. `bytes` is what the row counts for in `storage_use`.
@@ -92,4 +94,13 @@ void store_close(Store *store) {
 
 const char *store_secret(const Store *store) {
     return store->secret;
+}
+
+void store_public_id(const Store *store, char id[STORE_ID_SIZE]) {
+    struct sha256_ctx hash;
+    uint64_t start;
+    sha256_init(&hash);
+    sha256_update(&hash, strlen(store->secret), (const uint8_t *)store->secret);
+    sha256_digest(&hash, sizeof start, (uint8_t *)&start);
+    snprintf(id, STORE_ID_SIZE, "%016llx", (unsigned long long)start);
 }

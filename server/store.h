@@ -95,6 +95,11 @@ void store_close(Store *store);
 // A random secret, made once for the store's life.
 const char *store_secret(const Store *store);
 
+#define STORE_ID_SIZE 17
+
+// Tells this store from others, and gives nothing of the secret away.
+void store_public_id(const Store *store, char id[STORE_ID_SIZE]);
+
 // Submitting and reading. Expired jobs are never found.
 
 // Records `job` durably, filling in its time and position. STORE_NOT_FOUND: a blob to hold has gone.
@@ -125,7 +130,7 @@ StoreStatus store_delete_job(Store *store, const char *id);
 
 StoreStatus store_peek_job(Store *store, Job *job);
 // Marks the next job as running on `worker` for `lease` microseconds. STORE_NOT_FOUND if none is queued.
-StoreStatus store_claim_job(Store *store, const char *worker, int64_t lease, Job *job);
+StoreStatus store_claim_job(Store *store, const char *worker, int64_t lease, bool takes_gpu_jobs, Job *job);
 StoreStatus store_renew_leases(Store *store, const char *worker, int64_t lease);
 // Records the `status` and `outcome` of a claimed job, and its result's blob if it has one.
 // STORE_NOT_FOUND if the job was canceled, deleted or claimed again meanwhile.
@@ -135,8 +140,10 @@ StoreStatus store_release_jobs(Store *store, const char *worker, int64_t *releas
 
 // Puts back the jobs whose lease ends before `time`. With a `crash_outcome`, their workers are taken to
 // have crashed, and jobs that reach MAX_CRASHES fail with that outcome instead.
-StoreStatus store_recover_jobs(Store *store, int64_t time, const char *crash_outcome, int64_t *requeued,
+StoreStatus store_recover_jobs(Store *store, int64_t time, const char *crash_outcome, NameBatch *requeued,
                                NameBatch *failed);
+
+StoreStatus store_count_lapsed_jobs(Store *store, int64_t time, int64_t *count);
 
 typedef struct {
     int64_t queued;

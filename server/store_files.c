@@ -38,7 +38,7 @@ StoreStatus store_usage(Store *store, const char *owner, int64_t *total, int64_t
 
 StoreStatus store_add_blob(Store *store, const char *key, const char *owner, int64_t size) {
     int64_t remove_at = clock_now() + BLOB_GRACE;
-    Sql sql = sql_begin(store->database, SQL_WRITE);
+    Sql sql = sql_begin_concurrent(store->database, SQL_WRITE);
     sql_run(&sql, "INSERT INTO blobs VALUES ($1, $2, $3, $4)",
             SQL_VALUES(SQL_TEXT(key), SQL_TEXT(owner), SQL_INT(size), SQL_INT(remove_at)));
     store_count_usage(&sql, owner, size);
@@ -46,7 +46,7 @@ StoreStatus store_add_blob(Store *store, const char *key, const char *owner, int
 }
 
 StoreStatus store_abandon_blob(Store *store, const char *key) {
-    Sql sql = sql_begin(store->database, SQL_WRITE);
+    Sql sql = sql_begin_concurrent(store->database, SQL_WRITE);
     sql_run(&sql, "UPDATE blobs SET remove_at = 0 WHERE blob_key = $1 AND remove_at IS NOT NULL",
             SQL_VALUES(SQL_TEXT(key)));
     return store_end(&sql, STORE_OK);
@@ -87,7 +87,7 @@ bool store_insert_file(Sql *sql, const char *owner, const char *id, const char *
 
 StoreStatus store_add_file(Store *store, const char *owner, StoredFile *file) {
     file->expires_at = clock_now() + store->retention;
-    Sql sql = sql_begin(store->database, SQL_WRITE_DURABLE);
+    Sql sql = sql_begin_concurrent(store->database, SQL_WRITE_DURABLE);
     bool added = store_insert_file(&sql, owner, file->id, file->blob, file->expires_at);
     return store_end(&sql, added ? STORE_OK : STORE_UNAVAILABLE);
 }

@@ -16,7 +16,8 @@ const char *const job_status_names[] = {"queued", "running", "succeeded", "faile
     " (SELECT COUNT(*) FROM jobs ahead WHERE ahead.status = 'queued'"                                        \
     " AND (ahead.turn, ahead.created_at) <= (job.turn, job.created_at)) END FROM jobs job "
 #define UNEXPIRED "(expires_at IS NULL OR expires_at > $1)"
-#define NEXT_IN_QUEUE SELECT_JOB "WHERE status = 'queued' ORDER BY turn, created_at LIMIT 1"
+#define NEXT_IN_QUEUE                                                                                        \
+    SELECT_JOB "WHERE status = 'queued' AND (device <> 'gpu' OR $1 = 1) ORDER BY turn, created_at LIMIT 1"
 #define REQUEUE "UPDATE jobs SET status = 'queued', worker = NULL, lease_until = NULL, started_at = NULL "
 
 void job_clear(Job *job) {
@@ -84,7 +85,7 @@ StoreStatus store_get_job_by_key(Store *store, const char *owner, const char *id
 }
 
 StoreStatus store_peek_job(Store *store, Job *job) {
-    return find_job(store, NEXT_IN_QUEUE, SQL_NO_VALUES, job);
+    return find_job(store, NEXT_IN_QUEUE, SQL_VALUES(SQL_INT(true)), job);
 }
 
 typedef struct {
@@ -135,30 +136,36 @@ static int64_t next_turn(Sql *sql, const char *owner) {
         SQL_VALUES(SQL_TEXT(owner)));
 }
 
-static void insert_job(Sql *sql, Job *job, const char *idempotency_key) {
+static void insert_job(Sql *sql, Job *job, const char *idempotency_key, int64_t bytes) {
     int64_t turn = next_turn(sql, job->owner);
-    int64_t bytes = JOB_ROW_BYTES + (int64_t)strlen(job->params);
+
     sql_run(sql,
             "INSERT INTO jobs (id, owner, type, status, device, turn, created_at, bytes, idempotency_key,"
             " fingerprint, label, params) VALUES ($1, $2, $3, 'queued', $4, $5, $6, $7, $8, $9, $10, $11)",
             SQL_VALUES(SQL_TEXT(job->id), SQL_TEXT(job->owner), SQL_TEXT(job->type), SQL_TEXT(job->device),
                        SQL_INT(turn), SQL_INT(job->created_at), SQL_INT(bytes), SQL_TEXT(idempotency_key),
                        SQL_TEXT(job->fingerprint), SQL_TEXT(job->label), SQL_TEXT(job->params)));
-    store_count_usage(sql, job->owner, bytes);
+
     job->status = JOB_QUEUED;
     job->queue_position = sql_integer(sql, "SELECT COUNT(*) FROM jobs WHERE status = 'queued' AND turn <= $1",
                                       SQL_VALUES(SQL_INT(turn)));
 }
 
+// Never the same twice, so that the time alone gives the order of submission.
+static int64_t next_creation_time(Store *store) {
+    int64_t now = clock_now(), last = store->last_created_at;
+    while (!atomic_compare_exchange_weak(&store->last_created_at, &last, now > last ? now : last + 1))
+        continue;
+    return now > last ? now : last + 1;
+}
+
 StoreStatus store_add_job(Store *store, Job *job, const char *idempotency_key, const Hold *holds,
                           int hold_count, int64_t max_queue) {
-    Sql sql = sql_begin(store->database, SQL_WRITE_DURABLE);
-    if (sql.status != SQL_OK)
-        return store_end(&sql, STORE_UNAVAILABLE);
-    // Never the same twice, so that the time alone gives the order of submission.
-    int64_t now = clock_now();
-    job->created_at = store->last_created_at =
-        now > store->last_created_at ? now : store->last_created_at + 1;
+    Sql sql = sql_begin_concurrent(store->database, SQL_WRITE_DURABLE);
+    // This locks the owner's row, so that one owner's submissions take turns from here on.
+    int64_t bytes = JOB_ROW_BYTES + (int64_t)strlen(job->params);
+    store_count_usage(&sql, job->owner, bytes);
+    int64_t now = job->created_at = next_creation_time(store);
 
     if (idempotency_key && key_is_taken(&sql, job->owner, idempotency_key, now))
         return store_end(&sql, STORE_DUPLICATE);
@@ -166,7 +173,7 @@ StoreStatus store_add_job(Store *store, Job *job, const char *idempotency_key, c
                     SQL_VALUES(SQL_TEXT(job->owner))) >= max_queue)
         return store_end(&sql, STORE_QUEUE_FULL);
 
-    insert_job(&sql, job, idempotency_key);
+    insert_job(&sql, job, idempotency_key, bytes);
     for (const Hold *hold = holds; hold < holds + hold_count; hold++) {
         if (hold->is_new_file)
             store_insert_file(&sql, job->owner, hold->name, hold->blob, now + store->retention);
@@ -176,10 +183,12 @@ StoreStatus store_add_job(Store *store, Job *job, const char *idempotency_key, c
     return store_end(&sql, STORE_OK);
 }
 
-StoreStatus store_claim_job(Store *store, const char *worker, int64_t lease, Job *job) {
+StoreStatus store_claim_job(Store *store, const char *worker, int64_t lease, bool takes_gpu_jobs, Job *job) {
     *job = (Job){0};
-    Sql sql = sql_begin(store->database, SQL_WRITE);
-    if (!sql_query(&sql, NEXT_IN_QUEUE, SQL_NO_VALUES, read_job, job))
+    Sql sql = sql_begin_concurrent(store->database, SQL_WRITE);
+    const char *next =
+        store->database->driver->locks_rows ? NEXT_IN_QUEUE " FOR UPDATE SKIP LOCKED" : NEXT_IN_QUEUE;
+    if (!sql_query(&sql, next, SQL_VALUES(SQL_INT(takes_gpu_jobs)), read_job, job))
         return end_with_job(&sql, false, job);
     int64_t now = clock_now();
     job->status = JOB_RUNNING;
@@ -196,7 +205,7 @@ StoreStatus store_claim_job(Store *store, const char *worker, int64_t lease, Job
 
 StoreStatus store_renew_leases(Store *store, const char *worker, int64_t lease) {
     int64_t until = clock_now() + lease;
-    Sql sql = sql_begin(store->database, SQL_WRITE);
+    Sql sql = sql_begin_concurrent(store->database, SQL_WRITE);
     sql_run(&sql, "UPDATE jobs SET lease_until = $2 WHERE status = 'running' AND worker = $1",
             SQL_VALUES(SQL_TEXT(worker), SQL_INT(until)));
     return store_end(&sql, STORE_OK);
@@ -210,7 +219,8 @@ static bool end_job(const Store *store, Sql *sql, const char *id, int64_t attemp
     if (!sql_run(
             sql,
             "UPDATE jobs SET status = $3, outcome = $4, finished_at = $5, expires_at = $6, worker = NULL,"
-            " lease_until = NULL WHERE id = $1 AND finished_at IS NULL AND ($2 = 0 OR attempt = $2)",
+            " lease_until = NULL WHERE id = $1 AND finished_at IS NULL"
+            " AND ($2 = 0 OR (attempt = $2 AND status = 'running'))",
             SQL_VALUES(SQL_TEXT(id), SQL_INT(attempt), SQL_TEXT(job_status_names[status]), SQL_TEXT(outcome),
                        SQL_INT(now), SQL_INT(expires_at))))
         return false;
@@ -224,7 +234,7 @@ static bool end_job(const Store *store, Sql *sql, const char *id, int64_t attemp
 
 // Not synced: after a power cut the job runs again, to the same result.
 StoreStatus store_finish_job(Store *store, const Job *job, const char *result_blob) {
-    Sql sql = sql_begin(store->database, SQL_WRITE);
+    Sql sql = sql_begin_concurrent(store->database, SQL_WRITE);
     bool ended = end_job(store, &sql, job->id, job->attempt, job->status, job->outcome);
     if (ended && result_blob)
         ended = store_hold(&sql, job->id, job->id, result_blob);
@@ -232,20 +242,20 @@ StoreStatus store_finish_job(Store *store, const Job *job, const char *result_bl
 }
 
 StoreStatus store_cancel_job(Store *store, const char *id, const char *outcome) {
-    Sql sql = sql_begin(store->database, SQL_WRITE_DURABLE);
+    Sql sql = sql_begin_concurrent(store->database, SQL_WRITE_DURABLE);
     return store_end(&sql, end_job(store, &sql, id, 0, JOB_CANCELED, outcome) ? STORE_OK : STORE_NOT_FOUND);
 }
 
 StoreStatus store_release_jobs(Store *store, const char *worker, int64_t *released) {
-    Sql sql = sql_begin(store->database, SQL_WRITE_DURABLE);
+    Sql sql = sql_begin_concurrent(store->database, SQL_WRITE_DURABLE);
     *released =
         sql_run(&sql, REQUEUE "WHERE status = 'running' AND worker = $1", SQL_VALUES(SQL_TEXT(worker)));
     return store_end(&sql, STORE_OK);
 }
 
-StoreStatus store_recover_jobs(Store *store, int64_t time, const char *crash_outcome, int64_t *requeued,
+StoreStatus store_recover_jobs(Store *store, int64_t time, const char *crash_outcome, NameBatch *requeued,
                                NameBatch *failed) {
-    failed->count = 0;
+    requeued->count = failed->count = 0;
     Sql sql = sql_begin(store->database, SQL_WRITE_DURABLE);
     if (crash_outcome) {
         sql_run(&sql, "UPDATE jobs SET crashes = crashes + 1 WHERE status = 'running' AND lease_until < $1",
@@ -255,8 +265,15 @@ StoreStatus store_recover_jobs(Store *store, int64_t time, const char *crash_out
     }
     for (int i = 0; i < failed->count; i++)
         end_job(store, &sql, failed->names[i], 0, JOB_FAILED, crash_outcome);
-    *requeued =
-        sql_run(&sql, REQUEUE "WHERE status = 'running' AND lease_until < $1", SQL_VALUES(SQL_INT(time)));
+    sql_query(&sql, REQUEUE "WHERE status = 'running' AND lease_until < $1 RETURNING id",
+              SQL_VALUES(SQL_INT(time)), store_keep_name, requeued);
+    return store_end(&sql, STORE_OK);
+}
+
+StoreStatus store_count_lapsed_jobs(Store *store, int64_t time, int64_t *count) {
+    Sql sql = sql_begin(store->database, SQL_READ);
+    *count = sql_integer(&sql, "SELECT COUNT(*) FROM jobs WHERE status = 'running' AND lease_until < $1",
+                         SQL_VALUES(SQL_INT(time)));
     return store_end(&sql, STORE_OK);
 }
 

@@ -3,10 +3,12 @@
 
 #include "server/store.h"
 
+#include <stdatomic.h>
+
 struct Store {
     Database *database;
     int64_t retention;
-    int64_t last_created_at; // touched only inside write transactions
+    _Atomic int64_t last_created_at;
     char secret[3 * ID_LENGTH + 1];
 };
 

@@ -5,7 +5,6 @@
 #include "server/log.h"
 #include "server/task.h"
 
-#define LEASE_SECONDS 30
 #define IDLE_CHECK_SECONDS 1
 // Saving is mostly waiting for the disk, which syncs several files in the time of one.
 #define SAVERS 8
@@ -13,14 +12,14 @@
 struct Worker {
     Service *service;
     char id[ID_SIZE];
-    pthread_t thread;
-    bool started;
+    pthread_t thread, keeper;
+    bool started, has_keeper;
     Pool *loader, *savers;
-    double renewed_at;
+
     atomic_bool stopping, done;
 
     pthread_mutex_t mutex; // guards the rest
-    pthread_cond_t woken;
+    pthread_cond_t woken, finished;
     bool has_news, draining;
     Task *current;
     Task *ahead; // the likely next job, loaded or loading; unclaimed, so still queued for all to see
@@ -38,6 +37,7 @@ Worker *worker_create(Service *service) {
     id_make(worker->id);
     pthread_mutex_init(&worker->mutex, NULL);
     pthread_cond_init(&worker->woken, NULL);
+    pthread_cond_init(&worker->finished, NULL);
     worker->loader = pool_create("loader", 1);
     worker->savers = pool_create("saver", SAVERS);
     return worker;
@@ -110,19 +110,34 @@ static void set_current(Worker *worker, Task *task) {
     pthread_mutex_unlock(&worker->mutex);
 }
 
-// A cancel between the claim and set_current found no task to stop, but has left its mark in the store.
-static void cancel_unless_ours(Worker *worker, Task *task) {
+// Stops the job in hand if the store shows that it was canceled, or given to another worker.
+static void drop_unless_ours(Worker *worker) {
+    char id[ID_SIZE] = "";
+    pthread_mutex_lock(&worker->mutex);
+    int64_t attempt = worker->current ? worker->current->job.attempt : 0;
+    if (worker->current)
+        memcpy(id, worker->current->job.id, ID_SIZE);
+    pthread_mutex_unlock(&worker->mutex);
+    if (!id[0])
+        return;
     Job job;
-    StoreStatus status = store_get_job(worker->service->store, task->job.id, &job);
-    if (status == STORE_NOT_FOUND || (status == STORE_OK && job.status != JOB_RUNNING))
-        task_cancel(task);
+    StoreStatus status = store_get_job(worker->service->store, id, &job);
+    bool is_lost = status == STORE_NOT_FOUND ||
+                   (status == STORE_OK && (job.status != JOB_RUNNING || job.attempt != attempt));
     job_clear(&job);
+    pthread_mutex_lock(&worker->mutex);
+    Task *current = worker->current;
+    if (is_lost && current && strcmp(current->job.id, id) == 0 && current->job.attempt == attempt)
+        task_cancel(current);
+    pthread_mutex_unlock(&worker->mutex);
 }
 
 static void compute(Worker *worker, Task *task, bool is_loaded) {
     if (is_loaded || task_load(task, MEMORY_ESTIMATE)) {
-        // On the CPU, loading the next job would only take cores from this one.
-        allow_looking_ahead(worker, task->run.computing.backend->is_gpu && task->job.crashes == 0);
+        // On the CPU, loading the next job would only take cores from this one. In a cluster another worker
+        // would mostly get it.
+        allow_looking_ahead(worker, task->run.computing.backend->is_gpu && task->job.crashes == 0 &&
+                                        !worker->service->is_in_cluster);
         task_compute(task);
         allow_looking_ahead(worker, false);
     }
@@ -161,7 +176,7 @@ static void work_on(Worker *worker, Job *job) {
     // A job that has seen a crash runs alone, so that if it is the cause it takes no other with it.
     bool alone = task->job.crashes > 0;
     set_current(worker, task);
-    cancel_unless_ours(worker, task);
+    drop_unless_ours(worker); // a cancel since the claim found no task to stop
     compute(worker, task, is_loaded);
     set_current(worker, NULL);
 
@@ -189,26 +204,75 @@ static bool await_work(Worker *worker, bool idle) {
     return goes_on;
 }
 
+static int64_t lease_of(const Worker *worker) {
+    return (int64_t)(worker->service->settings->lease * MICROSECONDS);
+}
+
+static StoreStatus release_jobs(Worker *worker) {
+    int64_t released = 0;
+    StoreStatus status = store_release_jobs(worker->service->store, worker->id, &released);
+    if (status == STORE_OK && released > 0)
+        log_event("info", "requeued", json_pack("{sI}", "jobs", (json_int_t)released));
+    return status;
+}
+
+// A claim whose answer was lost may have gone through, and its lease would be renewed for ever. So after
+// any failure the worker lets go of all that it holds, once it has saved what it knows of.
+static StoreStatus claim(Worker *worker, StoreStatus last, Job *job) {
+    const Service *service = worker->service;
+    if (store_has_failed(last)) {
+        pool_wait(worker->savers, 0);
+        if (release_jobs(worker) != STORE_OK)
+            return STORE_UNAVAILABLE;
+    }
+    // On a lone server nobody else will come for a GPU job, so it is taken, and fails.
+    bool takes_gpu_jobs = service->hardware.gpu || !service->is_in_cluster;
+    return store_claim_job(service->store, worker->id, lease_of(worker), takes_gpu_jobs, job);
+}
+
 static void *work(void *argument) {
     Worker *worker = argument;
     pthread_setname_np(pthread_self(), "worker");
-    for (bool idle = false; await_work(worker, idle);) {
+    for (StoreStatus status = STORE_OK; await_work(worker, status != STORE_OK);) {
         Job job;
-        idle = store_claim_job(worker->service->store, worker->id, (int64_t)LEASE_SECONDS * MICROSECONDS,
-                               &job) != STORE_OK;
-        if (idle)
-            take_ahead(worker, "");
-        else
+        status = claim(worker, status, &job);
+        if (status == STORE_OK)
             work_on(worker, &job);
+        else
+            take_ahead(worker, "");
     }
     take_ahead(worker, "");
     pool_wait(worker->savers, 0);
+    pthread_mutex_lock(&worker->mutex);
     worker->done = true;
+    pthread_cond_signal(&worker->finished);
+    pthread_mutex_unlock(&worker->mutex);
+    return NULL;
+}
+
+// Leases have a thread of their own, which nothing but the store can hold up.
+static void *keep_leases(void *argument) {
+    Worker *worker = argument;
+    pthread_setname_np(pthread_self(), "leases");
+    double renewed_at = clock_steady();
+    while (!worker->done) {
+        double now = clock_steady();
+        if (now >= renewed_at + worker->service->settings->lease / 3 &&
+            store_renew_leases(worker->service->store, worker->id, lease_of(worker)) == STORE_OK)
+            renewed_at = now;
+        drop_unless_ours(worker); // in case the news of a cancel was lost
+        pthread_mutex_lock(&worker->mutex);
+        if (!worker->done)
+            clock_wait(&worker->finished, &worker->mutex, IDLE_CHECK_SECONDS / 2.0);
+        pthread_mutex_unlock(&worker->mutex);
+    }
     return NULL;
 }
 
 bool worker_start(Worker *worker) {
     worker->started = pthread_create(&worker->thread, NULL, work, worker) == 0;
+    if (worker->started && worker->service->is_in_cluster)
+        return worker->has_keeper = pthread_create(&worker->keeper, NULL, keep_leases, worker) == 0;
     return worker->started;
 }
 
@@ -234,14 +298,6 @@ void worker_drop(Worker *worker, const char *job) {
     pthread_mutex_unlock(&worker->mutex);
 }
 
-void worker_renew_leases(Worker *worker) {
-    double now = clock_steady();
-    if (now > worker->renewed_at + LEASE_SECONDS / 3.0 &&
-        store_renew_leases(worker->service->store, worker->id, (int64_t)LEASE_SECONDS * MICROSECONDS) ==
-            STORE_OK)
-        worker->renewed_at = now;
-}
-
 void worker_drain(Worker *worker) {
     pthread_mutex_lock(&worker->mutex);
     worker->draining = true;
@@ -261,8 +317,8 @@ void worker_stop(Worker *worker) {
     pthread_mutex_unlock(&worker->mutex);
     if (worker->started)
         pthread_join(worker->thread, NULL);
-    int64_t released = 0;
-    if (!worker->service->device_lost &&
-        store_release_jobs(worker->service->store, worker->id, &released) == STORE_OK && released > 0)
-        log_event("info", "requeued", json_pack("{sI}", "jobs", (json_int_t)released));
+    if (worker->has_keeper)
+        pthread_join(worker->keeper, NULL);
+    if (worker->started && !worker->service->device_lost)
+        release_jobs(worker);
 }

@@ -12,7 +12,6 @@ void worker_destroy(Worker *worker);
 
 void worker_wake(Worker *worker);                  // there may be a new job
 void worker_drop(Worker *worker, const char *job); // this one is no longer wanted
-void worker_renew_leases(Worker *worker);          // call it every second or so
 
 // Takes no more jobs; it is done once those that it has are saved.
 void worker_drain(Worker *worker);

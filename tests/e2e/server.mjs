@@ -1,9 +1,11 @@
 // Starts servers for tests, and checks every response against the server's own OpenAPI document.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import http from 'node:http';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Ajv from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
@@ -189,12 +191,29 @@ export class Client {
   }
 }
 
+// With this set, tests run on that PostgreSQL server and on the S3 bucket "sprawl": see tests/full/stores.mjs.
+const sharedDatabase = process.env.SPRAWL_TEST_DATABASE;
+
+/** For a test's `skip` option, where a cluster is meant to behave otherwise. */
+export const onlyAlone = Boolean(sharedDatabase) && 'only for the embedded store';
+
+const storeName = (data) => `t${createHash('sha1').update(data).digest('hex').slice(0, 16)}`;
+
+/** Each data folder stands for a schema and a prefix of its own. */
+export function storeFlags(data, database = sharedDatabase) {
+  if (!database) return [];
+  const name = storeName(data);
+  execFileSync('psql', [database, '-qc', `CREATE SCHEMA IF NOT EXISTS ${name}`], { stdio: 'pipe' });
+  return [`--database=${database}?options=-csearch_path%3D${name}`, `--blobs=s3://sprawl/${name}`];
+}
+
 class Server extends Client {
   log = '';
 
   async launch() {
     const { binary, args, env, wrapper, port = 0 } = this.options;
-    const [command, ...words] = [...wrapper, binary, 'serve', `--port=${port}`, '--data', this.data, ...args];
+    const flags = [`--port=${port}`, '--data', this.data, ...storeFlags(this.data), ...args];
+    const [command, ...words] = [...wrapper, binary, 'serve', ...flags];
     this.child = spawn(command, words, { env: { ...environment, ...env } });
     this.child.stderr.setEncoding('utf8').on('data', (text) => (this.log += text));
     this.exited = once(this.child, 'close').then(([code, signal]) => code ?? signal);
@@ -208,6 +227,13 @@ class Server extends Client {
     }
     this.contract = contracts.get(binary);
     return this;
+  }
+
+    /** The paths of what is in a folder of the server's data, or for `blobs` in its part of the bucket. */
+  files(name) {
+    const isInBucket = name === 'blobs' && sharedDatabase;
+    const folder = isInBucket ? join(process.env.SPRAWL_TEST_BUCKET, storeName(this.data)) : join(this.data, name);
+    return isInBucket && !existsSync(folder) ? [] : readdirSync(folder).map((file) => join(folder, file));
   }
 
   /** Resolves to the exit status, or to the signal's name. */

@@ -9,7 +9,7 @@ import { readSafetensors } from './cli.mjs';
 import { assertProblem, endless, form, probe, serveProbe, sleep, until } from './server.mjs';
 
 const kept = (server) =>
-  ['blobs', 'cache', 'scratch'].flatMap((name) => readdirSync(join(server.data, name)));
+  ['blobs', 'cache', 'scratch'].flatMap((name) => server.files(name));
 
 test('files are uploaded raw, chunked or as a form, read back and deleted', async (t) => {
   const server = await serveProbe(t);

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { probeProgram, run, sprawl } from './cli.mjs';
-import { assertProblem, endless, form, probe, serveProbe, until } from './server.mjs';
+import { assertProblem, endless, form, onlyAlone, probe, serveProbe, until } from './server.mjs';
 
 async function collect(events) {
   const all = [];
@@ -213,7 +213,7 @@ test('keys take turns, and each has its own queue limit', async (t) => {
   assert.equal(jobs.map(({ key }) => key).join(''), 'ababaaa');
 });
 
-test('auto picks the device by size, and a job loaded ahead stays queued', async (t) => {
+test('auto picks the device by size, and a job loaded ahead stays queued', { skip: onlyAlone }, async (t) => {
   const server = await serveProbe(t, [], { env: { PROBE_GPU: 'sound' } });
   assert.equal((await server.get('/readyz')).json.device, 'gpu');
   assert.equal((await server.run(probe())).device, 'cpu');

@@ -12,8 +12,7 @@ const MIB = 1 << 20;
 const chunked = { 'transfer-encoding': 'chunked' };
 
 function bytesIn(server, name) {
-  const folder = join(server.data, name);
-  return readdirSync(folder).reduce((sum, file) => sum + statSync(join(folder, file)).size, 0);
+  return server.files(name).reduce((sum, path) => sum + statSync(path).size, 0);
 }
 
 async function sendRaw(server, text) {
@@ -133,7 +132,7 @@ test('slow, idle and vanished clients cannot crowd out the rest', async (t) => {
   for (const socket of sockets) socket.destroy();
   await until(async () => (await server.metric('sprawl_http_connections')) === 1);
   assert.deepEqual(
-    [await server.metric('sprawl_http_waiting_requests'), readdirSync(join(server.data, 'scratch'))],
+    [await server.metric('sprawl_http_waiting_requests'), server.files('scratch')],
     [0, []],
   );
 });
