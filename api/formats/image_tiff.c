@@ -10,35 +10,6 @@
 #include <geovalues.h>
 #include <xtiffio.h>
 
-static tmsize_t on_read(thandle_t handle, void *to, tmsize_t wanted) {
-    Decoder *decoder = handle;
-    size_t size = decoder->offset < decoder->size ? MIN((size_t)wanted, decoder->size - decoder->offset) : 0;
-    if (size > 0)
-        memcpy(to, decoder->bytes + decoder->offset, size);
-    decoder->offset += size;
-    return (tmsize_t)size;
-}
-
-static tmsize_t on_write(thandle_t handle, void *from, tmsize_t size) {
-    return -1;
-}
-
-static toff_t on_seek(thandle_t handle, toff_t offset, int whence) {
-    Decoder *decoder = handle;
-    decoder->offset = offset + (whence == SEEK_CUR   ? decoder->offset
-                                : whence == SEEK_END ? decoder->size
-                                                     : 0);
-    return decoder->offset;
-}
-
-static int on_close(thandle_t handle) {
-    return 0;
-}
-
-static toff_t on_size(thandle_t handle) {
-    return ((Decoder *)handle)->size;
-}
-
 static uint16_t short_field(TIFF *tiff, uint32_t tag, uint16_t otherwise) {
     uint16_t value;
     return TIFFGetField(tiff, tag, &value) ? value : otherwise;
@@ -261,9 +232,8 @@ static void read_image(TIFF *tiff, Decoder *decoder) {
 }
 
 void decode_tiff(Decoder *decoder) {
-    tiff_setup();
-    TIFF *tiff =
-        TIFFClientOpen("image", "rm", decoder, on_read, on_write, on_seek, on_close, on_size, NULL, NULL);
+    TiffFile file = {(uint8_t *)decoder->bytes, .size = decoder->size};
+    TIFF *tiff = tiff_open(&file, "rm");
     if (!tiff) {
         decoder_fail(decoder, "is a TIFF that cannot be read: %s", tiff_error());
         return;

@@ -1,0 +1,22 @@
+// The segment job's parameters.
+#pragma once
+
+#include "api/params.h"
+#include "engine/segment/segment.h"
+
+typedef struct {
+    Input image;
+    double scale, shape, compactness;
+    json_t *band_weights, *value_range;
+    int64_t min_size;
+    double nodata;
+    int heuristic, shape_measure;
+} SegmentParams;
+
+extern const Param segment_params[];
+
+void segment_settle(void *params, Faults *faults);
+
+// These take settled parameters. Loading gives Levels.
+const void *segment_load(Context *context, const void *params);
+SegmentPlan segment_plan_of(const SegmentParams *params, int bands);

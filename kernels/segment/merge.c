@@ -1,0 +1,333 @@
+// Threads race for which of several duplicate pairs remains and for the places of groups. Both only order
+// things in memory: choices are minima of keys that hold no position, and sums are of integers.
+#include "kernels/segment/merge.h"
+
+#define NO_CHOICE UINT64_MAX
+#define FOLLOWER_RATIO 4 // a region follows a choice at least so many times its area
+#define FIXED_ONE 1024.0
+#define PAIR_INDEX_BITS 28 // a table entry has a few bits of the pair's hash above them
+#define NEAR_PROBES 8
+
+// A pair's mark from segment_match to segment_release, and then from segment_contract to segment_choose.
+enum { MARK_APART, MARK_MATES, MARK_A_FOLLOWS, MARK_B_FOLLOWS };
+enum { MARK_GONE, MARK_UNCHANGED, MARK_CHANGED };
+
+// Locked instructions would be a third of one core's time.
+#define IS_ALONE(a) (!KERNEL_ON_GPU && (a)->is_alone)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses
+#define SHARED_UPDATE(name, Type, atomic, updated)                                                           \
+    KERNEL_FN Type name(const MergeArgs *a, Type *target, Type value) {                                      \
+        if (!IS_ALONE(a))                                                                                    \
+            return atomic(target, value);                                                                    \
+        Type old = *target;                                                                                  \
+        *target = updated;                                                                                   \
+        return old;                                                                                          \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+SHARED_UPDATE(add_u32, uint32_t, atomic_add_u32, old + value)
+SHARED_UPDATE(add_u64, uint64_t, atomic_add_u64, old + value)
+SHARED_UPDATE(lower_u32, uint32_t, atomic_min_u32, MIN(old, value))
+SHARED_UPDATE(lower_u64, uint64_t, atomic_min_u64, MIN(old, value))
+SHARED_UPDATE(raise_u32, uint32_t, atomic_max_u32, MAX(old, value))
+
+// A hash that differs from round to round and can be undone, so that a key also names a region.
+KERNEL_FN uint32_t scramble(uint32_t bits, uint32_t round) {
+    bits = (bits + round * 0x9e3779b9U) * 0x7feb352dU;
+    return (bits ^ bits >> 16) * 0x846ca68bU;
+}
+
+KERNEL_FN uint32_t unscramble(uint32_t bits, uint32_t round) {
+    bits *= 0x43021123U;
+    return (bits ^ bits >> 16) * 0x1d69e2a5U - round * 0x9e3779b9U;
+}
+
+// Orders pairs by cost, and ties by a hash. The pairs of one region have different sums, and so keys.
+KERNEL_FN uint64_t pair_key(const MergeArgs *a, RegionPair pair) {
+    uint32_t bits;
+    memcpy(&bits, &pair.cost, sizeof bits);
+    bits ^= bits >> 31 ? UINT32_MAX : 1U << 31;
+    return (uint64_t)bits << 32 | scramble(pair.a + pair.b, a->round);
+}
+
+KERNEL_FN Region *record_of(const MergeArgs *a, uint32_t region) {
+    return region_at(&a->criterion, a->regions, region);
+}
+
+KERNEL_FN bool has_data(const MergeArgs *a, uint32_t pixel) {
+    return !a->is_void || !a->is_void[pixel];
+}
+
+KERNEL(segment_start, MergeArgs) {
+    uint32_t x = i % a->width, y = i / a->width;
+    bool is_region = has_data(a, i);
+    RegionNode node = {NO_CHOICE, SEGMENT_NONE, is_region ? i : SEGMENT_NONE, 1, 0, 0, 0};
+    a->nodes[i] = node;
+    a->marks[2 * (size_t)i] = is_region && x + 1 < a->width && has_data(a, i + 1);
+    a->marks[2 * (size_t)i + 1] = is_region && y + 1 < a->height && has_data(a, i + a->width);
+
+    Footprint footprint = {1, 4, x, y, x + 1, y + 1};
+    Region *region = record_of(a, i);
+    region->footprint = footprint;
+    region->heterogeneity = footprint_heterogeneity(&a->criterion, footprint);
+    for (uint32_t band = 0; band < a->criterion.bands; band++) {
+        size_t index = (size_t)i * a->criterion.bands + band;
+        uint64_t level =
+            a->has_wide_levels ? ((const uint16_t *)a->levels)[index] : ((const uint8_t *)a->levels)[index];
+        Moments moments = {level, level * level};
+        region_moments(region)[band] = moments;
+    }
+}
+
+// The pair between the regions that its own have joined.
+KERNEL_FN RegionPair pair_renamed(const MergeArgs *a, const RegionPair *pair) {
+    uint32_t one = a->nodes[pair->a].parent, other = a->nodes[pair->b].parent;
+    RegionPair renamed = {MIN(one, other), MAX(one, other), 0, 0};
+    return renamed;
+}
+
+// Rounding to a float never moves a cost across the threshold.
+KERNEL_FN float pair_cost(const MergeArgs *a, RegionPair pair) {
+    const Region *one = record_of(a, pair.a), *other = record_of(a, pair.b);
+    double cost = region_union_heterogeneity(&a->criterion, one, other, pair.border) -
+                  (one->heterogeneity + other->heterogeneity);
+    float rounded = (float)cost, ceiling = cost < a->threshold ? a->just_under : rounded;
+    return MIN(rounded, ceiling);
+}
+
+KERNEL_FN RegionPair pair_carried(const MergeArgs *a, uint32_t old) {
+    RegionPair pair = {old / 2, old / 2 + (old % 2 ? a->width : 1), 1, 0};
+    if (a->old_pairs) {
+        if (a->marks[old] == MARK_UNCHANGED)
+            return a->old_pairs[old];
+        pair = pair_renamed(a, &a->old_pairs[old]);
+        pair.border = a->old_pairs[old].border;
+    }
+    pair.cost = pair_cost(a, pair);
+    return pair;
+}
+
+KERNEL(segment_choose, MergeArgs) {
+    RegionPair pair = pair_carried(a, a->table[i]);
+    a->pairs[i] = pair;
+    bool is_cheap = pair.cost < (float)a->round_threshold;
+    uint64_t key = pair_key(a, pair);
+    if (a->min_size ? a->nodes[pair.a].area < a->min_size : is_cheap)
+        lower_u64(a, &a->nodes[pair.a].choice, key);
+    if (a->min_size ? a->nodes[pair.b].area < a->min_size : is_cheap)
+        lower_u64(a, &a->nodes[pair.b].choice, key);
+}
+
+KERNEL(segment_claim, MergeArgs) {
+    RegionPair pair = a->pairs[i];
+    uint64_t key = pair_key(a, pair);
+    uint32_t rank_a = a->nodes[pair.a].choice == key ? scramble(pair.a, a->round) : SEGMENT_NONE;
+    uint32_t rank_b = a->nodes[pair.b].choice == key ? scramble(pair.b, a->round) : SEGMENT_NONE;
+    uint32_t rank = MIN(rank_a, rank_b);
+    if (rank != SEGMENT_NONE) {
+        lower_u32(a, &a->nodes[pair.a].claim, rank);
+        lower_u32(a, &a->nodes[pair.b].claim, rank);
+    }
+}
+
+KERNEL_FN uint32_t choice_of(const MergeArgs *a, uint32_t region) {
+    uint64_t key = a->nodes[region].choice;
+    return key == NO_CHOICE ? SEGMENT_NONE : unscramble((uint32_t)key, a->round) - region;
+}
+
+KERNEL_FN uint32_t mate_of(const MergeArgs *a, uint32_t region) {
+    if (!a->pairs_by_rank) {
+        uint32_t choice = choice_of(a, region);
+        bool is_mutual = choice != SEGMENT_NONE && a->nodes[choice].choice == a->nodes[region].choice;
+        return is_mutual ? choice : SEGMENT_NONE;
+    }
+    uint32_t rank = a->nodes[region].claim;
+    if (rank == SEGMENT_NONE)
+        return SEGMENT_NONE;
+    uint32_t claimant = unscramble(rank, a->round);
+    uint32_t other = claimant == region ? choice_of(a, region) : claimant;
+    return a->nodes[other].claim == rank ? other : SEGMENT_NONE;
+}
+
+// For a region that has no mate.
+KERNEL_FN bool would_follow(const MergeArgs *a, uint32_t region, uint32_t choice) {
+    if (choice == SEGMENT_NONE)
+        return false;
+    uint32_t area = a->nodes[choice].area;
+    return area >= FOLLOWER_RATIO * a->nodes[region].area || (a->min_size && area >= a->min_size);
+}
+
+// The larger of two mates keeps its name, so no pixel is more than log2(pixels) steps from its region.
+KERNEL_FN uint32_t larger_of(const MergeArgs *a, uint32_t one, uint32_t other) {
+    uint32_t low = MIN(one, other), high = MAX(one, other);
+    return a->nodes[high].area > a->nodes[low].area ? high : low;
+}
+
+KERNEL_FN void open_group(const MergeArgs *a, uint32_t host) {
+    uint32_t index = add_u32(a, a->group_count, 1);
+    a->nodes[host].group = index;
+    a->groups[index].heterogeneity = 0;
+    a->groups[index].host = host;
+    Region *sum = region_at(&a->criterion, a->group_regions, index);
+    Footprint nowhere = {0, 0, UINT32_MAX, UINT32_MAX, 0, 0};
+    Moments nothing = {0, 0};
+    sum->footprint = nowhere;
+    for (uint32_t band = 0; band < a->criterion.bands; band++)
+        region_moments(sum)[band] = nothing;
+}
+
+KERNEL_FN bool try_to_follow(const MergeArgs *a, uint32_t region, uint32_t choice) {
+    if (!would_follow(a, region, choice) || (a->pairs_by_rank && mate_of(a, region) != SEGMENT_NONE))
+        return false;
+    uint32_t mate = mate_of(a, choice);
+    if (mate == SEGMENT_NONE && would_follow(a, choice, choice_of(a, choice)))
+        return false;
+    uint32_t host = mate == SEGMENT_NONE ? choice : larger_of(a, choice, mate);
+    a->nodes[region].parent = host;
+    if (add_u32(a, &a->nodes[host].followers, 1) == 0)
+        open_group(a, host);
+    return true;
+}
+
+KERNEL_FN uint8_t match_pair(const MergeArgs *a, RegionPair pair) {
+    uint64_t key = pair_key(a, pair);
+    bool a_chose = a->nodes[pair.a].choice == key, b_chose = a->nodes[pair.b].choice == key;
+    if (!(a_chose | b_chose))
+        return MARK_APART;
+    if (a->pairs_by_rank ? mate_of(a, pair.a) == pair.b : a_chose & b_chose) {
+        uint32_t host = larger_of(a, pair.a, pair.b);
+        a->nodes[pair.a + pair.b - host].parent = host;
+        return MARK_MATES;
+    }
+    if (a_chose && try_to_follow(a, pair.a, pair.b))
+        return MARK_A_FOLLOWS;
+    return b_chose && try_to_follow(a, pair.b, pair.a) ? MARK_B_FOLLOWS : MARK_APART;
+}
+
+KERNEL(segment_match, MergeArgs) {
+    a->marks[i] = match_pair(a, a->pairs[i]);
+}
+
+KERNEL_FN void grow(const MergeArgs *a, uint32_t host, const Region *by, uint32_t border,
+                    double heterogeneity) {
+    region_absorb(&a->criterion, record_of(a, host), by, border, heterogeneity);
+    a->nodes[host].area = record_of(a, host)->footprint.area;
+    a->nodes[host].grew = a->round + 1;
+}
+
+KERNEL_FN void add_follower(const MergeArgs *a, uint32_t group, const Region *follower) {
+    Region *sum = region_at(&a->criterion, a->group_regions, group);
+    double heterogeneity = MIN(follower->heterogeneity * FIXED_ONE, 4e18);
+    add_u64(a, &a->groups[group].heterogeneity, (uint64_t)(int64_t)heterogeneity);
+    add_u32(a, &sum->footprint.area, follower->footprint.area);
+    add_u32(a, &sum->footprint.perimeter, follower->footprint.perimeter);
+    lower_u32(a, &sum->footprint.left, follower->footprint.left);
+    lower_u32(a, &sum->footprint.top, follower->footprint.top);
+    raise_u32(a, &sum->footprint.right, follower->footprint.right);
+    raise_u32(a, &sum->footprint.bottom, follower->footprint.bottom);
+    for (uint32_t band = 0; band < a->criterion.bands; band++) {
+        add_u64(a, &region_moments(sum)[band].sum, region_moments(follower)[band].sum);
+        add_u64(a, &region_moments(sum)[band].squares, region_moments(follower)[band].squares);
+    }
+}
+
+KERNEL(segment_gather, MergeArgs) {
+    RegionPair pair = a->pairs[i];
+    uint32_t host = a->nodes[pair.a].parent;
+    if (host != a->nodes[pair.b].parent)
+        return;
+    uint8_t mark = a->marks[i];
+    if (mark == MARK_MATES) {
+        const Region *mate = record_of(a, pair.a + pair.b - host);
+        grow(a, host, mate, pair.border,
+             region_union_heterogeneity(&a->criterion, record_of(a, host), mate, pair.border));
+        return;
+    }
+    // The group's perimeter is what it would add to the host's, modulo 2^32.
+    uint32_t group = a->nodes[host].group;
+    add_u32(a, &region_at(&a->criterion, a->group_regions, group)->footprint.perimeter, 0 - 2 * pair.border);
+    if (mark != MARK_APART)
+        add_follower(a, group, record_of(a, mark == MARK_A_FOLLOWS ? pair.a : pair.b));
+}
+
+KERNEL(segment_judge, MergeArgs) {
+    if (i >= *a->group_count)
+        return;
+    uint32_t host = a->groups[i].host;
+    const Region *followers = region_at(&a->criterion, a->group_regions, i);
+    double heterogeneity = region_union_heterogeneity(&a->criterion, record_of(a, host), followers, 0);
+    double before = record_of(a, host)->heterogeneity + (double)a->groups[i].heterogeneity / FIXED_ONE;
+    if (a->min_size || heterogeneity - before < a->nodes[host].followers * a->round_threshold)
+        grow(a, host, followers, 0, heterogeneity);
+    else
+        a->nodes[host].group = SEGMENT_NONE;
+    a->nodes[host].followers = 0;
+}
+
+KERNEL(segment_release, MergeArgs) {
+    if (a->marks[i] < MARK_A_FOLLOWS)
+        return;
+    uint32_t follower = a->marks[i] == MARK_A_FOLLOWS ? a->pairs[i].a : a->pairs[i].b;
+    if (a->nodes[a->nodes[follower].parent].group == SEGMENT_NONE)
+        a->nodes[follower].parent = follower;
+}
+
+KERNEL_FN uint32_t take_slot(const MergeArgs *a, uint32_t slot, uint32_t entry) {
+    if (!IS_ALONE(a))
+        return atomic_cas_u32(&a->table[slot], SEGMENT_NONE, entry);
+    uint32_t old = a->table[slot];
+    a->table[slot] = old == SEGMENT_NONE ? entry : old;
+    return old;
+}
+
+// Enters pair `index` in the table, unless an equal pair is there. Returns the one that is.
+// The search begins where the smaller region lies in the image, which keeps it in the cache, and goes on at
+// random if that place is crowded.
+KERNEL_FN uint32_t enter_pair(const MergeArgs *a, uint32_t index, RegionPair renamed) {
+    uint32_t hash = scramble(renamed.a * 0x2545f491U + renamed.b, 0);
+    uint32_t tag = hash >> PAIR_INDEX_BITS << PAIR_INDEX_BITS;
+    uint32_t smaller = a->nodes[renamed.a].area < a->nodes[renamed.b].area ? renamed.a : renamed.b;
+    uint32_t slot = (uint32_t)(smaller * a->table_scale >> 32) + (hash >> 20) % NEAR_PROBES;
+    for (uint32_t probe = 1;; probe++) {
+        slot -= slot >= a->table_size ? a->table_size : 0;
+        uint32_t entry = take_slot(a, slot, tag | index), other = entry ^ tag;
+        if (entry == SEGMENT_NONE)
+            return index;
+        if (other >> PAIR_INDEX_BITS == 0) {
+            RegionPair found = pair_renamed(a, &a->pairs[other]);
+            if (found.a == renamed.a && found.b == renamed.b)
+                return other;
+        }
+        slot = probe % NEAR_PROBES ? slot + 1
+                                   : (uint32_t)((uint64_t)scramble(hash, probe) * a->table_size >> 32);
+    }
+}
+
+// All that race here store the same values.
+KERNEL_FN void forget_choice(const MergeArgs *a, uint32_t region) {
+    a->nodes[region].choice = NO_CHOICE;
+    if (a->pairs_by_rank)
+        a->nodes[region].claim = SEGMENT_NONE;
+}
+
+KERNEL_FN uint8_t contract_pair(const MergeArgs *a, uint32_t index) {
+    RegionPair renamed = pair_renamed(a, &a->pairs[index]);
+    forget_choice(a, renamed.a);
+    forget_choice(a, renamed.b);
+    if (renamed.a == renamed.b)
+        return MARK_GONE;
+    if (MAX(a->nodes[renamed.a].grew, a->nodes[renamed.b].grew) <= a->round)
+        return MARK_UNCHANGED;
+    uint32_t first = enter_pair(a, index, renamed);
+    if (first == index)
+        return MARK_CHANGED;
+    add_u32(a, &a->pairs[first].border, a->pairs[index].border);
+    return MARK_GONE;
+}
+
+KERNEL(segment_contract, MergeArgs) {
+    if (i == 0)
+        *a->group_count = 0;
+    a->marks[i] = contract_pair(a, i);
+}
