@@ -1,8 +1,7 @@
-// Reads a TIFF's first image. Plain samples are taken as they are, in strips or tiles, planar or not.
-// Palettes, inks and fewer than 8 bits go through libtiff's conversion to RGBA.
-#include "api/formats/image_decoder.h"
+// Reads a TIFF's first image, with its place on Earth and GDAL's no-data value and mask. Grey, colour and
+// palette samples are read as they are; inks and other colour spaces go through libtiff's conversion.
+#include "api/formats/image_tiff_pieces.h"
 
-#include "api/formats/tiff_setup.h"
 #include "api/number.h"
 #include "kernels/math.h"
 
@@ -10,11 +9,9 @@
 #include <geovalues.h>
 #include <xtiffio.h>
 
-static uint16_t short_field(TIFF *tiff, uint32_t tag, uint16_t otherwise) {
-    uint16_t value;
-    return TIFFGetField(tiff, tag, &value) ? value : otherwise;
-}
+#define MAX_DIRECTORIES 32 // searched for a mask, which may come after the overviews
 
+// A negative scale in y is a common slip, which GDAL too reads as north up.
 static void read_transform(TIFF *tiff, Georeference *place) {
     uint16_t count = 0, tie_count = 0;
     double *m, *tie;
@@ -23,7 +20,7 @@ static void read_transform(TIFF *tiff, Georeference *place) {
     else if (TIFFGetField(tiff, TIFFTAG_GEOPIXELSCALE, &count, &m) && count >= 2 &&
              TIFFGetField(tiff, TIFFTAG_GEOTIEPOINTS, &tie_count, &tie) && tie_count >= 6)
         memcpy(place->transform,
-               (double[]){tie[3] - tie[0] * m[0], m[0], 0, tie[4] + tie[1] * m[1], 0, -m[1]},
+               (double[]){tie[3] - tie[0] * m[0], m[0], 0, tie[4] + tie[1] * fabs(m[1]), 0, -fabs(m[1])},
                sizeof place->transform);
     const double *t = place->transform;
     place->has_transform = isnormal(t[1] * t[5] - t[2] * t[4]) && isfinite(t[0]) && isfinite(t[3]);
@@ -66,169 +63,163 @@ static void read_georeference(TIFF *tiff, Decoder *decoder) {
     settle_raster_type(place);
 }
 
-static bool find_sample_type(TIFF *tiff, SampleType *type) {
+static bool find_sample_type(TIFF *tiff, Decoder *decoder, const TiffLayout *layout) {
     static const struct {
         uint16_t bits, format;
     } types[] = {[SAMPLE_U8] = {8, SAMPLEFORMAT_UINT},     [SAMPLE_I8] = {8, SAMPLEFORMAT_INT},
                  [SAMPLE_U16] = {16, SAMPLEFORMAT_UINT},   [SAMPLE_I16] = {16, SAMPLEFORMAT_INT},
                  [SAMPLE_U32] = {32, SAMPLEFORMAT_UINT},   [SAMPLE_I32] = {32, SAMPLEFORMAT_INT},
                  [SAMPLE_F32] = {32, SAMPLEFORMAT_IEEEFP}, [SAMPLE_F64] = {64, SAMPLEFORMAT_IEEEFP}};
-    uint16_t format = short_field(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
+    uint16_t format = tiff_short(tiff, TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT);
     format = format == SAMPLEFORMAT_VOID ? SAMPLEFORMAT_UINT : format;
-    for (size_t i = 0; i < COUNT_OF(types); i++) {
-        if (types[i].bits == short_field(tiff, TIFFTAG_BITSPERSAMPLE, 1) && types[i].format == format) {
-            *type = (SampleType)i;
+    int bits = format != SAMPLEFORMAT_UINT || layout->bits > 16 ? layout->bits : layout->bits > 8 ? 16 : 8;
+    for (size_t i = 0; i < COUNT_OF(types) && layout->bits > 0; i++) {
+        if (types[i].bits == bits && types[i].format == format) {
+            decoder->image->type = (SampleType)i;
             return true;
         }
     }
-    return false;
+    const char *kind = format > SAMPLEFORMAT_VOID      ? "complex"
+                       : format == SAMPLEFORMAT_IEEEFP ? "float"
+                                                       : "integer";
+    return decoder_fail(decoder,
+                        "is a TIFF of %d-bit %s samples, which cannot be read; save it as 32-bit floats",
+                        layout->bits, kind);
 }
 
-static bool ends_with_alpha(TIFF *tiff) {
+static int find_alpha(TIFF *tiff, int samples) {
     uint16_t count = 0, *kinds;
-    return TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds) && count > 0 &&
-           kinds[count - 1] != EXTRASAMPLE_UNSPECIFIED;
+    if (TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &count, &kinds))
+        for (int i = 0; i < count; i++)
+            if (kinds[i] != EXTRASAMPLE_UNSPECIFIED)
+                return samples - count + i;
+    return -1;
 }
 
-// A strip or a tile.
-typedef struct {
-    uint32_t x, y, width, height;
-    uint16_t plane;
-    size_t planes; // 1 unless each band is stored apart
-    uint8_t *samples;
-} Piece;
+static bool find_palette(TIFF *tiff, Decoder *decoder, TiffLayout *layout) {
+    Image *image = decoder->image;
+    uint16_t **palette = layout->palette;
+    if (layout->bits > 16 || image->bands != 1 || layout->alpha_sample == 0 ||
+        !TIFFGetField(tiff, TIFFTAG_COLORMAP, &palette[0], &palette[1], &palette[2]))
+        return decoder_fail(decoder, "is a TIFF whose palette is missing or does not suit its samples");
+    // Some programs write 8 bits where 16 are due.
+    for (uint32_t i = 0; i <= tiff_top(layout); i++)
+        if ((palette[0][i] | palette[1][i] | palette[2][i]) > 255)
+            layout->palette_shift = 8;
+    layout->void_index = image->nodata;
+    image->has_alpha |= !isnan(image->nodata);
+    image->nodata = NAN;
+    image->type = SAMPLE_U8;
+    image->bands = 3;
+    return true;
+}
 
-static void place_piece(Decoder *decoder, const Piece *piece) {
-    const Image *image = decoder->image;
-    size_t pixel_size = decoder_pixel_size(decoder), size = pixel_size / piece->planes;
-    size_t columns = MIN(piece->width, image->width - piece->x),
-           rows = MIN(piece->height, image->height - piece->y);
-    for (size_t row = 0; row < rows; row++) {
-        const uint8_t *from = piece->samples + row * piece->width * size;
-        uint8_t *to = (uint8_t *)image->samples + ((piece->y + row) * image->width + piece->x) * pixel_size;
-        if (piece->planes == 1)
-            memcpy(to, from, columns * size);
-        else
-            for (size_t column = 0; column < columns; column++)
-                memcpy(to + column * pixel_size + piece->plane * size, from + column * size, size);
+static bool find_layout(TIFF *tiff, Decoder *decoder, uint16_t photometric, TiffLayout *layout) {
+    Image *image = decoder->image;
+    if (!find_sample_type(tiff, decoder, layout))
+        return false;
+    if (photometric == PHOTOMETRIC_PALETTE)
+        return find_palette(tiff, decoder, layout);
+    layout->is_inverted =
+        photometric == PHOTOMETRIC_MINISWHITE && (image->type == SAMPLE_U8 || image->type == SAMPLE_U16);
+    if (tiff_is_coded(layout)) {
+        bool is_sample = image->nodata >= 0 && image->nodata <= tiff_top(layout);
+        image->nodata = is_sample ? (double)tiff_decoded(layout, (uint32_t)image->nodata) : NAN;
     }
+    return true;
 }
 
-static bool read_piece(TIFF *tiff, Decoder *decoder, const Piece *piece) {
-    size_t rows = TIFFIsTiled(tiff) ? piece->height : MIN(piece->height, decoder->image->height - piece->y);
-    tmsize_t size = (tmsize_t)(rows * piece->width * decoder_pixel_size(decoder) / piece->planes);
-    uint32_t index = TIFFIsTiled(tiff) ? TIFFComputeTile(tiff, piece->x, piece->y, 0, piece->plane)
-                                       : TIFFComputeStrip(tiff, piece->y, piece->plane);
-    memset(piece->samples, 0, (size_t)size);
-    if (TIFFGetStrileByteCount(tiff, index) == 0 && TIFFGetStrileOffset(tiff, index) == 0 &&
-        (isnan(decoder->image->nodata) || decoder->image->nodata == 0))
-        return true; // a sparse file leaves out pieces of zeros
-    tmsize_t read = TIFFIsTiled(tiff) ? TIFFReadEncodedTile(tiff, index, piece->samples, size)
-                                      : TIFFReadEncodedStrip(tiff, index, piece->samples, size);
-    return read == size || decoder_fail(decoder, "is a TIFF that cannot be read: %s", tiff_error());
-}
-
-static void read_samples(TIFF *tiff, Decoder *decoder) {
-    const Image *image = decoder->image;
-    bool is_planar = short_field(tiff, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) == PLANARCONFIG_SEPARATE;
-    Piece piece = {.width = image->width, .planes = is_planar ? (size_t)image->bands + image->has_alpha : 1};
-    if (TIFFIsTiled(tiff)) {
-        TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &piece.width);
-        TIFFGetField(tiff, TIFFTAG_TILELENGTH, &piece.height);
-    } else {
-        TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &piece.height);
-        piece.height = MIN(piece.height, image->height);
+// Returns the directory of the one-bit mask that GDAL may keep beside an image, or 0.
+static tdir_t find_mask(const Decoder *decoder) {
+    TiffFile file = {(uint8_t *)decoder->bytes, .size = decoder->size};
+    TIFF *tiff = tiff_open(&file, "rmO");
+    tdir_t found = 0;
+    for (tdir_t i = 1; tiff && !found && i < MAX_DIRECTORIES && TIFFReadDirectory(tiff); i++) {
+        uint32_t kind = 0, width = 0, height = 0;
+        TIFFGetField(tiff, TIFFTAG_SUBFILETYPE, &kind);
+        TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &width);
+        TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &height);
+        if (kind == FILETYPE_MASK && width == decoder->image->width && height == decoder->image->height &&
+            tiff_short(tiff, TIFFTAG_BITSPERSAMPLE, 1) == 1 &&
+            tiff_short(tiff, TIFFTAG_SAMPLESPERPIXEL, 1) == 1)
+            found = i;
     }
-    size_t pixels = (size_t)piece.width * piece.height;
-    if (pixels == 0 || pixels > image_pixels(image) + ((size_t)1 << 22)) {
-        decoder_fail(decoder, "is a TIFF whose tiles of %u x %u do not suit its size", piece.width,
-                     piece.height);
+    if (tiff)
+        TIFFClose(tiff);
+    return found;
+}
+
+static void read_plain(TIFF *tiff, Decoder *decoder, uint16_t photometric, TiffLayout *layout) {
+    if (!find_layout(tiff, decoder, photometric, layout))
         return;
-    }
-    piece.samples = context_alloc_host(decoder->context, pixels, decoder_pixel_size(decoder) / piece.planes);
-    for (piece.plane = 0; piece.plane < piece.planes; piece.plane++) {
-        for (piece.y = 0; piece.y < image->height; piece.y += piece.height) {
-            for (piece.x = 0; piece.x < image->width; piece.x += piece.width) {
-                if (!context_ok(decoder->context) || !read_piece(tiff, decoder, &piece))
-                    return;
-                place_piece(decoder, &piece);
-            }
-        }
-    }
-    context_free(decoder->context, piece.samples);
-}
-
-// The colour of a palette's no-data entry, as libtiff's conversion gives it; 0 if there is none.
-static uint32_t nodata_color(TIFF *tiff, double nodata) {
-    uint16_t *red, *green, *blue;
-    if (!(nodata >= 0 && nodata < 1 << MIN(short_field(tiff, TIFFTAG_BITSPERSAMPLE, 1), 8)) ||
-        !TIFFGetField(tiff, TIFFTAG_COLORMAP, &red, &green, &blue))
-        return 0;
-    int index = (int)nodata;
-    return 0xff000000U | (uint32_t)(blue[index] >> 8) << 16 | (uint32_t)(green[index] >> 8) << 8 |
-           red[index] >> 8;
-}
-
-static void read_converted(TIFF *tiff, Decoder *decoder, uint32_t void_color) {
-    const Image *image = decoder->image;
-    uint32_t *colors = CONTEXT_NEW_HOST(decoder->context, uint32_t, image_pixels(image));
-    int as_stored = short_field(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
-    if (!colors)
+    tdir_t mask = decoder->image->has_alpha ? 0 : find_mask(decoder);
+    decoder->image->has_alpha |= mask > 0;
+    if (!decoder_begin_samples(decoder))
         return;
-    if (!TIFFReadRGBAImageOriented(tiff, image->width, image->height, colors, as_stored, 1)) {
-        decoder_fail(decoder, "is a TIFF that cannot be read: %s", tiff_error());
-        return;
-    }
-    uint8_t *out = image->samples;
-    for (size_t pixel = 0; pixel < image_pixels(image); pixel++) {
-        for (int band = 0; band < image->bands; band++)
-            *out++ = (uint8_t)(colors[pixel] >> 8 * band);
-        if (image->has_alpha)
-            *out++ = colors[pixel] == void_color ? 0 : (uint8_t)TIFFGetA(colors[pixel]);
-    }
-    context_free(decoder->context, colors);
+    tiff_read_pieces(tiff, decoder, layout);
+    if (mask > 0 && TIFFSetDirectory(tiff, mask))
+        tiff_read_pieces(tiff, decoder, &(TiffLayout){.bits = 1, .samples = 1, .alpha_sample = 0});
+    else if (mask > 0)
+        decoder_fail(decoder, "is a TIFF whose mask cannot be read: %s", tiff_error());
 }
 
-static void read_converted_image(TIFF *tiff, Decoder *decoder, uint16_t photometric) {
+static void read_converted(TIFF *tiff, Decoder *decoder) {
     Image *image = decoder->image;
     char why[1024];
     if (!TIFFRGBAImageOK(tiff, why)) {
         decoder_fail(decoder, "is a kind of TIFF that cannot be read: %s", why);
         return;
     }
-    uint32_t void_color = nodata_color(tiff, image->nodata);
     image->type = SAMPLE_U8;
-    image->bands = photometric <= PHOTOMETRIC_MINISBLACK ? 1 : 3;
-    image->has_alpha |= void_color != 0;
-    image->nodata = image->nodata == 0 && photometric == PHOTOMETRIC_MINISBLACK ? 0 : NAN;
-    if (decoder_begin_samples(decoder))
-        read_converted(tiff, decoder, void_color);
+    image->bands = 3;
+    image->nodata = NAN;
+    if (!decoder_begin_samples(decoder))
+        return;
+    uint32_t *colors = CONTEXT_NEW_HOST(decoder->context, uint32_t, image_pixels(image));
+    int as_stored = tiff_short(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+    if (!colors || !TIFFReadRGBAImageOriented(tiff, image->width, image->height, colors, as_stored, 1)) {
+        decoder_fail(decoder, "is a TIFF that cannot be read: %s", tiff_error());
+        return;
+    }
+    uint8_t *out = image->samples;
+    for (size_t pixel = 0; pixel < image_pixels(image); pixel++)
+        for (int band = 0; band < 3 + image->has_alpha; band++)
+            *out++ = (uint8_t)(colors[pixel] >> 8 * band);
+    context_free(decoder->context, colors);
 }
 
 static void read_image(TIFF *tiff, Decoder *decoder) {
     Image *image = decoder->image;
+    TiffLayout layout = {.bits = tiff_short(tiff, TIFFTAG_BITSPERSAMPLE, 1),
+                         .samples = tiff_short(tiff, TIFFTAG_SAMPLESPERPIXEL, 1)};
     const char *nodata;
     image->is_tiff = true;
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &image->width);
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &image->height);
-    if (TIFFGetField(tiff, TIFFTAG_GDAL_NODATA, &nodata))
-        number_read(nodata + strspn(nodata, " "), nodata + strlen(nodata), &image->nodata);
+    if (TIFFGetField(tiff, TIFFTAG_GDAL_NODATA, &nodata) &&
+        number_read(nodata + strspn(nodata, " "), nodata + strlen(nodata), &image->nodata))
+        layout.blank = image->nodata;
     read_georeference(tiff, decoder);
     if (!image->georeference.has_transform) // a transform already says which way up it lies
-        decoder->orientation = short_field(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
-    image->has_alpha = ends_with_alpha(tiff);
-    image->bands = short_field(tiff, TIFFTAG_SAMPLESPERPIXEL, 1) - image->has_alpha;
+        decoder->orientation = tiff_short(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT);
+    layout.alpha_sample = find_alpha(tiff, layout.samples);
+    image->has_alpha = layout.alpha_sample >= 0;
+    image->bands = layout.samples - image->has_alpha;
 
-    uint16_t photometric = short_field(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
-    if (photometric == PHOTOMETRIC_YCBCR && short_field(tiff, TIFFTAG_COMPRESSION, 0) == COMPRESSION_JPEG) {
+    uint16_t photometric = tiff_short(tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    uint16_t compression = tiff_short(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+    if (photometric == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG) {
         TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
         photometric = PHOTOMETRIC_RGB;
     }
-    bool is_plain = photometric == PHOTOMETRIC_MINISBLACK || photometric == PHOTOMETRIC_RGB;
-    if (!is_plain || !find_sample_type(tiff, &image->type))
-        read_converted_image(tiff, decoder, photometric);
-    else if (decoder_begin_samples(decoder))
-        read_samples(tiff, decoder);
+    if (!TIFFIsCODECConfigured(compression))
+        decoder_fail(decoder,
+                     "is a TIFF with compression %d, which cannot be read; save it with Deflate or LZW",
+                     compression);
+    else if (photometric <= PHOTOMETRIC_MASK)
+        read_plain(tiff, decoder, photometric, &layout);
+    else
+        read_converted(tiff, decoder);
 }
 
 void decode_tiff(Decoder *decoder) {

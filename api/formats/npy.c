@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#define HEADER_SIZE 128 // a multiple of 64, so that the data can be mapped
+#define HEADER_SIZE 128                      // a multiple of 64, so that the data can be mapped
 #define PREAMBLE "\x93NUMPY\x01\x00\x76\x00" // the version, and the length of the rest of the header
 
 void npy_write_array(Sink *sink, const Array *array) {

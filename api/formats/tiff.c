@@ -57,9 +57,9 @@ static void describe(TIFF *tiff, const Array *labels) {
 static bool write_strips(Context *context, TIFF *tiff, const Array *labels) {
     size_t strip_size = strip_rows(labels) * labels->columns * sizeof(int32_t), size = array_bytes(labels);
     for (size_t at = 0; at < size; at += strip_size) {
-        if (!context_ok(context) || TIFFWriteEncodedStrip(tiff, (uint32_t)(at / strip_size),
-                                                          (char *)labels->data + at,
-                                                          (tmsize_t)MIN(strip_size, size - at)) < 0)
+        if (!context_ok(context) ||
+            TIFFWriteEncodedStrip(tiff, (uint32_t)(at / strip_size), (char *)labels->data + at,
+                                  (tmsize_t)MIN(strip_size, size - at)) < 0)
             return false;
     }
     return TIFFFlush(tiff);

@@ -7,7 +7,8 @@
 #define FIELD(name) offsetof(SegmentParams, name)
 #define MAX_WEIGHT 1e9
 
-static const char *const heuristics[] = {[SEGMENT_MUTUAL_BEST] = "mutual_best", [SEGMENT_BEST] = "best", NULL};
+static const char *const heuristics[] = {
+    [SEGMENT_MUTUAL_BEST] = "mutual_best", [SEGMENT_BEST] = "best", NULL};
 static const char *const measures[] = {[SEGMENT_PERIMETER] = "perimeter", [SEGMENT_EXTENT] = "extent", NULL};
 
 const Param segment_params[] = {

@@ -11,8 +11,8 @@ static Estimate estimate(const void *fields) {
     if (!image_read_header(params->image.bytes, params->image.size, &image, "image", NULL))
         return (Estimate){0};
     size_t loaded = image_read_memory(&image) + levels_memory(&image);
-    return (Estimate){loaded + segment_result_memory(&image, (uint32_t)params->min_size),
-                      segment_work_memory(&image), .prefers_gpu = image_pixels(&image) >= GPU_PIXELS};
+    return (Estimate){loaded + segment_result_memory(&image), segment_work_memory(&image),
+                      .prefers_gpu = image_pixels(&image) >= GPU_PIXELS};
 }
 
 static void run(Context *context, const void *params, const void *loaded, Result *result) {

@@ -148,8 +148,9 @@ typedef struct {
 
 static void draw_region(void *state, const Outline *outline) {
     const Drafter *drafter = state;
-    Shape shape = {SHAPE_AREA,          outline->points,     outline->count,
-                   outline->ring_sizes, outline->ring_count, .fill = drafter->mosaic->colors[outline->region]};
+    Shape shape = {SHAPE_AREA,          outline->points,
+                   outline->count,      outline->ring_sizes,
+                   outline->ring_count, .fill = drafter->mosaic->colors[outline->region]};
     drafter->sink->take(drafter->sink->state, &shape);
 }
 

@@ -9,7 +9,12 @@
 
 #define NO_RING UINT32_MAX
 
-enum { EAST, SOUTH, WEST, NORTH };
+enum {
+    EAST,
+    SOUTH,
+    WEST,
+    NORTH
+};
 
 typedef struct {
     uint32_t start; // a pixel whose top side is on the ring
@@ -19,8 +24,8 @@ typedef struct {
 typedef struct {
     const Regions *regions;
     uint32_t spacing;
-    uint8_t *is_walked;    // a bit for the top side of each pixel
-    Ring *rings;           // the outer one of each region, and then the holes
+    uint8_t *is_walked; // a bit for the top side of each pixel
+    Ring *rings;        // the outer one of each region, and then the holes
     size_t ring_count;
 } Tracer;
 

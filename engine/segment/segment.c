@@ -21,7 +21,7 @@ typedef struct {
     const SegmentPlan *plan;
     MergeArgs args;
     RegionPair *spare_pairs;
-    uint32_t pixels, pair_count;
+    uint32_t pixels;
     uint32_t max_groups;
 } Merger;
 
@@ -49,14 +49,14 @@ static void start(Merger *merger, const Levels *levels) {
     args->table = CONTEXT_NEW(context, uint32_t, table_size_for(2 * pixels));
     args->groups = CONTEXT_NEW(context, FollowerGroup, merger->max_groups);
     args->group_regions = context_alloc(context, merger->max_groups, REGION_SIZE(bands));
-    args->group_count = CONTEXT_NEW_ZEROED(context, uint32_t, 1);
+    args->tally = CONTEXT_NEW_ZEROED(context, RoundTally, 1);
 
     uint64_t mark = context_mark(context);
     args->levels = context_import(context, levels->levels, pixels * bands * (levels->is_wide ? 2 : 1));
     args->is_void = context_import(context, levels->is_void, pixels);
     segment_start(context, pixels, args);
     context_release(context, mark);
-    merger->pair_count = primitive_compact(context, args->marks, 2 * pixels, args->table);
+    args->pair_count = primitive_compact(context, args->marks, 2 * pixels, args->table);
 }
 
 // The list only shrinks, so two buffers of its first two sizes serve every round.
@@ -64,14 +64,14 @@ static void swap_pairs(Merger *merger) {
     MergeArgs *args = &merger->args;
     RegionPair *spare = merger->spare_pairs;
     args->old_pairs = merger->spare_pairs = args->pairs;
-    args->pairs = spare ? spare : CONTEXT_NEW(merger->context, RegionPair, merger->pair_count);
+    args->pairs = spare ? spare : CONTEXT_NEW(merger->context, RegionPair, args->pair_count);
 }
 
 // Returns whether anything merged: each merge takes at least one pair off the list.
 static bool run_round(Merger *merger) {
     Context *context = merger->context;
     MergeArgs *args = &merger->args;
-    uint32_t count = merger->pair_count;
+    uint32_t count = args->pair_count;
     swap_pairs(merger);
     args->table_size = table_size_for(count);
     args->table_scale = ((uint64_t)args->table_size << 32) / merger->pixels;
@@ -84,9 +84,9 @@ static bool run_round(Merger *merger) {
     segment_release(context, count, args);
     context_fill(context, args->table, 0xff, args->table_size * sizeof *args->table);
     segment_contract(context, count, args);
-    merger->pair_count = primitive_compact(context, args->marks, count, args->table);
+    args->pair_count = primitive_compact(context, args->marks, count, args->table);
     args->round++;
-    return merger->pair_count < count;
+    return args->pair_count < count;
 }
 
 // Stops after a round that merged nothing, which leaves `pairs` whole and up to date.
@@ -95,12 +95,12 @@ static void run_rounds(Merger *merger, const char *stage) {
     bool is_best = merger->plan->heuristic == SEGMENT_BEST;
     for (int round = 0;; round++) {
         // The work still to come is about in proportion to the pairs that are left.
-        if (!context_progress(merger->context, stage, 0.95 * (1 - 0.5 * merger->pair_count / merger->pixels)))
+        if (!context_progress(merger->context, stage, 0.95 * (1 - 0.5 * args->pair_count / merger->pixels)))
             return;
         double ramp = is_best && !args->min_size ? MIN(1.0, (round + 1.0) / RAMP_ROUNDS) : 1;
         args->round_threshold = args->threshold * (ramp * ramp);
         args->pairs_by_rank = is_best || round >= MUTUAL_ROUNDS;
-        if (merger->pair_count == 0 || (!run_round(merger) && ramp == 1))
+        if (args->pair_count == 0 || (!run_round(merger) && ramp == 1))
             return;
     }
 }
@@ -135,19 +135,18 @@ void segment_image(Context *context, const SegmentPlan *plan, const Levels *leve
     }
     free_scratch(&merger);
     context_progress(context, "labels", 0.95);
-    segment_store(context, &merger.args, merger.pair_count, levels, result);
+    segment_store(context, &merger.args, levels, result);
 }
 
-// What the rounds hold. If hardly anything merges, storing needs more, but by then as the result's arrays.
+// The rounds take the most. Storing reuses what they free, apart from the result's own arrays.
 size_t segment_work_memory(const Image *image) {
     size_t region = REGION_SIZE(image->bands), pair = 2 * sizeof(RegionPair) + 2 * sizeof(uint32_t) + 1;
     size_t pixel = sizeof(RegionNode) + region + 2 * pair + (sizeof(FollowerGroup) + region) / 3 + 1;
     return image_pixels(image) * pixel + ((size_t)1 << 20);
 }
 
-size_t segment_result_memory(const Image *image, uint32_t min_size) {
-    size_t region = 40 + 16 * (size_t)image->bands, edge = 12, pixels = image_pixels(image);
-    // No data can cut off regions of any size, though not more than one in two pixels.
-    size_t regions = min_size > 1 ? pixels / 2 + 1 : pixels;
-    return 4 * pixels + regions * region + 2 * pixels * edge + ((size_t)1 << 20);
+// As if nothing merged.
+size_t segment_result_memory(const Image *image) {
+    size_t label = 4, region = 40 + 16 * (size_t)image->bands, edge = 12;
+    return image_pixels(image) * (label + region + 2 * edge) + ((size_t)1 << 20);
 }

@@ -26,4 +26,4 @@ void segment_image(Context *context, const SegmentPlan *plan, const Levels *leve
 
 // Upper bounds from the header: what segment_image takes from the back end, and the size of its result.
 size_t segment_work_memory(const Image *image);
-size_t segment_result_memory(const Image *image, uint32_t min_size);
+size_t segment_result_memory(const Image *image);

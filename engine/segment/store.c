@@ -81,12 +81,11 @@ static void measure_samples(Context *context, const Image *image, Result *result
                            (double *)result_data(result, "means"),
                            (double *)result_data(result, "stddevs"),
                            NULL};
-    measuring.sums = CONTEXT_NEW_HOST(context, double, measuring.count * (size_t)image->bands);
+    measuring.sums = CONTEXT_NEW_HOST(context, double, measuring.count *(size_t)image->bands);
     context_parallel(context, (size_t)image->bands, measure_band, &measuring);
 }
 
-void segment_store(Context *context, const MergeArgs *merged, uint32_t pair_count, const Levels *levels,
-                   Result *result) {
+void segment_store(Context *context, const MergeArgs *merged, const Levels *levels, Result *result) {
     const Image *image = &levels->image;
     LabelArgs args = {.criterion = merged->criterion,
                       .width = image->width,
@@ -99,7 +98,7 @@ void segment_store(Context *context, const MergeArgs *merged, uint32_t pair_coun
     size_t count = number_regions(context, &args), bands = args.criterion.bands;
     describe_regions(context, &args, count);
     args.label_bits = bits_needed(count);
-    list_edges(context, &args, pair_count);
+    list_edges(context, &args, merged->pair_count);
 
     context_progress(context, "result", 0.98);
     result_take(result, context, "labels", ARRAY_I32, image->height, image->width, args.labels);
@@ -109,8 +108,8 @@ void segment_store(Context *context, const MergeArgs *merged, uint32_t pair_coun
     result_take(result, context, "stddevs", ARRAY_F64, count, bands, args.deviations);
     result_take(result, context, "bboxes", ARRAY_U32, count, 4, args.boxes);
     result_take(result, context, "centroids", ARRAY_F64, count, 2, args.centroids);
-    result_take(result, context, "edges", ARRAY_U32, pair_count, 2, args.edges);
-    result_take(result, context, "borders", ARRAY_U32, pair_count, 0, args.borders);
+    result_take(result, context, "edges", ARRAY_U32, merged->pair_count, 2, args.edges);
+    result_take(result, context, "borders", ARRAY_U32, merged->pair_count, 0, args.borders);
     result_copy(result, context, "value_range", ARRAY_F64, 2, 0, levels->range);
     result_copy(result, context, "rounds", ARRAY_U32, 1, 0, &merged->round);
     // A picture has a white; a measurement has none.
@@ -121,5 +120,6 @@ void segment_store(Context *context, const MergeArgs *merged, uint32_t pair_coun
     if (levels->is_rounded && context_ok(context))
         measure_samples(context, image, result);
     if (count == 0)
-        context_warn(context, "no_data", "every pixel is transparent or has no data, so there are no regions");
+        context_warn(context, "no_data",
+                     "every pixel is transparent or has no data, so there are no regions");
 }

@@ -7,12 +7,22 @@
 #define FIXED_ONE 1024.0
 #define PAIR_INDEX_BITS 28 // a table entry has a few bits of the pair's hash above them
 #define NEAR_PROBES 8
+#define LOOKAHEAD 24 // pairs
 
 // A pair's mark from segment_match to segment_release, and then from segment_contract to segment_choose.
-enum { MARK_APART, MARK_MATES, MARK_A_FOLLOWS, MARK_B_FOLLOWS };
-enum { MARK_GONE, MARK_UNCHANGED, MARK_CHANGED };
+enum {
+    MARK_APART,
+    MARK_MATES,
+    MARK_A_FOLLOWS,
+    MARK_B_FOLLOWS
+};
+enum {
+    MARK_GONE,
+    MARK_UNCHANGED,
+    MARK_CHANGED
+};
 
-// Locked instructions would be a third of one core's time.
+// Locked instructions are slow, and stop a CPU from overlapping its cache misses.
 #define IS_ALONE(a) (!KERNEL_ON_GPU && (a)->is_alone)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses
@@ -54,6 +64,17 @@ KERNEL_FN uint64_t pair_key(const MergeArgs *a, RegionPair pair) {
 KERNEL_FN Region *record_of(const MergeArgs *a, uint32_t region) {
     return region_at(&a->criterion, a->regions, region);
 }
+
+// Regions thin out in memory as they merge, and a CPU would wait for each. These ask for them ahead of time.
+#if KERNEL_ON_GPU
+#define PREFETCH(address) (void)(address)
+#else
+#define PREFETCH(address) __builtin_prefetch(address)
+#endif
+#define IS_AHEAD(a, i, distance) (!KERNEL_ON_GPU && (i) + (distance) < (a)->pair_count)
+#define PREFETCH_NODES(a, pair) (PREFETCH(&(a)->nodes[(pair).a]), PREFETCH(&(a)->nodes[(pair).b]))
+#define PREFETCH_RECORD(a, region)                                                                           \
+    (PREFETCH(record_of(a, region)), PREFETCH((const char *)record_of(a, (region) + 1) - 1))
 
 KERNEL_FN bool has_data(const MergeArgs *a, uint32_t pixel) {
     return !a->is_void || !a->is_void[pixel];
@@ -109,6 +130,12 @@ KERNEL_FN RegionPair pair_carried(const MergeArgs *a, uint32_t old) {
 }
 
 KERNEL(segment_choose, MergeArgs) {
+    if (a->old_pairs && IS_AHEAD(a, i, 2 * LOOKAHEAD)) {
+        PREFETCH_NODES(a, a->old_pairs[a->table[i + 2 * LOOKAHEAD]]);
+        RegionPair soon = pair_renamed(a, &a->old_pairs[a->table[i + LOOKAHEAD]]);
+        PREFETCH_RECORD(a, soon.a);
+        PREFETCH_RECORD(a, soon.b);
+    }
     RegionPair pair = pair_carried(a, a->table[i]);
     a->pairs[i] = pair;
     bool is_cheap = pair.cost < (float)a->round_threshold;
@@ -120,6 +147,8 @@ KERNEL(segment_choose, MergeArgs) {
 }
 
 KERNEL(segment_claim, MergeArgs) {
+    if (IS_AHEAD(a, i, 2 * LOOKAHEAD))
+        PREFETCH_NODES(a, a->pairs[i + 2 * LOOKAHEAD]);
     RegionPair pair = a->pairs[i];
     uint64_t key = pair_key(a, pair);
     uint32_t rank_a = a->nodes[pair.a].choice == key ? scramble(pair.a, a->round) : SEGMENT_NONE;
@@ -165,7 +194,7 @@ KERNEL_FN uint32_t larger_of(const MergeArgs *a, uint32_t one, uint32_t other) {
 }
 
 KERNEL_FN void open_group(const MergeArgs *a, uint32_t host) {
-    uint32_t index = add_u32(a, a->group_count, 1);
+    uint32_t index = add_u32(a, &a->tally->groups, 1);
     a->nodes[host].group = index;
     a->groups[index].heterogeneity = 0;
     a->groups[index].host = host;
@@ -206,6 +235,8 @@ KERNEL_FN uint8_t match_pair(const MergeArgs *a, RegionPair pair) {
 }
 
 KERNEL(segment_match, MergeArgs) {
+    if (IS_AHEAD(a, i, 2 * LOOKAHEAD))
+        PREFETCH_NODES(a, a->pairs[i + 2 * LOOKAHEAD]);
     a->marks[i] = match_pair(a, a->pairs[i]);
 }
 
@@ -233,6 +264,13 @@ KERNEL_FN void add_follower(const MergeArgs *a, uint32_t group, const Region *fo
 }
 
 KERNEL(segment_gather, MergeArgs) {
+    if (IS_AHEAD(a, i, 2 * LOOKAHEAD)) {
+        RegionPair soon = a->pairs[i + 2 * LOOKAHEAD];
+        bool merges = a->marks[i + 2 * LOOKAHEAD] != MARK_APART;
+        PREFETCH_NODES(a, soon);
+        PREFETCH_RECORD(a, merges ? soon.a : 0);
+        PREFETCH_RECORD(a, merges ? soon.b : 0);
+    }
     RegionPair pair = a->pairs[i];
     uint32_t host = a->nodes[pair.a].parent;
     if (host != a->nodes[pair.b].parent)
@@ -252,21 +290,23 @@ KERNEL(segment_gather, MergeArgs) {
 }
 
 KERNEL(segment_judge, MergeArgs) {
-    if (i >= *a->group_count)
+    if (i >= a->tally->groups)
         return;
     uint32_t host = a->groups[i].host;
     const Region *followers = region_at(&a->criterion, a->group_regions, i);
     double heterogeneity = region_union_heterogeneity(&a->criterion, record_of(a, host), followers, 0);
     double before = record_of(a, host)->heterogeneity + (double)a->groups[i].heterogeneity / FIXED_ONE;
-    if (a->min_size || heterogeneity - before < a->nodes[host].followers * a->round_threshold)
+    if (a->min_size || heterogeneity - before < a->nodes[host].followers * a->round_threshold) {
         grow(a, host, followers, 0, heterogeneity);
-    else
+    } else {
         a->nodes[host].group = SEGMENT_NONE;
+        raise_u32(a, &a->tally->has_refusals, 1);
+    }
     a->nodes[host].followers = 0;
 }
 
 KERNEL(segment_release, MergeArgs) {
-    if (a->marks[i] < MARK_A_FOLLOWS)
+    if (!a->tally->has_refusals || a->marks[i] < MARK_A_FOLLOWS)
         return;
     uint32_t follower = a->marks[i] == MARK_A_FOLLOWS ? a->pairs[i].a : a->pairs[i].b;
     if (a->nodes[a->nodes[follower].parent].group == SEGMENT_NONE)
@@ -327,7 +367,9 @@ KERNEL_FN uint8_t contract_pair(const MergeArgs *a, uint32_t index) {
 }
 
 KERNEL(segment_contract, MergeArgs) {
+    if (IS_AHEAD(a, i, 2 * LOOKAHEAD))
+        PREFETCH_NODES(a, a->pairs[i + 2 * LOOKAHEAD]);
     if (i == 0)
-        *a->group_count = 0;
+        a->tally->groups = a->tally->has_refusals = 0;
     a->marks[i] = contract_pair(a, i);
 }

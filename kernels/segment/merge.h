@@ -30,6 +30,10 @@ typedef struct {
 } FollowerGroup;
 
 typedef struct {
+    uint32_t groups, has_refusals;
+} RoundTally;
+
+typedef struct {
     Criterion criterion;
     uint32_t width, height;
     const void *levels;     // uint8_t or uint16_t for each band of each pixel
@@ -40,6 +44,7 @@ typedef struct {
     RegionNode *nodes; // for each pixel
     void *regions;     // likewise
     RegionPair *pairs;
+    uint32_t pair_count;
     const RegionPair *old_pairs; // the last round's; NULL in the first, where they are the pixel grid's
     uint8_t *marks;              // for each pair
     uint32_t *table;             // finds duplicate pairs; between rounds it lists the pairs that remain
@@ -47,7 +52,7 @@ typedef struct {
     uint64_t table_scale; // slots for each pixel, in 32.32 fixed point
     FollowerGroup *groups;
     void *group_regions; // the sum of each group's records
-    uint32_t *group_count;
+    RoundTally *tally;   // starts zeroed
 
     uint32_t round;
     double threshold;       // scale²
@@ -72,7 +77,7 @@ KERNEL_DECLARE(segment_match, MergeArgs);
 // For each pair: merges mates, and sums up followers.
 KERNEL_DECLARE(segment_gather, MergeArgs);
 
-// For each group, up to `group_count`: the host takes all its followers or none.
+// For each group, up to the tally: the host takes all its followers or none.
 KERNEL_DECLARE(segment_judge, MergeArgs);
 
 // For each pair: frees a follower that was refused.

@@ -8,7 +8,10 @@
 #include <stdlib.h>
 
 #define SEGMENT(params) "{\"type\": \"segment\", \"params\": {\"image\": {\"path\": \"input\"}" params "}}"
-#define TILED(side) .make_input = make_tiled, .argument = &(const int){side}
+#define TILED(side)                                                                                          \
+    .make_input = make_tiled, .argument = &(const int) {                                                     \
+        side                                                                                                 \
+    }
 
 static uint8_t scene[1 << 20];
 static size_t scene_size;
