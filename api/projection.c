@@ -1,6 +1,6 @@
 #include "api/projection.h"
 
-#include "api/allocate.h"
+#include "api/text.h"
 
 #include <ctype.h>
 #include <geo_normalize.h>
@@ -10,6 +10,7 @@
 #include <geovalues.h>
 #include <math.h>
 #include <proj.h>
+#include <proj_experimental.h>
 #include <xtiffio.h>
 
 struct Projection {
@@ -41,47 +42,100 @@ void projection_close(Projection *projection) {
     free(projection);
 }
 
-// Closes the projection if the definition cannot be used.
-static Projection *define(Projection *projection, const char *definition) {
-    PJ *operation =
-        definition[0] ? proj_create_crs_to_crs(projection->context, definition, "OGC:CRS84", NULL) : NULL;
+// Takes over `system`, which may be NULL. Closes the projection if the system cannot be used.
+static Projection *define(Projection *projection, PJ *system) {
+    PJ *degrees = proj_create(projection->context, "OGC:CRS84");
+    PJ *operation = system && degrees
+                        ? proj_create_crs_to_crs_from_pj(projection->context, system, degrees, NULL, NULL)
+                        : NULL;
     projection->operation =
         operation ? proj_normalize_for_visualization(projection->context, operation) : NULL;
     proj_destroy(operation);
+    proj_destroy(degrees);
+    proj_destroy(system);
     if (projection->operation)
         return projection;
     projection_close(projection);
     return NULL;
 }
 
+static PJ *system_with_code(PJ_CONTEXT *context, long code) {
+    char name[32];
+    snprintf(name, sizeof name, "%ld", code);
+    return proj_create_from_database(context, "EPSG", name, PJ_CATEGORY_CRS, false, NULL);
+}
+
 // Only a code is taken from the name: PROJ would open the files that a full definition names.
 Projection *projection_named(const char *name) {
     const char *code = strrchr(name, strchr(name, '/') ? '/' : ':');
-    char definition[32] = "";
+    Projection *projection = projection_new();
+    PJ *system = NULL;
     if (code && strcmp(code + 1, "CRS84") == 0)
-        snprintf(definition, sizeof definition, "OGC:CRS84");
+        system = proj_create(projection->context, "OGC:CRS84");
     else if (code && strcasestr(name, "EPSG") && isdigit((unsigned char)code[1]))
-        snprintf(definition, sizeof definition, "EPSG:%ld", strtol(code + 1, NULL, 10));
-    return define(projection_new(), definition);
+        system = system_with_code(projection->context, strtol(code + 1, NULL, 10));
+    return define(projection, system);
 }
 
-// An EPSG code where the file gives one, since that keeps the datum; else what its parameters add up to.
-static void describe_keys(GTIF *keys, char *definition, size_t room) {
+static bool is_code(short code) {
+    return code > 0 && code != KvUserDefined;
+}
+
+// GDAL and ArcGIS write what the keys cannot say, such as Mollweide, as WKT among the citations.
+// WKT with a PROJ definition inside it could name files, and is not taken.
+static PJ *system_in_citation(PJ_CONTEXT *context, const char *citations) {
+    static const char heading[] = "ESRI PE String = ";
+    const char *start = strstr(citations, heading);
+    if (!start)
+        return NULL;
+    char *wkt = copy_text(start + strlen(heading));
+    wkt[strcspn(wkt, "|")] = '\0';
+    bool is_plain = strncmp(wkt, "PROJCS[", 7) == 0 && !strchr(wkt, '=') && !strcasestr(wkt, "EXTENSION");
+    PJ *system = is_plain ? proj_create_from_wkt(context, wkt, NULL, NULL, NULL) : NULL;
+    free(wkt);
+    return system;
+}
+
+// libgeotiff's definition rounds the scale factor and leaves out the datum, which can be worth 200 m.
+static PJ *system_of_parameters(PJ_CONTEXT *context, GTIFDefn *parts) {
+    char *text = GTIFGetProj4Defn(parts);
+    if (!text)
+        return NULL;
+    Text definition;
+    Sink *sink = text_open(&definition);
+    for (int i = 0; i < parts->nParms; i++) // of two values PROJ takes the first
+        if (strstr(text, "+k=") &&
+            (parts->ProjParmId[i] == ProjScaleAtNatOriginGeoKey || parts->ProjParmId[i] == ProjScaleAtCenterGeoKey))
+            sink_printf(sink, "+k=%.17g ", parts->ProjParm[i]);
+    sink_printf(sink, "%s +type=crs", text);
+    GTIFFreeMemory(text);
+    bool has_shift = !is_code(parts->GCS) && (parts->TOWGS84Count == 3 || parts->TOWGS84Count == 7);
+    for (int i = 0; has_shift && i < parts->TOWGS84Count; i++)
+        sink_printf(sink, "%s%.17g", i == 0 ? " +towgs84=" : ",", parts->TOWGS84[i]);
+    text = text_close(&definition);
+    PJ *system = strstr(text, "+proj=") ? proj_create(context, text) : NULL;
+    free(text);
+
+    PJ *base = system && is_code(parts->GCS) ? system_with_code(context, parts->GCS) : NULL;
+    if (!base)
+        return system;
+    PJ *rebased = proj_crs_alter_geodetic_crs(context, system, base);
+    proj_destroy(base);
+    proj_destroy(system);
+    return rebased;
+}
+
+// An EPSG code where the file gives one; else what its parameters add up to.
+static PJ *system_of_keys(PJ_CONTEXT *context, GTIF *keys) {
     GTIFDefn *parts = GTIFAllocDefn();
-    if (parts && GTIFGetDefn(keys, parts)) {
-        bool is_projected = parts->Model == ModelTypeProjected;
-        unsigned code = (unsigned short)(is_projected ? parts->PCS : parts->GCS);
-        char *text = NULL;
-        if (!is_projected && parts->Model != ModelTypeGeographic)
-            definition[0] = '\0';
-        else if (code > 0 && code != KvUserDefined)
-            snprintf(definition, room, "EPSG:%u", code);
-        else if ((text = GTIFGetProj4Defn(parts)) && strstr(text, "+proj="))
-            snprintf(definition, room, "%s +type=crs", text);
-        if (text)
-            GTIFFreeMemory(text);
+    PJ *system = NULL;
+    if (parts && GTIFGetDefn(keys, parts) &&
+        (parts->Model == ModelTypeProjected || parts->Model == ModelTypeGeographic)) {
+        short code = (short)(parts->Model == ModelTypeProjected ? parts->PCS : parts->GCS);
+        system = is_code(code) ? system_with_code(context, code) : system_of_parameters(context, parts);
     }
     GTIFFreeDefn(parts);
+    return system;
 }
 
 Projection *projection_of_image(const Georeference *georeference) {
@@ -99,14 +153,14 @@ Projection *projection_of_image(const Georeference *georeference) {
     TIFFMethod methods;
     GTIFSetSimpleTagsMethods(&methods);
     GTIF *keys = GTIFNewWithMethodsEx(tags, &methods, ignore_geotiff, NULL);
-    char definition[1024] = "";
+    PJ *system = NULL;
     if (keys) {
         GTIFAttachPROJContext(keys, projection->context);
-        describe_keys(keys, definition, sizeof definition);
+        system = system_of_keys(projection->context, keys);
         GTIFFree(keys);
     }
     ST_Destroy(tags);
-    return define(projection, definition);
+    return define(projection, system ? system : system_in_citation(projection->context, georeference->text));
 }
 
 static bool transform(Projection *projection, PJ_DIRECTION direction, double point[2]) {

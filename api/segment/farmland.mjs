@@ -1,6 +1,7 @@
 // Draws the examples' image, an invented coast seen from the air. To make it again:
 //
 //   node farmland.mjs | convert ppm:- -resize 50% -quality 80 -sampling-factor 1x1 jpg:- | base64 -w0 >farmland.base64
+import process from 'node:process';
 
 const WIDTH = 480;
 const HEIGHT = 360;

@@ -3,7 +3,7 @@
 #include "api/segment/request.h"
 
 // Below this many pixels, a GPU's launches take longer than a CPU's work.
-#define GPU_PIXELS 10000
+#define GPU_PIXELS 2000
 
 static Estimate estimate(const void *fields) {
     const SegmentParams *params = fields;

@@ -70,7 +70,7 @@ typedef struct {
     double middle;          // the longitude of the image's centre
 } PolygonWriter;
 
-// An image across the 180th meridian gets longitudes past 180, so that its polygons stay whole.
+// An image across the 180th meridian gets longitudes past 180 or -180, so that its polygons stay whole.
 static bool place_point(const PolygonWriter *writer, double point[2]) {
     georeference_from_pixel(&writer->georeference, point);
     if (!projection_to_degrees(writer->projection, point))

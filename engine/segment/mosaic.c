@@ -23,13 +23,17 @@ static void find_extremes(const Regions *regions, size_t band, double range[2]) 
     }
 }
 
-// From the regions under scattered pixels. Leaves `range` alone if the band is the same everywhere.
+// From scattered pixels, each imitated by its region's mean and deviation, so that the contrast is much the
+// same at every scale. Leaves `range` alone if the band is the same everywhere.
 static void find_stretch(const Regions *regions, size_t band, double *samples, double range[2]) {
     size_t count = 0;
     for (size_t i = 0; i < STRETCH_SAMPLES; i++) {
         int32_t label = regions->labels[random_hash(0, i) % (regions->width * regions->height)];
-        if (label >= 0)
-            samples[count++] = regions->means[(size_t)label * regions->bands + band];
+        if (label < 0)
+            continue;
+        size_t index = (size_t)label * regions->bands + band;
+        samples[count] = regions->means[index] + sqrt(3) * random_signed(1, i) * regions->deviations[index];
+        count += isfinite(samples[count]) != 0;
     }
     qsort(samples, count, sizeof *samples, compare_doubles);
     size_t clipped = (size_t)(CLIPPED_SHARE * (double)count);
