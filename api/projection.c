@@ -44,7 +44,8 @@ void projection_close(Projection *projection) {
 
 // Takes over `system`, which may be NULL. Closes the projection if the system cannot be used.
 static Projection *define(Projection *projection, PJ *system) {
-    PJ *degrees = proj_create(projection->context, "OGC:CRS84");
+    // Not OGC:CRS84, to which PROJ picks other datum shifts than GDAL does.
+    PJ *degrees = proj_create(projection->context, "EPSG:4326");
     PJ *operation = system && degrees
                         ? proj_create_crs_to_crs_from_pj(projection->context, system, degrees, NULL, NULL)
                         : NULL;
@@ -104,8 +105,8 @@ static PJ *system_of_parameters(PJ_CONTEXT *context, GTIFDefn *parts) {
     Text definition;
     Sink *sink = text_open(&definition);
     for (int i = 0; i < parts->nParms; i++) // of two values PROJ takes the first
-        if (strstr(text, "+k=") &&
-            (parts->ProjParmId[i] == ProjScaleAtNatOriginGeoKey || parts->ProjParmId[i] == ProjScaleAtCenterGeoKey))
+        if (strstr(text, "+k=") && (parts->ProjParmId[i] == ProjScaleAtNatOriginGeoKey ||
+                                    parts->ProjParmId[i] == ProjScaleAtCenterGeoKey))
             sink_printf(sink, "+k=%.17g ", parts->ProjParm[i]);
     sink_printf(sink, "%s +type=crs", text);
     GTIFFreeMemory(text);

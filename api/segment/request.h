@@ -15,8 +15,8 @@ typedef struct {
 
 extern const Param segment_params[];
 
-void segment_settle(void *params, Faults *faults);
+void segment_settle(void *fields, Faults *faults);
 
 // These take settled parameters. Loading gives Levels.
-const void *segment_load(Context *context, const void *params);
+const void *segment_load(Context *context, const void *fields);
 SegmentPlan segment_plan_of(const SegmentParams *params, int bands);

@@ -52,7 +52,8 @@ export function decodePng(bytes) {
     assert.equal(rows[row], 1, 'each row holds differences from the left');
     for (let i = row + 1 + channels; i < row + stride; i++) rows[i] += rows[i - channels];
   }
-  const at = (x, y) => [...rows.subarray(y * stride + 1 + x * channels).subarray(0, channels), 255].slice(0, 4);
+  const at = (x, y) =>
+    [...rows.subarray(y * stride + 1 + x * channels).subarray(0, channels), 255].slice(0, 4);
   return { width, height, at };
 }
 

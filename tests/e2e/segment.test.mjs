@@ -13,7 +13,10 @@ const CLEAR = [0, 0, 0, 0];
 // A blue square on red, with a transparent last column.
 const flagAt = (x, y) => (x === 7 ? CLEAR : x >= 2 && x < 5 && y >= 1 && y < 4 ? BLUE : RED);
 const flag = encodePng(8, 6, flagAt);
-const segment = (bytes, params) => ({ type: 'segment', params: { image: dataUrl(bytes), scale: 5, ...params } });
+const segment = (bytes, params) => ({
+  type: 'segment',
+  params: { image: dataUrl(bytes), scale: 5, ...params },
+});
 const regionsOf = (bytes, params) => JSON.parse(run(segment(bytes, params), ['json']).files.json).regions;
 
 test('every format shows the same two regions', () => {
@@ -96,7 +99,15 @@ test('band_weights, nodata and min_size do as they say', () => {
 test('one pixel, and no pixel with data, still give every format', () => {
   for (const color of [RED, CLEAR]) {
     const pixel = encodePng(1, 1, () => color);
-    const { job, files } = run(segment(pixel), ['json', 'png', 'svg', 'geojson', 'npy', 'tiff', 'safetensors']);
+    const { job, files } = run(segment(pixel), [
+      'json',
+      'png',
+      'svg',
+      'geojson',
+      'npy',
+      'tiff',
+      'safetensors',
+    ]);
     assert.equal(JSON.parse(files.geojson).features.length, color === RED ? 1 : 0);
     assert.deepEqual(decodePng(files.png).at(0, 0), color);
     assert.deepEqual(

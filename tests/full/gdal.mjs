@@ -32,7 +32,10 @@ export function rawRaster(width, height, bands, sampleAt) {
 /** Returns the path of what gdal_translate makes of a file. */
 export function translate(source, options, name = 'image.tif') {
   const path = join(scratch(), name);
-  tool('gdal_translate', [...(Array.isArray(options) ? options : options.split(' ')), source, path].filter(Boolean));
+  tool(
+    'gdal_translate',
+    [...(Array.isArray(options) ? options : options.split(' ')), source, path].filter(Boolean),
+  );
   return path;
 }
 

@@ -8,12 +8,15 @@ import { rawRaster, readSamples, tool, translate, without } from './gdal.mjs';
 
 const [WIDTH, HEIGHT] = [45, 37];
 const wave = (x, y, band) => (x < 32 && y < 16 ? 0 : ((x * 7 + y * y + 41 * band) % 251) / 250);
-const waves = (bands, low, high) => rawRaster(WIDTH, HEIGHT, bands, (...at) => low + (high - low) * wave(...at));
+const waves = (bands, low, high) =>
+  rawRaster(WIDTH, HEIGHT, bands, (...at) => low + (high - low) * wave(...at));
 
 /** A file's samples as the service reads them, with NaN for no data: merging pixels is made too costly. */
 function ourSamples(path) {
   const params = { image: { path }, scale: 0.001, shape: 1, compactness: 1 };
-  const { labels, means } = readSafetensors(run({ type: 'segment', params }, ['safetensors']).files.safetensors);
+  const { labels, means } = readSafetensors(
+    run({ type: 'segment', params }, ['safetensors']).files.safetensors,
+  );
   const bands = means.shape[1];
   return Array.from({ length: labels.data.length * bands }, (_, i) => {
     const label = labels.data[Math.floor(i / bands)];
@@ -23,7 +26,9 @@ function ourSamples(path) {
 
 function assertSamples(ours, theirs, tolerance = 0) {
   assert.equal(ours.length, theirs.length);
-  const at = ours.findIndex((value, i) => !Object.is(value, theirs[i]) && !(Math.abs(value - theirs[i]) <= tolerance));
+  const at = ours.findIndex(
+    (value, i) => !Object.is(value, theirs[i]) && !(Math.abs(value - theirs[i]) <= tolerance),
+  );
   assert.equal(at, -1, `sample ${at} is ${ours[at]}, not ${theirs[at]}`);
 }
 
@@ -93,16 +98,29 @@ describe("GDAL's TIFFs", { skip: without('gdal_translate') }, () => {
   });
 
   test('fewer than eight bits are scaled to eight', () => {
-    for (const [bits, more] of [[1, '-co COMPRESS=CCITTFAX4'], [1, TILED], [2, ''], [4, TILED]]) {
+    for (const [bits, more] of [
+      [1, '-co COMPRESS=CCITTFAX4'],
+      [1, TILED],
+      [2, ''],
+      [4, TILED],
+    ]) {
       const top = 2 ** bits - 1;
       const path = translate(waves(1, 0, top), `-ot Byte -co NBITS=${bits} ${more}`);
       assertSamples(ourSamples(path), readSamples(path, `-scale 0 ${top} 0 255`), 1e-9);
     }
   });
 
-  for (const [type, nodata] of [['Byte', 255], ['Int16', -9999], ['Float32', -3.4028234663852886e38], ['Float32', 0.1], ['Float32', NaN]]) {
+  for (const [type, nodata] of [
+    ['Byte', 255],
+    ['Int16', -9999],
+    ['Float32', -3.4028234663852886e38],
+    ['Float32', 0.1],
+    ['Float32', NaN],
+  ]) {
     test(`no data as ${nodata} in ${type}, sparse or not`, () => {
-      const source = rawRaster(WIDTH, HEIGHT, 2, (x, y, band) => (wave(x, y, 0) ? 200 * wave(x, y, band) : nodata));
+      const source = rawRaster(WIDTH, HEIGHT, 2, (x, y, band) =>
+        wave(x, y, 0) ? 200 * wave(x, y, band) : nodata,
+      );
       for (const layout of ['', `${TILED} -co SPARSE_OK=YES`]) {
         const path = translate(source, `-ot ${type} -a_nodata ${String(nodata).toLowerCase()} ${layout}`);
         assertSamples(ourSamples(path), gdalSamples(path));
@@ -116,7 +134,10 @@ describe("GDAL's TIFFs", { skip: without('gdal_translate') }, () => {
       const path = translate(bytes, options);
       assertSamples(ourSamples(path), gdalSamples(path));
     }
-    const path = translate(bytes, '-b 2 -b 1 -b 3 -colorinterp gray,alpha,undefined -co PHOTOMETRIC=MINISBLACK');
+    const path = translate(
+      bytes,
+      '-b 2 -b 1 -b 3 -colorinterp gray,alpha,undefined -co PHOTOMETRIC=MINISBLACK',
+    );
     const alpha = readSamples(bytes, '-b 1');
     const expected = readSamples(bytes, '-b 2 -b 3').map((value, i) => (alpha[i >> 1] ? value : NaN));
     assertSamples(ourSamples(path), expected);
@@ -149,7 +170,8 @@ describe("ImageMagick's files", { skip: without('convert') }, () => {
     tool('convert', `rose: -depth 8 ${options} ${path}`);
     return path;
   }
-  const shown = (path, as = 'rgb') => tool('convert', `${path} -auto-orient -colorspace sRGB -depth 8 ${as}:-`);
+  const shown = (path, as = 'rgb') =>
+    tool('convert', `${path} -auto-orient -colorspace sRGB -depth 8 ${as}:-`);
 
   for (const [name, options, as, tolerance] of [
     ['plain.jpg', ''],

@@ -11,7 +11,8 @@ const describeFile = (path) => JSON.parse(tool('gdalinfo', ['-json', path]));
 const noise = (x, y) => Math.abs(Math.sin(x * 12.9898 + y * 78.233) * 43758.5453) % 1;
 
 function assertValid({ job, paths }) {
-  const sql = 'SELECT COUNT(*) n, SUM(ST_IsValid(geometry) = 1 AND ST_IsPolygonCCW(geometry)) valid FROM result';
+  const sql =
+    'SELECT COUNT(*) n, SUM(ST_IsValid(geometry) = 1 AND ST_IsPolygonCCW(geometry)) valid FROM result';
   assert.deepEqual(query(paths.geojson, sql), [{ n: job.summary.regions, valid: job.summary.regions }]);
 }
 
@@ -33,12 +34,17 @@ function assertLiesOn(source, result) {
 }
 
 describe('segments in GDAL', { skip: without('gdal_translate') }, () => {
-  const speckles = () => translate(rawRaster(70, 50, 1, (x, y) => 100 * Math.floor(2.3 * noise(x, y))), '-ot Byte');
+  const speckles = () =>
+    translate(
+      rawRaster(70, 50, 1, (x, y) => 100 * Math.floor(2.3 * noise(x, y))),
+      '-ot Byte',
+    );
 
   test('polygons are valid where regions touch themselves, and have their areas', () => {
     const result = segment(speckles(), { scale: 3, shape: 0, nodata: 200 });
     assertValid(result);
-    const sql = 'SELECT SUM(ST_Area(geometry) != area) wrong, SUM(NumInteriorRings(geometry)) holes FROM result';
+    const sql =
+      'SELECT SUM(ST_Area(geometry) != area) wrong, SUM(NumInteriorRings(geometry)) holes FROM result';
     const [{ wrong, holes }] = query(result.paths.geojson, sql);
     assert.ok(wrong === 0 && holes > 5, `${wrong} wrong, ${holes} holes`);
   });
@@ -61,8 +67,14 @@ describe('segments in GDAL', { skip: without('gdal_translate') }, () => {
     ['+proj=aea +lat_1=29.5 +lat_2=45.5 +lat_0=23 +lon_0=-96 +datum=WGS84', at(1e6, 2e6)],
     ['+proj=sinu +R=6371007.181', at(2e6, 4e6)],
     ['+proj=laea +lat_0=52 +lon_0=10 +x_0=4321000 +y_0=3210000 +ellps=GRS80', at(4e6, 3e6)],
-    ['+proj=lcc +lat_1=33 +lat_2=35 +lat_0=32 +lon_0=-117 +x_0=2000000 +datum=NAD83 +units=us-ft', at(6e6, 1e6)],
-    ['+proj=tmerc +lon_0=9.5 +k=0.99987654321 +x_0=500000 +ellps=bessel +towgs84=598.1,73.7,418.2,0.202,0.045,-2.455,6.7', at(5e5, 55e5)],
+    [
+      '+proj=lcc +lat_1=33 +lat_2=35 +lat_0=32 +lon_0=-117 +x_0=2000000 +datum=NAD83 +units=us-ft',
+      at(6e6, 1e6),
+    ],
+    [
+      '+proj=tmerc +lon_0=9.5 +k=0.99987654321 +x_0=500000 +ellps=bessel +towgs84=598.1,73.7,418.2,0.202,0.045,-2.455,6.7',
+      at(5e5, 55e5),
+    ],
     ['+proj=tmerc +lon_0=-100.5 +x_0=500000 +datum=NAD27', at(5e5, 44e5)],
     ['+proj=longlat +ellps=intl +towgs84=-87,-98,-121', '-a_ullr 10 50.0005 10.0007 50'],
     ['+proj=merc +lat_ts=30 +lon_0=20 +datum=WGS84', at(1e6, 3e6)],
@@ -84,7 +96,9 @@ describe('segments in GDAL', { skip: without('gdal_translate') }, () => {
   });
 
   test('polygons stay whole across the 180th meridian', () => {
-    const result = segment(translate(speckles(), '-a_srs EPSG:32660 -a_ullr 800000 50000 870000 0'), { scale: 12 });
+    const result = segment(translate(speckles(), '-a_srs EPSG:32660 -a_ullr 800000 50000 870000 0'), {
+      scale: 12,
+    });
     assertValid(result);
     const sql = 'SELECT MIN(MbrMinX(geometry)) west, MAX(MbrMaxX(geometry)) east FROM result';
     const [{ west, east }] = query(result.paths.geojson, sql);
@@ -99,7 +113,7 @@ describe('segments in GDAL', { skip: without('gdal_translate') }, () => {
     assert.deepEqual(query(paths.geojson, 'SELECT MbrMaxY(geometry) y FROM result'), [{ y: 50 }]);
   });
 
-  test("floats have their own statistics, and a wild one spoils nothing within value_range", () => {
+  test('floats have their own statistics, and a wild one spoils nothing within value_range', () => {
     const sampleAt = (x, y) => Math.fround(x + y === 0 ? -3e38 : (x < 20 ? 0.1 : 0.4) + noise(x, y) / 1000);
     const path = translate(rawRaster(40, 20, 1, sampleAt), '-ot Float32');
     const { files } = segment(path, { value_range: [0, 0.5], shape: 0 });
@@ -112,7 +126,9 @@ describe('segments in GDAL', { skip: without('gdal_translate') }, () => {
 
   const python = '/usr/bin/python3'; // the one that gdal-bin brings NumPy to
   test('NumPy loads the labels', { skip: without(python) }, () => {
-    const { job, paths } = run({ type: 'segment', params: { image: { path: speckles() }, scale: 9 } }, ['npy']);
+    const { job, paths } = run({ type: 'segment', params: { image: { path: speckles() }, scale: 9 } }, [
+      'npy',
+    ]);
     const script = 'import numpy, sys; a = numpy.load(sys.argv[1]); print(a.dtype, a.shape, a.max() + 1)';
     assert.equal(String(tool(python, ['-c', script, paths.npy])), `int32 (50, 70) ${job.summary.regions}\n`);
   });
