@@ -97,9 +97,17 @@ static PJ *system_in_citation(PJ_CONTEXT *context, const char *citations) {
     return system;
 }
 
+// libgeotiff prints these in full into a small buffer, which a huge one would overrun.
+static bool has_sane_numbers(const GTIFDefn *parts) {
+    double sum = fabs(parts->SemiMajor) + fabs(parts->SemiMinor) + fabs(parts->UOMLengthInMeters);
+    for (int i = 0; i < MAX_GTIF_PROJPARMS; i++)
+        sum += fabs(parts->ProjParm[i]);
+    return sum < 1e10;
+}
+
 // libgeotiff's definition rounds the scale factor and leaves out the datum, which can be worth 200 m.
 static PJ *system_of_parameters(PJ_CONTEXT *context, GTIFDefn *parts) {
-    char *text = GTIFGetProj4Defn(parts);
+    char *text = has_sane_numbers(parts) ? GTIFGetProj4Defn(parts) : NULL;
     if (!text)
         return NULL;
     Text definition;

@@ -150,6 +150,16 @@ test('each kind of image is read, and refused once it is cut short', () => {
   }
 });
 
+test('a coordinate system with an absurd number is not placed on Earth', () => {
+  const bytes = readFileSync(join(root, 'tests/fuzz/seeds/inputs/image_planar_float.tif'));
+  assert.deepEqual(run(segment(bytes)).job.warnings, []);
+  for (const number of [9.5, 6377397.155]) {
+    const damaged = Buffer.from(bytes);
+    damaged.writeDoubleLE(1e308, bytes.indexOf(Buffer.from(Float64Array.of(number).buffer)));
+    assert.equal(run(segment(damaged), ['geojson']).job.warnings[0].code, 'not_on_earth');
+  }
+});
+
 for (const name of ['olinda_rgb.png', 'L7_ETMs.tif']) {
   const path = shared(`images/${name}`);
   test(`the sea of ${name} keeps a city's roads ashore`, { skip: !path && 'no shared images' }, async (t) => {
