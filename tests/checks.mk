@@ -4,8 +4,9 @@
 # make fuzz-short      the same from a fixed seed, for a fixed number of inputs
 # make test-tsan       the service's tests under ThreadSanitizer
 # make bench-service   the service's own speed and memory
+# make bench-cluster   the jobs a second that a cluster's queue carries
 
-.PHONY: probe installed-probe fuzz fuzz-short run-fuzzers test-tsan run-service-tests bench-service lint-js
+.PHONY: probe installed-probe fuzz fuzz-short run-fuzzers test-tsan run-service-tests bench-service bench-cluster lint-js
 
 # The program again, with one job type that does as it is told and a GPU that can be made to fail.
 PROBE := $(BUILD)/sprawl-probe
@@ -65,6 +66,11 @@ bench-service:
 	@deploy/install-packages.sh build test
 	@$(SUBMAKE) program
 	SPRAWL=$(PROGRAM) node tests/bench/service.mjs
+
+bench-cluster:
+	@deploy/install-packages.sh build test full
+	@$(SUBMAKE) probe node_modules/.package-lock.json
+	PATH=$$PATH:$$(deploy/install-conda.sh minio-server) SPRAWL=$(PROGRAM) node tests/bench/cluster.mjs
 
 lint-js: node_modules/.package-lock.json
 	npx prettier --log-level warn --check $(WEB_FILES)

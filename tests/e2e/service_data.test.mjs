@@ -1,15 +1,12 @@
 // Data in and out: uploads, every form of input, and results.
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 import { readSafetensors } from './cli.mjs';
 import { assertProblem, endless, form, probe, serveProbe, sleep, until } from './server.mjs';
 
-const kept = (server) =>
-  ['blobs', 'cache', 'scratch'].flatMap((name) => server.files(name));
+const kept = (server) => ['blobs', 'cache', 'scratch'].flatMap((name) => server.files(name));
 
 test('files are uploaded raw, chunked or as a form, read back and deleted', async (t) => {
   const server = await serveProbe(t);

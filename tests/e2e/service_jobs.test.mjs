@@ -68,7 +68,7 @@ test('bodies as people send them, and malformed ones', async (t) => {
     ['{"type": "prboe"}', 422, /did you mean probe/],
     ['{"type": "probe", "params": []}', 422, /params must be an object/],
     ['{"type": "probe", "params": {"seed": 100000000000000000000}}', 422, /from 0 to 9007199254740991/],
-    ['{"type": "probe", "device": "gpu"}', 422, /no GPU/],
+    ...(onlyAlone ? [] : [['{"type": "probe", "device": "gpu"}', 422, /no GPU/]]),
   ]) {
     const code = status === 400 ? 'malformed_json' : 'invalid_request';
     assertProblem(await server.post('/v1/jobs', text), status, code, detail);

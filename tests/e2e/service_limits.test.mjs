@@ -1,9 +1,8 @@
 // Sizes, storage, memory and misbehaving clients.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { connect } from 'node:net';
-import { join } from 'node:path';
 import { test } from 'node:test';
 import { probeProgram } from './cli.mjs';
 import { assertProblem, endless, probe, serveProbe, until } from './server.mjs';
@@ -131,8 +130,5 @@ test('slow, idle and vanished clients cannot crowd out the rest', async (t) => {
   assert.ok((await server.metric('sprawl_http_dropped_connections_total{reason="crowded"}')) > 300);
   for (const socket of sockets) socket.destroy();
   await until(async () => (await server.metric('sprawl_http_connections')) === 1);
-  assert.deepEqual(
-    [await server.metric('sprawl_http_waiting_requests'), server.files('scratch')],
-    [0, []],
-  );
+  assert.deepEqual([await server.metric('sprawl_http_waiting_requests'), server.files('scratch')], [0, []]);
 });

@@ -18,8 +18,11 @@ test('each type keeps to its own description, over HTTP as on the command line',
 
       const job = await server.run(type.examples[0]);
       assert.ok(ajv.validate(type.schema, job.params), ajv.errorsText());
-      const again = run({ type: job.type, params: job.params }, ['json', 'safetensors'], { threads: 1 });
-      assert.deepEqual([again.job.params, again.job.digest], [job.params, job.digest]);
+      // The server keeps a data: URL as a file of its own, which the command line cannot open.
+      const inputs = Object.entries(type.examples[0].params).filter(([name]) => job.params[name]?.file);
+      const params = { ...job.params, ...Object.fromEntries(inputs) };
+      const again = run({ type: job.type, params }, ['json', 'safetensors'], { threads: 1 });
+      assert.deepEqual([again.job.params, again.job.digest], [params, job.digest]);
       for (const [format, bytes] of Object.entries(again.files))
         assert.ok(bytes.equals((await server.get(job.links[format])).bytes), format);
 

@@ -26,6 +26,7 @@ async function freePort() {
 async function daemon(command, args, options, isReady, stopSignal) {
   let child;
   const control = {
+    pid: () => child.pid,
     async start() {
       child = spawn(command, args, { ...options, stdio: 'ignore' });
       await until(isReady, `${command} to start`);
@@ -62,7 +63,7 @@ async function startPostgres() {
 async function startS3() {
   const folder = scratch();
   const bucket = join(folder, 'data/sprawl');
-mkdirSync(bucket, { recursive: true });
+  mkdirSync(bucket, { recursive: true });
   const address = `127.0.0.1:${await freePort()}`;
   const env = {
     AWS_ENDPOINT_URL: `http://${address}`,
@@ -89,8 +90,7 @@ mkdirSync(bucket, { recursive: true });
     isReady,
     'SIGKILL',
   );
-  const objects = (prefix) =>
-    existsSync(join(bucket, prefix)) ? readdirSync(join(bucket, prefix)) : [];
+  const objects = (prefix) => (existsSync(join(bucket, prefix)) ? readdirSync(join(bucket, prefix)) : []);
   return { env, bucket, objects, ...control };
 }
 
