@@ -96,7 +96,7 @@ static void read_rows(PointReader *reader, const Npy *npy) {
     bool is_wide = npy->type.size > 8 || (npy->type.size == 8 && npy->type.kind != 'f'), is_rounded = false;
     for (size_t row = 0; row < npy->rows; row++) {
         double point[3] = {0};
-        for (int axis = 0; axis < reader->file.points.dimensions; axis++) {
+        for (int axis = 0; axis < MIN(reader->file.points.dimensions, 3); axis++) {
             size_t at =
                 npy->is_by_column ? columns[axis] * npy->rows + row : row * npy->columns + columns[axis];
             point[axis] = scalar_read(npy->type, npy->data.at + at * npy->type.size);

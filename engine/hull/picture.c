@@ -185,7 +185,7 @@ Picture hull_render(Context *context, const Result *result, const PlotView *view
     MeshChunk chunks[2] = {surface_of(context, result)};
     if (context_ok(context))
         make_unit_size(context, &chunks[0]);
-    if (chunks[0].triangle_count <= MAX_OUTLINED_TRIANGLES)
+    if (chunks[0].triangles && chunks[0].triangle_count <= MAX_OUTLINED_TRIANGLES)
         chunks[1] = edges_of(context, result, &chunks[0]);
     if (!context_ok(context))
         return (Picture){0};

@@ -134,7 +134,7 @@ HullShape hull_solid(Context *context, const Points *points, HullMethod method) 
     Points candidates = points_gather(context, &easy, sources, count);
 
     context_progress(context, "hull", 0.3);
-    uint32_t corners[4], face_count;
+    uint32_t corners[4] = {0}, face_count;
     int known = find_simplex(context, &candidates, corners);
     if (!context_ok(context))
         return (HullShape){0};
