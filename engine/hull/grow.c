@@ -91,6 +91,7 @@ static void grow_in_rounds(Growth *growth) {
                       .counts = CONTEXT_NEW(context, RoundCounts, 1),
                       .cones = CONTEXT_NEW(context, Cone, 2 * (size_t)count),
                       .homes = CONTEXT_NEW(context, uint32_t, count),
+                      .losses = CONTEXT_NEW_ZEROED(context, uint8_t, count),
                       .keep = CONTEXT_NEW(context, uint8_t, count)};
     for (int list = 0; list < 2; list++)
         args.busy[list] = CONTEXT_NEW(context, uint32_t, 2 * (size_t)count);
@@ -116,7 +117,8 @@ static void grow_in_rounds(Growth *growth) {
         round_relocate(context, count, &args);
         context_progress(context, "hull", 0.9 - 0.6 * count / growth->point_count);
     }
-    const void *scratch[] = {args.cones, args.homes, args.keep, args.busy[0], args.busy[1], args.outside};
+    const void *scratch[] = {args.cones,   args.homes,   args.losses, args.keep,
+                             args.busy[0], args.busy[1], args.outside};
     for (size_t i = 0; i < COUNT_OF(scratch); i++)
         context_free(context, scratch[i]);
 }

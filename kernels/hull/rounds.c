@@ -78,12 +78,22 @@ KERNEL_FN uint32_t busy_face(const RoundArgs *a, uint32_t i) {
     return i < a->counts->busy[a->round % 2] ? a->busy[a->round % 2][i] : POINT_NONE;
 }
 
+KERNEL_FN uint8_t *losses_of(const RoundArgs *a, uint32_t face) {
+    return &a->losses[key_point(a->surface.faces[face].farthest)];
+}
+
+// The point that has lost most often goes first. By chance alone, one that sees many faces would wait until
+// the end, and walk over ever more of them in each round.
+KERNEL_FN uint64_t round_ticket(const RoundArgs *a, uint32_t face) {
+    return ticket_of(a->round * (MAX_LOSSES + 1) + *losses_of(a, face), face);
+}
+
 KERNEL_HEAVY(round_claim, RoundArgs) {
     uint32_t face = busy_face(a, i);
     if (face == POINT_NONE)
         return;
     bool is_gone = a->surface.faces[face].cone != 0;
-    a->cones[i].size = !is_gone && surface_claim(&a->surface, face, ticket_of(a->round, face), false);
+    a->cones[i].size = !is_gone && surface_claim(&a->surface, face, round_ticket(a, face), false);
     a->cones[i].first = is_gone ? POINT_NONE : 0;
 }
 
@@ -91,7 +101,7 @@ KERNEL_HEAVY(round_judge, RoundArgs) {
     uint32_t face = busy_face(a, i);
     if (face == POINT_NONE || a->cones[i].size == 0)
         return;
-    a->cones[i].size = surface_horizon(a->surface.faces, face, ticket_of(a->round, face));
+    a->cones[i].size = surface_horizon(a->surface.faces, face, round_ticket(a, face));
     if (a->cones[i].size > 0)
         a->cones[i].first = atomic_add_u32(&a->counts->faces, a->cones[i].size);
 }
@@ -102,8 +112,10 @@ KERNEL_HEAVY(round_build, RoundArgs) {
     if (face == POINT_NONE)
         return;
     Cone cone = a->cones[i];
-    if (cone.size > 0)
-        surface_build_cone(&a->surface, face, ticket_of(a->round, face), cone.first, cone.size);
-    else if (cone.first != POINT_NONE)
+    if (cone.size > 0) {
+        surface_build_cone(&a->surface, face, round_ticket(a, face), cone.first, cone.size);
+    } else if (cone.first != POINT_NONE) {
+        *losses_of(a, face) += *losses_of(a, face) < MAX_LOSSES;
         list_for_next_round(a, face);
+    }
 }

@@ -5,6 +5,7 @@
 
 enum {
     CURVE_BITS = 10,
+    MAX_LOSSES = 63,
 };
 
 typedef struct {
@@ -32,6 +33,7 @@ typedef struct {
     Cone *cones;             // for each of this round's
     const uint32_t *outside; // points that were waiting when it was last made
     uint32_t *homes;         // for each point, its face or POINT_NONE
+    uint8_t *losses;         // for each point, the rounds that it has tried and lost
     uint8_t *keep;           // for each of `outside`
 } RoundArgs;
 

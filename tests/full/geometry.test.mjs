@@ -1,4 +1,5 @@
-// Large generic sets, made by Qhull's rbox, against Qhull itself.
+// Large generic sets, made by Qhull's rbox, against Qhull itself. The points of rbox's cubes lie in rows,
+// which Qhull's tolerance merges, so hulls are compared on its round sets.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -25,9 +26,9 @@ function rbox(recipe) {
 const fromLowest = (face) => String(face.map((_, i) => face[(face.indexOf(Math.min(...face)) + i) % 3]));
 
 for (const recipe of [
-  '500000 D2',
+  '500000 D2 s W0.3',
   '3000 D2 s',
-  '500000 D3',
+  '500000 D3 s W0.9',
   '200000 D3 s W0.1',
   '50000 D3 s',
   '20000 D3 L4 s',
