@@ -264,16 +264,19 @@ static void paint_row(void *state, size_t row, int thread) {
         paint_pixel(lighting, (int)column, (int)row, &lighting->picture->pixels[4 * (row * width + column)]);
 }
 
-// Blurs along rows and writes them as columns, so two calls blur both ways.
-static void blur_and_turn(float from[GROUND_SIDE][GROUND_SIDE], float to[GROUND_SIDE][GROUND_SIDE]) {
-    const int reach = 7;
+typedef struct {
+    float (*from)[GROUND_SIDE], (*to)[GROUND_SIDE];
+} Blur;
+
+// Blurs along rows and writes them as columns, so two passes blur both ways.
+static void blur_and_turn(void *state, size_t column, int thread) {
+    const Blur *blur = state;
+    const int reach = 7, x = (int)column;
     for (int y = 0; y < GROUND_SIDE; y++) {
-        for (int x = 0; x < GROUND_SIDE; x++) {
-            float sum = 0;
-            for (int i = MAX(x - reach, 0); i <= MIN(x + reach, GROUND_SIDE - 1); i++)
-                sum += from[y][i];
-            to[x][y] = sum / (float)(2 * reach + 1);
-        }
+        float sum = 0;
+        for (int i = MAX(x - reach, 0); i <= MIN(x + reach, GROUND_SIDE - 1); i++)
+            sum += blur->from[y][i];
+        blur->to[x][y] = sum / (float)(2 * reach + 1);
     }
 }
 
@@ -285,7 +288,8 @@ static void prepare_ground(Lighting *lighting) {
             lighting->ground[0][y][x] =
                 stage->shadows[y * side / GROUND_SIDE * side + x * side / GROUND_SIDE] != SHADOW_EMPTY;
     for (int pass = 0; pass < 6; pass++)
-        blur_and_turn(lighting->ground[pass % 2], lighting->ground[1 - pass % 2]);
+        context_parallel(stage->context, GROUND_SIDE, blur_and_turn,
+                         &(Blur){lighting->ground[pass % 2], lighting->ground[1 - pass % 2]});
 }
 
 // Probes lie on spirals. The sky's spread out by octaves, so that twigs and trunks both cast shade.

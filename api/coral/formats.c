@@ -1,11 +1,9 @@
 #include "api/coral/formats.h"
 
 #include "api/coral/request.h"
-#include "api/formats/glb.h"
-#include "api/formats/obj.h"
-#include "api/formats/ply.h"
 #include "api/formats/png.h"
-#include "api/formats/stl.h"
+#include "api/mesh_writers.h"
+#include "api/picture_options.h"
 #include "engine/coral/shape.h"
 
 // Each kind of format has its own struct, since only the fields in its table are filled.
@@ -56,16 +54,12 @@ static const Param mesh_options[] = {
 };
 
 static const Param picture_options[] = {
-    {"width", PARAM_INTEGER, offsetof(PictureOptions, width), NULL, 1, PICTURE_MAX_SIDE, "pixels",
-     .description = "The same as the height by default, or else 1024."},
-    {"height", PARAM_INTEGER, offsetof(PictureOptions, height), NULL, 1, PICTURE_MAX_SIDE, "pixels",
-     .description = "The same as the width by default."},
-    {"background", PARAM_COLOR, offsetof(PictureOptions, background), "\"#f5f2ed\"",
-     .description = "The colour behind the coral; it may be transparent."},
-    {"azimuth", PARAM_NUMBER, offsetof(PictureOptions, azimuth), "20", -3600, 3600, "degrees",
-     .description = "Where the camera stands around the coral: 0 on the +z side, 90 on the +x side."},
-    {"elevation", PARAM_NUMBER, offsetof(PictureOptions, elevation), "18", -90, 90, "degrees",
-     .description = "The camera's angle above the horizon."},
+    PICTURE_SIDE(PictureOptions, width, "The same as the height by default, or else 1024."),
+    PICTURE_SIDE(PictureOptions, height, "The same as the width by default."),
+    PICTURE_BACKGROUND(PictureOptions, PICTURE_PAPER, "The colour behind the coral; it may be transparent."),
+    PICTURE_AZIMUTH(PictureOptions, "20",
+                    "Where the camera stands around the coral: 0 on the +z side, 90 on the +x side."),
+    PICTURE_ELEVATION(PictureOptions, "18", "The camera's angle above the horizon."),
     LOOK_OPTIONS,
     {0},
 };
@@ -127,29 +121,7 @@ static bool make_mesh(const WriteCall *call, Mesh *mesh) {
     return context_ok(call->context);
 }
 
-static void write_obj(const WriteCall *call) {
-    Mesh mesh;
-    if (make_mesh(call, &mesh))
-        obj_write_mesh(call->sink, &mesh);
-}
-
-static void write_glb(const WriteCall *call) {
-    Mesh mesh;
-    if (make_mesh(call, &mesh))
-        glb_write_mesh(call->sink, &mesh);
-}
-
-static void write_ply(const WriteCall *call) {
-    Mesh mesh;
-    if (make_mesh(call, &mesh))
-        ply_write_mesh(call->sink, &mesh);
-}
-
-static void write_stl(const WriteCall *call) {
-    Mesh mesh;
-    if (make_mesh(call, &mesh))
-        stl_write_mesh(call->sink, &mesh, STL_Z_UP);
-}
+MESH_WRITERS(make_mesh, STL_Z_UP)
 
 static size_t mesh_memory(const Result *result, const void *options) {
     CoralShape shape = shape_of_result(result, options);
@@ -157,10 +129,9 @@ static size_t mesh_memory(const Result *result, const void *options) {
 }
 
 static RenderView view_of(const PictureOptions *options) {
-    int64_t given = options->width != PARAM_UNSET ? options->width : options->height;
-    int64_t width = given != PARAM_UNSET ? given : 1024;
-    return (RenderView){.width = (int)width,
-                        .height = (int)(options->height != PARAM_UNSET ? options->height : width),
+    int width = picture_side_or(options->width, picture_side_or(options->height, 1024));
+    return (RenderView){.width = width,
+                        .height = picture_side_or(options->height, width),
                         .background = (Color)options->background,
                         .azimuth = options->azimuth,
                         .elevation = options->elevation};

@@ -1,10 +1,7 @@
 #include "api/hull/formats.h"
 
-#include "api/formats/glb.h"
-#include "api/formats/obj.h"
-#include "api/formats/ply.h"
 #include "api/formats/png.h"
-#include "api/formats/stl.h"
+#include "api/mesh_writers.h"
 #include "api/points/formats.h"
 #include "engine/hull/picture.h"
 #include "engine/hull/rectangle.h"
@@ -135,30 +132,8 @@ static bool make_mesh(const WriteCall *call, Mesh *mesh) {
     return context_ok(call->context);
 }
 
-static void write_obj(const WriteCall *call) {
-    Mesh mesh;
-    if (make_mesh(call, &mesh))
-        obj_write_mesh(call->sink, &mesh);
-}
-
-static void write_glb(const WriteCall *call) {
-    Mesh mesh;
-    if (make_mesh(call, &mesh))
-        glb_write_mesh(call->sink, &mesh);
-}
-
-static void write_ply(const WriteCall *call) {
-    Mesh mesh;
-    if (make_mesh(call, &mesh))
-        ply_write_mesh(call->sink, &mesh);
-}
-
-// A hull keeps its source's axes, so that it fits round it.
-static void write_stl(const WriteCall *call) {
-    Mesh mesh;
-    if (make_mesh(call, &mesh))
-        stl_write_mesh(call->sink, &mesh, STL_Y_UP);
-}
+// A hull's STL keeps its source's axes, so that it fits round it.
+MESH_WRITERS(make_mesh, STL_Y_UP)
 
 static size_t mesh_memory(const Result *result, const void *options) {
     return hull_mesh_memory(result);

@@ -2,6 +2,7 @@
 
 #include "api/formats/png.h"
 #include "api/formats/svg.h"
+#include "api/picture_options.h"
 #include "engine/paint.h"
 
 // Squares of density along the longer side. Each costs an SVG file some bytes.
@@ -9,22 +10,20 @@
 #define SVG_CELLS 170
 
 const Param plot_options[] = {
-    {"width", PARAM_INTEGER, offsetof(PlotOptions, width), NULL, 1, PICTURE_MAX_SIDE, "pixels",
-     .description = "Follows from the height and the points' shape; with neither, the longer side is 1024."},
-    {"height", PARAM_INTEGER, offsetof(PlotOptions, height), NULL, 1, PICTURE_MAX_SIDE, "pixels",
-     .description = "Follows from the width and the points' shape."},
-    {"background", PARAM_COLOR, offsetof(PlotOptions, background), "\"#f5f2ed\"",
-     .description = "The colour behind the points; it may be transparent."},
-    {"azimuth", PARAM_NUMBER, offsetof(PlotOptions, azimuth), "30", -3600, 3600, "degrees",
-     .description = "For points in space, where the camera stands: 0 on the +z side, 90 on the +x side."},
-    {"elevation", PARAM_NUMBER, offsetof(PlotOptions, elevation), "22", -90, 90, "degrees",
-     .description = "For points in space, the camera's angle above the horizon, with y up."},
+    PICTURE_SIDE(PlotOptions, width,
+                 "Follows from the height and the points' shape; with neither, the longer side is 1024."),
+    PICTURE_SIDE(PlotOptions, height, "Follows from the width and the points' shape."),
+    PICTURE_BACKGROUND(PlotOptions, PICTURE_PAPER, "The colour behind the points; it may be transparent."),
+    PICTURE_AZIMUTH(PlotOptions, "30",
+                    "For points in space, where the camera stands: 0 on the +z side, 90 on the +x side."),
+    PICTURE_ELEVATION(PlotOptions, "22",
+                      "For points in space, the camera's angle above the horizon, with y up."),
     {0},
 };
 
 PlotView plot_view(const PlotOptions *options, PlotFormat format) {
-    PlotView view = {.width = options->width == PARAM_UNSET ? 0 : (int)options->width,
-                     .height = options->height == PARAM_UNSET ? 0 : (int)options->height,
+    PlotView view = {.width = picture_side_or(options->width, 0),
+                     .height = picture_side_or(options->height, 0),
                      .background = (Color)options->background,
                      .azimuth = options->azimuth,
                      .elevation = options->elevation};

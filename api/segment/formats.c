@@ -4,6 +4,7 @@
 #include "api/formats/png.h"
 #include "api/formats/svg.h"
 #include "api/formats/tiff.h"
+#include "api/picture_options.h"
 #include "engine/image.h"
 #include "engine/segment/mosaic.h"
 #include "engine/segment/outline.h"
@@ -26,12 +27,10 @@ static const char *const stretches[] = {
 #define OPTION(name) offsetof(PictureOptions, name)
 
 static const Param picture_options[] = {
-    {"width", PARAM_INTEGER, OPTION(width), NULL, 1, PICTURE_MAX_SIDE, "pixels",
-     .description = "By default the image's own, or what follows from the height."},
-    {"height", PARAM_INTEGER, OPTION(height), NULL, 1, PICTURE_MAX_SIDE, "pixels",
-     .description = "By default the image's own, or what follows from the width."},
-    {"background", PARAM_COLOR, OPTION(background), "\"transparent\"",
-     .description = "The colour where there is no data, and around the image."},
+    PICTURE_SIDE(PictureOptions, width, "By default the image's own, or what follows from the height."),
+    PICTURE_SIDE(PictureOptions, height, "By default the image's own, or what follows from the width."),
+    PICTURE_BACKGROUND(PictureOptions, "\"transparent\"",
+                       "The colour where there is no data, and around the image."),
     {"borders", PARAM_BOOLEAN, OPTION(borders), "false", .description = "Draws a line between regions."},
     {"border_color", PARAM_COLOR, OPTION(border_color), "\"#000000a0\"",
      .description = "The colour of those lines."},
@@ -54,7 +53,7 @@ static const Param polygon_options[] = {
 };
 
 static Viewport viewport_of(const Regions *regions, const PictureOptions *options) {
-    int width = (int)MAX(options->width, 0), height = (int)MAX(options->height, 0);
+    int width = picture_side_or(options->width, 0), height = picture_side_or(options->height, 0);
     Viewport viewport = {(int)regions->width, (int)regions->height, .pixel = 1};
     if (width || height || MAX(regions->width, regions->height) > MAX_OWN_SIDE) {
         double size[] = {(double)regions->width, (double)regions->height};

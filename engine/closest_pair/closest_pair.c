@@ -92,3 +92,12 @@ void closest_pair_find(Context *context, const PointSource *source, Result *resu
 size_t closest_pair_memory(size_t points, int dimensions) {
     return ((size_t)1 << 20) + points * (8 * (size_t)dimensions + 20);
 }
+
+Points closest_pair_points(const Result *result) {
+    const Array *points = result_find(result, "points");
+    return (Points){points->data, 2, (int)points->columns};
+}
+
+double closest_pair_distance(const Result *result) {
+    return *(const double *)result_data(result, "distance");
+}

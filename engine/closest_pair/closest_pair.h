@@ -12,3 +12,6 @@ void closest_pair_find(Context *context, const PointSource *source, Result *resu
 
 // What it takes from the back end at most.
 size_t closest_pair_memory(size_t points, int dimensions);
+
+Points closest_pair_points(const Result *result);
+double closest_pair_distance(const Result *result);

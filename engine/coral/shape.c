@@ -120,12 +120,16 @@ static void find_outermost(const CoralShape *shape, const double *direction, dou
         point[1] = MAX(point[1], bounds[1] - 0.5);
 }
 
-static void find_frame(const CoralShape *shape, double frame[FRAME_DIRECTIONS][3]) {
-    for (int i = 0; i < FRAME_DIRECTIONS; i++) {
-        double y = 2.0 * i / (FRAME_DIRECTIONS - 1) - 1, ring = sqrt(1 - y * y), sine, cosine;
-        math_sincos(i * CORAL_GOLDEN_ANGLE, &sine, &cosine);
-        find_outermost(shape, (double[]){ring * cosine, y, ring * sine}, frame[i]);
-    }
+typedef struct {
+    const CoralShape *shape;
+    double points[FRAME_DIRECTIONS][3];
+} Frame;
+
+static void find_frame_point(void *state, size_t i, int thread) {
+    Frame *frame = state;
+    double y = 2.0 * (double)i / (FRAME_DIRECTIONS - 1) - 1, ring = sqrt(1 - y * y), sine, cosine;
+    math_sincos((double)i * CORAL_GOLDEN_ANGLE, &sine, &cosine);
+    find_outermost(frame->shape, (double[]){ring * cosine, y, ring * sine}, frame->points[i]);
 }
 
 // Voxels much finer than pixels would not be seen.
@@ -146,9 +150,9 @@ Picture coral_picture(Context *context, const CoralShape *shape, RenderView view
     } else {
         mesh = boxes_mesh(boxes_make(context, shape), 0);
     }
-    double frame[FRAME_DIRECTIONS][3];
-    find_frame(shape, frame);
-    view.frame = frame[0];
+    Frame frame = {shape};
+    context_parallel(context, FRAME_DIRECTIONS, find_frame_point, &frame);
+    view.frame = frame.points[0];
     view.frame_count = FRAME_DIRECTIONS;
     view.is_closed = view.ground_shadow = true;
     return render_mesh(context, &mesh, &view);

@@ -304,21 +304,40 @@ void surface_fill_hollows(Context *context, Surface *surface) {
     context_free(context, volumes);
 }
 
-void surface_find_normals(Context *context, Surface *surface) {
-    surface->normals = CONTEXT_NEW_ZEROED(context, float, 3 * (size_t)surface->vertex_count);
-    if (!surface->normals)
-        return;
+typedef struct {
+    Surface *surface;
+    uint32_t share; // of the vertices, for each thread
+} Normals;
+
+// Every thread reads all the triangles and sums for its own vertices, so that the order of each sum is
+// the same for any number of threads.
+static void find_share_of_normals(void *state, size_t index, int thread) {
+    const Normals *job = state;
+    const Surface *surface = job->surface;
+    uint32_t first = MIN((uint32_t)index * job->share, surface->vertex_count);
+    uint32_t count = MIN(job->share, surface->vertex_count - first);
+    float *normals = &surface->normals[3 * (size_t)first];
+    memset(normals, 0, 3 * sizeof(float) * count);
     for (size_t i = 0; i < surface->triangle_count; i++) {
+        const uint32_t *corners = &surface->triangles[3 * i];
+        if (MIN(corners[0] - first, MIN(corners[1] - first, corners[2] - first)) >= count)
+            continue;
         double area[3];
-        area_vector(surface, &surface->triangles[3 * i], area);
+        area_vector(surface, corners, area);
         for (int corner = 0; corner < 3; corner++)
-            for (int axis = 0; axis < 3; axis++)
-                surface->normals[3 * (size_t)surface->triangles[3 * i + corner] + axis] += (float)area[axis];
+            for (int axis = 0; axis < 3 && corners[corner] - first < count; axis++)
+                surface->normals[3 * (size_t)corners[corner] + axis] += (float)area[axis];
     }
-    for (size_t vertex = 0; vertex < surface->vertex_count; vertex++) {
-        float *normal = &surface->normals[3 * vertex];
+    for (float *normal = normals; normal < normals + 3 * (size_t)count; normal += 3) {
         float length = sqrtf(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
         for (int axis = 0; axis < 3; axis++)
             normal[axis] = length > 0 ? normal[axis] / length : (float)(axis == 1);
     }
+}
+
+void surface_find_normals(Context *context, Surface *surface) {
+    surface->normals = CONTEXT_NEW_HOST(context, float, 3 * (size_t)surface->vertex_count);
+    uint32_t threads = (uint32_t)context->threads;
+    context_parallel(context, threads, find_share_of_normals,
+                     &(Normals){surface, surface->vertex_count / threads + 1});
 }

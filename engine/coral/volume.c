@@ -2,6 +2,7 @@
 // smoothly to 0 a little beyond, so limbs meet in fillets (Wyvill's soft objects).
 #include "engine/coral/volume.h"
 
+#include "engine/coral/specks.h"
 #include "kernels/random.h"
 
 #include <stdlib.h>
@@ -218,7 +219,6 @@ static void sample_block(void *state, size_t i, int thread) {
         int depth = (int)(sqrtf(sqrtf(sums.field[voxel])) * DEPTH_SCALE) - (int)DEPTH_SCALE + 1;
         block->depth[voxel] = (int8_t)MIN(depth, INT8_MAX);
         block->tint[voxel] = (uint8_t)(int)(255 * sums.tint[voxel] / (sums.field[voxel] + 1e-9F));
-        block->marks[voxel] = 0;
     }
 }
 
@@ -228,10 +228,12 @@ static uint32_t address_of(const Sampler *sampler, const int32_t at[3]) {
     return (uint32_t)block * BLOCK_VOXELS + ((at[2] & 7) << 6 | (at[1] & 7) << 3 | (at[0] & 7));
 }
 
-static void draw_link(const Sampler *sampler, const Ball *ball) {
+// Returns the address of the ball's core, which is then inside the body.
+static uint32_t draw_link(const Sampler *sampler, const Ball *ball) {
     int32_t at[3], end[3];
     core_of(&sampler->volume, ball, at);
     core_of(&sampler->volume, ball->parent < 0 ? ball : &sampler->skeleton->balls[ball->parent], end);
+    uint32_t core = address_of(sampler, at);
     do {
         uint32_t address = address_of(sampler, at);
         VolumeBlock *block = &sampler->volume.blocks[address / BLOCK_VOXELS];
@@ -244,61 +246,17 @@ static void draw_link(const Sampler *sampler, const Ball *ball) {
             longest = abs(end[axis] - at[axis]) > abs(end[longest] - at[longest]) ? axis : longest;
         at[longest] += (end[longest] > at[longest]) - (end[longest] < at[longest]);
     } while (memcmp(at, end, sizeof at) != 0);
+    return core;
 }
 
-typedef struct {
-    VolumeBlock *blocks;
-    uint32_t *addresses;
-    size_t count;
-} Flood;
-
-static inline void flood_into(Flood *flood, uint32_t block, uint32_t voxel) {
-    if (flood->blocks[block].depth[voxel] > 0 && !flood->blocks[block].marks[voxel]) {
-        flood->blocks[block].marks[voxel] = 1;
-        flood->addresses[flood->count++] = block * BLOCK_VOXELS + voxel;
-    }
-}
-
-static void flood_onward(Flood *flood) {
-    uint32_t address = flood->addresses[--flood->count], own = address / BLOCK_VOXELS,
-             voxel = address % BLOCK_VOXELS;
-    const VolumeBlock *block = &flood->blocks[own];
-    for (int axis = 0; axis < 3; axis++) {
-        uint32_t step = 1U << 3 * axis, along = voxel & 7 * step, rest = voxel - along;
-        flood_into(flood, along == 0 ? (uint32_t)block->before[axis] : own,
-                   rest | ((along - step) & 7 * step));
-        flood_into(flood, along == 7 * step ? (uint32_t)block->after[1 << axis] : own,
-                   rest | ((along + step) & 7 * step));
-    }
-}
-
-static void clear_unflooded(void *state, size_t i, int thread) {
-    VolumeBlock *block = &((Flood *)state)->blocks[i];
-    for (int voxel = 0; voxel < BLOCK_VOXELS; voxel++)
-        block->depth[voxel] =
-            (int8_t)(block->marks[voxel] ? block->depth[voxel] : MIN(block->depth[voxel], 0));
-}
-
-static void drop_specks(const Sampler *sampler) {
-    Flood flood = {.blocks = sampler->volume.blocks};
-    size_t inside = 0;
-    for (uint32_t block = 0; block < sampler->volume.block_count; block++)
-        for (int voxel = 0; voxel < BLOCK_VOXELS; voxel++)
-            inside += flood.blocks[block].depth[voxel] > 0;
-    flood.addresses = CONTEXT_NEW_HOST(sampler->context, uint32_t, inside);
-    for (uint32_t i = 0; i < sampler->skeleton->count && flood.addresses; i++) {
-        if (sampler->skeleton->balls[i].parent >= 0)
-            continue;
-        int32_t core[3];
-        core_of(&sampler->volume, &sampler->skeleton->balls[i], core);
-        uint32_t address = address_of(sampler, core);
-        flood_into(&flood, address / BLOCK_VOXELS, address % BLOCK_VOXELS);
-    }
-    for (uint32_t done = 1; flood.count > 0 && (done % (1 << 20) != 0 || context_ok(sampler->context));
-         done++)
-        flood_onward(&flood);
-    context_parallel(sampler->context, sampler->volume.block_count, clear_unflooded, &flood);
-    context_free(sampler->context, flood.addresses);
+static void join_balls(const Sampler *sampler) {
+    Context *context = sampler->context;
+    const Skeleton *skeleton = sampler->skeleton;
+    uint32_t *cores = CONTEXT_NEW_HOST(context, uint32_t, skeleton->count);
+    for (uint32_t i = 0; i < skeleton->count && (i % 65536 != 0 || context_ok(context)); i++)
+        cores[i] = draw_link(sampler, &skeleton->balls[i]);
+    specks_drop(context, &sampler->volume, cores, skeleton->count);
+    context_free(context, cores);
 }
 
 Volume volume_make(Context *context, const Skeleton *skeleton, float resolution) {
@@ -314,9 +272,6 @@ Volume volume_make(Context *context, const Skeleton *skeleton, float resolution)
     volume->blocks = CONTEXT_NEW_HOST(context, VolumeBlock, volume->block_count);
     context_parallel(context, volume->block_count, sample_block, &sampler);
     context_free(context, sampler.members);
-    for (uint32_t i = 0; i < skeleton->count && (i % 65536 != 0 || context_ok(context)); i++)
-        draw_link(&sampler, &skeleton->balls[i]);
-    if (context_ok(context))
-        drop_specks(&sampler);
+    join_balls(&sampler);
     return context_ok(context) ? *volume : (Volume){0};
 }

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "api/job_type.h"
+
+extern const Format closest_pair_formats[];
