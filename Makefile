@@ -176,7 +176,8 @@ test-full:
 	@deploy/install-packages.sh build demo test full
 	$(SUBMAKE) program node_modules/.package-lock.json
 	minio=$$(deploy/install-conda.sh minio-server) && \
-		for suite in tests/full/*.test.mjs; do PATH=$$PATH:$$minio $(NODE_TEST) $$suite || failed=1; done && exit $${failed:-0}
+		checkers=$$(deploy/install-conda.sh docker-compose kubernetes-server kubernetes-client etcd) && \
+		for suite in tests/full/*.test.mjs; do PATH=$$checkers:$$PATH:$$minio $(NODE_TEST) $$suite || failed=1; done && exit $${failed:-0}
 
 benchmarks: $(BENCHMARKS)
 

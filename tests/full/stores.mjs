@@ -15,7 +15,7 @@ export const withoutStores =
   (!(programs && existsSync(join(programs, 'initdb'))) && 'PostgreSQL is not installed') ||
   (Boolean(spawnSync('minio', ['--version']).error) && 'minio is not installed');
 
-async function freePort() {
+export async function freePort() {
   const server = net.createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address();
