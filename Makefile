@@ -64,6 +64,10 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
 UNIT_SUPPORT := $(call objects,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
 BENCH_SUPPORT_SOURCES := $(patsubst %.h,%.c,$(wildcard tests/bench/*.h))
 BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(BENCH_SUPPORT_SOURCES),$(wildcard tests/bench/*.c)))
+# The drivers of other programs that the benchmarks run beside ours, where their libraries are installed.
+ABSENT_PEERS := $(if $(wildcard /usr/include/CGAL/version.h),,tests/bench/peers/cgal.cpp) \
+	$(if $(wildcard /usr/include/libqhull_r/qhull_ra.h),,tests/bench/peers/qhull.c)
+PEERS := $(addprefix $(BUILD)/,$(basename $(filter-out $(ABSENT_PEERS),$(wildcard tests/bench/peers/*.c*))))
 
 .PHONY: all program library run demo install uninstall dist clean test test-full test-sanitized run-tests \
 	bench benchmarks generated lint format tidy FORCE
@@ -129,6 +133,15 @@ $(BUILD)/tests/bench/%: $(OBJ)/tests/bench/%.c.o $(call objects,$(BENCH_SUPPORT_
 	@mkdir -p $(@D)
 	@$(LINK) $^ $(LIBS) -o $@
 
+$(BUILD)/tests/bench/peers/qhull: PEER_LIBS := -lqhullstatic_r
+$(BUILD)/tests/bench/peers/%: tests/bench/peers/%.c tests/bench/peers/peer.h
+	@mkdir -p $(@D)
+	$(CC) -std=c11 -O3 -fopenmp -I. -D_GNU_SOURCE $(WARNINGS) $< $(PEER_LIBS) -lm -o $@
+
+$(BUILD)/tests/bench/peers/cgal: tests/bench/peers/cgal.cpp tests/bench/peers/peer.h
+	@mkdir -p $(@D)
+	$(CXX) -std=c++17 -O3 -DNDEBUG -frounding-math -I. $< -lmpfr -lgmp -o $@
+
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
 
 # Packages are installed before a second make starts, because the flags above depend on them.
@@ -179,12 +192,15 @@ test-full:
 		checkers=$$(deploy/install-conda.sh docker-compose kubernetes-server kubernetes-client etcd) && \
 		for suite in tests/full/*.test.mjs; do PATH=$$checkers:$$PATH:$$minio $(NODE_TEST) $$suite || failed=1; done && exit $${failed:-0}
 
-benchmarks: $(BENCHMARKS)
+benchmarks: $(BENCHMARKS) $(PEERS)
 
 bench:
-	@deploy/install-packages.sh build
-	$(SUBMAKE) benchmarks
-	@failed=0; for benchmark in $(BENCHMARKS); do $$benchmark $(ARGS) || failed=1; done; exit $$failed
+	@deploy/install-packages.sh build demo
+	$(SUBMAKE) program benchmarks
+	@: > $(BUILD)/bench.md; failed=0; \
+		for benchmark in $(BENCHMARKS); do $$benchmark --table $(BUILD)/bench.md $(ARGS) || failed=1; done; \
+		{ echo; SPRAWL=$(PROGRAM) tests/bench/post.sh || failed=1; } >> $(BUILD)/bench.md; \
+		echo; cat $(BUILD)/bench.md; exit $$failed
 
 # What is derived from the job types' tables: the client's types, and the parameter tables in docs/.
 generated: all node_modules/.package-lock.json
@@ -198,7 +214,9 @@ FILES ?= $(sort $(shell find kernels engine api server tests docs -type f \
 C_FILES = $(filter %.c %.h %.cu %.cpp,$(FILES))
 JS_FILES = $(filter %.js %.mjs,$(FILES))
 WEB_FILES = $(filter %.js %.mjs %.css %.html,$(FILES))
-TIDY_FILES = $(filter-out $(if $(filter 1,$(CUDA)),,$(GPU_HOST_SOURCES)),$(filter %.c %.cpp,$(FILES)))
+# CGAL's templates would keep clang-tidy busy for minutes.
+UNTIDIED := $(ABSENT_PEERS) tests/bench/peers/cgal.cpp
+TIDY_FILES = $(filter-out $(UNTIDIED) $(if $(filter 1,$(CUDA)),,$(GPU_HOST_SOURCES)),$(filter %.c %.cpp,$(FILES)))
 
 format:
 	$(if $(C_FILES),@clang-format -i $(C_FILES))

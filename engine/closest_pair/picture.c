@@ -1,5 +1,7 @@
 #include "engine/closest_pair/picture.h"
 
+#include "engine/closest_pair/closest_pair.h"
+
 #include <stdio.h>
 
 #define INSET_SHARE 0.17 // its radius, of the picture's shorter side
@@ -113,7 +115,7 @@ static void draw_inset(const PairPicture *picture, const Points *pair, Circle in
 static void emit(Context *context, const void *model, const Viewport *viewport, const DrawingSink *sink) {
     const PairPicture *picture = model;
     const Plot *plot = &picture->plot;
-    Points pair = {result_data(picture->result, "points"), 2, plot->points.dimensions};
+    Points pair = closest_pair_points(picture->result);
     Point2 ends[] = {camera_place(&plot->camera, point_at(&pair, 0)),
                      camera_place(&plot->camera, point_at(&pair, 1))};
     Circle mark = {{(ends[0].x + ends[1].x) / 2, (ends[0].y + ends[1].y) / 2}, 14 * plot->pen};

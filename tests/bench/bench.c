@@ -9,12 +9,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define MAX_RUNS 99
-// Runs stop early once they have taken this long, so that a slow back end is measured just once.
-#define PATIENCE_MS 2000
+// With --quick, a case that takes this long on all cores is neither run on one nor written out.
+#define SLOW_MS 5000
 
 typedef struct {
-    bool no_gpu, no_cpu, no_serial, no_formats;
+    bool no_gpu, no_cpu, no_serial, no_formats, no_peers, quick;
+    const char *table; // the file that rows are added to, or NULL
     int runs, threads;
     char **words;
     int word_count;
@@ -52,10 +52,6 @@ static int make_input(const BenchCase *bench) {
     return file;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void print_details(const Run *run) {
     const Context *context = &run->computing;
     printf("    load %.1f ms; peak host %.0f MB, device %.0f MB;", run->load_ms,
@@ -67,13 +63,12 @@ static void print_details(const Run *run) {
 
 // Leaves the last run open. `digest` is the one to match, or empty.
 static bool measure(const BenchCase *bench, const Request *request, const Backend *backend, int threads,
-                    int runs, char digest[DIGEST_SIZE], Run *run) {
+                    int runs, char digest[DIGEST_SIZE], Run *run, Figure *figure) {
     printf("  %s, %2d thread%s ", backend_device_name(backend), threads, threads == 1 ? ": " : "s:");
-    double times[MAX_RUNS], spent = 0;
-    int count = 0;
+    Timings timings = {0};
     bool same = true;
     // The GPU's first run warms its memory pool, and is not counted.
-    for (int i = backend->is_gpu ? -1 : 0; i < runs && spent < PATIENCE_MS; i++) {
+    for (bool is_warm = !backend->is_gpu; timings_want_more(&timings, runs); is_warm = true) {
         run_close(run);
         run_open(run, request, backend, threads, 0);
         if (!run_all(run)) {
@@ -83,15 +78,16 @@ static bool measure(const BenchCase *bench, const Request *request, const Backen
         if (!digest[0])
             memcpy(digest, run->label.digest, DIGEST_SIZE);
         same &= strcmp(digest, run->label.digest) == 0;
-        if (i >= 0) {
-            times[count++] = run->compute_ms;
-            spent += run->load_ms + run->compute_ms;
+        if (is_warm) {
+            timings.ms[timings.count++] = run->compute_ms;
+            timings.spent_ms += run->load_ms + run->compute_ms;
         }
     }
-    qsort(times, (size_t)count, sizeof times[0], compare_doubles);
-    double median = times[count / 2];
+    double median = timings_median(&timings);
+    size_t host_peak = run->loading.host_peak + run->computing.host_peak;
+    *figure = (Figure){median, (double)(backend->is_gpu ? run->computing.device_peak : host_peak)};
     bool judged = backend->is_gpu && bench->target_ms > 0, missed = judged && median > bench->target_ms;
-    printf("compute_ms %10.2f (median of %d)  %s%s", median, count, run->label.digest,
+    printf("compute_ms %10.2f (median of %d)  %s%s", median, timings.count, run->label.digest,
            same ? "" : " DIGESTS DIFFER");
     if (judged)
         printf("  target %g ms: %s", bench->target_ms, missed ? "MISSED" : "met");
@@ -136,49 +132,68 @@ static bool time_format(const Run *run, char *word, int threads) {
     return written;
 }
 
-static bool report_result(const BenchCase *bench, const Run *run, const Options *options) {
+static bool time_formats(const BenchCase *bench, const Run *run, int threads) {
+    bool passed = true;
+    char *formats = copy_text(bench->formats), *rest = formats, *word;
+    while ((word = strsep(&rest, " ")))
+        passed &= time_format(run, word, threads);
+    free(formats);
+    return passed;
+}
+
+static bool compare_with_peers(const BenchCase *bench, const Run *run, int input, const Options *options,
+                               Figures *figures) {
     json_t *summary = run->request->type->summary(&run->result);
     char *text = json_text(summary);
     Estimate estimate = run->request->type->estimate(run->request->params);
     printf("  summary %s\n  estimate: host %.0f MB, work %.0f MB\n", text, (double)estimate.host_bytes / 1e6,
            (double)estimate.work_bytes / 1e6);
     free(text);
-    json_decref(summary);
-
     bool passed = true;
-    char *formats = copy_text(options->no_formats ? NULL : bench->formats), *rest = formats, *word;
-    while ((word = strsep(&rest, " ")))
-        passed &= time_format(run, word, options->threads);
-    free(formats);
+    for (int i = 0; i < MAX_PEERS && bench->peers[i] && !options->no_peers; i++) {
+        figures->peer_names[i] = bench->peers[i]->name;
+        passed &= peer_measure(bench->peers[i], input, summary, options->runs, &figures->peers[i]);
+    }
+    json_decref(summary);
     return passed;
 }
 
-static bool measure_everywhere(const BenchCase *bench, const Request *request, const Options *options) {
+static bool measure_everywhere(const BenchCase *bench, const Request *request, int input,
+                               const Options *options, Figures *figures) {
     char digest[DIGEST_SIZE] = "";
     Run run;
     run_open(&run, request, backend_cpu(), 1, 0);
+    Figure *own = figures->own;
     bool passed = true;
     if (options->gpu)
-        passed &= measure(bench, request, options->gpu, options->threads, options->runs, digest, &run);
+        passed &= measure(bench, request, options->gpu, options->threads, options->runs, digest, &run,
+                          &own[ON_GPU]);
     if (!options->no_cpu)
-        passed &= measure(bench, request, backend_cpu(), options->threads, options->runs, digest, &run);
-    if (!options->no_cpu && !options->no_serial && options->threads > 1)
-        passed &= measure(bench, request, backend_cpu(), 1, options->runs, digest, &run);
+        passed &= measure(bench, request, backend_cpu(), options->threads, options->runs, digest, &run,
+                          &own[ON_ALL_CORES]);
+    bool is_slow = options->quick && own[ON_ALL_CORES].ms > SLOW_MS;
+    if (options->threads == 1)
+        own[ON_ONE_CORE] = own[ON_ALL_CORES];
+    else if (!options->no_cpu && !options->no_serial && !is_slow)
+        passed &= measure(bench, request, backend_cpu(), 1, options->runs, digest, &run, &own[ON_ONE_CORE]);
     if (run.label.digest[0])
-        passed &= report_result(bench, &run, options);
+        passed &= compare_with_peers(bench, &run, input, options, figures);
+    if (run.label.digest[0] && !options->no_formats && !is_slow)
+        passed &= time_formats(bench, &run, options->threads);
     run_close(&run);
     return passed;
 }
 
-static bool run_case(const BenchCase *bench, const Options *options) {
+static bool run_case(const BenchCase *bench, const Options *options, Figures *figures) {
     printf("%s\n", bench->name);
+    figures->name = bench->name;
     CaseSource source = {{open_input}, make_input(bench), false};
     json_t *body = json_constant(bench->request);
     Request request;
     Problem problem = {0};
     bool passed;
     if (request_read(&request, body, &source.base, &problem)) {
-        passed = measure_everywhere(bench, &request, options);
+        passed = measure_everywhere(bench, &request, source.made, options, figures);
     } else {
         passed = source.missing;
         printf("  %s: %s\n", passed ? "skipped" : "FAILED", problem.detail);
@@ -203,6 +218,12 @@ static bool read_options(Options *options, int count, char **arguments) {
             options->no_serial = true;
         else if (strcmp(word, "--no-formats") == 0)
             options->no_formats = true;
+        else if (strcmp(word, "--no-peers") == 0)
+            options->no_peers = true;
+        else if (strcmp(word, "--quick") == 0)
+            options->quick = true;
+        else if (strcmp(word, "--table") == 0 && i + 1 < count)
+            options->table = arguments[++i];
         else if (strcmp(word, "--runs") == 0 && i + 1 < count)
             options->runs = (int)strtol(arguments[++i], NULL, 10);
         else if (strcmp(word, "--threads") == 0 && i + 1 < count)
@@ -222,13 +243,37 @@ static bool is_chosen(const BenchCase *bench, const Options *options) {
     return options->word_count == 0;
 }
 
+static const Figures *find_figures(const Figures *all, size_t count, const char *name) {
+    for (size_t i = 0; name && i < count; i++)
+        if (all[i].name && strcmp(all[i].name, name) == 0)
+            return &all[i];
+    return NULL;
+}
+
+static bool run_cases(const BenchCase *cases, const Options *options) {
+    size_t count = 0;
+    while (cases[count].name)
+        count++;
+    Figures *all = allocate(count * sizeof *all);
+    bool passed = true;
+    for (size_t i = 0; i < count; i++) {
+        if (!is_chosen(&cases[i], options))
+            continue;
+        passed &= run_case(&cases[i], options, &all[i]);
+        if (options->table)
+            passed &= figures_append(options->table, &all[i], find_figures(all, i, cases[i].tenth));
+    }
+    free(all);
+    return passed;
+}
+
 int bench_main(int count, char **arguments, const BenchCase *cases) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     Options options;
     if (!read_options(&options, count, arguments)) {
-        fputs(
-            "flags: [--no-cpu] [--no-serial] [--no-gpu] [--no-formats] [--runs N] [--threads N] [WORD...]\n",
-            stderr);
+        fputs("flags: [--no-cpu] [--no-serial] [--no-gpu] [--no-formats] [--no-peers] [--quick]\n"
+              "       [--runs N] [--threads N] [--table FILE] [WORD...]\n",
+              stderr);
         return 2;
     }
     const char *why = "--no-gpu was given";
@@ -237,9 +282,5 @@ int bench_main(int count, char **arguments, const BenchCase *cases) {
         printf("GPU: %s\n", options.gpu->description);
     else
         printf("No GPU, so targets are not judged: %s\n", why);
-    bool passed = true;
-    for (const BenchCase *bench = cases; bench->name; bench++)
-        if (is_chosen(bench, &options))
-            passed &= run_case(bench, &options);
-    return passed ? 0 : 1;
+    return run_cases(cases, &options) ? 0 : 1;
 }

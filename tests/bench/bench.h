@@ -1,13 +1,14 @@
 // The harness of a benchmark program, which is a table of cases and a call of bench_main:
 //
-//   build/tests/bench/NAME [--no-cpu] [--no-serial] [--no-gpu] [--no-formats] [--runs N] [--threads N]
-//   [WORD...]
+//   build/tests/bench/NAME [FLAG...] [WORD...]
 //
-// Each case whose name holds one of the words runs on the GPU, on all CPU threads and on one. The exit
-// status is 1 if a job fails, digests differ, or the GPU misses a target.
+// Each case whose name holds one of the words runs on the GPU, on all CPU threads, on one, and through its
+// peers. The exit status is 1 if a job fails, digests differ, a peer disagrees, or the GPU misses a target.
+// docs/performance.md lists the flags.
 #pragma once
 
 #include "api/sink.h"
+#include "tests/bench/peer.h"
 
 typedef struct {
     const char *name; // NULL ends a table
@@ -18,6 +19,8 @@ typedef struct {
     const char *formats; // to time, with spaces between, such as "json png?width=4096"; or NULL
     void (*make_input)(Sink *sink, const void *argument);
     const void *argument;
+    const Peer *peers[MAX_PEERS];
+    const char *tenth; // the name of an earlier case that is this one at a tenth of the size, or NULL
 } BenchCase;
 
 int bench_main(int count, char **arguments, const BenchCase *cases);

@@ -2,17 +2,27 @@
 
 #define PAIR UPLOADED("closest_pair")
 
+// The tree is unbalanced and is asked in its own order, both of which make it faster.
+static const Peer tree = {"cKDTree",
+                          PYTHON_PEER("scipy",
+                                      "from scipy.spatial import cKDTree\n"
+                                      "points = numpy.load(sys.stdin.buffer); began = clock()\n"
+                                      "tree = cKDTree(points, balanced_tree=False)\n"
+                                      "distance = tree.query(points[tree.indices], k=[2])[0].min()\n"
+                                      "print(json.dumps(dict(ms=clock() - began, distance=distance)))"),
+                          1e-12};
+
 static const BenchCase cases[] = {
-    {"pair uniform 1e6", PAIR, 5, "json png svg", NPY(DRAWN, UNIFORM, 1e6, 2)},
-    {"pair normal 1e6", PAIR, 5, NPY(DRAWN, NORMAL, 1e6, 2)},
-    {"pair line 1e6", PAIR, 5, NPY(DRAWN, LINE, 1e6, 2)},
-    {"pair clustered 1e6", PAIR, 5, NPY(CLUSTERED, NORMAL, 1e6, 2)},
-    {"pair 3d uniform 1e6", PAIR, 5, NPY(DRAWN, UNIFORM, 1e6, 3)},
-    {"pair uniform 1e7", PAIR, 40, NPY(DRAWN, UNIFORM, 1e7, 2)},
-    {"pair normal 1e7", PAIR, 40, NPY(DRAWN, NORMAL, 1e7, 2)},
-    {"pair line 1e7", PAIR, 40, NPY(DRAWN, LINE, 1e7, 2)},
-    {"pair clustered 1e7", PAIR, 40, NPY(CLUSTERED, NORMAL, 1e7, 2)},
-    {"pair awkward lattice 1e6", PAIR, NPY(LATTICE, UNIFORM, 1e6, 2)},
+    {"pair uniform 1e6", PAIR, 5, "json png svg", NPY(DRAWN, UNIFORM, 1e6, 2), .peers = {&tree}},
+    {"pair normal 1e6", PAIR, 5, NPY(DRAWN, NORMAL, 1e6, 2), .peers = {&tree}},
+    {"pair line 1e6", PAIR, 5, NPY(DRAWN, LINE, 1e6, 2), .peers = {&tree}},
+    {"pair clustered 1e6", PAIR, 5, NPY(CLUSTERED, NORMAL, 1e6, 2), .peers = {&tree}},
+    {"pair 3d uniform 1e6", PAIR, 5, NPY(DRAWN, UNIFORM, 1e6, 3), .peers = {&tree}},
+    {"pair uniform 1e7", PAIR, 40, NPY(DRAWN, UNIFORM, 1e7, 2), .tenth = "pair uniform 1e6"},
+    {"pair normal 1e7", PAIR, 40, NPY(DRAWN, NORMAL, 1e7, 2), .tenth = "pair normal 1e6"},
+    {"pair line 1e7", PAIR, 40, NPY(DRAWN, LINE, 1e7, 2), .tenth = "pair line 1e6"},
+    {"pair clustered 1e7", PAIR, 40, NPY(CLUSTERED, NORMAL, 1e7, 2), .tenth = "pair clustered 1e6"},
+    {"pair awkward lattice 1e6", PAIR, NPY(LATTICE, UNIFORM, 1e6, 2), .peers = {&tree}},
     {"pair awkward repeats 1e6", PAIR, NPY(HALVING, UNIFORM, 1e6, 2)},
     {"pair awkward mixed scales 1e6", PAIR, NPY(MIXED, NORMAL, 1e6, 2)},
     {0},

@@ -2,20 +2,26 @@
 
 #define HULL UPLOADED("hull")
 
+static const Peer cgal = {"CGAL", "$PEERS/cgal", 1e-9};
+static const Peer qhull = {"Qhull", "$PEERS/qhull", 1e-9};
+
 static const BenchCase cases[] = {
-    {"hull 2d uniform 1e7", HULL, 8, "json png", NPY(DRAWN, UNIFORM, 1e7, 2)},
-    {"hull 2d normal 1e7", HULL, 8, NPY(DRAWN, NORMAL, 1e7, 2)},
-    {"hull 2d ball 1e7", HULL, 8, NPY(DRAWN, BALL, 1e7, 2)},
+    {"hull 2d uniform 1e6", HULL, NPY(DRAWN, UNIFORM, 1e6, 2)},
+    {"hull 2d uniform 1e7", HULL, 8, "json png", NPY(DRAWN, UNIFORM, 1e7, 2), .tenth = "hull 2d uniform 1e6",
+     .peers = {&cgal, &qhull}},
+    {"hull 2d normal 1e7", HULL, 8, NPY(DRAWN, NORMAL, 1e7, 2), .peers = {&cgal, &qhull}},
+    {"hull 2d ball 1e7", HULL, 8, NPY(DRAWN, BALL, 1e7, 2), .peers = {&cgal, &qhull}},
     {"hull 2d halving angles 1e7", HULL, 16, NPY(HALVING, UNIFORM, 1e7, 2)},
-    {"hull 2d circle 1e6", HULL, 10, "json png svg geojson", NPY(DRAWN, SPHERE, 1e6, 2)},
+    {"hull 2d circle 1e6", HULL, 10, "json png svg geojson", NPY(DRAWN, SPHERE, 1e6, 2), .peers = {&cgal}},
     {"hull 2d drawn uniform 1e7", DRAWN("hull", "\"distribution\": \"uniform\", \"count\": 1e7"),
      .target_ms = 2},
     {"hull 2d drawn normal 1e7", DRAWN("hull", "\"distribution\": \"normal\", \"count\": 1e7"),
      .target_ms = 2},
     {"hull 2d drawn ball 1e7", DRAWN("hull", "\"distribution\": \"ball\", \"count\": 1e7"), .target_ms = 2},
-    {"hull 3d ball 1e6", HULL, NPY(DRAWN, BALL, 1e6, 3)},
-    {"hull 3d ball 1e7", HULL, 60, "json png glb", NPY(DRAWN, BALL, 1e7, 3)},
-    {"hull 3d sphere 1e6", HULL, 400, "json png obj glb stl", NPY(DRAWN, SPHERE, 1e6, 3)},
+    {"hull 3d ball 1e6", HULL, NPY(DRAWN, BALL, 1e6, 3), .peers = {&cgal, &qhull}},
+    {"hull 3d ball 1e7", HULL, 60, "json png glb", NPY(DRAWN, BALL, 1e7, 3), .tenth = "hull 3d ball 1e6",
+     .peers = {&qhull}},
+    {"hull 3d sphere 1e6", HULL, 400, "json png obj glb stl", NPY(DRAWN, SPHERE, 1e6, 3), .peers = {&qhull}},
     {"hull awkward 2d line 1e6", HULL, NPY(DRAWN, LINE, 1e6, 2)},
     {"hull awkward 2d mixed scales 1e6", HULL, NPY(MIXED, NORMAL, 1e6, 2)},
     {"hull awkward 3d line 1e6", HULL, NPY(DRAWN, LINE, 1e6, 3)},

@@ -3,12 +3,22 @@
 
 #define CITY(params) "{\"type\": \"road\", \"params\": {" params "}}"
 
+// A random network of about the default city's size. SUMO lists each road once for each direction.
+static const Peer netgenerate = {
+    "netgenerate",
+    "command -v netgenerate >/dev/null || exit 127\n"
+    "edges=$(netgenerate --rand --rand.iterations 2700 --seed 1 --no-internal-links --no-turnarounds "
+    "--no-warnings -o stdout | grep -c '<edge ') && echo \"{\\\"edges\\\": $((edges / 2))}\"",
+    0.1};
+
 static const BenchCase cases[] = {
-    {"road default", CITY(""), 25, .formats = "png json obj glb svg geojson osm png?azimuth=30"},
+    {"road default", CITY(""), 25, .formats = "png json obj glb svg geojson osm png?azimuth=30",
+     .peers = {&netgenerate}},
     {"road default with buildings", CITY("\"buildings\": true"), .formats = "png obj png?azimuth=30"},
-    {"road 10^5 edges", CITY("\"world_width\": 27500"), .formats = NULL},
-    {"road 10^6 edges", CITY("\"world_width\": 86000"), 100, .formats = "json obj png"},
-    {"road 10^7 edges", CITY("\"world_width\": 270000"), 1000, .formats = NULL},
+    {"road 1e5 edges", CITY("\"world_width\": 27500"), .formats = NULL},
+    {"road 1e6 edges", CITY("\"world_width\": 86000"), 100, .formats = "json obj png",
+     .tenth = "road 1e5 edges"},
+    {"road 1e7 edges", CITY("\"world_width\": 270000"), 1000, .formats = NULL, .tenth = "road 1e6 edges"},
     {0},
 };
 

@@ -37,16 +37,25 @@ static void make_tiled(Sink *sink, const void *argument) {
     png_write_picture(sink, &picture);
 }
 
+// It merges by another criterion, so there is no answer to compare.
+static const Peer felzenszwalb = {
+    "felzenszwalb",
+    PYTHON_PEER("skimage", "import PIL.Image; from skimage.segmentation import felzenszwalb\n"
+                           "image = numpy.array(PIL.Image.open(sys.stdin.buffer)); began = clock()\n"
+                           "felzenszwalb(image, scale=100, sigma=0, min_size=1)\n"
+                           "print(json.dumps(dict(ms=clock() - began)))")};
+
 static const BenchCase cases[] = {
     {"segment small 32 x 32", SEGMENT(""), TILED(32)},
     {"segment small 64 x 64", SEGMENT(""), TILED(64)},
     {"segment small 128 x 128", SEGMENT(""), TILED(128)},
-    {"segment small 640 x 640", SEGMENT(""), .formats = "png", TILED(640)},
-    {"segment 4 MP default", SEGMENT(""), 30, "json png png?borders=true svg geojson npy tiff", TILED(2048)},
+    {"segment 0.4 MP", SEGMENT(""), .formats = "png", TILED(648), .peers = {&felzenszwalb}},
+    {"segment 4 MP default", SEGMENT(""), 30, "json png png?borders=true svg geojson npy tiff", TILED(2048),
+     .peers = {&felzenszwalb}, .tenth = "segment 0.4 MP"},
     {"segment 4 MP best", SEGMENT(", \"heuristic\": \"best\""), TILED(2048)},
     {"segment 4 MP extent", SEGMENT(", \"shape_measure\": \"extent\", \"min_size\": 200"), TILED(2048)},
     {"segment 4 MP scale 1000", SEGMENT(", \"scale\": 1000"), TILED(2048)},
-    {"segment 64 megapixels", SEGMENT(""), 1200, "png tiff", TILED(8192)},
+    {"segment 64 MP", SEGMENT(""), 1200, "png tiff", TILED(8192)},
     {0},
 };
 
