@@ -39,6 +39,14 @@ type Input2 = Blob | {
   seed?: number;
 } | null;
 
+type Input3 = Blob | {
+  /** The id of an upload, or a data: URL. */
+  file: string | Blob;
+} | {
+  /** The id of a job that has succeeded. */
+  job: string;
+} | string;
+
 export interface Params {
   road: {
     /** Picks the city, and with no map at all its landscape too. @default 0 */
@@ -149,6 +157,28 @@ export interface Params {
     points?: Input2;
     /** Which two or three columns are the coordinates, by name or by number from 0. By default those named x, y and z or lon and lat, or else the only ones with numbers. */
     columns?: Array<string | number> | null;
+  };
+  segment: {
+    /** A PNG, JPEG, TIFF or GeoTIFF of up to 100 megapixels and 16 bands. */
+    image: Input3;
+    /** Regions merge while that costs less than its square; larger gives larger regions. @default 30 */
+    scale?: number | null;
+    /** How much of the cost is the regions' shape; the rest is their colour. @default 0.1 */
+    shape?: number | null;
+    /** How much of the shape's cost asks for round regions; the rest asks for smooth borders. @default 0.5 */
+    compactness?: number | null;
+    /** Smaller regions join their cheapest neighbour at the end, whatever it costs. In pixels. @default 1 */
+    min_size?: number | null;
+    /** A weight for each band, alpha apart; only their ratios count. Equal by default. */
+    band_weights?: Array<number> | null;
+    /** A pixel with this value in every band belongs to no region; by default the file's own. */
+    nodata?: number | null;
+    /** The samples that count as 0 and 255 in costs: by default the type's whole range, but the data's own for a TIFF of more than 8 bits. */
+    value_range?: Array<number> | null;
+    /** Whether two regions must each be the other's cheapest neighbour, or one may choose. @default "mutual_best" */
+    heuristic?: "mutual_best" | "best" | null;
+    /** Whether shape is judged by a region's border or its bounding box. @default "perimeter" */
+    shape_measure?: "perimeter" | "extent" | null;
   };
 }
 
@@ -355,6 +385,60 @@ export interface Formats {
       elevation?: number | null;
     };
     geojson: {
+    };
+    safetensors: {
+    };
+  };
+  segment: {
+    json: {
+    };
+    png: {
+      /** By default the image's own, or what follows from the height. In pixels. */
+      width?: number | null;
+      /** By default the image's own, or what follows from the width. In pixels. */
+      height?: number | null;
+      /** The colour where there is no data, and around the image. @default "transparent" */
+      background?: string | null;
+      /** Draws a line between regions. @default false */
+      borders?: boolean | null;
+      /** The colour of those lines. @default "#000000a0" */
+      border_color?: string | null;
+      /** The band shown as red, counted from 1. @default 1 */
+      red?: number | null;
+      /** The band shown as green: 2, or the same as red if there are fewer than three. */
+      green?: number | null;
+      /** The band shown as blue: 3, or the same as red if there are fewer than three. */
+      blue?: number | null;
+      /** percentile spreads the middle 96% of each band from black to white; auto does so for all but ordinary grey and colour pictures. @default "auto" */
+      stretch?: "auto" | "none" | "percentile" | null;
+    };
+    svg: {
+      /** By default the image's own, or what follows from the height. In pixels. */
+      width?: number | null;
+      /** By default the image's own, or what follows from the width. In pixels. */
+      height?: number | null;
+      /** The colour where there is no data, and around the image. @default "transparent" */
+      background?: string | null;
+      /** Draws a line between regions. @default false */
+      borders?: boolean | null;
+      /** The colour of those lines. @default "#000000a0" */
+      border_color?: string | null;
+      /** The band shown as red, counted from 1. @default 1 */
+      red?: number | null;
+      /** The band shown as green: 2, or the same as red if there are fewer than three. */
+      green?: number | null;
+      /** The band shown as blue: 3, or the same as red if there are fewer than three. */
+      blue?: number | null;
+      /** percentile spreads the middle 96% of each band from black to white; auto does so for all but ordinary grey and colour pictures. @default "auto" */
+      stretch?: "auto" | "none" | "percentile" | null;
+    };
+    geojson: {
+      /** Gives pixel coordinates even if the image has a place on Earth. @default false */
+      pixels?: boolean | null;
+    };
+    npy: {
+    };
+    tiff: {
     };
     safetensors: {
     };
