@@ -102,6 +102,9 @@ $(call objects,server/route_playground.c): C_FLAGS += $(PAGE_LIST)
 $(WEB_BUILD)/three.js: server/playground/three.js server/playground/package-lock.json
 	@server/playground/bundle-three.sh $(@D)
 
+# The road kernels are many small functions, which gain from being inlined.
+$(OBJ)/kernels/road/%.c.o: C_FLAGS += $(if $(SANITIZE),,-O3)
+
 $(OBJ)/%.c.o: %.c
 	@mkdir -p $(@D)
 	@echo "cc   $<"

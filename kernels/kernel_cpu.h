@@ -107,6 +107,16 @@ KERNEL_ATOMIC_EXTREME(atomic_max_i32, int32_t, >)
 KERNEL_ATOMIC_CAS(atomic_cas_u32, uint32_t)
 KERNEL_ATOMIC_CAS(atomic_cas_u64, uint64_t)
 
+// As atomic_add_u32, for a counter that very many threads take slots from: a GPU's warp adds as one.
+KERNEL_FN uint32_t atomic_take_u32(uint32_t *counter, uint32_t count) {
+    return atomic_add_u32(counter, count);
+}
+
+// Asks for memory that will be read soon. A GPU hides its waits behind other threads instead.
+KERNEL_FN void kernel_prefetch(const void *address) {
+    __builtin_prefetch(address);
+}
+
 KERNEL_FN int bits_set(uint64_t bits) {
     return __builtin_popcountll(bits);
 }

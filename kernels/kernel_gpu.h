@@ -80,6 +80,18 @@ KERNEL_FN uint64_t atomic_cas_u64(uint64_t *target, uint64_t expected, uint64_t 
     return atomicCAS((unsigned long long *)target, expected, value);
 }
 
+KERNEL_FN uint32_t atomic_take_u32(uint32_t *counter, uint32_t count) {
+    uint32_t alike = __match_any_sync(__activemask(), (uint64_t)counter);
+    alike = __match_any_sync(alike, count);
+    uint32_t before = __popc(alike & ((1U << threadIdx.x % 32) - 1)), first = 0;
+    if (before == 0)
+        first = atomicAdd(counter, count * __popc(alike));
+    return __shfl_sync(alike, first, __ffs(alike) - 1) + count * before;
+}
+
+KERNEL_FN void kernel_prefetch(const void *address) {
+}
+
 KERNEL_FN int bits_set(uint64_t bits) {
     return __popcll(bits);
 }

@@ -8,13 +8,17 @@ static size_t half_edges(const FaceArgs *args) {
 }
 
 // Doubles the stretches until none learns of a lesser half-edge: then each has seen its whole cycle.
-static void follow_links(Context *context, FaceArgs *args) {
-    const int passes_between_looks = 3;
-    uint32_t changed = 1;
-    for (args->stretch_length = 1; changed;) {
+// The passes come in pairs, so the answer ends in the array that holds the short cycles' too.
+static void follow_links(Context *context, FaceArgs *args, const uint32_t *links) {
+    const int passes_between_looks = 2;
+    args->links = links;
+    road_walk_links(context, half_edges(args), args);
+    uint32_t unfinished = primitive_compact(context, args->chosen, half_edges(args), args->unfinished);
+    uint32_t changed = unfinished > 0;
+    for (args->stretch_length = FIRST_STRETCH; changed;) {
         for (int pass = 0; pass < passes_between_looks; pass++, args->stretch_length *= 2) {
             context_fill(context, args->changed, 0, sizeof changed);
-            road_double_stretches(context, half_edges(args), args);
+            road_double_stretches(context, unfinished, args);
             Stretch *doubled = args->doubled;
             args->doubled = args->stretches;
             args->stretches = doubled;
@@ -30,22 +34,25 @@ static void find_rings(Context *context, FaceArgs *args) {
     args->fans = CONTEXT_NEW(context, uint32_t, halves);
     args->stretches = CONTEXT_NEW(context, Stretch, halves);
     args->doubled = CONTEXT_NEW(context, Stretch, halves);
+    args->chosen = CONTEXT_NEW(context, uint8_t, halves);
+    args->unfinished = CONTEXT_NEW(context, uint32_t, halves);
+    args->ring_next = CONTEXT_NEW(context, uint32_t, halves);
     args->changed = CONTEXT_NEW(context, uint32_t, 1);
     args->ring_areas = CONTEXT_NEW_ZEROED(context, uint64_t, halves);
     road_count_fans(context, halves, args);
     primitive_scan(context, args->fan_starts, nodes + 1);
     road_fill_fans(context, halves, args);
     road_link_cycles(context, halves, args);
-    follow_links(context, args);
+    follow_links(context, args, args->next);
     road_name_cycles(context, halves, args);
     road_link_rings(context, halves, args);
-    follow_links(context, args);
+    follow_links(context, args, args->ring_next);
     road_measure_rings(context, halves, args);
 }
 
 static void number_faces(Context *context, FaceArgs *args, Faces *faces) {
     size_t halves = half_edges(args);
-    args->chosen = CONTEXT_NEW(context, uint8_t, halves);
+
     args->cycle_faces = context_alloc_filled(context, halves, sizeof(uint32_t), 0xff);
     // There are no more faces, components or rings than edges, and one list is done with before the next.
     args->outlines = args->components = args->rings = CONTEXT_NEW(context, uint32_t, args->graph.edge_count);
@@ -94,7 +101,8 @@ Faces road_find_faces(Context *context, Graph graph) {
     list_rings(context, &args, &faces);
     const void *scratch[] = {args.fan_starts,  args.fan_filled, args.fans,       args.stretches,
                              args.doubled,     args.changed,    args.ring_areas, args.chosen,
-                             args.cycle_faces, args.rings,      args.sightings,  args.ring_keys};
+                             args.cycle_faces, args.rings,      args.sightings,  args.ring_keys,
+                             args.unfinished,  args.ring_next};
     for (size_t i = 0; i < COUNT_OF(scratch); i++)
         context_free(context, scratch[i]);
     return faces;

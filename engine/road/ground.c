@@ -3,8 +3,8 @@
 
 #include "kernels/road/landscape.h"
 
-#define FINE_PIXEL 25.0   // metres: invented water and woods, and the distance to the shore
-#define COARSE_PIXEL 62.5 // invented population and elevation
+#define FINE_PIXEL 31.25    // metres: invented water and woods, and the distance to the shore
+#define COARSE_PIXEL 78.125 // invented population and elevation
 
 static size_t pixel_size(MapKind kind) {
     return kind == MAP_ELEVATION ? sizeof(float) : 1;
@@ -43,7 +43,7 @@ static void invent_map(RoadWork *work, const Landscape *landscape, MapKind kind,
                        void (*kernel)(Context *, size_t, const InventArgs *)) {
     InventArgs args = {*landscape, work->ground, blank_raster(work, pixel), NULL};
     args.pixels = context_alloc(work->context, pixel_count(&args.target), pixel_size(kind));
-    kernel(work->context, pixel_count(&args.target), &args);
+    kernel(work->context, raster_run_count(&args.target), &args);
     work->ground.maps[kind] = args.target;
     work->ground.maps[kind].pixels = args.pixels;
 }
@@ -66,9 +66,9 @@ static void measure_shore(RoadWork *work) {
     size_t count = pixel_count(&args.shore);
     args.wet = args.distance = CONTEXT_NEW(context, uint8_t, count);
     args.along_row = CONTEXT_NEW(context, uint8_t, count);
-    road_shore_sample(context, count, &args);
-    road_shore_rows(context, count, &args);
-    road_shore_columns(context, count, &args);
+    road_shore_sample(context, raster_run_count(&args.shore), &args);
+    road_shore_rows(context, raster_run_count(&args.shore), &args);
+    road_shore_columns(context, raster_run_count(&args.shore), &args);
     context_free(context, args.along_row);
     work->ground.shore = args.shore;
     work->ground.shore.pixels = args.distance;

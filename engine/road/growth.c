@@ -1,6 +1,9 @@
 // Runs the rounds of kernels/road/growth.h, and gives them more memory whenever they ask for it.
 #include "engine/road/stages.h"
 
+#include "kernels/primitives.h"
+
+#define SORT_FROM_TIPS 3000
 #define BATCH_MS 20.0 // rounds are launched in batches about this long, between looks at cancel
 
 typedef struct {
@@ -139,6 +142,25 @@ static void run_careful_round(Growth *growth) {
     launch_rounds(growth, 1, PHASE_COMMIT, growth->edge_capacity);
 }
 
+// The list that the coming round will fill is empty yet, and takes the sorted tips.
+static void sort_ready_tips(Growth *growth) {
+    Context *context = growth->context;
+    uint32_t count = ready_tips(growth), side = growth->counters.round % 2;
+    Tip **now = &growth->args.tips[side][TIPS_READY], **next = &growth->args.tips[!side][TIPS_READY],
+        *unsorted = *now;
+    Spot size = growth->args.ground.size;
+    uint64_t mark = context_mark(context),
+             scale = ((uint64_t)1 << (32 + TIP_KEY_BITS)) / (uint64_t)MAX(size.x, size.y);
+    TipSortArgs args = {unsorted, *next, CONTEXT_NEW(context, uint64_t, count), NULL, scale};
+    args.order = CONTEXT_NEW(context, uint32_t, count);
+    road_key_tips(context, count, &args);
+    primitive_sort(context, args.keys, args.order, count, 2 * TIP_KEY_BITS);
+    road_move_tips(context, count, &args);
+    context_release(context, mark);
+    *now = *next;
+    *next = unsorted;
+}
+
 static bool report_progress(const Growth *growth) {
     double share = growth->counters.edges / (growth->counters.edges + 0.3 * growth->expected_edges + 1);
     return context_progress(growth->context, growth->stage,
@@ -156,6 +178,10 @@ static void run_rounds(Growth *growth) {
         if (growth->counters.edges + 2 * ready_tips(growth) > max_edges) {
             run_careful_round(growth);
             continue;
+        }
+        if (!is_gpu && ready_tips(growth) >= SORT_FROM_TIPS) {
+            sort_ready_tips(growth);
+            batch = 1;
         }
         double began = clock_ms();
         launch_rounds(growth, batch, PHASE_PROPOSE | PHASE_COMMIT, MIN(growth->edge_capacity, max_edges));

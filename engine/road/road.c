@@ -107,7 +107,7 @@ double road_expected_edges(const RoadParams *params) {
 }
 
 static double ground_bytes(const RoadParams *params) {
-    return 4 * CLAMP(world_area(params) / (25 * 25), 1e4, ROAD_MAX_GROUND_PIXELS);
+    return 4 * CLAMP(world_area(params) / (30 * 30), 1e4, ROAD_MAX_GROUND_PIXELS);
 }
 
 size_t road_result_bytes(const RoadParams *params) {

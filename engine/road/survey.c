@@ -31,7 +31,7 @@ static double orientation_order(const Tally *tally) {
     for (int bin = 0; bin < BEARING_BINS; bin++)
         if (tally->bearings[bin] > 0)
             entropy -= (double)tally->bearings[bin] / total * math_log((double)tally->bearings[bin] / total);
-    double disorder = MAX(entropy - math_log(4), 0) / (math_log(BEARING_BINS) - math_log(4));
+    double disorder = MAX(entropy - math_log(2), 0) / (math_log(BEARING_BINS) - math_log(2));
     return total > 0 ? 1 - disorder * disorder : NAN;
 }
 

@@ -196,5 +196,5 @@ KERNEL_HEAVY(road_sow_streets, DistrictArgs) {
     if (meets_edge && seed.since_branch > a->rules.min_length &&
         seed.since_branch < 4 * a->districts[i].block.x && ground_contains(&a->ground, seed.at) &&
         ground_density(&a->ground, spot_metres(seed.at)) > needs)
-        a->seeds[atomic_add_u32(a->seed_count, 1)] = seed;
+        a->seeds[atomic_take_u32(a->seed_count, 1)] = seed;
 }

@@ -24,15 +24,27 @@ KERNEL_FN bool is_filament(const FaceArgs *a, uint32_t half) {
     return a->cycle[half] == a->cycle[half ^ 1];
 }
 
+KERNEL_FN bool may_go_on(const FaceArgs *a, uint32_t half, uint32_t out, bool in_ring) {
+    return out != (half ^ 1) && (!in_ring || (a->cycle[out] == a->cycle[half] && !is_filament(a, out)));
+}
+
 // The way on from a half-edge: the sharpest left turn, or in a ring the sharpest right turn that stays
 // on the cycle. At a dead end it is the way back.
 KERNEL_FN uint32_t way_on(const FaceArgs *a, uint32_t half, bool in_ring) {
     uint32_t back = half ^ 1, node = half_tail(a->graph.edges, back), best = back;
+    uint32_t first = a->fan_starts[node], end = a->fan_starts[node + 1], choices = 0;
+    for (uint32_t slot = first; slot < end; slot++) {
+        bool is_choice = may_go_on(a, half, a->fans[slot], in_ring);
+        best = is_choice ? a->fans[slot] : best;
+        choices += is_choice;
+    }
+    if (choices < 2)
+        return best;
     Vec behind = half_span(a->graph.edges, back);
     float least = INFINITY;
-    for (uint32_t slot = a->fan_starts[node]; slot < a->fan_starts[node + 1]; slot++) {
+    for (uint32_t slot = first; slot < end; slot++) {
         uint32_t out = a->fans[slot];
-        if (out == back || (in_ring && (a->cycle[out] != a->cycle[half] || is_filament(a, out))))
+        if (!may_go_on(a, half, out, in_ring))
             continue;
         float turn = clockwise_turn(behind, half_span(a->graph.edges, out)) * (in_ring ? -1.0F : 1.0F);
         best = turn < least ? out : best;
@@ -43,12 +55,22 @@ KERNEL_FN uint32_t way_on(const FaceArgs *a, uint32_t half, bool in_ring) {
 
 KERNEL(road_link_cycles, FaceArgs) {
     a->next[i] = way_on(a, i, false);
-    Stretch stretch = {a->next[i], i, 0};
+}
+
+KERNEL(road_walk_links, FaceArgs) {
+    Stretch stretch = {a->links[i], i, 0};
+    for (uint32_t steps = 1; steps < FIRST_STRETCH && stretch.beyond != i; steps++) {
+        stretch.steps = stretch.beyond < stretch.least ? steps : stretch.steps;
+        stretch.least = MIN(stretch.least, stretch.beyond);
+        stretch.beyond = a->links[stretch.beyond];
+    }
     a->stretches[i] = stretch;
+    a->chosen[i] = stretch.beyond != i;
 }
 
 KERNEL(road_double_stretches, FaceArgs) {
-    Stretch own = a->stretches[i], ahead = a->stretches[own.beyond];
+    uint32_t half = a->unfinished[i];
+    Stretch own = a->stretches[half], ahead = a->stretches[own.beyond];
     own.beyond = ahead.beyond;
     if (ahead.least < own.least) {
         own.least = ahead.least;
@@ -56,7 +78,7 @@ KERNEL(road_double_stretches, FaceArgs) {
         if (!*a->changed)
             *a->changed = 1;
     }
-    a->doubled[i] = own;
+    a->doubled[half] = own;
 }
 
 KERNEL(road_name_cycles, FaceArgs) {
@@ -64,8 +86,7 @@ KERNEL(road_name_cycles, FaceArgs) {
 }
 
 KERNEL(road_link_rings, FaceArgs) {
-    Stretch stretch = {is_filament(a, i) ? i : way_on(a, i, true), i, 0};
-    a->stretches[i] = stretch;
+    a->ring_next[i] = is_filament(a, i) ? i : way_on(a, i, true);
 }
 
 KERNEL(road_measure_rings, FaceArgs) {
@@ -153,7 +174,7 @@ KERNEL(road_key_rings, FaceArgs) {
 
 KERNEL(road_size_rings, FaceArgs) {
     uint32_t ring = a->rings[i], face = (uint32_t)(a->ring_keys[i] >> 1);
-    a->ring_starts[i] = a->stretches[way_on(a, ring, true)].steps + 1;
+    a->ring_starts[i] = a->stretches[a->ring_next[ring]].steps + 1;
     atomic_add_u64(&a->face_areas[face], a->ring_areas[ring]);
     if (a->ring_keys[i] % 2 == 0)
         a->face_starts[face] = i;

@@ -9,6 +9,9 @@
 
 #include "kernels/road/graph.h"
 
+// Most cycles are short, and are simply walked; only the longer ones are left to pointer jumping.
+#define FIRST_STRETCH 16
+
 // What a half-edge knows of the stretch of its cycle that lies ahead of it.
 typedef struct {
     uint32_t beyond; // the half-edge after the stretch
@@ -22,11 +25,13 @@ typedef struct {
     uint32_t *fans;                    // the half-edges that leave each node, in no fixed order
 
     // For each half-edge. Those of a cycle or a ring are read at its least half-edge.
-    uint32_t *next, *cycle;
+    uint32_t *next, *cycle, *ring_next;
+    const uint32_t *links; // `next` or `ring_next`, whichever is being followed
     Stretch *stretches, *doubled;
     uint64_t *ring_areas; // twice the signed area, in square centimetres
     uint32_t *cycle_faces;
     uint8_t *chosen;
+    uint32_t *unfinished; // the half-edges whose cycles are longer than FIRST_STRETCH
     uint32_t stretch_length, *changed;
 
     uint32_t *outlines;   // the ring of each face
@@ -44,7 +49,8 @@ typedef struct {
 KERNEL_DECLARE(road_count_fans, FaceArgs);
 KERNEL_DECLARE(road_fill_fans, FaceArgs);
 KERNEL_DECLARE(road_link_cycles, FaceArgs);
-KERNEL_DECLARE(road_double_stretches, FaceArgs);
+KERNEL_DECLARE(road_walk_links, FaceArgs);
+KERNEL_DECLARE(road_double_stretches, FaceArgs); // for each that is unfinished
 KERNEL_DECLARE(road_name_cycles, FaceArgs);
 KERNEL_DECLARE(road_link_rings, FaceArgs);
 KERNEL_DECLARE(road_measure_rings, FaceArgs);

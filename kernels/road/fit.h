@@ -197,7 +197,8 @@ KERNEL_FN bool fit_ground_allows(const GrowthArgs *a, const Tip *tip, bool may_b
     const Raster *water = &ground->maps[MAP_WATER];
     Spot from = tip->at, to = proposal->end;
     proposal->z = ground_height(ground, to);
-    if (!fit_can_climb(&a->rules, from, ground_height(ground, from), to, proposal->z) ||
+    int32_t from_z = tip->node == ROAD_NONE ? ground_height(ground, from) : a->nodes[tip->node].z;
+    if (!fit_can_climb(&a->rules, from, from_z, to, proposal->z) ||
         raster_touches(&ground->maps[MAP_BLOCKADES], from, to, ground->margin))
         return false;
     proposal->is_bridge = raster_touches(water, from, to, ground->margin);

@@ -83,15 +83,6 @@ KERNEL_FN float raster_smooth(const Raster *raster, Vec point, bool is_float) {
     return (float)math_mix(upper, lower, y - row);
 }
 
-// The rise per metre, taken over `reach` metres either way.
-KERNEL_FN Vec raster_slope(const Raster *raster, Vec point, float reach, bool is_float) {
-    float east = raster_smooth(raster, vec(point.x + reach, point.y), is_float);
-    float west = raster_smooth(raster, vec(point.x - reach, point.y), is_float);
-    float north = raster_smooth(raster, vec(point.x, point.y + reach), is_float);
-    float south = raster_smooth(raster, vec(point.x, point.y - reach), is_float);
-    return vec_scale(vec(east - west, north - south), 0.5F / reach);
-}
-
 // Whether any solid pixel lies within `margin` metres, along either axis, of the segment.
 // It visits every such pixel, row by row, so a wall one pixel thick holds.
 KERNEL_FN bool raster_touches(const Raster *raster, Spot a, Spot b, float margin) {
@@ -151,8 +142,21 @@ KERNEL_FN int32_t ground_height(const Ground *ground, Spot place) {
     return math_round(100.0 * raster_smooth(&ground->maps[MAP_ELEVATION], spot_metres(place), true));
 }
 
+// The rise per metre, from the corners of a square of pixels about the point that is some 60 m across.
 KERNEL_FN Vec ground_slope(const Ground *ground, Vec point) {
-    return raster_slope(&ground->maps[MAP_ELEVATION], point, 40, true);
+    const Raster *map = &ground->maps[MAP_ELEVATION];
+    if (!map->pixels)
+        return vec(0, 0);
+    double x = point.x * map->columns_per_metre, y = map->height - point.y * map->rows_per_metre;
+    double across = MAX(30 * map->columns_per_metre, 0.5), down = MAX(30 * map->rows_per_metre, 0.5);
+    int32_t west = raster_clamp(x - across, map->width), east = raster_clamp(x + across, map->width);
+    int32_t top = raster_clamp(y - down, map->height), bottom = raster_clamp(y + down, map->height);
+    const float *north = (const float *)map->pixels + top * map->width,
+                *south = north + (bottom - top) * map->width;
+    return vec((north[east] - north[west] + south[east] - south[west]) * (float)map->columns_per_metre /
+                   (float)MAX(2 * (east - west), 1),
+               (north[west] - south[west] + north[east] - south[east]) * (float)map->rows_per_metre /
+                   (float)MAX(2 * (bottom - top), 1));
 }
 
 // Whether a road must mind its direction here to keep under a grade.
@@ -176,5 +180,10 @@ KERNEL_FN float ground_to_shore(const Ground *ground, Vec point) {
 
 // The direction away from the nearest water; (0, 0) far from any.
 KERNEL_FN Vec ground_inland(const Ground *ground, Vec point) {
-    return vec_unit(raster_slope(&ground->shore, point, 35, false), vec(0, 0));
+    const float reach = 35;
+    float east = ground_to_shore(ground, vec(point.x + reach, point.y)),
+          west = ground_to_shore(ground, vec(point.x - reach, point.y));
+    float north = ground_to_shore(ground, vec(point.x, point.y + reach)),
+          south = ground_to_shore(ground, vec(point.x, point.y - reach));
+    return vec_unit(vec(east - west, north - south), vec(0, 0));
 }

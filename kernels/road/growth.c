@@ -2,6 +2,7 @@
 
 #include "kernels/road/fit.h"
 #include "kernels/road/highway.h"
+#include "kernels/road/prefetch.h"
 #include "kernels/road/street.h"
 
 KERNEL(road_plant_towns, GrowthArgs) {
@@ -72,7 +73,7 @@ KERNEL_FN void propose(const GrowthArgs *a, uint32_t round, uint32_t i) {
 }
 
 KERNEL_FN uint32_t add_node(const GrowthArgs *a, Spot at, int32_t z, uint32_t born_of) {
-    uint32_t id = atomic_add_u32(&a->counters->nodes, 1);
+    uint32_t id = atomic_take_u32(&a->counters->nodes, 1);
     Node node = {at, z, born_of, 0, 0, a->highways, false};
     a->nodes[id] = node;
     return id;
@@ -103,7 +104,7 @@ KERNEL_FN uint32_t edges_added_by(const Proposal *proposal) {
 
 // The nodes at both ends lie in cells that this tip holds, so no other changes their degrees.
 KERNEL_FN Edge build(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
-    uint32_t id = atomic_add_u32(&a->counters->edges, edges_added_by(proposal));
+    uint32_t id = atomic_take_u32(&a->counters->edges, edges_added_by(proposal));
     uint32_t flags = (a->highways ? EDGE_HIGHWAY : 0) | (proposal->is_bridge ? EDGE_BRIDGE : 0);
     Edge edge = {tip->at, proposal->end, tip->node, proposal->node, flags, tip->home};
     if (edge.from == ROAD_NONE)
@@ -153,7 +154,7 @@ typedef struct {
 } Outbox;
 
 KERNEL_FN void send_tips(const GrowthArgs *a, uint32_t round, int list, const Tip *tips, uint32_t count) {
-    uint32_t first = atomic_add_u32(&a->counters->tips[(round + 1) % 3][list], count);
+    uint32_t first = atomic_take_u32(&a->counters->tips[(round + 1) % 3][list], count);
     for (uint32_t i = 0; i < count; i++)
         a->tips[(round + 1) % 2][list][first + i] = tips[i];
 }
@@ -196,8 +197,10 @@ KERNEL_FN void commit(const GrowthArgs *a, uint32_t round, uint32_t i, Outbox *o
 KERNEL_FN void commit_all(const GrowthArgs *a, Team team, uint32_t round, const uint32_t *counts) {
     Outbox outbox;
     outbox.counts[TIPS_READY] = outbox.counts[TIPS_WAITING] = 0;
-    TEAM_FOR_SPREAD (i, counts[TIPS_READY])
+    TEAM_FOR_SPREAD (i, counts[TIPS_READY]) {
+        prefetch_for_commits(a, a->tips[round % 2][TIPS_READY], i, counts[TIPS_READY]);
         commit(a, round, i, &outbox);
+    }
     TEAM_FOR (i, counts[TIPS_WAITING]) {
         Tip tip = a->tips[round % 2][TIPS_WAITING][i];
         tip.wait -= tip.wait > 0;
@@ -215,9 +218,11 @@ TEAM_KERNEL(road_grow, GrowthArgs) {
         uint32_t counts[] = {counters->tips[round % 3][TIPS_READY], counters->tips[round % 3][TIPS_WAITING]};
         if (growth_most_tips(counts) == 0 || !growth_has_room(a, counters, counts))
             return;
-        if (a->phases & PHASE_PROPOSE)
-            TEAM_FOR_SPREAD (i, counts[TIPS_READY])
-                propose(a, round, i);
+        uint32_t proposals = a->phases & PHASE_PROPOSE ? counts[TIPS_READY] : 0;
+        TEAM_FOR_SPREAD (i, proposals) {
+            prefetch_for_proposals(a, a->tips[round % 2][TIPS_READY], i, proposals);
+            propose(a, round, i);
+        }
         team_sync(team);
         if (!(a->phases & PHASE_COMMIT))
             return;
@@ -235,4 +240,16 @@ KERNEL(road_tally_winners, GrowthArgs) {
     const Proposal *proposal = &a->proposals[i];
     if (proposal->is_made && wins(a, &a->tips[round % 2][TIPS_READY][i], proposal, round))
         atomic_add_u32(&a->counters->tally, edges_added_by(proposal));
+}
+
+KERNEL(road_key_tips, TipSortArgs) {
+    const int32_t parts = 1 << TIP_KEY_BITS;
+    Spot at = a->tips[i].at;
+    a->keys[i] =
+        (uint64_t)grid_line(at.y, a->scale, parts) * parts + (uint64_t)grid_line(at.x, a->scale, parts);
+    a->order[i] = i;
+}
+
+KERNEL(road_move_tips, TipSortArgs) {
+    a->sorted[i] = a->tips[a->order[i]];
 }

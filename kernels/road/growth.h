@@ -150,6 +150,20 @@ KERNEL_DECLARE(road_plant_towns, GrowthArgs); // for each town: a node and its f
 KERNEL_DECLARE(road_grow, GrowthArgs);
 KERNEL_DECLARE(road_tally_winners, GrowthArgs); // for each ready tip, between the phases: the edges to come
 
+// Puts tips in order of place, which changes no result but lets a CPU sweep through its memory.
+typedef struct {
+    const Tip *tips;
+    Tip *sorted;
+    uint64_t *keys;
+    uint32_t *order;
+    uint64_t scale; // from centimetres to one of 2^TIP_KEY_BITS parts of the longer side, times 2^32
+} TipSortArgs;
+
+#define TIP_KEY_BITS 8
+
+KERNEL_DECLARE(road_key_tips, TipSortArgs);
+KERNEL_DECLARE(road_move_tips, TipSortArgs);
+
 // The most tips that a round can pass on to either list.
 KERNEL_FN uint32_t growth_most_tips(const uint32_t *counts) {
     return MAX_CHILDREN * counts[TIPS_READY] + counts[TIPS_WAITING];

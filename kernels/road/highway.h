@@ -150,6 +150,17 @@ KERNEL_FN bool highway_keep_apart(const GrowthArgs *a, const Tip *tip, Wish *wis
     return true;
 }
 
+KERNEL_FN bool highway_has_bridge_near(const GrowthArgs *a, Spot place) {
+    float room = 0.35F * a->rules.branching_distance;
+    GridSearch search;
+    grid_search_begin(&search, &a->grid, box_around(place, place, room));
+    while (grid_search_next(&search, &a->grid, a->edges))
+        if (search.edge.flags & EDGE_BRIDGE &&
+            vec_length(spot_to(place, spot_between(search.edge.a, search.edge.b))) < room)
+            return true;
+    return false;
+}
+
 // Makes for a bridge if there is water ahead that one can span, and a reason to.
 KERNEL_FN bool highway_try_bridge(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     const Ground *ground = &a->ground;
@@ -171,6 +182,12 @@ KERNEL_FN bool highway_try_bridge(const GrowthArgs *a, const Tip *tip, Wish *wis
         return false;
     Vec beyond = vec_step(from, heading, crossing.to + 150);
     if (!(tip->flags & TIP_TRUNK) && ground_density_around(ground, beyond, 100) < a->rules.min_weight)
+        return false;
+    // Next to the bridge just crossed there may be another channel; any other bridge near is one too many.
+    uint32_t last = a->nodes[tip->node].born_of;
+    bool hops = last != ROAD_NONE && a->edges[last].flags & EDGE_BRIDGE;
+    if (!hops &&
+        highway_has_bridge_near(a, spot_move(tip->at, vec_scale(heading, (crossing.from + crossing.to) / 2))))
         return false;
     wish->heading = heading;
     wish->is_bridge = crossing.from < 2 * a->rules.min_length;

@@ -6,6 +6,29 @@
 #define RIVER_SPACING 9000.0F
 #define TOWN_SPACING 4700.0F
 
+typedef struct {
+    int32_t row, column, count;
+    uint32_t first; // pixel
+    Vec start;      // its centre
+    float step;     // metres to the next
+} Run;
+
+KERNEL_FN Run run_at(const Raster *raster, uint32_t index) {
+    uint32_t in_row = (uint32_t)(raster->width + RUN_PIXELS - 1) / RUN_PIXELS;
+    Run run;
+    run.row = (int32_t)(index / in_row);
+    run.column = (int32_t)(index % in_row) * RUN_PIXELS;
+    run.count = MIN(raster->width - run.column, RUN_PIXELS);
+    run.first = (uint32_t)(run.row * raster->width + run.column);
+    run.start = raster_pixel_centre(raster, run.first);
+    run.step = (float)(1 / raster->columns_per_metre);
+    return run;
+}
+
+KERNEL_FN Vec run_point(const Run *run, int32_t pixel) {
+    return vec(run->start.x + (float)pixel * run->step, run->start.y);
+}
+
 KERNEL_FN float ripple(const Landscape *land, uint32_t layer, Vec point, float size, int octaves) {
     return noise_fractal(land->seed + layer * 7919, point.x / size, point.y / size, octaves);
 }
@@ -46,9 +69,14 @@ KERNEL_FN uint8_t ramp(float metres_inside) {
     return (uint8_t)CLAMP(value, 0.0F, 255.0F);
 }
 
-KERNEL(road_invent_water, InventArgs) {
-    ((uint8_t *)a->pixels)[i] =
-        ramp(-to_water(&a->landscape, raster_pixel_centre(&a->target, i), GROUND_SOLID / 2.0F));
+KERNEL_HEAVY(road_invent_water, InventArgs) {
+    Run run = run_at(&a->target, i);
+    float far = GROUND_SOLID / 2.0F + RUN_PIXELS * run.step;
+    float middle = to_water(&a->landscape, run_point(&run, run.count / 2), far);
+    for (int32_t pixel = 0; pixel < run.count; pixel++) {
+        float metres = fabsf(middle) >= far ? middle : to_water(&a->landscape, run_point(&run, pixel), far);
+        ((uint8_t *)a->pixels)[run.first + pixel] = ramp(-metres);
+    }
 }
 
 // Towns lie on a shaken grid, the largest of them at the world's centre.
@@ -68,73 +96,107 @@ KERNEL_FN float town_density(const Landscape *land, Vec local) {
     return sum;
 }
 
-KERNEL(road_invent_population, InventArgs) {
-    const Landscape *land = &a->landscape;
-    Vec point = raster_pixel_centre(&a->target, i);
-    float reach = land->town_radius;
-    Vec warp = vec(ripple(land, 5, point, 0.45F * reach, 2), ripple(land, 6, point, 0.45F * reach, 2));
-    float density = town_density(land, vec_step(landscape_frame(land, point), warp, 0.3F * reach));
-    density *= 0.8F + 0.4F * ripple(land, 7, point, 700, 2);
-    ((uint8_t *)a->pixels)[i] = (uint8_t)(255 * CLAMP(density, land->least_density, 1.0F));
+KERNEL_FN Vec town_warp(const Landscape *land, Vec point) {
+    float size = 0.45F * land->town_radius;
+    return vec_scale(vec(ripple(land, 5, point, size, 2), ripple(land, 6, point, size, 2)),
+                     0.3F * land->town_radius);
 }
 
-// Hills rise away from the water, and most where few people live.
-KERNEL(road_invent_elevation, InventArgs) {
+KERNEL_HEAVY(road_invent_population, InventArgs) {
     const Landscape *land = &a->landscape;
-    Vec point = raster_pixel_centre(&a->target, i);
-    float inland = (float)math_smoothstep(40, 1400, to_water(land, point, 1400));
-    float hills = 0.5F + 0.6F * ripple(land, 8, point, 1300, 3);
-    float wild = 1 - raster_smooth(&a->ground.maps[MAP_POPULATION], point, false) / 255;
-    ((float *)a->pixels)[i] = inland * (10 + hills * hills * (65 + 130 * wild * wild));
-}
-
-// Woods stand where few people live. Their ragged edges are worked out only near an edge.
-KERNEL(road_invent_woods, InventArgs) {
-    Vec point = raster_pixel_centre(&a->target, i);
-    float trees = -1;
-    if (ground_density(&a->ground, point) < 0.3F) {
-        float people = raster_smooth(&a->ground.maps[MAP_POPULATION], point, false) / 255;
-        trees = ripple(&a->landscape, 9, point, 750, 1) - 0.3F - 5 * people;
+    Run run = run_at(&a->target, i);
+    Vec warp = town_warp(land, run.start), next = warp;
+    for (int32_t pixel = 0; pixel < run.count; pixel++) {
+        const int32_t stride = 4; // the warp changes slowly, and is interpolated
+        if (pixel % stride == 0) {
+            warp = next;
+            next = town_warp(land, run_point(&run, pixel + stride));
+        }
+        Vec point = run_point(&run, pixel);
+        Vec shift = vec_step(warp, vec_sub(next, warp), (float)(pixel % stride) / (float)stride);
+        float density = town_density(land, vec_add(landscape_frame(land, point), shift));
+        if (density > 0)
+            density *= 0.8F + 0.4F * ripple(land, 7, point, 700, 2);
+        ((uint8_t *)a->pixels)[run.first + pixel] =
+            (uint8_t)(255 * CLAMP(density, land->least_density, 1.0F));
     }
-    if (fabsf(trees) < 0.6F)
-        trees += 0.45F * ripple(&a->landscape, 10, point, 260, 3);
-    ((uint8_t *)a->pixels)[i] = ramp(300 * trees);
 }
 
-KERNEL(road_shore_sample, ShoreArgs) {
-    a->wet[i] = raster_byte(&a->water, raster_pixel_centre(&a->shore, i)) >= GROUND_SOLID;
+// Hills rise away from the water, and most where few people live. The two maps have the same pixels.
+KERNEL_HEAVY(road_invent_elevation, InventArgs) {
+    const Landscape *land = &a->landscape;
+    const uint8_t *people = (const uint8_t *)a->ground.maps[MAP_POPULATION].pixels;
+    Run run = run_at(&a->target, i);
+    for (int32_t pixel = 0; pixel < run.count; pixel++) {
+        Vec point = run_point(&run, pixel);
+        float inland = (float)math_smoothstep(40, 1400, to_water(land, point, 1400));
+        float hills = 0.5F + 0.6F * ripple(land, 8, point, 1300, 3),
+              wild = 1 - (float)people[run.first + pixel] / 255;
+        ((float *)a->pixels)[run.first + pixel] = inland * (10 + hills * hills * (65 + 130 * wild * wild));
+    }
+}
+
+// Positive in a wood. Woods stand where few people live.
+KERNEL_FN float woodiness(const InventArgs *a, Vec point) {
+    float people = raster_smooth(&a->ground.maps[MAP_POPULATION], point, false) / 255;
+    return ripple(&a->landscape, 9, point, 750, 1) - 0.3F - 5 * people;
+}
+
+// The ragged edges are worked out only near an edge.
+KERNEL_HEAVY(road_invent_woods, InventArgs) {
+    Run run = run_at(&a->target, i);
+    float first = woodiness(a, run.start), middle = woodiness(a, run_point(&run, RUN_PIXELS / 2));
+    float last = woodiness(a, run_point(&run, RUN_PIXELS));
+    for (int32_t pixel = 0; pixel < run.count; pixel++) {
+        float share = (float)pixel * (2.0F / RUN_PIXELS);
+        float trees = (float)(share < 1 ? math_mix(first, middle, share) : math_mix(middle, last, share - 1));
+        if (fabsf(trees) < 0.5F)
+            trees += 0.45F * ripple(&a->landscape, 10, run_point(&run, pixel), 260, 3);
+        ((uint8_t *)a->pixels)[run.first + pixel] = ramp(300 * trees);
+    }
+}
+
+KERNEL_HEAVY(road_shore_sample, ShoreArgs) {
+    Run run = run_at(&a->shore, i);
+    for (int32_t pixel = 0; pixel < run.count; pixel++)
+        a->wet[run.first + pixel] = raster_byte(&a->water, run_point(&run, pixel)) >= GROUND_SOLID;
 }
 
 KERNEL_FN int32_t shore_window(double pixels_per_metre) {
     return (int32_t)MIN(SHORE_FAR * pixels_per_metre + 1, 32.0);
 }
 
-KERNEL(road_shore_rows, ShoreArgs) {
-    int32_t column = (int32_t)(i % (uint32_t)a->shore.width),
-            reach = shore_window(a->shore.columns_per_metre);
-    int32_t nearest = UINT8_MAX, last = MIN(reach, a->shore.width - 1 - column);
-    const uint8_t *wet = a->wet + i;
-    for (int32_t step = -MIN(reach, column); step <= last; step++)
-        if (wet[step])
-            nearest = MIN(nearest, MAX(step, -step));
-    a->along_row[i] = (uint8_t)nearest;
+KERNEL_HEAVY(road_shore_rows, ShoreArgs) {
+    Run run = run_at(&a->shore, i);
+    int32_t reach = shore_window(a->shore.columns_per_metre);
+    int32_t end = MIN(run.count + reach, a->shore.width - run.column);
+    const uint8_t *wet = a->wet + run.first;
+    uint8_t *nearest = a->along_row + run.first;
+    for (int32_t pixel = 0; pixel < run.count; pixel++)
+        nearest[pixel] = UINT8_MAX;
+    for (int32_t other = -MIN(reach, run.column); other < end; other++)
+        for (int32_t pixel = 0; wet[other] && pixel < run.count; pixel++)
+            nearest[pixel] = (uint8_t)MIN(nearest[pixel], MAX(other - pixel, pixel - other));
 }
 
-KERNEL(road_shore_columns, ShoreArgs) {
-    int32_t row = (int32_t)(i / (uint32_t)a->shore.width), reach = shore_window(a->shore.rows_per_metre);
-    int32_t last = MIN(reach, a->shore.height - 1 - row);
-    Vec pixel = vec((float)(1 / a->shore.columns_per_metre), (float)(1 / a->shore.rows_per_metre));
-    float least = 1e12F;
-    const uint8_t *along_row = a->along_row + i;
-    for (int32_t step = -MIN(reach, row); step <= last; step++) {
-        uint8_t across = along_row[step * a->shore.width];
-        if (across == UINT8_MAX)
-            continue;
-        Vec gap = vec((float)across * pixel.x, (float)step * pixel.y);
-        least = MIN(least, vec_dot(gap, gap));
+// A run that has water in reach along its row has it for every pixel, so its first tells for all.
+KERNEL_HEAVY(road_shore_columns, ShoreArgs) {
+    Run run = run_at(&a->shore, i);
+    int32_t reach = shore_window(a->shore.rows_per_metre), last = MIN(reach, a->shore.height - 1 - run.row);
+    float rise = (float)(1 / a->shore.rows_per_metre), least[RUN_PIXELS];
+    for (int32_t pixel = 0; pixel < RUN_PIXELS; pixel++)
+        least[pixel] = 1e12F;
+    for (int32_t step = -MIN(reach, run.row); step <= last; step++) {
+        const uint8_t *across = a->along_row + run.first + (ptrdiff_t)step * a->shore.width;
+        for (int32_t pixel = 0; across[0] != UINT8_MAX && pixel < run.count; pixel++) {
+            Vec gap = vec((float)across[pixel] * run.step, (float)step * rise);
+            least[pixel] = MIN(least[pixel], vec_dot(gap, gap));
+        }
     }
-    float metres = sqrtf(least) - pixel.x / 2; // the water begins half a pixel before its centre
-    a->distance[i] = (uint8_t)CLAMP(metres, 0.0F, (float)SHORE_FAR);
+    for (int32_t pixel = 0; pixel < run.count; pixel++) {
+        float metres = sqrtf(least[pixel]) - run.step / 2; // the water begins half a pixel before its centre
+        a->distance[run.first + pixel] = (uint8_t)CLAMP(metres, 0.0F, (float)SHORE_FAR);
+    }
 }
 
 // Favours the middle of a tile, so that an even population still gets towns well apart.
@@ -149,16 +211,18 @@ KERNEL_FN float tile_bias(const PeakArgs *a, uint32_t index) {
 KERNEL(road_find_peaks, PeakArgs) {
     const Ground *ground = &a->ground;
     Spot place = peak_sample_spot(a, i);
-    if (!ground_is_clear(ground, place, place, 2 * ground->margin))
-        return;
+
     Vec point = spot_metres(place);
     float score = (ground_density_around(ground, point, 150) + 0.002F) * tile_bias(a, i);
     score *= 0.3F + 0.7F * ground_to_shore(ground, point) / SHORE_FAR;
     score *= 1 + raster_share(&ground->maps[MAP_RADIAL], point);
     float steepness = vec_length(ground_slope(ground, point)) / a->max_grade;
     score /= MAX(steepness, 1);
-    uint64_t *peak = &a->peaks[i / (PEAK_SAMPLES * PEAK_SAMPLES)];
-    atomic_max_u64(peak, (uint64_t)(score * PEAK_SCORE_ONE + 1) << 32 | i);
+    uint64_t *peak = &a->peaks[i / (PEAK_SAMPLES * PEAK_SAMPLES)],
+             own = (uint64_t)(score * PEAK_SCORE_ONE + 1) << 32 | i;
+    // A maximum with 0 only reads. Most samples lose, and are spared the look at the ground.
+    if (own > atomic_max_u64(peak, 0) && ground_is_clear(ground, place, place, 2 * ground->margin))
+        atomic_max_u64(peak, own);
 }
 
 KERNEL_HEAVY(road_move_ashore, AshoreArgs) {

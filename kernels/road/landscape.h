@@ -21,13 +21,20 @@ typedef struct {
     void *pixels; // the target's
 } InventArgs;
 
-// One index for each pixel of the target. Each needs the maps of those before it in `ground`.
+// Most of a map is far from any edge of water or wood, which one look can tell for a run of pixels.
+#define RUN_PIXELS 8
+
+KERNEL_FN uint32_t raster_run_count(const Raster *raster) {
+    return (uint32_t)((raster->width + RUN_PIXELS - 1) / RUN_PIXELS * raster->height);
+}
+
+// One index for each run of the target. Elevation and woods need the population in `ground`.
 KERNEL_DECLARE(road_invent_water, InventArgs);
 KERNEL_DECLARE(road_invent_population, InventArgs);
 KERNEL_DECLARE(road_invent_elevation, InventArgs);
 KERNEL_DECLARE(road_invent_woods, InventArgs);
 
-// A distance transform in two passes, one index for each pixel of `shore`.
+// A distance transform in two passes, one index for each run of `shore`.
 typedef struct {
     Raster water, shore;
     uint8_t *wet, *along_row, *distance;

@@ -6,9 +6,12 @@
 // Shortens a wish that would come nearer to the water than `distance`, so that it ends there.
 KERNEL_FN void shore_stop_at(const Ground *ground, Vec from, float distance, Wish *wish) {
     const int probes = 4;
-    float before = ground_to_shore(ground, from), span = 1.25F * wish->length / (float)probes;
-    if (before >= SHORE_FAR && 1.25F * wish->length < SHORE_FAR - distance)
+    float span = 1.25F * wish->length / (float)probes;
+    Vec middle = vec_step(from, wish->heading, 0.625F * wish->length);
+    if (!ground->shore.pixels ||
+        (float)raster_byte(&ground->shore, middle) > distance + 0.625F * wish->length + 30)
         return;
+    float before = ground_to_shore(ground, from);
     for (int probe = 1; probe <= probes; probe++) {
         float after = ground_to_shore(ground, vec_step(from, wish->heading, span * (float)probe));
         if (after < distance && after < before - 0.25F * span) {

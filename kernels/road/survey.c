@@ -35,7 +35,9 @@ KERNEL(road_tally_streets, SurveyArgs) {
     const uint32_t *next = a->faces.next;
     Tally *tally = &a->tallies[(KERNEL_ON_GPU ? i : i / KERNEL_GRAIN) % TALLY_COPIES];
     Spot start = half_start(edges, i);
-    atomic_add_u64(&tally->length, (uint64_t)math_round(100 * spot_distance(start, half_end(edges, i))));
+    if (i % 2 == 0)
+        atomic_add_u64(&tally->length,
+                       2 * (uint64_t)math_round(100 * spot_distance(start, half_end(edges, i))));
     tally_angle(a, i, tally);
     if (leaves_a_bend(next, i))
         return;
@@ -44,11 +46,11 @@ KERNEL(road_tally_streets, SurveyArgs) {
     while (leaves_a_bend(next, last ^ 1))
         last = next[last];
     Spot end = half_end(edges, last);
-    if (spot_equal(start, end))
-        return;
-    atomic_add_u64(&tally->chord_length, (uint64_t)math_round(100 * spot_distance(start, end)));
-    double bearing = math_atan2(end.y - start.y, end.x - start.x) / MATH_TAU;
-    atomic_add_u64(&tally->bearings[(math_round(bearing * BEARING_BINS) + BEARING_BINS) % BEARING_BINS], 1);
+    if (spot_key(start) >= spot_key(end))
+        return; // its other end counts it, or it is a loop
+    atomic_add_u64(&tally->chord_length, 2 * (uint64_t)math_round(100 * spot_distance(start, end)));
+    double bearing = math_atan2(end.y - start.y, end.x - start.x) / MATH_PI;
+    atomic_add_u64(&tally->bearings[math_round(bearing * BEARING_BINS) % BEARING_BINS], 1);
 }
 
 KERNEL(road_export_nodes, SurveyArgs) {

@@ -8,7 +8,7 @@
 #include "kernels/road/ground.h"
 
 enum {
-    BEARING_BINS = 36,
+    BEARING_BINS = 18,  // of half the compass: a street has a bearing and its opposite
     TALLY_COPIES = 256, // spread over the threads so that they seldom add to the same one
 };
 

@@ -10,7 +10,7 @@ static void the_digest_is_pinned_on_any_number_of_threads(void **state) {
     for (int threads = 1; threads <= 5; threads += 2) {
         TestJob *job =
             test_run(threads, "{\"type\": \"road\", \"params\": {\"seed\": 7, \"buildings\": true}}");
-        assert_string_equal(job->digest, "bfcc30ad2f192da4332e323f8e94491a");
+        assert_string_equal(job->digest, "fae40da34f2323f7808b6476b9f3c73f");
         test_job_free(job);
     }
 }
