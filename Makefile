@@ -75,6 +75,7 @@ PEERS := $(addprefix $(BUILD)/,$(basename $(filter-out $(ABSENT_PEERS),$(wildcar
 .DELETE_ON_ERROR:
 
 all:
+	@pkg-config --exists $(LIBRARIES) 2>/dev/null || NO_INSTALL=1 deploy/install-packages.sh build
 	$(SUBMAKE) program
 
 program: $(PROGRAM)

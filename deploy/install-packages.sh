@@ -41,7 +41,7 @@ done
 [ -n "$missing" ] || exit 0
 
 if [ "${NO_INSTALL:-0}" != 0 ]; then
-    echo "These packages are missing; install them, or run again without NO_INSTALL:$missing"
+    echo "These packages are missing; install them, or let make demo or make test do so:$missing"
     exit 1
 fi
 as_root=

@@ -4,22 +4,14 @@ import { spawn, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 import { root, scratch } from '../e2e/cli.mjs';
 import { assertProblem, Client, endless, form, probe, serve, serveProbe, until } from '../e2e/server.mjs';
+import { freePort } from './stores.mjs';
 
 const nginx = ['/usr/sbin/nginx', '/usr/local/sbin/nginx'].find(existsSync);
-
-async function freePort() {
-  const listener = createServer().listen(0, '127.0.0.1');
-  await once(listener, 'listening');
-  const { port } = listener.address();
-  await new Promise((resolve) => listener.close(resolve));
-  return port;
-}
 
 // The location block is the one that the manual gives.
 function startNginx(t, port, upstream) {
