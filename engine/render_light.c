@@ -76,7 +76,7 @@ static float depth_of(const Lighting *lighting, uint64_t sample) {
     return (steps * (float)(2 * DEPTH_REACH / DEPTH_STEPS) - (float)DEPTH_REACH) * lighting->pixels_per_unit;
 }
 
-static Vector normal_of(uint64_t sample) {
+static inline Vector normal_of(uint64_t sample) {
     int sum = (int)(sample >> (SAMPLE_NORMAL_SHIFT + 8) & 255) - 127;
     int difference = (int)(sample >> SAMPLE_NORMAL_SHIFT & 255) - 127;
     float x = (float)(sum + difference), y = (float)(sum - difference);
@@ -84,7 +84,7 @@ static Vector normal_of(uint64_t sample) {
 }
 
 // From a position in pixels to scene space.
-static void unproject(const Lighting *lighting, Vector at, double scene[3]) {
+static inline void unproject(const Lighting *lighting, Vector at, double scene[3]) {
     const Camera *eye = &lighting->stage->eye;
     double pixel = 1.0 / lighting->pixels_per_unit;
     double right = (at.x - lighting->picture->width * 0.5) * pixel + eye->centre[0];

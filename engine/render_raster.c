@@ -19,7 +19,12 @@ typedef struct {
     const Stage3d *stage;
     const MeshChunk *chunk;
     Corner *by_eye, *by_sun;
+    int bands; // of rows, that each batch of triangles is drawn in
 } Raster;
+
+typedef struct {
+    int top, bottom; // ends included
+} Band;
 
 size_t render_raster_memory(size_t chunk_vertices) {
     return 2 * chunk_vertices * sizeof(Corner);
@@ -54,8 +59,8 @@ typedef struct {
     bool faces_away;
 } Scan;
 
-static inline bool begin_scan(Scan *scan, const Camera *camera, const Corner *corners, const uint32_t *ids,
-                              bool is_closed) {
+static inline bool begin_scan(Scan *scan, const Camera *camera, Band band, const Corner *corners,
+                              const uint32_t *ids, bool is_closed) {
     const Corner at[3] = {corners[ids[0]], corners[ids[1]], corners[ids[2]]};
     int64_t area = (int64_t)(at[1].x - at[0].x) * (at[2].y - at[0].y) -
                    (int64_t)(at[1].y - at[0].y) * (at[2].x - at[0].x);
@@ -67,9 +72,9 @@ static inline bool begin_scan(Scan *scan, const Camera *camera, const Corner *co
     int right = MAX(at[0].x, MAX(at[1].x, at[2].x)) >> FINE_BITS;
     int bottom = MAX(at[0].y, MAX(at[1].y, at[2].y)) >> FINE_BITS;
     scan->left = MAX(left, 0);
-    scan->top = MAX(top, 0);
+    scan->top = MAX(top, band.top);
     scan->right = MIN(right, camera->width - 1);
-    scan->bottom = MIN(bottom, camera->height - 1);
+    scan->bottom = MIN(bottom, band.bottom);
     if (scan->left > scan->right || scan->top > scan->bottom)
         return false;
     int64_t sign = area > 0 ? 1 : -1;
@@ -120,7 +125,7 @@ static inline void next_row(Scan *scan) {
 }
 
 // A normal that faces the eye, as 8 bits each of where it meets an octahedron.
-static uint64_t pack_normal(const Camera *eye, const double normal[3], bool faces_away) {
+static inline uint64_t pack_normal(const Camera *eye, const double normal[3], bool faces_away) {
     double x = stage_dot(normal, eye->axes[0]), y = stage_dot(normal, eye->axes[1]);
     double sum = fabs(x) + fabs(y) + fabs(stage_dot(normal, eye->axes[2]));
     double scale = sum > 0 ? (faces_away ? -127 : 127) / sum : 0;
@@ -156,11 +161,11 @@ static uint64_t blend_color(const MeshChunk *chunk, const uint32_t *ids, const d
     return color;
 }
 
-static void draw_for_eye(const Raster *raster, const uint32_t *ids) {
+static void draw_for_eye(const Raster *raster, Band band, const uint32_t *ids) {
     const Stage3d *stage = raster->stage;
     const MeshChunk *chunk = raster->chunk;
     Scan scan;
-    if (!begin_scan(&scan, &stage->eye, raster->by_eye, ids, stage->view->is_closed))
+    if (!begin_scan(&scan, &stage->eye, band, raster->by_eye, ids, stage->view->is_closed))
         return;
     uint64_t flat = chunk->normals ? 0 : face_normal(raster, ids, scan.faces_away);
     for (int row = scan.top; row <= scan.bottom; row++, next_row(&scan)) {
@@ -180,10 +185,10 @@ static void draw_for_eye(const Raster *raster, const uint32_t *ids) {
     }
 }
 
-static void draw_for_sun(const Raster *raster, const uint32_t *ids) {
+static void draw_for_sun(const Raster *raster, Band band, const uint32_t *ids) {
     const Stage3d *stage = raster->stage;
     Scan scan;
-    if (!begin_scan(&scan, &stage->sun, raster->by_sun, ids, stage->view->is_closed))
+    if (!begin_scan(&scan, &stage->sun, band, raster->by_sun, ids, stage->view->is_closed))
         return;
     for (int row = scan.top; row <= scan.bottom; row++, next_row(&scan)) {
         uint32_t *shadows = stage->shadows + (size_t)row * (size_t)stage->sun.width + scan.left;
@@ -197,15 +202,19 @@ static void draw_for_sun(const Raster *raster, const uint32_t *ids) {
     }
 }
 
-// Even items are the eye's and odd ones the sun's, so that a few large triangles still use two threads.
+// An item is one band of one batch. Even items are the eye's and odd ones the sun's.
 static void draw_triangles(void *state, size_t item, int thread) {
     const Raster *raster = state;
-    size_t batch = item / 2;
+    size_t batch = item / 2 / (size_t)raster->bands;
+    int index = (int)(item / 2 % (size_t)raster->bands);
+    int height = item % 2 == 0 ? raster->stage->eye.height : raster->stage->sun.height;
+    int rows = height / raster->bands + 1;
+    Band band = {index * rows, MIN((index + 1) * rows, height) - 1};
     for (size_t i = batch * BATCH; i < MIN((batch + 1) * BATCH, raster->chunk->triangle_count); i++) {
         if (item % 2 == 0)
-            draw_for_eye(raster, &raster->chunk->triangles[3 * i]);
+            draw_for_eye(raster, band, &raster->chunk->triangles[3 * i]);
         else
-            draw_for_sun(raster, &raster->chunk->triangles[3 * i]);
+            draw_for_sun(raster, band, &raster->chunk->triangles[3 * i]);
     }
 }
 
@@ -217,7 +226,9 @@ void render_raster_chunk(void *stage, const MeshChunk *chunk) {
         return;
     raster.by_sun = raster.by_eye + chunk->vertex_count;
     context_parallel(context, ((size_t)chunk->vertex_count + BATCH - 1) / BATCH, see_vertices, &raster);
-    context_parallel(context, ((size_t)chunk->triangle_count + BATCH - 1) / BATCH * 2, draw_triangles,
-                     &raster);
+    // Few triangles may be large ones, so the threads then share out the rows instead.
+    size_t batches = ((size_t)chunk->triangle_count + BATCH - 1) / BATCH;
+    raster.bands = 1 + (int)(2 * (size_t)(context->threads - 1) / MAX(batches, 1));
+    context_parallel(context, 2 * batches * (size_t)raster.bands, draw_triangles, &raster);
     context_free(context, raster.by_eye);
 }
