@@ -15,10 +15,10 @@ static const BenchCase cases[] = {
     {"road default", CITY(""), 25, .formats = "png json obj glb svg geojson osm png?azimuth=30",
      .peers = {&netgenerate}},
     {"road default with buildings", CITY("\"buildings\": true"), .formats = "png obj png?azimuth=30"},
-    {"road 1e5 edges", CITY("\"world_width\": 27500"), .formats = NULL},
-    {"road 1e6 edges", CITY("\"world_width\": 86000"), 100, .formats = "json obj png",
+    {"road 1e5 edges", CITY("\"world_width\": 26500"), .formats = NULL},
+    {"road 1e6 edges", CITY("\"world_width\": 78000"), 100, .formats = "json obj png",
      .tenth = "road 1e5 edges"},
-    {"road 1e7 edges", CITY("\"world_width\": 270000"), 1000, .formats = NULL, .tenth = "road 1e6 edges"},
+    {"road 1e7 edges", CITY("\"world_width\": 246000"), 1000, .formats = NULL, .tenth = "road 1e6 edges"},
     {0},
 };
 
