@@ -89,6 +89,15 @@ static bool can_write(const char *path, Problem *problem) {
     return writable;
 }
 
+static bool spares_request(Call *call, const char *path) {
+    struct stat request, output;
+    bool is_same = stat(call->settings->operands.items[0], &request) == 0 && stat(path, &output) == 0 &&
+                   S_ISREG(output.st_mode) && request.st_dev == output.st_dev &&
+                   request.st_ino == output.st_ino;
+    return !is_same ||
+           problem_set(&call->problem, 400, "unwritable", "cannot write %s: it is the request", path);
+}
+
 static bool any_output_takes(Call *call, const char *option) {
     for (int i = 0; i < call->settings->outputs.count; i++) {
         const Format *format = format_of(call, call->settings->outputs.items[i]);
@@ -106,7 +115,8 @@ static bool read_view(Call *call, const json_t *query, const char *path, View *v
     json_object_foreach ((json_t *)query, key, value)
         if (format && (params_find(format->options, key) || !any_output_takes(call, key)))
             json_object_set(own, key, value);
-    bool valid = format && view_read(view, format, own, &call->problem) && can_write(path, &call->problem);
+    bool valid = format && view_read(view, format, own, &call->problem) && can_write(path, &call->problem) &&
+                 spares_request(call, path);
     json_decref(own);
     return valid;
 }

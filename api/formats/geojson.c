@@ -14,6 +14,16 @@ static void read_crs(JsonScan *scan, GeoJsonReader *reader) {
     }
 }
 
+static bool is_geojson_type(const char *type) {
+    static const char *const types[] = {"Feature",         "FeatureCollection", "GeometryCollection",
+                                        "Point",           "MultiPoint",        "LineString",
+                                        "MultiLineString", "Polygon",           "MultiPolygon"};
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+        if (strcmp(types[i], type) == 0)
+            return true;
+    return false;
+}
+
 // Members come in any order, so the coordinates are passed over until the type is known.
 bool geojson_read(JsonScan *scan, GeoJsonReader *reader) {
     char key[WORD_SIZE], type[WORD_SIZE] = "";
@@ -34,8 +44,10 @@ bool geojson_read(JsonScan *scan, GeoJsonReader *reader) {
             json_scan_skip(scan);
         }
     }
-    if (!type[0])
-        return json_scan_fail(scan, "a GeoJSON object, with a \"type\"");
+    if (!is_geojson_type(type))
+        return json_scan_fail(scan, strcmp(type, "Topology") == 0
+                                        ? "GeoJSON, but this is TopoJSON"
+                                        : "a GeoJSON object, with one of GeoJSON's values of \"type\"");
     if (coordinates.at && !scan->expected) {
         reader->visit(reader->state, type, &coordinates);
         *scan = coordinates.expected ? coordinates : *scan;

@@ -155,6 +155,14 @@ static bool pick_numeric(PointReader *reader, const Column *columns, size_t coun
     return true;
 }
 
+static void warn_of_heights(PointReader *reader, const Column *columns, size_t count) {
+    size_t found;
+    if (find_named(columns, count, "z ele elev elevation height alt altitude", &found) > 0)
+        context_warn(reader->context, "altitude_ignored",
+                     "the heights in column %zu were left out; \"columns\": [%zu, %zu, %zu] includes them",
+                     found, reader->picked[0], reader->picked[1], found);
+}
+
 bool reader_pick(PointReader *reader, const Column *columns, size_t count) {
     if (reader->choice->count > 0)
         return pick_as_asked(reader, columns, count);
@@ -162,6 +170,8 @@ bool reader_pick(PointReader *reader, const Column *columns, size_t count) {
     if (ways > 1)
         return fail_listing(reader, "has more than one set of columns named like coordinates", columns,
                             count);
+    if (ways == 1 && reader->file.points.dimensions == 2)
+        warn_of_heights(reader, columns, count);
     return ways == 1 || pick_numeric(reader, columns, count);
 }
 

@@ -128,7 +128,9 @@ static bool make_mesh(const WriteCall *call, Mesh *mesh) {
     if (affine_dimension(call->result) < 2)
         return context_fail(call->context, STATUS_INVALID, "the hull is a %s, which has no mesh",
                             affine_dimension(call->result) ? "line segment" : "single point");
-    *mesh = hull_mesh(call->context, call->result);
+    const Input *source = &((const PointParams *)call->params)->points;
+    *mesh = hull_mesh(call->context, call->result,
+                      source->kind == INPUT_JOB && strcmp(source->job_type, "road") == 0);
     return context_ok(call->context);
 }
 

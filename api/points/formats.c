@@ -77,6 +77,11 @@ static void place_on_earth(void *projection, double point[2]) {
     projection_to_degrees(projection, point);
 }
 
+static void place_road(void *place, double point[2]) {
+    for (int axis = 0; axis < 2; axis++)
+        point[axis] = ((const double *)place)[axis] + point[axis] * ((const double *)place)[2 + axis];
+}
+
 // Only GeoJSON names a coordinate system, so no other file is read again.
 static bool may_name_crs(const Input *input) {
     if (input->kind == INPUT_BYTES)
@@ -93,13 +98,17 @@ bool points_begin_geojson(const WriteCall *call, int dimensions, GeoJsonWriter *
     const LoadedPoints *loaded = may_name_crs(&params->points) ? points_load(call->context, params, 1) : NULL;
     Projection *projection = loaded && loaded->crs[0] ? projection_named(loaded->crs) : NULL;
     *writer = (GeoJsonWriter){call->sink, projection ? place_on_earth : NULL, projection, .decimals = -1};
+    const void *place =
+        params->points.kind == INPUT_JOB ? result_data(params->points.result, "place_on_earth") : NULL;
+    if (place)
+        *writer = (GeoJsonWriter){call->sink, place_road, (void *)place, .decimals = 8};
     geojson_begin(writer);
     return true;
 }
 
 void points_end_geojson(GeoJsonWriter *writer) {
     geojson_end(writer);
-    if (writer->state)
+    if (writer->place == place_on_earth)
         projection_close(writer->state);
 }
 

@@ -83,18 +83,25 @@ static void visit_geometry(void *state, const char *type, JsonScan *coordinates)
 static void ignore_geometry(void *state, const char *type, JsonScan *coordinates) {
 }
 
-// Returns false if the scan's object has no "polygons".
-static bool read_plain_polygons(Walk *walk, JsonScan *scan) {
+// Returns false if the scan's object has no "polygons". Inline, "invert" is read with the reference.
+static bool read_plain_polygons(Walk *walk, JsonScan *scan, bool is_inline) {
     char key[16];
     bool found = false;
+    JsonScan stray = {0};
     for (bool first = true; json_scan_member(scan, &first, key, sizeof key);) {
         if (strcmp(key, "polygons") != 0) {
+            stray = is_inline && strcmp(key, "invert") == 0 ? stray : *scan;
             json_scan_skip(scan);
             continue;
         }
         found = true;
         for (bool first_ring = true; json_scan_item(scan, &first_ring); end_polygon(walk))
             read_ring(walk, scan);
+    }
+    if (found && stray.at && !scan->expected) {
+        *scan = stray;
+        json_scan_fail(scan, is_inline ? "no key but \"invert\" beside \"polygons\""
+                                       : "no key beside \"polygons\"; \"invert\" goes beside the reference");
     }
     return found;
 }
@@ -117,7 +124,7 @@ static bool walk_input(Walk *walk, const Input *input, const Bounds *bounds, cha
     JsonScan start = text ? json_scan_open(text, strlen(text)) : json_scan_open(input->bytes, input->size),
              scan = start;
     walk->seen = BOUNDS_OF_NOTHING;
-    if (!read_plain_polygons(walk, &scan) && !scan.expected) {
+    if (!read_plain_polygons(walk, &scan, text != NULL) && !scan.expected) {
         scan = start;
         read_geojson(walk, &scan, bounds);
     }
@@ -177,6 +184,11 @@ Raster road_polygons_load(Context *context, const RoadRequest *request, MapKind 
     char why[200];
     if (!walk_input(&walk, &request->maps[kind], &bounds, why, sizeof why))
         context_fail(context, STATUS_INVALID, "params.%s is not sound: %s", road_map_name(kind), why);
+    const Bounds *seen = &walk.seen, *frame = &walk.frame;
+    if (walk.polygons > 0 && (seen->east <= frame->west || seen->west >= frame->east ||
+                              seen->north <= frame->south || seen->south >= frame->north))
+        context_warn(context, "map_outside_bounds", "%s lies wholly outside the world's bounds",
+                     road_map_name(kind));
     if (walk.others > 0)
         context_warn(context, "geometries_ignored",
                      "%s has %zu points or lines, which cover no ground and were left out",

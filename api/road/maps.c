@@ -3,6 +3,7 @@
 #include "api/formats/image.h"
 #include "api/projection.h"
 #include "api/road/map_warp.h"
+#include "engine/road/heights.h"
 
 #include <stdio.h>
 
@@ -89,6 +90,11 @@ MapHeader road_map_header(const Input *input, const char *name, Faults *faults) 
         check_keys_beside(input, name, faults);
     if (road_polygons_are_in(input))
         return road_polygons_header(input, name, faults);
+    if (faults && input->kind == INPUT_BYTES && !image_has_signature(input->bytes, input->size)) {
+        faults_add(faults, name,
+                   "is not a PNG, JPEG or TIFF image, nor GeoJSON or {\"polygons\": ...} in UTF-8");
+        return header;
+    }
     Image image;
     if (input->kind == INPUT_JOB ? !describe_segments(input, &image, name, faults)
                                  : !image_read_header(input->bytes, input->size, &image, name, faults))
@@ -120,10 +126,12 @@ static double white_of(const Image *image) {
     bool is_measured = image->is_tiff && georeference_is_on_earth(&image->georeference);
     if (!is_measured && (image->type == SAMPLE_U8 || image->type == SAMPLE_U16))
         return image->type == SAMPLE_U8 ? 255 : 65535;
-    double greatest = 1;
+    double greatest = 0;
     for (size_t pixel = 0; pixel < image_pixels(image); pixel++)
         if (!image_is_void(image, pixel, image->nodata))
             greatest = MAX(greatest, brightness(image, pixel));
+    if (greatest == 0 || (!is_measured && greatest < 1))
+        return 1;
     return image->type == SAMPLE_U8 && greatest > 1 ? 255 : greatest; // a mask of 0 and 1 is a common thing
 }
 
@@ -140,12 +148,13 @@ static void store_tone(const Tone *tone, size_t index, double share) {
     share = tone->inverts ? 1 - share : share;
     double height = math_mix(tone->black_height, tone->white_height, share);
     if (tone->gives_heights)
-        ((float *)tone->out)[index] = (float)CLAMP(height, -MAX_HEIGHT, MAX_HEIGHT);
+        ((float *)tone->out)[index] = isnan(share) ? NAN : (float)CLAMP(height, -MAX_HEIGHT, MAX_HEIGHT);
     else
         ((uint8_t *)tone->out)[index] = (uint8_t)(255 * CLAMP(share, 0.0, 1.0) + 0.5);
 }
 
-// What is transparent or has no data is black, and so is what lies beyond a placed map.
+// What is transparent or has no data is black, and so is what lies beyond a placed map. But a gap in
+// a TIFF of heights is no pit, and is left to be filled.
 static void put_pixel(void *state, size_t index, int64_t pixel) {
     const Tone *tone = state;
     const Image *image = tone->image;
@@ -153,6 +162,8 @@ static void put_pixel(void *state, size_t index, int64_t pixel) {
     if (pixel >= 0 && !image_is_void(image, (size_t)pixel, image->nodata))
         share =
             brightness(image, (size_t)pixel) / tone->white * (image->alpha ? image->alpha[pixel] / 255.0 : 1);
+    else if (tone->gives_heights && image->is_tiff)
+        share = NAN;
     store_tone(tone, index, share);
 }
 
@@ -206,6 +217,9 @@ Raster road_map_load(Context *context, const RoadRequest *request, MapKind kind)
     else if (context_ok(context) && !warp_run(context, warp, tone.gives_heights, put_pixel, &tone))
         context_warn(context, "map_outside_bounds", "%s lies wholly outside the world's bounds",
                      road_map_name(kind));
+    if (tone.gives_heights && context_ok(context) && heights_fill_gaps(tone.out, map.width, map.height))
+        context_warn(context, "elevation_filled",
+                     "elevation_map has no data in places, which were given the heights around them");
     context_free(context, image.samples);
     context_free(context, image.alpha);
     return map;

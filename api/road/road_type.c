@@ -25,6 +25,9 @@ static const void *load(Context *context, const void *params) {
         return NULL;
     for (size_t i = 0; i < 2 * count; i++)
         points[i] = road_number_at(json_array_get(request->spawn_points, i / 2), i % 2);
+    if (request->elevation_range && request->maps[MAP_ELEVATION].kind == INPUT_NONE)
+        context_warn(context, "elevation_range_unused",
+                     "elevation_range has no effect without an elevation_map");
     inputs->spawn_points = count > 0 ? points : NULL;
     inputs->spawn_point_count = count;
     for (int kind = 0; kind < MAP_COUNT && context_ok(context); kind++)
@@ -33,7 +36,14 @@ static const void *load(Context *context, const void *params) {
 }
 
 static void run(Context *context, const void *params, const void *loaded, Result *result) {
-    road_generate(context, &((const RoadRequest *)params)->road, loaded, result);
+    const RoadParams *road = &((const RoadRequest *)params)->road;
+    road_generate(context, road, loaded, result);
+    // For jobs that take the nodes as points: the origin in degrees, and the degrees in a metre.
+    Bounds bounds;
+    if (road_bounds(params, &bounds))
+        result_copy(result, context, "place_on_earth", ARRAY_F64, 2, 2,
+                    (double[]){bounds.west, bounds.south, (bounds.east - bounds.west) / road->world_width,
+                               (bounds.north - bounds.south) / road->world_height});
 }
 
 static json_t *summary(const Result *result) {

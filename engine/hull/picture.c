@@ -93,18 +93,29 @@ static MeshChunk surface_of(Context *context, const Result *result) {
     return chunk;
 }
 
-Mesh hull_mesh(Context *context, const Result *result) {
+static void stand_map_up(Context *context, MeshChunk *chunk) {
+    Point3 *turned = CONTEXT_NEW_HOST(context, Point3, chunk->vertex_count);
+    for (size_t i = 0; turned && i < chunk->vertex_count; i++) {
+        const double *point = chunk->positions + 3 * i;
+        turned[i] = (Point3){point[0], point[2], 0 - point[1]};
+    }
+    chunk->positions = (const double *)turned;
+}
+
+Mesh hull_mesh(Context *context, const Result *result, bool is_of_map) {
     MeshChunk *chunk = CONTEXT_NEW_HOST(context, MeshChunk, 1);
     MeshChunkList *list = CONTEXT_NEW_HOST(context, MeshChunkList, 1);
     if (!context_ok(context))
         return (Mesh){0};
     *chunk = surface_of(context, result);
+    if (is_of_map)
+        stand_map_up(context, chunk);
     *list = (MeshChunkList){chunk, 1};
     return mesh_of_chunks(list, -1);
 }
 
 size_t hull_mesh_memory(const Result *result) {
-    return ((size_t)32 << 20) + (is_solid(result) ? 0 : 48 * result_rows(result, "vertices"));
+    return ((size_t)32 << 20) + (is_solid(result) ? 24 : 72) * result_rows(result, "vertices");
 }
 
 // Moves the chunk's vertices into a unit box, where the edges' width can be added to them.

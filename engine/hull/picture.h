@@ -15,8 +15,9 @@ typedef struct {
 Drawing hull_drawing(const HullPicture *picture);
 
 // A closed mesh of a hull with three vertices or more. A flat one has both its sides, and one in the plane
-// lies at z = 0. What it needs stays in the arena.
-Mesh hull_mesh(Context *context, const Result *result);
+// lies at z = 0. The points of a map become (x, z, -y), as in the map's own mesh. What it needs stays in the
+// arena.
+Mesh hull_mesh(Context *context, const Result *result, bool is_of_map);
 size_t hull_mesh_memory(const Result *result);
 
 // A shaded picture of a hull in space with three vertices or more.

@@ -40,6 +40,12 @@ static double town_spacing(const RoadWork *work) {
     return MAX(cells * work->rules.branching_distance, 1500);
 }
 
+// A world that is long enough for two towns gets the chance of both, in case one cannot reach the other.
+static int32_t tiles_along(const RoadWork *work, double side) {
+    int32_t tiles = math_round(side / town_spacing(work));
+    return MAX(tiles, side > 0.85 * town_spacing(work) && work->rules.pattern != PATTERN_RADIAL ? 2 : 1);
+}
+
 static bool is_outshone(const RoadWork *work, const PeakArgs *args, const uint64_t *peaks, int32_t tile) {
     Spot own = peak_sample_spot(args, (uint32_t)peaks[tile]);
     for (int32_t neighbour = 0; neighbour < 9; neighbour++) {
@@ -86,10 +92,13 @@ static void store_towns(RoadWork *work, const Spot *towns) {
 
 void road_place_towns(RoadWork *work, const RoadInputs *inputs) {
     Context *context = work->context;
-    int32_t columns = math_round(work->params->world_width / town_spacing(work));
-    int32_t rows = math_round(work->params->world_height / town_spacing(work));
-    PeakArgs args = {work->ground, work->rules.seed,      MAX(columns, 1),
-                     MAX(rows, 1), work->rules.max_grade, NULL};
+
+    PeakArgs args = {work->ground,
+                     work->rules.seed,
+                     tiles_along(work, work->params->world_width),
+                     tiles_along(work, work->params->world_height),
+                     work->rules.max_grade,
+                     NULL};
     size_t most = inputs->spawn_points ? inputs->spawn_point_count : (size_t)args.columns * args.rows;
     Spot *towns = CONTEXT_NEW_HOST(context, Spot, most);
     if (!towns)

@@ -91,7 +91,8 @@ KERNEL_FN bool polygon_meets(const Polygon *polygon, const Road *road, Vec low, 
     for (int i = 0; i < part.count; i++) {
         Vec inward = vec_left(vec_sub(polygon_after(&part, i), part.corners[i]));
         Vec deepest = vec(inward.x > 0 ? high.x : low.x, inward.y > 0 ? high.y : low.y);
-        if (vec_dot(inward, vec_sub(deepest, part.corners[i])) < 0)
+        // A side that clipping has left a hair long has no direction to trust.
+        if (vec_dot(inward, inward) > GAP * GAP && vec_dot(inward, vec_sub(deepest, part.corners[i])) < 0)
             return false;
     }
     return true;

@@ -100,3 +100,15 @@ test('check passes only a GPU that agrees with the CPU', () => {
     assert.equal(status, 1);
   }
 });
+
+test('run does not write over its own request', () => {
+  const path = join(scratch(), 'city.json');
+  writeFileSync(path, '{"type": "road"}');
+  assert.equal(sprawl(['run', path, '-o', path]).status, 2);
+  assert.equal(readFileSync(path, 'utf8'), '{"type": "road"}');
+});
+
+test('a column of heights that is left out is pointed out', () => {
+  const points = `data:,${encodeURIComponent('Easting,Northing,Elev\n1,2,3\n3,4,9\n5,9,1')}`;
+  assert.match(run({ type: 'hull', params: { points } }).job.warnings[0].detail, /"columns": \[0, 1, 2\]/);
+});

@@ -138,3 +138,21 @@ test('each layer changes the picture, and is a group of the SVG', async (t) => {
   const view = (await server.get(`${job.links.png}?azimuth=30&width=320&zoom=4`)).bytes;
   assert.deepEqual([view.readUInt32BE(16), view.readUInt32BE(20)], [320, 200]);
 });
+
+test("a city's hull lies where the city does, on Earth and as a mesh", async (t) => {
+  const server = await serve(t);
+  const city = await server.run({ type: 'road', params: { bounds: [11.5, 48.1, 11.53, 48.12] } });
+  const hull = await server.run({ type: 'hull', params: { points: { job: city.id } } });
+  const [west] = (await server.get(hull.links.json)).json.vertices;
+  const roads = (await server.get(`${city.links.geojson}?layers=roads`)).json.features;
+  const westmost = Math.min(
+    ...roads.flatMap(({ geometry }) => geometry.coordinates.map(([longitude]) => longitude)),
+  );
+  assert.ok(
+    Math.abs(
+      (await server.get(hull.links.geojson)).json.features[0].geometry.coordinates[0][0][0] - westmost,
+    ) < 1e-7,
+  );
+  const faces = Object.values(readObj((await server.get(hull.links.obj)).bytes.toString())).flat();
+  assert.ok(faces.flat().some(([x, y, z]) => x === west[0] && y === 0 && z === -west[1]));
+});

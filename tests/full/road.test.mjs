@@ -186,3 +186,28 @@ test('a coordinate system that is nowhere on Earth is refused', { skip: withoutS
   assert.equal(status, 2);
   assert.match(stderr, /water_bodies_map has a coordinate system that cannot be placed/);
 });
+
+test(
+  'a gap in the heights is no pit, and small densities count by their own range',
+  { skip: withoutScene },
+  () => {
+    const path = join(scratch(), 'collar.tif');
+    const high = placed('elevation', '-ot', 'Float32', '-scale', '0', '255', '1500', '1560');
+    call('gdalwarp', '-t_srs', 'EPSG:32631', '-dstnodata', '-9999', high, path);
+    const { job, at } = ground({ elevation_map: { path } }, 'elevation');
+    assert.equal(job.warnings[0].code, 'elevation_filled');
+    assert.equal(agreement({ at }, { at: () => 1530 }, 30), 1);
+
+    const [thin, thick] = ['0.03125', '32768'].map((most) =>
+      ground(
+        {
+          population_density_map: {
+            path: placed('population', '-ot', 'Float32', '-scale', '0', '255', '0', most),
+          },
+        },
+        'population',
+      ),
+    );
+    assert.equal(agreement(thin, thick, 0), 1);
+  },
+);

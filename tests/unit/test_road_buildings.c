@@ -124,11 +124,11 @@ static uint8_t ponds(double x, double y) {
 
 static void nothing_overlaps(void **state) {
     const char *const patterns[] = {"mixed", "natural", "raster", "radial"};
-    for (int seed = 0; seed < 8; seed++) {
-        int street = seed < 6 ? 100 : 25;
+    for (int seed = 0; seed < 16; seed++) {
+        int street = seed % 8 < 6 ? 100 : 25;
         TestJob *job = road_run("\"seed\": %d, \"pattern\": \"%s\", \"street_length\": %d, \"world_width\": "
                                 "%d, \"buildings\": true, \"%s\": %s",
-                                seed, patterns[seed % 4], street, seed < 6 ? 1400 : 600,
+                                seed, patterns[seed % 4], street, seed % 8 < 6 ? 1400 : 600,
                                 seed % 2 ? "water_bodies_map" : "blockades_map", road_map(400, 400, ponds));
         City city = city_of(job->result);
         assert_between((double)city.buildings.count, 200, 1e5);

@@ -282,6 +282,12 @@ static void a_world_with_no_room_is_empty_in_every_format(void **state) {
     }
 }
 
+static void settings_with_no_effect_are_pointed_out(void **state) {
+    TestJob *job = road_run("\"world_width\": 900, \"elevation_range\": [0, 9], " RIVER);
+    assert_true(test_warned(job, "map_outside_bounds") && test_warned(job, "elevation_range_unused"));
+    test_job_free(job);
+}
+
 static void faults_name_their_cause(void **state) {
     const char *const cases[][2] = {
         {"\"spawn_points\": [[1, 2], [6000, 2]]", "outside the world"},
@@ -292,6 +298,8 @@ static void faults_name_their_cause(void **state) {
         {"\"min_sampling_ray_length\": 500, \"max_sampling_ray_length\": 100", "max_sampling_ray_length"},
         {"\"water_bodies_map\": {\"polygons\": [[[0, 0], [1, 1]]]}", "three points"},
         {"\"water_bodies_map\": {\"polygons\": [], \"invert\": 1}", "true or false"},
+        {"\"water_bodies_map\": {\"polygons\": [], \"invret\": true}", "no key but"},
+        {"\"water_bodies_map\": {\"type\": \"Topology\", \"objects\": {}}", "TopoJSON"},
         {"\"water_bodies_map\": \"data:,hello\"", "not a PNG, JPEG or TIFF"},
         {"\"water_bodies_map\": {\"type\": \"Point\", \"coordinates\": [1, 2]}", "no polygons"},
         {"\"water_bodies_map\": {\"type\": \"Polygon\", \"coordinates\": [[[5e5, 0], [6e5, 0], [5e5, 9]]]}",
@@ -327,6 +335,7 @@ int main(void) {
         cmocka_unit_test(grades_are_kept),
         cmocka_unit_test(growth_stops_at_max_edges),
         cmocka_unit_test(a_world_with_no_room_is_empty_in_every_format),
+        cmocka_unit_test(settings_with_no_effect_are_pointed_out),
         cmocka_unit_test(faults_name_their_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
