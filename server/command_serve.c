@@ -27,6 +27,7 @@
 #define CONNECTION_BYTES ((int64_t)64 << 10)
 // What the process may come to use outside the budget: stacks, the database's caches, small requests.
 #define GROWTH_BYTES ((int64_t)16 << 20)
+#define MIN_ANSWER_BYTES ((int64_t)4 << 20) // the largest job, streamed, or the largest page of them
 #define MIN_BUDGET ((int64_t)8 << 20)
 #define CHORE_SECONDS 1
 // Time for the last answers to go out, even when the drain has used up its own.
@@ -48,7 +49,8 @@ static int connection_limit(const Settings *settings) {
 static bool create_parts(Server *server) {
     Service *service = &server->service;
     int connections = connection_limit(service->settings);
-    int64_t fixed = machine_resident() + GROWTH_BYTES + connections * CONNECTION_BYTES;
+    int64_t answers = MAX(service->settings->max_memory / 32, MIN_ANSWER_BYTES);
+    int64_t fixed = machine_resident() + GROWTH_BYTES + answers + connections * CONNECTION_BYTES;
     if (service->settings->max_memory < fixed + MIN_BUDGET) {
         log_message("error", "start", "--max-memory must be at least %lld MiB here",
                     (long long)((fixed + MIN_BUDGET) >> 20) + 1);
@@ -63,7 +65,8 @@ static bool create_parts(Server *server) {
     service->writers = writers_create(service);
     service->types = types_document();
     service->openapi = openapi_document(access_public_url(service->access));
-    service->http = http_create(service, &(HttpSetup){server->socket, connections, route_request});
+    service->http =
+        http_create(service, &(HttpSetup){server->socket, connections, (size_t)answers, route_request});
     return service->http != NULL;
 }
 

@@ -18,13 +18,15 @@
 #define SPARE_CONNECTIONS 64
 // An unwanted body up to this size is read, which keeps the connection usable.
 #define MAX_DISCARD 65536
-#define CLIENT_LEFT 499 // as nginx logs it
+#define SMALL_ANSWER 32768 // a connection's own share of the memory covers it
+#define CLIENT_LEFT 499    // as nginx logs it
 
 struct Http {
     Service *service;
     HttpSetup setup;
     Links *links;
     struct MHD_Daemon *daemon;
+    atomic_size_t reserved;
 };
 
 const char *exchange_header(const Exchange *exchange, const char *name) {
@@ -40,6 +42,20 @@ int64_t exchange_content_length(const Exchange *exchange) {
 
 const char *exchange_argument(const Exchange *exchange, const char *key) {
     return json_string_value(json_object_get(exchange->query, key));
+}
+
+bool exchange_reserve(Exchange *exchange, size_t bytes) {
+    Http *http = exchange->service->http;
+    if (bytes <= SMALL_ANSWER || bytes <= exchange->reserved)
+        return true;
+    size_t more = bytes - exchange->reserved;
+    if (atomic_fetch_add(&http->reserved, more) + more <= http->setup.max_reserved) {
+        exchange->reserved = bytes;
+        return true;
+    }
+    http->reserved -= more;
+    return problem_set(&exchange->problem, 503, "busy",
+                       "too many large answers are on their way; try again shortly");
 }
 
 bool exchange_watch(Exchange *exchange, const char *topic, Watch watch) {
@@ -245,6 +261,7 @@ static void on_request_end(void *user, struct MHD_Connection *connection, void *
     if (exchange->status && !exchange->body_is_read)
         link_linger(exchange->link);
     link_end_request(exchange->link);
+    ((Http *)user)->reserved -= exchange->reserved;
     if (exchange->has_begun)
         record(exchange);
     if (exchange->clean_up)

@@ -44,7 +44,8 @@ struct Exchange {
     Problem problem;
     int status;
     struct MHD_Response *response;
-    char allow[48]; // for a 405
+    char allow[48];  // for a 405
+    size_t reserved; // by exchange_reserve
     int64_t discarded;
     bool suspended, body_is_read;
 };
@@ -52,7 +53,8 @@ struct Exchange {
 typedef struct {
     int socket; // listening; the server takes it over
     int max_connections;
-    Step *route; // called with a request's headers, before its body
+    size_t max_reserved; // for all large answers together
+    Step *route;         // called with a request's headers, before its body
 } HttpSetup;
 
 Http *http_create(Service *service, const HttpSetup *setup);
@@ -76,6 +78,10 @@ void http_notify(Http *http, const char *topic, bool is_final);
 const char *exchange_header(const Exchange *exchange, const char *name);  // or NULL
 int64_t exchange_content_length(const Exchange *exchange);                // -1 if chunked
 const char *exchange_argument(const Exchange *exchange, const char *key); // from the query, or NULL
+
+// Sets aside memory for a large answer until the request ends, however slowly its client reads.
+// If too much is set aside already it sets a 503 and returns false.
+bool exchange_reserve(Exchange *exchange, size_t bytes);
 
 typedef enum {
     WATCH_END,    // of a job, which the client can poll for instead

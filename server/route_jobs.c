@@ -17,11 +17,20 @@ static Grant grant_for(const Exchange *exchange, const Job *job) {
     return exchange->has_key && strcmp(job->owner, exchange->owner) == 0 ? GRANT_OWNER : exchange->token;
 }
 
+// A stream holds the job, and two events that each show it.
+bool job_reserve_answer(Exchange *exchange, const Job *job) {
+    return exchange_reserve(exchange, 3 * strlen(job->params));
+}
+
 bool job_find(Exchange *exchange, Grant needed, Job *job) {
     StoreStatus status = store_get_job(exchange->service->store, exchange->id, job);
-    if (status == STORE_OK && grant_for(exchange, job) >= needed)
+    bool is_allowed = status == STORE_OK && grant_for(exchange, job) >= needed;
+    // Readers may crowd each other out, but never a cancel or a delete.
+    if (is_allowed && (needed > GRANT_READ || job_reserve_answer(exchange, job)))
         return true;
     job_clear(job);
+    if (is_allowed)
+        return false;
     if (store_has_failed(status))
         return store_problem(&exchange->problem, status);
     return problem_set(&exchange->problem, 404, "not_found",
@@ -233,9 +242,12 @@ static void list_and_reply(Exchange *exchange) {
         sink_printf(page.sink, "],\"next_cursor\":\"%s\"}\n", page.cursor);
     else
         sink_text(page.sink, "],\"next_cursor\":null}\n");
+    size_t size = page.sink->drained + page.sink->used;
     reply_text(exchange, 200, "application/json", &text);
     if (status != STORE_OK)
         store_problem(&exchange->problem, status);
+    else
+        exchange_reserve(exchange, size);
 }
 
 // A filter may pass over every job that the owner has, which is too slow for an event thread.

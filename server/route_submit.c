@@ -248,7 +248,8 @@ static void admit(Exchange *exchange, json_t *body) {
     memcpy(job.owner, exchange->owner, OWNER_SIZE);
     Sources sources = {.base = {open_source}, .upload = &submission->upload};
     if (refuse_if_draining(exchange) && check_request(exchange, body, &sources, &job) &&
-        keep_files(&sources, &exchange->problem) && commit(exchange, &sources, &job)) {
+        job_reserve_answer(exchange, &job) && keep_files(&sources, &exchange->problem) &&
+        commit(exchange, &sources, &job)) {
         memcpy(exchange->id, job.id, ID_SIZE);
         changes_announce(service->changes, CHANGE_QUEUED, job.id);
         if (exchange->wait_until_ms <= clock_ms())

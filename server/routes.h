@@ -21,6 +21,9 @@ Step serve_page, serve_client, serve_page_file;                            // ro
 // Reads the job that the path names. One that the caller may not use as `needed` is not found.
 bool job_find(Exchange *exchange, Grant needed, Job *job);
 
+// Sets aside the memory that answering with the job takes, as job_find does.
+bool job_reserve_answer(Exchange *exchange, const Job *job);
+
 // Reads ?wait= or Prefer: wait= into `wait_until_ms`.
 bool job_read_wait(Exchange *exchange);
 

@@ -229,10 +229,12 @@ class Server extends Client {
     return this;
   }
 
-    /** The paths of what is in a folder of the server's data, or for `blobs` in its part of the bucket. */
+  /** The paths of what is in a folder of the server's data, or for `blobs` in its part of the bucket. */
   files(name) {
     const isInBucket = name === 'blobs' && sharedDatabase;
-    const folder = isInBucket ? join(process.env.SPRAWL_TEST_BUCKET, storeName(this.data)) : join(this.data, name);
+    const folder = isInBucket
+      ? join(process.env.SPRAWL_TEST_BUCKET, storeName(this.data))
+      : join(this.data, name);
     return isInBucket && !existsSync(folder) ? [] : readdirSync(folder).map((file) => join(folder, file));
   }
 

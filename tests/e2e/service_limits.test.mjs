@@ -5,7 +5,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { connect } from 'node:net';
 import { test } from 'node:test';
 import { probeProgram } from './cli.mjs';
-import { assertProblem, endless, probe, serveProbe, until } from './server.mjs';
+import { assertProblem, endless, probe, serve, serveProbe, until } from './server.mjs';
 
 const MIB = 1 << 20;
 const chunked = { 'transfer-encoding': 'chunked' };
@@ -131,4 +131,20 @@ test('slow, idle and vanished clients cannot crowd out the rest', async (t) => {
   for (const socket of sockets) socket.destroy();
   await until(async () => (await server.metric('sprawl_http_connections')) === 1);
   assert.deepEqual([await server.metric('sprawl_http_waiting_requests'), server.files('scratch')], [0, []]);
+});
+
+test('streams of a job with bulky params cannot take all the memory', async (t) => {
+  const server = await serve(t, ['--threads=1', '--max-memory=2G']);
+  // It holds up the queue, so that the job's streams stay open.
+  await server.submit({ type: 'coral', params: { particles: 3e6 } });
+  const points = Array.from({ length: 10_000 }, (_, i) => [i * Math.PI, i * Math.E]);
+  const job = await server.submit({ type: 'road', params: { world_width: 40_000, spawn_points: points } });
+  const streams = [];
+  do streams.push(await server.open('GET', job.links.events));
+  while (streams.at(-1).statusCode === 200 && streams.length < 400);
+  assert.equal(streams.at(-1).statusCode, 503);
+  assert.ok(streams.length > 20);
+  assert.equal((await server.post(job.links.cancel)).json.status, 'canceled');
+  for (const stream of streams) stream.destroy();
+  await until(async () => (await server.get(job.links.self)).status === 200);
 });

@@ -50,7 +50,8 @@ test('the end-to-end tests pass on these stores too', () => {
   const env = {
     ...process.env,
     ...stores.s3.env,
-    SPRAWL_TEST_DATABASE: stores.postgres.url, SPRAWL_TEST_BUCKET: stores.s3.bucket,
+    SPRAWL_TEST_DATABASE: stores.postgres.url,
+    SPRAWL_TEST_BUCKET: stores.s3.bucket,
     NODE_TEST_CONTEXT: undefined,
   };
   const { status, stdout } = spawnSync('node', ['--test', ...files], {

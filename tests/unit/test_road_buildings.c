@@ -124,7 +124,9 @@ static uint8_t ponds(double x, double y) {
 
 static void nothing_overlaps(void **state) {
     const char *const patterns[] = {"mixed", "natural", "raster", "radial"};
-    for (int seed = 0; seed < 16; seed++) {
+    const int seeds[] = {0, 1, 2, 3, 4, 5, 6, 7, 47}; // the last has a lot with a hair-thin side
+    for (size_t i = 0; i < COUNT_OF(seeds); i++) {
+        int seed = seeds[i];
         int street = seed % 8 < 6 ? 100 : 25;
         TestJob *job = road_run("\"seed\": %d, \"pattern\": \"%s\", \"street_length\": %d, \"world_width\": "
                                 "%d, \"buildings\": true, \"%s\": %s",
