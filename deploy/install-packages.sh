@@ -11,7 +11,7 @@ packages_of() {
     demo) echo curl jq ;;
     test) echo libcmocka-dev python3 libgmp-dev nodejs npm ca-certificates ;;
     lint) echo clang clang-format clang-tidy libomp-dev libclang-rt-dev ;;
-    full) echo assimp-utils chromium imagemagick postgresql gdal-bin nginx-light qhull-bin admesh python3-networkx sumo \
+    full) echo assimp-utils chromium imagemagick postgresql gdal-bin nginx-light qhull-bin admesh python3-networkx python3-numpy sumo \
         prometheus systemd ;;
     image) echo buildah debootstrap curl jq iproute2 ;;
     *) echo "$0: there is no group of packages called $1" >&2 && exit 2 ;;

@@ -53,7 +53,7 @@ test("the client's example works", async (t) => {
     .replace('http://localhost:8080', server.url);
   assert.match(
     (await call('node', ['--input-type=module', '-e', code])).stdout,
-    /^6 Int32Array\(3\) \[ 0, 1, 2 \] http/m,
+    /^6\.5 Int32Array\(4\) \[ 0, 1, 2, 3 \] http/m,
   );
 });
 
