@@ -199,7 +199,7 @@ test-full:
 benchmarks: $(BENCHMARKS) $(PEERS)
 
 bench:
-	@deploy/install-packages.sh build demo
+	@deploy/install-packages.sh build demo bench
 	$(SUBMAKE) program benchmarks
 	@: > $(BUILD)/bench.md; failed=0; \
 		for benchmark in $(BENCHMARKS); do $$benchmark --table $(BUILD)/bench.md $(ARGS) || failed=1; done; \
