@@ -29,8 +29,9 @@ installed-probe:
 
 FUZZERS ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 60
+# Instrumented loops cannot be vectorised, and clang would warn of each one that asks to be.
 FUZZ_BUILD = BUILD=$(BUILD)/fuzz CUDA=0 CC=clang CXX=clang++ SANITIZE=address,undefined \
-	CFLAGS='-O1 -g -fsanitize=fuzzer-no-link'
+	CFLAGS='-O1 -g -fsanitize=fuzzer-no-link -Wno-pass-failed'
 
 $(BUILD)/tests/fuzz/%: $(OBJ)/tests/fuzz/%.c.o $(LIBRARY)
 	@mkdir -p $(@D)
