@@ -4,11 +4,14 @@
 
 #include "kernels/math.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #define WARM_POOL_BYTES ((size_t)1 << 30)
+#define WARM_HEAP_BYTES (128 << 20)
+#define LARGEST_HEAP_BLOCK (32 << 20) // the most that glibc allows
 
 static struct {
     struct cudaDeviceProp properties;
@@ -113,6 +116,13 @@ static Backend backend = {
     .memory_held = gpu_memory_held,
 };
 
+// Downloading into pages that were never touched takes three times as long as into used ones, so malloc
+// is asked to keep some of what a job frees, as the pool does on the card.
+static void keep_heap_warm(void) {
+    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, WARM_HEAP_BYTES);
+}
+
 static void open_card(void) {
     setenv("CUDA_MODULE_LOADING", "EAGER", 0); // or the first job of each type pays for loading its kernels
     cudaError_t error = cudaGetDeviceProperties(&card.properties, 0);
@@ -124,6 +134,8 @@ static void open_card(void) {
         error = open_pool();
     if (error == cudaSuccess)
         error = gpu_open_staging();
+    if (error == cudaSuccess)
+        keep_heap_warm();
     backend.memory_total = card.properties.totalGlobalMem;
     if (error == cudaErrorInsufficientDriver)
         snprintf(card.problem, sizeof card.problem, "no NVIDIA driver for CUDA %d is installed",
