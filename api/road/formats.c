@@ -4,6 +4,7 @@
 #include "api/formats/obj.h"
 #include "api/formats/png.h"
 #include "api/formats/svg.h"
+#include "api/picture_options.h"
 #include "engine/paint.h"
 #include "engine/render.h"
 #include "engine/road/map.h"
@@ -32,12 +33,12 @@ static const char *const layer_names[] = {
 // clang-format off
 #define OPTION(name) offsetof(PictureOptions, name)
 #define MAP_OPTIONS \
-    {"width", PARAM_INTEGER, OPTION(width), NULL, 1, PICTURE_MAX_SIDE, "pixels", \
-     .description = "By default it follows from the height and the world's shape; the longer side is 1600."}, \
-    {"height", PARAM_INTEGER, OPTION(height), NULL, 1, PICTURE_MAX_SIDE, "pixels", \
-     .description = "By default it follows from the width."}, \
-    {"background", PARAM_COLOR, OPTION(background), "\"#f1f0e3\"", \
-     .description = "The colour of open land, or behind a 3D view; it may be transparent."}, \
+    PICTURE_SIDE(PictureOptions, width, \
+                 "By default it follows from the height and the world's shape; the longer side is 1600."), \
+    PICTURE_SIDE(PictureOptions, height, \
+                 "By default it follows from the width."), \
+    PICTURE_BACKGROUND(PictureOptions, "\"#f1f0e3\"", \
+                       "The colour of open land, or behind a 3D view; it may be transparent."), \
     {"layers", PARAM_SET, OPTION(layers), "\"default\"", .choices = layer_names, \
      .description = "What a map shows. roads is streets and highways; default adds terrain, blocks, " \
                     "blockades, water and buildings."}, \
@@ -53,10 +54,9 @@ static const Param svg_options[] = {MAP_OPTIONS, {0}};
 
 static const Param png_options[] = {
     MAP_OPTIONS,
-    {"azimuth", PARAM_NUMBER, OPTION(azimuth), NULL, -3600, 3600, "degrees",
-     .description = "Gives a 3D view instead of a map: 0 looks from the south, and 90 from the east."},
-    {"elevation", PARAM_NUMBER, OPTION(elevation), NULL, -90, 90, "degrees",
-     .description = "The 3D camera's angle above the horizon; 35 by default."},
+    PICTURE_AZIMUTH(PictureOptions, NULL,
+                    "Gives a 3D view instead of a map: 0 looks from the south, and 90 from the east."),
+    PICTURE_ELEVATION(PictureOptions, NULL, "The 3D camera's angle above the horizon; 35 by default."),
     {0},
 };
 
@@ -69,10 +69,6 @@ static const Param geojson_options[] = {
      .choices = feature_names, .description = "Which features to write; each has its layer as a property."},
     {0},
 };
-
-static int side_or_zero(int64_t side) {
-    return side == PARAM_UNSET ? 0 : (int)side;
-}
 
 // The part of the world that the options ask for, moved inside it if need be.
 static CityModel part_shown(const City *city, const PictureOptions *options, double zoom) {
@@ -89,8 +85,8 @@ static CityModel part_shown(const City *city, const PictureOptions *options, dou
 
 static Drawing drawing_of(const CityMap *map, const PictureOptions *options) {
     CityModel part = part_shown(map->city, options, options->zoom);
-    Viewport viewport = viewport_fit(part.low, part.high, side_or_zero(options->width),
-                                     side_or_zero(options->height), USUAL_SIDE);
+    Viewport viewport = viewport_fit(part.low, part.high, picture_side_or(options->width, 0),
+                                     picture_side_or(options->height, 0), USUAL_SIDE);
     viewport.background = (Color)options->background;
     return (Drawing){city_map_emit, map, viewport};
 }
@@ -100,8 +96,8 @@ static bool is_in_3d(const PictureOptions *options) {
 }
 
 static RenderView view_of(const PictureOptions *options) {
-    Viewport size = viewport_fit((double[]){0, 0}, (double[]){8, 5}, side_or_zero(options->width),
-                                 side_or_zero(options->height), USUAL_SIDE);
+    Viewport size = viewport_fit((double[]){0, 0}, (double[]){8, 5}, picture_side_or(options->width, 0),
+                                 picture_side_or(options->height, 0), USUAL_SIDE);
     return (RenderView){size.width, size.height, (Color)options->background,
                         isnan(options->azimuth) ? 0 : options->azimuth,
                         .elevation = isnan(options->elevation) ? 35 : options->elevation};
