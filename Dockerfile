@@ -26,6 +26,7 @@ ARG CUDA_PTX=75
 
 # The kernels take most of the time and change least, so they have a layer of their own.
 COPY Makefile ./
+COPY deploy/cuda.mk deploy/check-cuda.sh deploy/
 COPY kernels kernels
 RUN make -j"$(nproc)" CUDA=1 library
 

@@ -3,52 +3,43 @@
 # make install    honours PREFIX, DESTDIR     make bench      the benchmarks
 # make lint       what CI checks              make format     reformat the source
 #
-# CUDA=0 builds without nvcc. CUDA_ARCHS="80 90" picks the GPUs to build for. NO_INSTALL=1 lists
-# missing packages instead of installing them. SANITIZE=address,undefined builds with sanitizers.
+# CUDA=0 builds without nvcc, and CUDA=1 fails if nvcc cannot be used. CUDA_ARCHS="80 90" picks the GPUs to
+# build for. GDAL=0 builds a small program that refuses the files that need GDAL. NO_INSTALL=1 lists missing
+# packages instead of installing them. SANITIZE=address,undefined builds with sanitizers.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 PREFIX ?= /usr/local
 BUILD ?= build
-NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
-CUDA ?= $(if $(NVCC),1,0)
 CFLAGS ?= -O2 -g
 FONT ?= /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 SUBMAKE = @+$(MAKE) --no-print-directory $(JOBS)
 
-LIBRARIES := libmicrohttpd jansson sqlite3 libpng zlib libxxhash nettle libjpeg libexif libtiff-4 stb libpq libcurl
+LIBRARIES := libmicrohttpd jansson sqlite3 libpng zlib libxxhash nettle libjpeg libexif stb libpq libcurl expat \
+	$(if $(filter 0,$(GDAL)),,gdal proj libtiff-4 libzip)
 WARNINGS := -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 # Every machine must round alike, so no multiply may be fused with an add.
 EXACT_MATH := -ffp-contract=off -fno-math-errno
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 INCLUDES := -I. -D_GNU_SOURCE -DSPRAWL_VERSION='"$(VERSION)"' -DSPRAWL_FONT='"$(FONT)"' \
-	-isystem /usr/include/geotiff \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null))
-C_FLAGS = -std=c11 -fopenmp $(INCLUDES) $(WARNINGS) $(EXACT_MATH) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)
+C_FLAGS = -std=c11 -fopenmp-simd $(INCLUDES) $(WARNINGS) $(EXACT_MATH) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)
 CXX_FLAGS = -std=c++17 $(INCLUDES) $(WARNINGS) $(EXACT_MATH) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)
-LINK = $(CC) -fopenmp $(SANITIZERS) $(LDFLAGS) -Wl,--as-needed
-LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lgeotiff -lproj $(CUDA_LIBS) -lstdc++ -lpthread -lm
+LINK = $(CC) $(SANITIZERS) $(LDFLAGS) -Wl,--as-needed
+LIBS = $(shell pkg-config --libs $(LIBRARIES)) -lunistring -lmeshoptimizer $(CUDA_LIBS) -lstdc++ -lpthread -lm
 
-ALL_SOURCES := $(sort $(wildcard $(foreach top,kernels engine api server,$(top)/*.c $(top)/*/*.c $(top)/*.cpp)))
-GPU_HOST_SOURCES := kernels/gpu.c kernels/gpu_transfer.c
+GDAL_STAND_INS := $(wildcard api/formats/gdal/*absent.c)
+GDAL_SOURCES := $(filter-out $(GDAL_STAND_INS),$(wildcard api/formats/gdal/*.c))
+ALL_SOURCES := $(filter-out $(if $(filter 0,$(GDAL)),$(GDAL_SOURCES),$(GDAL_STAND_INS)), \
+	$(sort $(shell find $(wildcard kernels engine api server) -name '*.c' -o -name '*.cpp')))
+GPU_HOST_SOURCES := $(filter-out %/gpu_absent.c,$(wildcard kernels/runtime/gpu*.c))
 
-ifeq ($(CUDA),1)
-# Machine code for this computer's cards, or else for Hopper; PTX lets any other card compile its own.
-CUDA_ARCHS ?= $(or $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null \
-	| grep -x '[0-9.]*' | tr -d . | sort -u),90)
-CUDA_PTX ?= 75
-CUDA_HOME ?= $(abspath $(dir $(realpath $(NVCC)))..)
-CUDA_FOLDERS := $(CUDA_HOME) $(wildcard $(CUDA_HOME)/targets/*)
-INCLUDES += -DSPRAWL_CUDA $(addprefix -isystem ,$(wildcard $(addsuffix /include,$(filter-out /usr,$(CUDA_FOLDERS)))))
-NVCC_FLAGS := -std=c++17 -O3 -I. --fmad=false -lineinfo -diag-suppress 177 -Xfatbin -compress-all \
-	$(if $(WERROR),-Werror all-warnings) \
-	$(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
-	$(foreach arch,$(CUDA_PTX),-gencode arch=compute_$(arch),code=compute_$(arch))
-# The runtime is static and finds the driver when it starts, so one program runs with or without a GPU.
-CUDA_LIBS := $(firstword $(wildcard $(foreach folder,$(CUDA_FOLDERS),$(folder)/lib*/libcudart_static.a)) \
-	-lcudart_static) -ldl -lrt
-SOURCES := $(filter-out kernels/gpu_absent.c,$(ALL_SOURCES))
-DEVICE_SOURCES := $(wildcard kernels/*.cu kernels/*/*.c kernels/*/*.cu)
+include deploy/cuda.mk
+
+ifeq ($(WITH_CUDA),1)
+INCLUDES += -DSPRAWL_CUDA $(CUDA_INCLUDES)
+SOURCES := $(filter-out kernels/runtime/gpu_absent.c,$(ALL_SOURCES))
+DEVICE_SOURCES := $(filter-out kernels/runtime/%,$(filter kernels/%,$(ALL_SOURCES))) $(wildcard kernels/*/*.cu)
 else
 SOURCES := $(filter-out $(GPU_HOST_SOURCES),$(ALL_SOURCES))
 endif
@@ -60,17 +51,17 @@ OBJECTS := $(call objects,$(filter-out server/main.c,$(SOURCES)) $(addsuffix .gp
 LIBRARY := $(OBJ)/libsprawl.a
 PROGRAM := $(BUILD)/sprawl
 
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
-UNIT_SUPPORT := $(call objects,$(filter-out tests/unit/test_%,$(wildcard tests/unit/*.c)))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*/test_*.c))
+UNIT_SUPPORT := $(call objects,$(filter-out $(wildcard tests/unit/*/test_*.c),$(wildcard tests/unit/*.c tests/unit/*/*.c)))
 BENCH_SUPPORT_SOURCES := $(patsubst %.h,%.c,$(wildcard tests/bench/*.h))
 BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(BENCH_SUPPORT_SOURCES),$(wildcard tests/bench/*.c)))
-# The drivers of other programs that the benchmarks run beside ours, where their libraries are installed.
+# The benchmarks run other programs beside ours. Each has a driver, which is built if its library is installed.
 ABSENT_PEERS := $(if $(wildcard /usr/include/CGAL/version.h),,tests/bench/peers/cgal.cpp) \
 	$(if $(wildcard /usr/include/libqhull_r/qhull_ra.h),,tests/bench/peers/qhull.c)
 PEERS := $(addprefix $(BUILD)/,$(basename $(filter-out $(ABSENT_PEERS),$(wildcard tests/bench/peers/*.c*))))
 
 .PHONY: all program library run demo install uninstall dist clean test test-full test-sanitized run-tests \
-	bench benchmarks generated lint format tidy FORCE
+	bench benchmarks generated pins lint format tidy FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -79,13 +70,11 @@ all:
 	$(SUBMAKE) program
 
 program: $(PROGRAM)
-ifneq ($(CUDA),1)
-	@echo "$(PROGRAM) is CPU-only: $(if $(NVCC),CUDA=0 was given,nvcc was not found)."
-endif
+	@:$(if $(WITH_CUDA),,$(info $(PROGRAM) is CPU-only: $(WHY_CPU_ONLY).))
 
 library: $(LIBRARY)
 
-# Changes when the configuration or the list of sources does, and then everything is linked again.
+# This file changes whenever the configuration or the list of sources does, so that all is linked again.
 $(BUILD)/configuration: FORCE
 	@mkdir -p $(@D)
 	@echo '$(OBJECTS)' | cmp -s - $@ || echo '$(OBJECTS)' > $@
@@ -95,16 +84,19 @@ export WEB_BUILD ?= $(BUILD)/web
 PAGE_FILES := $(filter-out %/three.js,$(wildcard $(addprefix server/playground/*.,js css svg))) $(WEB_BUILD)/three.js
 PAGE_LIST = -DPAGE_FILES='$(foreach file,$(PAGE_FILES),X($(subst .,_,$(notdir $(file))),"$(notdir $(file))","$(file)"))'
 
-$(call objects,api/openapi.c): api/openapi.json
-$(call objects,api/segment/segment_type.c): api/segment/farmland.base64
-$(call objects,server/route_playground.c): $(PAGE_FILES) server/playground/index.html api/client/sprawl.js
-$(call objects,server/route_playground.c): C_FLAGS += $(PAGE_LIST)
+$(call objects,api/describe/openapi.c): api/describe/openapi.json
+$(call objects,api/types/segment/segment_type.c): api/types/segment/farmland.base64
+$(call objects,server/routes/playground.c): $(PAGE_FILES) server/playground/index.html api/client/sprawl.js
+$(call objects,server/routes/playground.c): C_FLAGS += $(PAGE_LIST)
 
 $(WEB_BUILD)/three.js: server/playground/three.js server/playground/package-lock.json
 	@server/playground/bundle-three.sh $(@D)
 
-# The road kernels are many small functions, which gain from being inlined.
-$(OBJ)/kernels/road/%.c.o: C_FLAGS += $(if $(SANITIZE),,-O3)
+# Without traps to keep in order, the compiler can vectorise loops that compare numbers. The results are the same.
+$(call objects,api/types/road/maps/map_tone.c api/formats/gdal/warp.c): C_FLAGS += -fno-trapping-math
+
+# These kernels are many small functions, which gain from being inlined.
+$(foreach folder,road render city_model,$(OBJ)/kernels/$(folder)/%.c.o): C_FLAGS += $(if $(SANITIZE),,-O3)
 
 $(OBJ)/%.c.o: %.c
 	@mkdir -p $(@D)
@@ -119,7 +111,8 @@ $(OBJ)/%.cpp.o: %.cpp
 $(OBJ)/%.gpu.o: %
 	@mkdir -p $(@D)
 	@echo "nvcc $<"
-	@$(NVCC) $(NVCC_FLAGS) -MMD -MP -MF $(@:.o=.d) -x cu -c $< -o $@
+	@log=$$($(NVCC) $(NVCC_FLAGS) -MMD -MP -MF $(@:.o=.d) -x cu -c $< -o $@ 2>&1); status=$$?; \
+		printf '%s\n' "$$log" | grep -vE '$(NVCC_CHATTER)' >&2; exit $$status
 
 $(LIBRARY): $(OBJECTS) $(BUILD)/configuration
 	@rm -f $@
@@ -176,15 +169,16 @@ clean:
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund
 
-NODE_TEST = SPRAWL=$(abspath $(PROGRAM)) node --test
+NODE_TEST = SPRAWL=$(abspath $(PROGRAM)) node --test --test-reporter=spec --test-reporter-destination=stdout \
+	--test-reporter=./tests/e2e/support/refuse_skips.mjs --test-reporter-destination=stdout
 
 test:
 	@deploy/install-packages.sh build demo test
 	$(SUBMAKE) run-tests
 
 run-tests: program $(UNIT_TESTS) node_modules/.package-lock.json
-	@failed=0; for test in $(UNIT_TESTS); do $$test || failed=1; done; exit $$failed
-	$(NODE_TEST) tests/e2e/*.test.mjs
+	@tests/run-unit-tests.sh $(UNIT_TESTS)
+	$(NODE_TEST) tests/e2e/*/*.test.mjs tests/released/*.test.mjs
 
 test-sanitized:
 	$(SUBMAKE) run-tests BUILD=$(BUILD)/sanitized CUDA=0 SANITIZE=address,undefined,float-cast-overflow
@@ -206,12 +200,16 @@ bench:
 		{ echo; SPRAWL=$(PROGRAM) tests/bench/post.sh || failed=1; } >> $(BUILD)/bench.md; \
 		echo; cat $(BUILD)/bench.md; exit $$failed
 
-# What is derived from the job types' tables: the client's types, and the parameter tables in docs/.
+# Writes what derives from the job types' tables: the client's types, and the parameter tables in docs/.
 generated: all node_modules/.package-lock.json
 	$(PROGRAM) types | node api/client/generate-params.mjs > api/client/params.d.ts
 	rm -f api/client/sprawl.d.ts
 	npx tsc api/client/sprawl.js --allowJs --declaration --emitDeclarationOnly --strict --target es2022 --module nodenext
 	$(PROGRAM) types | node docs/generate-tables.mjs
+
+# The hashes of every example in every format. Record them only when the bytes are meant to change.
+pins: all
+	SPRAWL=$(PROGRAM) node tests/e2e/types/pinned.mjs
 
 FILES ?= $(sort $(shell find kernels engine api server tests docs -type f \
 	\( -name '*.[ch]' -o -name '*.cu' -o -name '*.cpp' -o -name '*.js' -o -name '*.mjs' -o -name '*.css' -o -name '*.html' \) ! -path '*/node_modules/*' 2>/dev/null))
@@ -220,7 +218,7 @@ JS_FILES = $(filter %.js %.mjs,$(FILES))
 WEB_FILES = $(filter %.js %.mjs %.css %.html,$(FILES))
 # CGAL's templates would keep clang-tidy busy for minutes.
 UNTIDIED := $(ABSENT_PEERS) tests/bench/peers/cgal.cpp
-TIDY_FILES = $(filter-out $(UNTIDIED) $(if $(filter 1,$(CUDA)),,$(GPU_HOST_SOURCES)),$(filter %.c %.cpp,$(FILES)))
+TIDY_FILES = $(filter-out $(UNTIDIED) $(if $(WITH_CUDA),,$(GPU_HOST_SOURCES)),$(filter %.c %.cpp,$(FILES)))
 
 format:
 	$(if $(C_FILES),@clang-format -i $(C_FILES))

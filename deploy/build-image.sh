@@ -30,7 +30,7 @@ make_runtime_base() {
     buildah commit --quiet --rm "$container" "$runtime_base"
 }
 
-# It trusts what this computer trusts, in case downloads pass a proxy. None of that reaches the image.
+# The build's base gets this computer's certificates, in case downloads pass a proxy. The image does not.
 make_build_base() {
     container=$(buildah from --pull-never "$runtime_base")
     trusted=/etc/ssl/host-certificates.crt
@@ -46,6 +46,6 @@ deploy/install-packages.sh image
 buildah inspect --type image "$runtime_base" >/dev/null 2>&1 || make_runtime_base
 buildah inspect --type image "$build_base" >/dev/null 2>&1 || make_build_base
 
-# Docker's format, because OCI's has no health check.
+# The image is in Docker's format, because OCI's has no health check.
 buildah build --format docker --layers --pull-never --tag "$image" \
     --build-arg BUILD_IMAGE="$build_base" --build-arg RUNTIME_IMAGE="$runtime_base" "$@" .

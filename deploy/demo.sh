@@ -46,10 +46,9 @@ for type in $(jq -r '.types[].name' "$scratch/types"); do
         if [ "$status" = 200 ]; then
             mv "$scratch/result" "$output/$type.$format"
             echo "  $output/$type.$format"
-        else
-            # 422 is a format that does not fit this result, as a map does not fit a solid.
-            echo "  no $format: $(jq -r .detail "$scratch/result")"
-            [ "$status" = 422 ] || failed=1
+        elif [ "$status" != 422 ]; then # which means that the format does not apply to this result
+            echo "$type.$format failed: $(jq -r .detail "$scratch/result")" >&2
+            failed=1
         fi
     done
 done

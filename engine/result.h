@@ -1,8 +1,8 @@
-// A job's result: named arrays in host memory. They are all that is stored and all that the digest
-// covers, so they hold no padding, no unset bytes and one NaN.
+// A job's result: named arrays in host memory. They are all that is stored, and all that the digest covers.
+// So they may hold no padding and no unset bytes, and every NaN in them must have the same bits.
 #pragma once
 
-#include "kernels/context.h"
+#include "kernels/runtime/context.h"
 
 typedef enum {
     ARRAY_U8,

@@ -1,4 +1,4 @@
-#include "server/commands.h"
+#include "server/cli/commands.h"
 
 #include <signal.h>
 #include <string.h>
@@ -10,14 +10,15 @@ typedef struct {
     int operands;
     int (*run)(const Settings *settings);
     const char *purpose;
-} Entry;
+} CommandEntry;
 
-static const Entry commands[] = {
+static const CommandEntry commands[] = {
     {"serve", COMMAND_SERVE, "[flags]", 0, command_serve, "Runs the HTTP service."},
     {"run", COMMAND_RUN, "REQUEST.json -o FILE [-o FILE...] [flags]", 1, command_run,
      "Runs one job with no server, and prints it as JSON. A request of - is read from standard input."},
     {"check", COMMAND_CHECK, "[flags]", 0, command_check,
-     "Runs every job type's examples on the GPU and on the CPU, and compares their digests."},
+     "Runs every job type's examples on the GPU and on the CPU, and compares their digests, pictures and "
+     "meshes."},
     {"health", COMMAND_HEALTH, "[flags]", 0, command_health,
      "Asks a server on this machine whether it is ready."},
     {"types", COMMAND_TYPES, "", 0, command_types,
@@ -25,18 +26,18 @@ static const Entry commands[] = {
 };
 #define COMMANDS_END (commands + sizeof commands / sizeof commands[0])
 
-static void print_command(FILE *file, const Entry *entry) {
+static void print_command(FILE *file, const CommandEntry *entry) {
     fprintf(file, "\nsprawl %s %s\n  %s\n\n", entry->name, entry->usage, entry->purpose);
     settings_print_flags(file, entry->command);
 }
 
 // Of one command, or with NULL of all.
-static void print_help(FILE *file, const Entry *only) {
+static void print_help(FILE *file, const CommandEntry *only) {
     fputs("Usage: sprawl COMMAND [flags]\n       sprawl --help | --version\n\nJob types:", file);
     for (const JobType *const *type = job_types; *type; type++)
         fprintf(file, " %s", (*type)->name);
     fputc('\n', file);
-    for (const Entry *entry = commands; entry < COMMANDS_END; entry++)
+    for (const CommandEntry *entry = commands; entry < COMMANDS_END; entry++)
         if (!only || entry == only)
             print_command(file, entry);
     fputs("\nA flag is also an environment variable (--api-key is SPRAWL_API_KEY); the flag wins.\n"
@@ -44,7 +45,7 @@ static void print_help(FILE *file, const Entry *only) {
           file);
 }
 
-static int run_command(const Entry *entry, int count, char **arguments) {
+static int run_command(const CommandEntry *entry, int count, char **arguments) {
     Settings settings;
     int status = EXIT_USAGE;
     if (settings_read(&settings, entry->command, count, arguments)) {
@@ -76,7 +77,7 @@ int main(int count, char **arguments) {
         puts("sprawl " SPRAWL_VERSION);
         return 0;
     }
-    for (const Entry *entry = commands; entry < COMMANDS_END; entry++)
+    for (const CommandEntry *entry = commands; entry < COMMANDS_END; entry++)
         if (strcmp(word, entry->name) == 0)
             return run_command(entry, count - 2, arguments + 2);
     fprintf(stderr, "sprawl: there is no command \"%s\"; see sprawl --help\n", word);

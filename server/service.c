@@ -1,135 +1,243 @@
 #include "server/service.h"
 
-#include "api/json.h"
-#include "server/clock.h"
-#include "server/http.h"
-#include "server/log.h"
-#include "server/metrics.h"
-#include "server/worker.h"
-#include "server/writers.h"
+#include "api/describe/openapi.h"
+#include "api/describe/schema.h"
+#include "kernels/math/math.h"
+#include "server/store/blob_health.h"
+#include "server/system/log.h"
+#include "server/system/machine.h"
 
-#include <errno.h>
-#include <math.h>
+#include <stdlib.h>
 
-static Change *find_progress(Service *service, const char *job) {
-    for (int i = 0; i < PROGRESS_SLOTS; i++)
-        if (strcmp(service->progress[i].job, job) == 0)
-            return &service->progress[i];
-    return NULL;
-}
+#define READERS 4 // as many as the database has connections for
+#define LISTERS 2 // fewer, so that long queries leave connections for the readers
+#define MONITORS 2
+#define COMMITTERS 32 // they share syncs, so more of them commit more in a second
+#define PARSERS 16
+#define VERIFIERS 16
+#define FETCHERS 16
 
-static void note_progress(Service *service, const Change *change) {
-    pthread_mutex_lock(&service->progress_mutex);
-    Change *slot = find_progress(service, change->job);
-    if (!slot) {
-        slot = &service->progress[service->next_progress_slot];
-        service->next_progress_slot = (service->next_progress_slot + 1) % PROGRESS_SLOTS;
-    }
-    *slot = *change;
-    pthread_mutex_unlock(&service->progress_mutex);
-}
+#define MAX_CONNECTIONS 16384
+#define LEAST_CONNECTIONS 16
+#define CONNECTION_BYTES ((int64_t)64 << 10)
+#define SPARE_FILES 256
+// What the process may come to use outside the budget: stacks, the database's caches, small requests.
+#define GROWTH_BYTES ((int64_t)16 << 20)
+#define MIN_ANSWER_BYTES ((int64_t)4 << 20) // the largest job, streamed, or the largest page of them
+#define MIN_BUDGET ((int64_t)8 << 20)
 
-bool service_progress(Service *service, const Job *job, Progress *progress) {
-    if (job->status != JOB_RUNNING)
-        return false;
-    pthread_mutex_lock(&service->progress_mutex);
-    const Change *slot = find_progress(service, job->id);
-    if (slot)
-        *progress = slot->progress;
-    pthread_mutex_unlock(&service->progress_mutex);
-    return slot != NULL;
-}
-
-void service_on_change(void *user, const Change *change) {
+static void on_change(void *user, const Change *change) {
     Service *service = user;
     bool is_final = change->kind == CHANGE_ENDED || change->kind == CHANGE_DELETED;
-    if (change->kind == CHANGE_PROGRESS)
-        note_progress(service, change);
-    else
-        service->queue_moves++;
+    progress_board_note(service->board, change);
     if (change->kind == CHANGE_QUEUED)
         worker_wake(service->worker);
     if (is_final)
         worker_drop(service->worker, change->job);
+    if (change->kind == CHANGE_ENDED)
+        webhooks_wake(service->webhooks);
     if (change->kind == CHANGE_DELETED)
-        writers_forget_job(service->writers, change->job);
+        writes_forget_job(service->writes, change->job);
     http_notify(service->http, change->job, is_final);
 }
 
-void service_job_ended(Service *service, const Job *job, const Run *run, double store_ms,
-                       const Problem *problem) {
-    const char *status = job_status_names[job->status];
-    json_t *fields =
-        json_pack("{ss ss ss ss? ss? sI}", "job", job->id, "type", job->type, "status", status, "label",
-                  job->label, "device", run ? backend_device_name(run->computing.backend) : NULL, "attempt",
-                  (json_int_t)job->attempt);
-    const struct {
-        const char *stage, *key;
-        double ms;
-    } times[] = {
-        {"queue", "queue_ms", job->started_at ? (double)(job->started_at - job->created_at) / 1000 : NAN},
-        {"load", "load_ms", run ? run->load_ms : NAN},
-        {"compute", "compute_ms", run ? run->compute_ms : NAN},
-        {"store", "store_ms", store_ms},
+static void on_room(void *user) {
+    Service *service = user;
+    worker_wake(service->worker);
+}
+
+static void on_device_lost(void *user) {
+    Service *service = user;
+    worker_lose_device(service->worker);
+}
+
+static void on_write_done(void *user, const char *name) {
+    Service *service = user;
+    http_notify(service->http, name, true);
+}
+
+// The job has ended, so its receiver gets links that only read.
+static char *describe_for_webhook(void *user, const Job *job) {
+    Service *service = user;
+    Text text;
+    job_write(&service->router.events, text_open(&text), job, GRANT_READ);
+    return text_close(&text);
+}
+
+static bool open_store(Service *service) {
+    const Settings *settings = service->settings;
+    bool is_shared = access_key_count(service->access) > 1;
+    if (!store_open(&service->store, &(StoreSetup){settings, is_shared, on_change, service}))
+        return false;
+    access_set_secret(service->access, records_secret(service->store.records));
+    return !settings->database || !settings->blobs ||
+           blob_health_check_mark(&service->store, settings->blobs);
+}
+
+// How --max-memory is divided.
+typedef struct {
+    int connections;
+    int64_t answers; // for large answers on their way out
+    int64_t budget;
+} MemoryPlan;
+
+// A connection takes a descriptor, another for a file in transit, and some memory: an eighth of it in all.
+static int connection_limit(const Settings *settings) {
+    int64_t by_files = (machine_open_files() - SPARE_FILES) / 2;
+    int64_t by_memory = settings->max_memory / 8 / CONNECTION_BYTES;
+    return (int)CLAMP(MIN(by_files, by_memory), LEAST_CONNECTIONS, MAX_CONNECTIONS);
+}
+
+static bool plan_memory(const Settings *settings, MemoryPlan *plan) {
+    plan->connections = connection_limit(settings);
+    plan->answers = MAX(settings->max_memory / 32, MIN_ANSWER_BYTES);
+    int64_t fixed = machine_resident() + GROWTH_BYTES + plan->answers + plan->connections * CONNECTION_BYTES;
+    plan->budget = settings->max_memory - fixed;
+    if (plan->budget < MIN_BUDGET)
+        log_message("error", "start", "--max-memory must be at least %lld MiB here",
+                    (long long)((fixed + MIN_BUDGET) >> 20) + 1);
+    return plan->budget >= MIN_BUDGET;
+}
+
+static void create_work(Service *service, size_t budget) {
+    const Settings *settings = service->settings;
+    bool is_in_cluster = settings->database != NULL;
+    service->hardware.memory = budget;
+    service->workshop = (Workshop){
+        .store = &service->store,
+        .scheduler = scheduler_create(
+            &(SchedulerSetup){(int)settings->cpu_jobs, service->hardware.threads, on_room, service}),
+        .budget = budget_create(budget),
+        .hardware = &service->hardware,
+        .timeout = settings->job_timeout,
+        .on_device_lost = on_device_lost,
+        .user = service,
     };
-    for (size_t i = 0; i < sizeof times / sizeof times[0]; i++) {
-        if (isnan(times[i].ms))
-            continue;
-        json_object_set_new(fields, times[i].key, json_real(round(times[i].ms * 1000) / 1000));
-        metrics_add(METRIC_JOB_SECONDS, times[i].ms / 1000, "type=\"%s\",stage=\"%s\"", job->type,
-                    times[i].stage);
+    service->board = progress_board_create();
+    service->worker = worker_create(&service->workshop, settings->lease, is_in_cluster);
+    service->writes = writes_create(&service->workshop, on_write_done, service);
+    service->webhooks = webhooks_create(
+        &(WebhooksSetup){service->webhook_policy, service->store.records, describe_for_webhook, service});
+    service->chores = chores_create(
+        &(ChoresSetup){&service->store, service->serves_api, is_in_cluster ? settings->lease : 0});
+}
+
+static RequestPools create_pools(void) {
+    return (RequestPools){
+        .readers = pool_create("reader", READERS),
+        .listers = pool_create("lister", LISTERS),
+        .monitors = pool_create("monitor", MONITORS),
+        .committers = pool_create("committer", COMMITTERS),
+        .parsers = pool_create("parser", PARSERS),
+        .verifiers = pool_create("verifier", VERIFIERS),
+        .fetchers = pool_create("fetcher", FETCHERS),
+    };
+}
+
+static void destroy_pools(const RequestPools *pools) {
+    Pool *all[] = {pools->readers, pools->listers,   pools->monitors, pools->committers,
+                   pools->parsers, pools->verifiers, pools->fetchers};
+    for (size_t i = 0; i < sizeof all / sizeof all[0]; i++)
+        pool_destroy(all[i]);
+}
+
+static Router wire_routes(Service *service) {
+    const RequestPools *pools = &service->pools;
+    Store *store = &service->store;
+    Budget *budget = service->workshop.budget;
+    JobViewer viewer = {service->access, store->records, service->board, pools->readers};
+    return (Router){
+        .access = service->access,
+        .serves_api = service->serves_api,
+        .jobs = {viewer, store, pools->committers, pools->listers},
+        .events = viewer,
+        .submit =
+            {
+                .viewer = viewer,
+                .store = store,
+                .budget = budget,
+                .hardware = &service->hardware,
+                .webhook_policy = service->webhook_policy,
+                .committers = pools->committers,
+                .parsers = pools->parsers,
+                .is_draining = &service->is_draining,
+                .max_queue = service->settings->max_queue,
+                .runs_jobs = service->runs_jobs,
+                .is_in_cluster = service->settings->database != NULL,
+            },
+        .results = {viewer, store, service->writes, pools->verifiers, pools->fetchers},
+        .files = {service->access, store, pools->readers, pools->committers, pools->fetchers},
+        .about = {service->types, service->openapi, &service->hardware, store, budget, &service->is_draining,
+                  pools->monitors},
+        .pages = {access_public_url(service->access)},
+    };
+}
+
+bool service_open(Service *service, int socket) {
+    MemoryPlan plan;
+    checksum_use_threads(service->hardware.threads);
+    if (!open_store(service) || !plan_memory(service->settings, &plan))
+        return false;
+    create_work(service, (size_t)plan.budget);
+    service->pools = create_pools();
+    service->types = types_document();
+    service->openapi = openapi_document(access_public_url(service->access));
+    service->router = wire_routes(service);
+    service->http = http_create(
+        &(HttpSetup){socket, plan.connections, (size_t)plan.answers, route_request, &service->router});
+    return service->http != NULL;
+}
+
+static bool start_gpu_worker(Service *service) {
+    return !service->hardware.gpu || (service->workshop.gpu_worker = gpu_worker_start()) != NULL;
+}
+
+bool service_start(Service *service) {
+    Changes *changes = service->store.changes;
+    if (!start_gpu_worker(service) || !changes->start(changes) || !http_start(service->http)) {
+        log_message("error", "start", "cannot start the server's threads: %m");
+        return false;
     }
-    if (problem) {
-        json_object_set_new(fields, "code", json_string(problem->code));
-        json_object_set_new(fields, "detail", json_lossy_string(problem->detail));
-    }
-    metrics_add(METRIC_JOBS, 1, "type=\"%s\",status=\"%s\"", job->type, status);
-    log_event(problem ? "warn" : "info", "job", fields);
-    changes_announce(service->changes, CHANGE_ENDED, job->id);
+    if (service->runs_jobs)
+        worker_start(service->worker);
+    if (service->serves_api)
+        webhooks_start(service->webhooks);
+    return true;
 }
 
-void service_clean(Service *service) {
-    NameBatch expired;
-    while (store_expire_jobs(service->store, &expired) == STORE_OK && expired.count > 0)
-        for (int i = 0; i < expired.count; i++)
-            changes_announce(service->changes, CHANGE_DELETED, expired.names[i]);
-    while (store_expire_files(service->store, &expired) == STORE_OK && expired.count > 0)
-        continue;
-    storage_sweep(service->storage, clock_now());
+void service_tick(Service *service) {
+    scheduler_tick(service->workshop.scheduler);
+    chores_tick(service->chores);
 }
 
-int service_open_blob(Service *service, const char *key, Problem *problem) {
-    int file = service->blobs->open(service->blobs, key);
-    if (file < 0 && errno == ENOENT)
-        problem_set(problem, 404, "not_found", "the stored data has been removed");
-    else if (file < 0)
-        problem_set(problem, 503, "store_unavailable", "the stored data cannot be opened: %m");
-    return file;
+// Ends every thread that could still call another part.
+static void stop_parts(Service *service) {
+    worker_stop(service->worker);
+    webhooks_stop(service->webhooks);
+    chores_destroy(service->chores);
+    service->store.changes->stop(service->store.changes);
+    budget_close(service->workshop.budget);
+    writes_forget_job(service->writes, NULL);
+    if (service->http)
+        http_stop(service->http);
+    destroy_pools(&service->pools);
+    writes_forget_job(service->writes, NULL); // those that the last requests began
+    writes_destroy(service->writes);
+    gpu_worker_stop(service->workshop.gpu_worker);
 }
 
-int service_open_held(Service *service, const char *holder, const char *name, Problem *problem) {
-    char key[BLOB_KEY_SIZE];
-    StoreStatus status = store_held_blob(service->store, holder, name, key);
-    if (status == STORE_OK)
-        return service_open_blob(service, key, problem);
-    if (status == STORE_NOT_FOUND)
-        problem_set(problem, 404, "not_found", "the stored data has been removed");
-    else
-        store_problem(problem, status);
-    return -1;
-}
-
-static int open_held(InputSource *base, ReferenceKind kind, const char *name, char why[INPUT_WHY_SIZE]) {
-    HeldSource *source = (HeldSource *)base;
-    Problem problem = {0};
-    int file = service_open_held(source->service, source->job, name, &problem);
-    if (file < 0) {
-        snprintf(why, INPUT_WHY_SIZE, "cannot be read: %.300s", problem.detail);
-        source->unavailable |= problem.status != 404;
-    }
-    return file;
-}
-
-HeldSource held_source(Service *service, const char *job) {
-    return (HeldSource){.base = {open_held}, .service = service, .job = job};
+void service_close(Service *service) {
+    if (service->worker)
+        stop_parts(service);
+    http_destroy(service->http);
+    webhooks_destroy(service->webhooks);
+    worker_destroy(service->worker);
+    scheduler_destroy(service->workshop.scheduler);
+    budget_destroy(service->workshop.budget);
+    progress_board_destroy(service->board);
+    store_close(&service->store);
+    webhook_policy_destroy(service->webhook_policy);
+    access_destroy(service->access);
+    free(service->types);
+    free(service->openapi);
 }

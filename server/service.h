@@ -1,74 +1,53 @@
-// The parts of a running server, and the few operations that involve several of them.
-//
-//   request -> http -> routes -> store (the queue) -> worker -> blobs -> writers -> cache -> response
-//                        ^------------------- changes -------------'
+// A running server: its parts, how they are wired together, and the order in which they start and stop.
+// docs/architecture.md has a map.
 #pragma once
 
-#include "api/run.h"
-#include "server/access.h"
-#include "server/budget.h"
-#include "server/changes.h"
-#include "server/pool.h"
-#include "server/storage.h"
+#include "server/http/http.h"
+#include "server/routes/routes.h"
+#include "server/work/chores.h"
+#include "server/work/webhooks.h"
+#include "server/work/worker.h"
 
-#include <pthread.h>
+// The threads on which steps of requests wait for the store. Each kind of waiting has its own, so that one
+// cannot use up the threads of another.
+typedef struct {
+    Pool *readers;    // a few records: polls, waits and event streams
+    Pool *listers;    // long queries
+    Pool *monitors;   // /readyz and /metrics
+    Pool *committers; // durable writes
+    Pool *parsers;    // large bodies, which may wait for memory first
+    Pool *verifiers;  // cached formats, which are read whole before they are sent
+    Pool *fetchers;   // blobs
+} RequestPools;
 
-#define PROGRESS_SLOTS 64
-
-typedef struct Service {
+// The caller fills in the first five fields, and zeroes the rest.
+typedef struct {
     const Settings *settings;
-    Hardware hardware;
     Access *access;
-    Store *store;
-    Blobs *blobs;
-    Changes *changes;
-    Cache *cache;
-    Storage *storage;
-    Budget *budget;
-    struct Worker *worker;
-    struct Writers *writers;
-    struct Http *http;
-    Pool *committers;      // for requests that wait on the disk
-    Pool *parsers;         // for those that wait for memory too
-    Pool *listers;         // few, so that long queries leave connections to the database for polls
-    char *openapi, *types; // documents that never change
-
+    WebhookPolicy *webhook_policy;
     bool serves_api, runs_jobs; // by its role
-    bool is_in_cluster;
-    double store_seen_at, store_up_since; // by clock_steady; only the chores touch them
 
-    atomic_bool draining;
-    atomic_bool device_lost;
-    atomic_bool doing_chores;
-    atomic_uint queue_moves; // counts the changes that can alter a job's place in the queue
-
-    pthread_mutex_t progress_mutex;
-    Change progress[PROGRESS_SLOTS]; // the latest of each running job; a ring
-    int next_progress_slot;
+    Hardware hardware; // the caller opens it before service_open
+    Store store;
+    Workshop workshop;
+    Worker *worker;
+    Writes *writes;
+    Webhooks *webhooks;
+    Chores *chores;
+    ProgressBoard *board;
+    RequestPools pools;
+    char *types, *openapi;
+    Router router;
+    Http *http;
+    atomic_bool is_draining;
 } Service;
 
-ChangeListener service_on_change; // `user` is the service
+// Opens the store and makes every part, to answer on the listening `socket`. Logs the cause of a failure.
+bool service_open(Service *service, int socket);
+bool service_start(Service *service);
 
-// False if `job` is not running, or has not reported yet.
-bool service_progress(Service *service, const Job *job, Progress *progress);
+// Call it several times a second. It never blocks.
+void service_tick(Service *service);
 
-// Logs, counts and announces a job whose end is in the store. `run` and `problem` may be NULL.
-void service_job_ended(Service *service, const Job *job, const Run *run, double store_ms,
-                       const Problem *problem);
-
-// Removes expired jobs and files, and the blobs and cached formats that only they needed.
-void service_clean(Service *service);
-
-// Opens the inputs that a job holds.
-typedef struct {
-    InputSource base;
-    Service *service;
-    const char *job;
-    bool unavailable; // a failure was the store's, and may pass
-} HeldSource;
-
-HeldSource held_source(Service *service, const char *job);
-
-// A descriptor of the blob that `holder` holds as `name`; or -1 with a 404 or a 503.
-int service_open_held(Service *service, const char *holder, const char *name, Problem *problem);
-int service_open_blob(Service *service, const char *key, Problem *problem);
+// Stops and frees whatever has been made, even after a failure.
+void service_close(Service *service);

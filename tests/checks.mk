@@ -4,22 +4,30 @@
 # make fuzz-short      the same from a fixed seed, for a fixed number of inputs
 # make test-tsan       the service's tests under ThreadSanitizer
 # make bench-service   the service's own speed and memory
+# make bench-formats   the time to a picture or a mesh over HTTP
+# make bench-reading   the time to read a raster; ARGS names other builds to compare
 # make bench-cluster   the jobs a second that a cluster's queue carries
 
-.PHONY: probe installed-probe fuzz fuzz-short run-fuzzers test-tsan run-service-tests bench-service bench-cluster lint-js
+.PHONY: probe installed-probe fuzz fuzz-short run-fuzzers test-tsan run-service-tests bench-service bench-formats bench-reading bench-cluster lint-js
 
-# The program again, with one job type that does as it is told and a GPU that can be made to fail.
+# The probe is the program built for tests: its one job type does as it is told, and its GPU can be made to fail.
 PROBE := $(BUILD)/sprawl-probe
 PROBE_OBJECTS := $(call objects,$(wildcard tests/e2e/probe/*.c)) $(OBJ)/tests/e2e/probe/job_types.o
 
-$(OBJ)/tests/e2e/probe/job_types.o: api/job_types.c
+$(OBJ)/tests/e2e/probe/job_types.o: api/types/job_types.c
 	@mkdir -p $(@D)
 	@$(CC) $(C_FLAGS) -DJOB_TYPES='X(probe)' -MMD -MP -c $< -o $@
 
 $(PROBE): $(call objects,server/main.c) $(PROBE_OBJECTS) $(LIBRARY)
 	@$(LINK) -Wl,--wrap=backend_gpu $^ $(LIBS) -o $@
 
-probe run-tests: $(PROBE)
+# No job's file has every feature of a scene, so this program writes one that does.
+SAMPLE_SCENE := $(BUILD)/sprawl-sample-scene
+
+$(SAMPLE_SCENE): $(call objects,tests/e2e/types/sample_scene.c) $(LIBRARY)
+	@$(LINK) $^ $(LIBS) -o $@
+
+probe run-tests: $(PROBE) $(SAMPLE_SCENE)
 
 test-full: installed-probe
 
@@ -37,7 +45,7 @@ $(BUILD)/tests/fuzz/%: $(OBJ)/tests/fuzz/%.c.o $(LIBRARY)
 	@mkdir -p $(@D)
 	@$(LINK) -fsanitize=fuzzer $^ $(LIBS) -o $@
 
-# What a run discovers is kept under the build folder, and an input that fails is saved there too.
+# The inputs that a fuzzer discovers are kept under the build folder, and so is any input that fails.
 run-fuzzer/%: $(BUILD)/tests/fuzz/fuzz_% FORCE
 	@mkdir -p $(BUILD)/corpus/$*
 	@$< $(FUZZ_FLAGS) -timeout=20 -artifact_prefix=$(BUILD)/$*- $(BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*) \
@@ -55,9 +63,9 @@ fuzz-short:
 	@rm -rf $(BUILD)/fuzz/corpus
 	@$(SUBMAKE) run-fuzzers $(FUZZ_BUILD) FUZZ_FLAGS='-seed=1 -runs=30000 -max_total_time=20'
 
-# Real job types are left out: their OpenMP loops look like races to the sanitizer.
+# Real job types are left out: their kernels race on purpose, where every writer stores the same value.
 run-service-tests: $(PROGRAM) $(PROBE) node_modules/.package-lock.json
-	$(NODE_TEST) $(filter-out %/service_types.test.mjs,$(wildcard tests/e2e/service_*.test.mjs))
+	$(NODE_TEST) tests/e2e/service/*.test.mjs tests/e2e/stores/*.test.mjs
 
 test-tsan:
 	@deploy/install-packages.sh build test
@@ -67,6 +75,17 @@ bench-service:
 	@deploy/install-packages.sh build test
 	@$(SUBMAKE) program
 	SPRAWL=$(PROGRAM) node tests/bench/service.mjs
+	SPRAWL=$(PROGRAM) node tests/bench/scheduler.mjs
+
+bench-formats:
+	@deploy/install-packages.sh build test
+	@$(SUBMAKE) program
+	SPRAWL=$(PROGRAM) node tests/bench/formats.mjs $(ARGS)
+
+bench-reading:
+	@deploy/install-packages.sh build test full
+	@$(SUBMAKE) program
+	SPRAWL=$(PROGRAM) node tests/bench/reading.mjs $(ARGS)
 
 bench-cluster:
 	@deploy/install-packages.sh build test full

@@ -29,6 +29,12 @@ function inputType({ anyOf }) {
   return String(inputs.get(definition));
 }
 
+/** @type {(schema: Schema, indent: string) => string} A list of files may hold Blobs, as an input may be one. */
+function itemType(schema, indent) {
+  const isFile = schema.anyOf?.some((/** @type {Schema} */ form) => form.properties?.file);
+  return `${isFile ? 'Blob | ' : ''}${typeOf(schema, indent)}`;
+}
+
 /** @type {(schema: Schema, indent: string) => string} */
 function typeOf(schema, indent) {
   if (schema['x-kind'] === 'input') return inputType(schema);
@@ -37,7 +43,7 @@ function typeOf(schema, indent) {
   const forms = schema.anyOf ?? schema.oneOf;
   if (forms) return forms.map((/** @type {Schema} */ form) => typeOf(form, indent)).join(' | ');
   const types = [schema.type ?? 'unknown'].flat().map((type) => {
-    if (type === 'array') return `Array<${typeOf(schema.items ?? {}, indent)}>`;
+    if (type === 'array') return `Array<${itemType(schema.items ?? {}, indent)}>`;
     return type === 'object' ? objectType(schema, indent) : type === 'integer' ? 'number' : type;
   });
   return types.join(' | ');

@@ -7,6 +7,18 @@ type Input1 = Blob | {
   invert?: boolean;
   /** With a segment job: [column, row] in each region that is to be white. */
   at?: Array<Array<number>>;
+  /** Of a raster: the band to read, counted from 1, or alpha for where it has data. */
+  band?: number | "alpha";
+  /** The values that count as [black, white]. */
+  range?: Array<number>;
+  /** Of elevation_map: how its colours hold the heights. */
+  encoding?: "terrain_rgb" | "terrarium";
+  /** Of a shape file: the layer to read. */
+  layer?: string;
+  /** Of shapes: the property that gives each its value. */
+  field?: string;
+  /** Of shapes: how wide lines are drawn, in metres. */
+  width?: number;
 } | {
   /** The id of a job that has succeeded. */
   job: string;
@@ -14,6 +26,18 @@ type Input1 = Blob | {
   invert?: boolean;
   /** With a segment job: [column, row] in each region that is to be white. */
   at?: Array<Array<number>>;
+  /** Of a raster: the band to read, counted from 1, or alpha for where it has data. */
+  band?: number | "alpha";
+  /** The values that count as [black, white]. */
+  range?: Array<number>;
+  /** Of elevation_map: how its colours hold the heights. */
+  encoding?: "terrain_rgb" | "terrarium";
+  /** Of a shape file: the layer to read. */
+  layer?: string;
+  /** Of shapes: the property that gives each its value. */
+  field?: string;
+  /** Of shapes: how wide lines are drawn, in metres. */
+  width?: number;
 } | string | {
   polygons: Array<Array<Array<number>>>;
   invert?: boolean;
@@ -26,9 +50,13 @@ type Input1 = Blob | {
 type Input2 = Blob | {
   /** The id of an upload, or a data: URL. */
   file: string | Blob;
+  /** The layer to read from a file of shapes. */
+  layer?: string;
 } | {
   /** The id of a job that has succeeded. */
   job: string;
+  /** The layer to read from a file of shapes. */
+  layer?: string;
 } | string | Array<Array<number>> | {
   distribution: "uniform" | "normal" | "ball" | "sphere" | "line";
   /** @default 1000 */
@@ -42,10 +70,24 @@ type Input2 = Blob | {
 type Input3 = Blob | {
   /** The id of an upload, or a data: URL. */
   file: string | Blob;
+  /** The only band to read of this file, counted from 1. */
+  band?: number;
 } | {
   /** The id of a job that has succeeded. */
   job: string;
-} | string;
+  /** The only band to read of this file, counted from 1. */
+  band?: number;
+} | string | Array<Blob | {
+  /** The id of an upload, or a data: URL. */
+  file: string | Blob;
+  /** The only band to read of this file, counted from 1. */
+  band?: number;
+} | {
+  /** The id of a job that has succeeded. */
+  job: string;
+  /** The only band to read of this file, counted from 1. */
+  band?: number;
+} | string>;
 
 export interface Params {
   road: {
@@ -69,7 +111,7 @@ export interface Params {
     blockades_map?: Input1;
     /** The height of the ground. */
     elevation_map?: Input1;
-    /** The heights of [black, white]; by default a TIFF's samples are metres, and any other map runs from 0 to 100. In metres. */
+    /** The heights of [black, white]; by default the samples of a TIFF, a JPEG 2000 or an ASCII grid are heights, and any other map runs from 0 to 100. In metres. */
     elevation_range?: Array<number> | null;
     /** Where roads wind. */
     natural_pattern_map?: Input1;
@@ -147,19 +189,19 @@ export interface Params {
     max_steps?: number | null;
   };
   hull: {
-    /** The points: a list of [x, y] or [x, y, z]; a file (CSV or other delimited text, JSON, GeoJSON, NPY, OBJ, PLY, STL, Qhull's text); a coral or road job; or a distribution. @default {"distribution":"normal","count":1000} */
+    /** The points: a list of [x, y] or [x, y, z]; a file (CSV or other delimited text, JSON, NPY, LAS, PTS, GLB, OBJ, PLY, STL, Qhull's text, GeoJSON or another file of shapes); a coral or road job; or a distribution. @default {"distribution":"normal","count":1000} */
     points?: Input2;
     /** Which two or three columns are the coordinates, by name or by number from 0. By default those named x, y and z or lon and lat, or else the only ones with numbers. */
     columns?: Array<string | number> | null;
   };
   closest_pair: {
-    /** The points: a list of [x, y] or [x, y, z]; a file (CSV or other delimited text, JSON, GeoJSON, NPY, OBJ, PLY, STL, Qhull's text); a coral or road job; or a distribution. @default {"distribution":"normal","count":1000} */
+    /** The points: a list of [x, y] or [x, y, z]; a file (CSV or other delimited text, JSON, NPY, LAS, PTS, GLB, OBJ, PLY, STL, Qhull's text, GeoJSON or another file of shapes); a coral or road job; or a distribution. @default {"distribution":"normal","count":1000} */
     points?: Input2;
     /** Which two or three columns are the coordinates, by name or by number from 0. By default those named x, y and z or lon and lat, or else the only ones with numbers. */
     columns?: Array<string | number> | null;
   };
   segment: {
-    /** A PNG, JPEG, TIFF or GeoTIFF of up to 100 megapixels and 16 bands. */
+    /** An image or raster of up to 100 megapixels and 16 bands, or a list of files on one grid, which become its bands. */
     image: Input3;
     /** Regions merge while that costs less than its square; larger gives larger regions. @default 30 */
     scale?: number | null;
@@ -173,7 +215,7 @@ export interface Params {
     band_weights?: Array<number> | null;
     /** A pixel with this value in every band belongs to no region; by default the file's own. */
     nodata?: number | null;
-    /** The samples that count as 0 and 255 in costs: by default the type's whole range, but the data's own for a TIFF of more than 8 bits. */
+    /** The samples that count as 0 and 255 in costs: by default the type's whole range, but the data's own for a TIFF, a JPEG 2000 or an ASCII grid of more than 8 bits. */
     value_range?: Array<number> | null;
     /** Whether two regions must each be the other's cheapest neighbour, or one may choose. @default "mutual_best" */
     heuristic?: "mutual_best" | "best" | null;
@@ -205,6 +247,12 @@ export interface Formats {
       azimuth?: number | null;
       /** The 3D camera's angle above the horizon; 35 by default. In degrees. */
       elevation?: number | null;
+      /** Gives a view in perspective from this point, as x,y,z, in place of azimuth and elevation. They are metres from the west, from the south and above the ground. */
+      eye?: string | null;
+      /** The point that the eye looks at, in the same coordinates; by default the middle. */
+      look_at?: string | null;
+      /** The eye's field of view from top to bottom; 50 by default. In degrees. */
+      fov?: number | null;
     };
     svg: {
       /** By default it follows from the height and the world's shape; the longer side is 1600. In pixels. */
@@ -223,8 +271,22 @@ export interface Formats {
       center_y?: number | null;
     };
     obj: {
+      /** The most triangles. The ground gets coarser, and outlying roads and small buildings go. In glb they are painted on the ground instead. */
+      max_triangles?: number | null;
     };
     glb: {
+      /** The most triangles. The ground gets coarser, and outlying roads and small buildings go. In glb they are painted on the ground instead. */
+      max_triangles?: number | null;
+      /** Makes the file several times smaller, by extensions that three.js reads but Godot and Blender do not. @default false */
+      compress?: boolean | null;
+    };
+    stl: {
+      /** The most triangles. The ground gets coarser, and outlying roads and small buildings go. In glb they are painted on the ground instead. */
+      max_triangles?: number | null;
+    };
+    ply: {
+      /** The most triangles. The ground gets coarser, and outlying roads and small buildings go. In glb they are painted on the ground instead. */
+      max_triangles?: number | null;
     };
     geojson: {
       /** Which features to write; each has its layer as a property. @default "roads,blocks,buildings" */
@@ -251,6 +313,12 @@ export interface Formats {
       azimuth?: number | null;
       /** The camera's angle above the horizon. In degrees. @default 18 */
       elevation?: number | null;
+      /** Gives a view in perspective from this point, as x,y,z, in place of azimuth and elevation. They are the particles' own coordinates, with y up. */
+      eye?: string | null;
+      /** The point that the eye looks at, in the same coordinates; by default the middle. */
+      look_at?: string | null;
+      /** The eye's field of view from top to bottom; 50 by default. In degrees. */
+      fov?: number | null;
       /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
       style?: "smooth" | "voxels" | "cubes" | null;
       /** The base colour, which pales towards the tips; each form has its own. */
@@ -271,6 +339,8 @@ export interface Formats {
       min_thickness?: number | null;
       /** Gives the smooth style a flat foot to stand on, which joins every colony. @default false */
       base?: boolean | null;
+      /** The most triangles. The smallest twigs go, and the smooth style is simplified and stays closed; the others get larger boxes. */
+      max_triangles?: number | null;
     };
     glb: {
       /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
@@ -285,6 +355,10 @@ export interface Formats {
       min_thickness?: number | null;
       /** Gives the smooth style a flat foot to stand on, which joins every colony. @default false */
       base?: boolean | null;
+      /** The most triangles. The smallest twigs go, and the smooth style is simplified and stays closed; the others get larger boxes. */
+      max_triangles?: number | null;
+      /** Makes the file several times smaller, by extensions that three.js reads but Godot and Blender do not. @default false */
+      compress?: boolean | null;
     };
     stl: {
       /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
@@ -299,6 +373,8 @@ export interface Formats {
       min_thickness?: number | null;
       /** Gives the smooth style a flat foot to stand on, which joins every colony. @default false */
       base?: boolean | null;
+      /** The most triangles. The smallest twigs go, and the smooth style is simplified and stays closed; the others get larger boxes. */
+      max_triangles?: number | null;
     };
     ply: {
       /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
@@ -313,6 +389,8 @@ export interface Formats {
       min_thickness?: number | null;
       /** Gives the smooth style a flat foot to stand on, which joins every colony. @default false */
       base?: boolean | null;
+      /** The most triangles. The smallest twigs go, and the smooth style is simplified and stays closed; the others get larger boxes. */
+      max_triangles?: number | null;
     };
     safetensors: {
     };
@@ -331,6 +409,12 @@ export interface Formats {
       azimuth?: number | null;
       /** For points in space, the camera's angle above the horizon, with y up. In degrees. @default 22 */
       elevation?: number | null;
+      /** Gives a view in perspective from this point, as x,y,z, in place of azimuth and elevation. It is for points in space, in their own coordinates, with y up. */
+      eye?: string | null;
+      /** The point that the eye looks at, in the same coordinates; by default the middle. */
+      look_at?: string | null;
+      /** The eye's field of view from top to bottom; 50 by default. In degrees. */
+      fov?: number | null;
     };
     svg: {
       /** Follows from the height and the points' shape; with neither, the longer side is 1024. In pixels. */
@@ -343,12 +427,20 @@ export interface Formats {
       azimuth?: number | null;
       /** For points in space, the camera's angle above the horizon, with y up. In degrees. @default 22 */
       elevation?: number | null;
+      /** Gives a view in perspective from this point, as x,y,z, in place of azimuth and elevation. It is for points in space, in their own coordinates, with y up. */
+      eye?: string | null;
+      /** The point that the eye looks at, in the same coordinates; by default the middle. */
+      look_at?: string | null;
+      /** The eye's field of view from top to bottom; 50 by default. In degrees. */
+      fov?: number | null;
     };
     geojson: {
     };
     obj: {
     };
     glb: {
+      /** Makes the file several times smaller, by extensions that three.js reads but Godot and Blender do not. @default false */
+      compress?: boolean | null;
     };
     stl: {
     };
@@ -371,6 +463,12 @@ export interface Formats {
       azimuth?: number | null;
       /** For points in space, the camera's angle above the horizon, with y up. In degrees. @default 22 */
       elevation?: number | null;
+      /** Gives a view in perspective from this point, as x,y,z, in place of azimuth and elevation. It is for points in space, in their own coordinates, with y up. */
+      eye?: string | null;
+      /** The point that the eye looks at, in the same coordinates; by default the middle. */
+      look_at?: string | null;
+      /** The eye's field of view from top to bottom; 50 by default. In degrees. */
+      fov?: number | null;
     };
     svg: {
       /** Follows from the height and the points' shape; with neither, the longer side is 1024. In pixels. */
@@ -383,6 +481,12 @@ export interface Formats {
       azimuth?: number | null;
       /** For points in space, the camera's angle above the horizon, with y up. In degrees. @default 22 */
       elevation?: number | null;
+      /** Gives a view in perspective from this point, as x,y,z, in place of azimuth and elevation. It is for points in space, in their own coordinates, with y up. */
+      eye?: string | null;
+      /** The point that the eye looks at, in the same coordinates; by default the middle. */
+      look_at?: string | null;
+      /** The eye's field of view from top to bottom; 50 by default. In degrees. */
+      fov?: number | null;
     };
     geojson: {
     };
@@ -411,6 +515,8 @@ export interface Formats {
       blue?: number | null;
       /** percentile spreads the middle 96% of each band from black to white; auto does so for all but ordinary grey and colour pictures. @default "auto" */
       stretch?: "auto" | "none" | "percentile" | null;
+      /** Shows the image itself in place of the regions' means, under any borders. @default false */
+      original?: boolean | null;
     };
     svg: {
       /** By default the image's own, or what follows from the height. In pixels. */

@@ -89,7 +89,7 @@ export class Sprawl {
      * @param {SubmitOptions} [options]
      * @returns {Promise<Job<T>>}
      */
-    submit<T extends TypeName>(type: T, params?: Params[T], { device, label, idempotencyKey, signal }?: SubmitOptions): Promise<Job<T>>;
+    submit<T extends TypeName>(type: T, params?: Params[T], { device, label, webhook, idempotencyKey, signal }?: SubmitOptions): Promise<Job<T>>;
     /**
      * Resolves once the job has succeeded. Throws a SprawlError if it fails or is canceled.
      * @template {TypeName} T
@@ -97,7 +97,7 @@ export class Sprawl {
      * @param {WaitOptions} [options]
      * @returns {Promise<Job<T>>}
      */
-    wait<T extends TypeName>(jobOrId: Job<T> | string, { onProgress, signal }?: WaitOptions): Promise<Job<T>>;
+    wait<T extends TypeName>(jobOrId: Job<T> | string, { onProgress, signal, cancelOnAbort }?: WaitOptions): Promise<Job<T>>;
     /**
      * @param {string} id
      * @param {Abortable} [abortable]
@@ -106,12 +106,13 @@ export class Sprawl {
     job(id: string, { signal }?: Abortable): Promise<Job>;
     /**
      * Newest first.
-     * @param {{status?: JobDocument['status'], type?: TypeName, limit?: number, cursor?: string}} [filter]
+     * @param {{status?: JobDocument['status'], type?: TypeName, label?: string, limit?: number, cursor?: string}} [filter]
      * @returns {Promise<{jobs: Job[], next_cursor: string | null}>}
      */
     jobs(filter?: {
         status?: JobDocument["status"];
         type?: TypeName;
+        label?: string;
         limit?: number;
         cursor?: string;
     }): Promise<{
@@ -119,16 +120,16 @@ export class Sprawl {
         next_cursor: string | null;
     }>;
     /**
-     * @param {JobDocument} job
+     * @param {JobDocument | string} jobOrId
      * @returns {Promise<Job>}
      */
-    cancel(job: JobDocument): Promise<Job>;
+    cancel(jobOrId: JobDocument | string): Promise<Job>;
     /**
      * Cancels a job, and removes it with its results.
-     * @param {JobDocument} job
+     * @param {JobDocument | string} jobOrId
      * @returns {Promise<void>}
      */
-    delete(job: JobDocument): Promise<void>;
+    delete(jobOrId: JobDocument | string): Promise<void>;
     /**
      * @param {Blob | ArrayBuffer | ArrayBufferView} file
      * @param {Abortable} [abortable]
@@ -220,6 +221,10 @@ export type SubmitOptions = {
     device?: "auto" | "cpu" | "gpu" | undefined;
     label?: string | undefined;
     /**
+     * A URL to which the server POSTs the job once it has ended.
+     */
+    webhook?: string | undefined;
+    /**
      * By default a new one, which makes retries safe.
      */
     idempotencyKey?: string | undefined;
@@ -237,6 +242,10 @@ export type WaitOptions = {
      * Aborting also cancels the job.
      */
     signal?: AbortSignal | undefined;
+    /**
+     * If false, aborting only ends the wait, and the job runs on.
+     */
+    cancelOnAbort?: boolean | undefined;
 };
 export type Tensor = {
     dtype: string;

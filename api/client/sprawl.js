@@ -52,6 +52,7 @@
  * @typedef {object} SubmitOptions
  * @property {'auto' | 'gpu' | 'cpu'} [device]
  * @property {string} [label]
+ * @property {string} [webhook] A URL to which the server POSTs the job once it has ended.
  * @property {string} [idempotencyKey] By default a new one, which makes retries safe.
  * @property {AbortSignal} [signal] Aborting also cancels the job.
  */
@@ -60,6 +61,7 @@
  * @typedef {object} WaitOptions
  * @property {(job: JobDocument) => void} [onProgress] Called at each change, the last one included.
  * @property {AbortSignal} [signal] Aborting also cancels the job.
+ * @property {boolean} [cancelOnAbort] If false, aborting only ends the wait, and the job runs on.
  */
 
 /**
@@ -198,12 +200,13 @@ export class Sprawl {
    * @param {SubmitOptions} [options]
    * @returns {Promise<Job<T>>}
    */
-  async submit(type, params, { device, label, idempotencyKey = newKey(), signal } = {}) {
+  async submit(type, params, { device, label, webhook, idempotencyKey = newKey(), signal } = {}) {
     const body = JSON.stringify({
       type,
       params: await this.#uploadFiles(params ?? {}, signal),
       device,
       label,
+      webhook,
     });
     const headers = { 'Content-Type': 'application/json', 'Idempotency-Key': idempotencyKey };
     // A submit that is under way is left to finish, since only its answer says which job to cancel.
@@ -225,7 +228,7 @@ export class Sprawl {
    * @param {WaitOptions} [options]
    * @returns {Promise<Job<T>>}
    */
-  async wait(jobOrId, { onProgress, signal } = {}) {
+  async wait(jobOrId, { onProgress, signal, cancelOnAbort = true } = {}) {
     let job = typeof jobOrId === 'string' ? await this.job(jobOrId) : /** @type {Job} */ (jobOrId);
     try {
       onProgress?.(job);
@@ -239,7 +242,7 @@ export class Sprawl {
       }
       signal?.throwIfAborted();
     } catch (error) {
-      if (signal?.aborted && !hasEnded(job))
+      if (cancelOnAbort && signal?.aborted && !hasEnded(job))
         await this.#fetch(job.links.cancel, { method: 'POST' }, this.#readJob).catch(ignore);
       throw error;
     }
@@ -256,12 +259,12 @@ export class Sprawl {
    * @returns {Promise<Job>}
    */
   job(id, { signal } = {}) {
-    return this.request(`v1/jobs/${encodeURIComponent(id)}`, { signal }, this.#readJob);
+    return this.request(jobPath(id), { signal }, this.#readJob);
   }
 
   /**
    * Newest first.
-   * @param {{status?: JobDocument['status'], type?: TypeName, limit?: number, cursor?: string}} [filter]
+   * @param {{status?: JobDocument['status'], type?: TypeName, label?: string, limit?: number, cursor?: string}} [filter]
    * @returns {Promise<{jobs: Job[], next_cursor: string | null}>}
    */
   jobs(filter = {}) {
@@ -277,20 +280,23 @@ export class Sprawl {
   }
 
   /**
-   * @param {JobDocument} job
+   * @param {JobDocument | string} jobOrId
    * @returns {Promise<Job>}
    */
-  cancel(job) {
-    return this.request(job.links.cancel, { method: 'POST' }, this.#readJob);
+  cancel(jobOrId) {
+    // A job's own link holds a token, and so works without the key.
+    const link = typeof jobOrId === 'string' ? `${jobPath(jobOrId)}/cancel` : jobOrId.links.cancel;
+    return this.request(link, { method: 'POST' }, this.#readJob);
   }
 
   /**
    * Cancels a job, and removes it with its results.
-   * @param {JobDocument} job
+   * @param {JobDocument | string} jobOrId
    * @returns {Promise<void>}
    */
-  delete(job) {
-    return this.request(`v1/jobs/${job.id}`, { method: 'DELETE' }, async () => {});
+  delete(jobOrId) {
+    const id = typeof jobOrId === 'string' ? jobOrId : jobOrId.id;
+    return this.request(jobPath(id), { method: 'DELETE' }, async () => {});
   }
 
   /**
@@ -337,8 +343,7 @@ export class Sprawl {
   async #fetch(path, init, read) {
     const url = new URL(path, this.baseUrl);
     const headers = new Headers(init.headers);
-    if (this.apiKey && url.href.startsWith(this.baseUrl))
-      headers.set('Authorization', `Bearer ${this.apiKey}`);
+    if (this.apiKey && url.href.startsWith(this.baseUrl)) authorize(headers, this.apiKey);
     try {
       const reply = await fetch(url, { ...init, headers });
       if (!reply.ok)
@@ -381,12 +386,24 @@ export class Sprawl {
    * @param {AbortSignal} [signal]
    */
   async #uploadFiles(params, signal) {
-    const entries = Object.entries(params).map(async ([name, value]) => {
-      const reference = value instanceof Blob ? { file: value } : value;
-      if (!(reference?.file instanceof Blob)) return [name, value];
-      return [name, { ...reference, file: (await this.upload(reference.file, { signal })).id }];
-    });
+    const entries = Object.entries(params).map(async ([name, value]) => [
+      name,
+      await this.#uploadValue(value, signal),
+    ]);
     return Object.fromEntries(await Promise.all(entries));
+  }
+
+  /**
+   * @param {any} value Of one parameter, which may be a list of files.
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<unknown>}
+   */
+  async #uploadValue(value, signal) {
+    if (Array.isArray(value) && value.some(holdsBlob))
+      return Promise.all(value.map((each) => this.#uploadValue(each, signal)));
+    if (!holdsBlob(value)) return value;
+    const reference = value instanceof Blob ? { file: value } : value;
+    return { ...reference, file: (await this.upload(reference.file, { signal })).id };
   }
 
   /**
@@ -483,6 +500,29 @@ async function readProblem(reply) {
   return problem?.code
     ? problem
     : { status: reply.status, code: 'http_error', detail: `HTTP ${reply.status} ${reply.statusText}` };
+}
+
+/**
+ * @param {Headers} headers
+ * @param {string} apiKey
+ */
+function authorize(headers, apiKey) {
+  try {
+    headers.set('Authorization', `Bearer ${apiKey}`);
+  } catch (cause) {
+    const detail = 'the API key has a character that cannot be sent, such as a curly quote';
+    throw new SprawlError({ status: 401, code: 'unauthorized', detail }, { cause });
+  }
+}
+
+/** @param {string} id */
+function jobPath(id) {
+  return `v1/jobs/${encodeURIComponent(id)}`;
+}
+
+/** @param {any} value */
+function holdsBlob(value) {
+  return value instanceof Blob || value?.file instanceof Blob;
 }
 
 /** @param {JobDocument} job */

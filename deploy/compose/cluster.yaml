@@ -20,7 +20,7 @@ x-sprawl: &sprawl
   depends_on:
     postgres: { condition: service_healthy }
     bucket: { condition: service_completed_successfully }
-  # Only scratch and cache, and each process needs its own, so the volume has no name.
+  # This holds only scratch files and the cache. The volume has no name, so each process gets its own.
   volumes: [/data]
   read_only: true
   cap_drop: [ALL]
@@ -67,7 +67,7 @@ services:
     volumes:
       - database:/var/lib/postgresql/data
     healthcheck:
-      # Over TCP, since the server that sets up a new database listens only on a socket.
+      # The check uses TCP, so that it fails while a new database is being set up over the Unix socket.
       test: [CMD, pg_isready, --host=127.0.0.1, --username=sprawl]
       interval: 2s
       retries: 30

@@ -25,7 +25,7 @@ spec:
         - name: sprawl
           args: [serve, --role=api, --drain-timeout=25s]
           lifecycle:
-            # Goes on serving until the Service has stopped sending requests here.
+            # This pause keeps the pod serving until the Service has stopped sending requests here.
             preStop: { exec: { command: [sleep, '5'] } }
           # Sprawl sizes its threads and its memory budget by these limits. Its cache may take 16 GiB.
           resources:

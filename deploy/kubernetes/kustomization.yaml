@@ -13,7 +13,7 @@ patches:
 images:
   - name: sprawl
     newName: registry.example.com/sprawl
-    newTag: 0.1.0
+    newTag: 0.2.0
 
 configMapGenerator:
   - name: sprawl

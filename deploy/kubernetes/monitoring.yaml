@@ -1,4 +1,5 @@
-# A name for every pod's address, by which Prometheus finds them. A pod that is not ready has most to tell.
+# Prometheus finds every pod's address under this name. That includes pods that are not ready, whose
+# metrics show why.
 apiVersion: v1
 kind: Service
 metadata:

@@ -36,6 +36,37 @@ tests:
             exp_annotations:
               summary: a cannot reach the database.
 
+  - name: the blob store stumbles, and later stays down
+    interval: 1m
+    input_series:
+      - { series: 'sprawl_blobs_up{instance="a"}', values: 1 0 0 1x6 0x10 }
+    alert_rule_test:
+      - { alertname: SprawlBlobsDown, eval_time: 2m }
+      - alertname: SprawlBlobsDown
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { severity: critical, instance: a }
+            exp_annotations:
+              summary: a cannot use the blob store. Its log gives the reason.
+
+  - name: damage is found once, and the alert ends an hour later
+    interval: 1m
+    input_series:
+      - { series: 'sprawl_damaged_total{instance="a"}', values: 0x9 1x80 }
+      - { series: 'sprawl_damaged_total{instance="b"}', values: _x10 1x80 }
+    alert_rule_test:
+      - { alertname: SprawlDataDamaged, eval_time: 9m }
+      - alertname: SprawlDataDamaged
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: { severity: warning, instance: a }
+            exp_annotations:
+              summary: a has found stored data damaged. Check its disk and the blob store.
+          - exp_labels: { severity: warning, instance: b }
+            exp_annotations:
+              summary: b has found stored data damaged. Check its disk and the blob store.
+      - { alertname: SprawlDataDamaged, eval_time: 80m }
+
   - name: no worker starts, and then one is too few
     interval: 1m
     input_series:

@@ -23,6 +23,22 @@ groups:
         annotations:
           summary: '{{ $labels.instance }} cannot reach the database.'
 
+      - alert: SprawlBlobsDown
+        expr: sprawl_blobs_up == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: '{{ $labels.instance }} cannot use the blob store. Its log gives the reason.'
+
+      # A counter that is first scraped at 1 has not increased, which the second line allows for.
+      - alert: SprawlDataDamaged
+        expr: |
+          sum by (instance) (increase(sprawl_damaged_total[1h]) > 0
+            or sprawl_damaged_total > 0 unless sprawl_damaged_total offset 1h)
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.instance }} has found stored data damaged. Check its disk and the blob store.'
+
       # Ten minutes allow for a GPU node to be started from zero.
       - alert: SprawlQueueStalled
         expr: max(sprawl_queue_depth) > 0 and max(sprawl_jobs_running) == 0 and max(sprawl_queue_oldest_age_seconds) > 600

@@ -5,7 +5,7 @@
 #include "engine/closest_pair/closest_pair.h"
 
 #include "kernels/closest_pair/grid.h"
-#include "kernels/primitives.h"
+#include "kernels/runtime/primitives.h"
 
 #include <assert.h>
 

@@ -36,7 +36,10 @@ void coral_spread_seeds(const CoralPlan *plan, Site *seeds);
 // The first and last coordinate within a grid, or within reach if `grid_size` is 0.
 void coral_grid_range(uint32_t grid_size, int32_t *low, int32_t *high);
 
-// Bytes that coral_grow takes from the back end, at most.
+// How many times more walkers a particle needs than when every touch sticks.
+double coral_crowding(const CoralPlan *plan);
+
+// An estimate of the bytes that coral_grow takes from the back end.
 size_t coral_memory(const CoralPlan *plan);
 
 // The result has `positions` [n, 3], `parents` [n], `bounds` [2, 3] and `measures` [2], which are the

@@ -1,16 +1,16 @@
 #include "engine/coral/finish.h"
 
 #include "kernels/coral/finish.h"
-#include "kernels/primitives.h"
+#include "kernels/runtime/primitives.h"
 
-NeighbourArgs coral_index(Context *context, const Site *sites, uint32_t count) {
-    NeighbourArgs args = {.sites = sites, .slot_bits = bits_needed(count) + 1};
-    args.slots = context_alloc_filled(context, (size_t)1 << args.slot_bits, sizeof *args.slots, 0xff);
-    coral_index_sites(context, count, &args);
-    return args;
+SiteTable coral_index(Context *context, const Site *sites, uint32_t count) {
+    SiteTable table = {.sites = sites, .slot_bits = bits_needed(count) + 1};
+    table.slots = context_alloc_filled(context, (size_t)1 << table.slot_bits, sizeof *table.slots, 0xff);
+    coral_index_sites(context, count, &table);
+    return table;
 }
 
-static void put_in_order(Context *context, FinishArgs *args, const Tally *tally) {
+static void put_in_order(Context *context, FinishArgs *args, const CoralTally *tally) {
     coral_key_by_site(context, tally->particles, args);
     primitive_sort(context, args->keys, args->order, tally->particles, SITE_KEY_BITS);
     coral_key_by_birth(context, tally->particles, args);
@@ -19,18 +19,19 @@ static void put_in_order(Context *context, FinishArgs *args, const Tally *tally)
 }
 
 static int32_t *find_parents(Context *context, const FinishArgs *finish) {
-    NeighbourArgs args = coral_index(context, finish->sites, finish->count);
+    NeighbourArgs args = {coral_index(context, finish->sites, finish->count)};
     args.seed_count = finish->seed_count;
     args.parents = CONTEXT_NEW(context, int32_t, finish->count);
     coral_find_parents(context, finish->count, &args);
-    context_free(context, args.slots);
+    context_free(context, args.table.slots);
     return args.parents;
 }
 
-static Measures measure(Context *context, FinishArgs *args) {
-    Measures measures = {.low = {INT32_MAX, INT32_MAX, INT32_MAX}, .high = {INT32_MIN, INT32_MIN, INT32_MIN}};
+static CoralMeasures measure(Context *context, FinishArgs *args) {
+    CoralMeasures measures = {.low = {INT32_MAX, INT32_MAX, INT32_MAX},
+                              .high = {INT32_MIN, INT32_MIN, INT32_MIN}};
     size_t runs = (args->count + MEASURE_RUN - 1) / MEASURE_RUN;
-    args->measures = CONTEXT_NEW(context, Measures, 1);
+    args->measures = CONTEXT_NEW(context, CoralMeasures, 1);
     context_upload(context, args->measures, &measures, sizeof measures);
     coral_sum_sites(context, runs, args);
     coral_key_by_box(context, args->count, args);
@@ -40,23 +41,24 @@ static Measures measure(Context *context, FinishArgs *args) {
     return measures;
 }
 
-static double radius_of_gyration(const Measures *measures, uint32_t count) {
+static double radius_of_gyration(const CoralMeasures *measures, uint32_t count) {
     unsigned __int128 spread = (unsigned __int128)measures->squares * count;
     for (int axis = 0; axis < 3; axis++)
         spread -= (unsigned __int128)measures->sums[axis] * measures->sums[axis];
     return sqrt((double)spread) / count;
 }
 
-static double boxes_of_level(const Measures *measures, int level) {
+static double boxes_of_level(const CoralMeasures *measures, int level) {
     uint32_t boxes = 1;
     for (; level < BOX_LEVELS; level++)
         boxes += measures->new_boxes[level];
     return boxes;
 }
 
-// The slope of log(boxes) against log(side), by least squares. Boxes of side 1 and 2 see the lattice
-// rather than the branching, and boxes nearly as large as a colony see only its outline.
-static double box_dimension(const Measures *measures, uint32_t colonies) {
+// The slope of log(boxes) against log(side), by least squares. The smallest and largest boxes are left out.
+// Those of side 1 and 2 measure the lattice and not the branching, and those nearly as large as a colony
+// measure only its outline.
+static double box_dimension(const CoralMeasures *measures, uint32_t colonies) {
     int last = 1;
     while (boxes_of_level(measures, last + 1) >= 60.0 * colonies)
         last++;
@@ -69,7 +71,7 @@ static double box_dimension(const Measures *measures, uint32_t colonies) {
     return MAX(rise / run, 0.0);
 }
 
-void coral_finish(Context *context, const GrowArgs *grow, const Tally *tally, Result *result) {
+void coral_finish(Context *context, const GrowArgs *grow, const CoralTally *tally, Result *result) {
     FinishArgs args = {.grown = grow->sites, .births = grow->births, .seed_count = grow->seed_count};
     args.count = MIN(tally->particles, grow->target);
     args.keys = CONTEXT_NEW(context, uint64_t, tally->particles);
@@ -77,7 +79,7 @@ void coral_finish(Context *context, const GrowArgs *grow, const Tally *tally, Re
     args.sites = CONTEXT_NEW(context, Site, args.count);
     put_in_order(context, &args, tally);
     int32_t *parents = find_parents(context, &args);
-    Measures measures = measure(context, &args);
+    CoralMeasures measures = measure(context, &args);
     if (!context_ok(context))
         return;
 

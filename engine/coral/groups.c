@@ -1,6 +1,6 @@
 #include "engine/coral/groups.h"
 
-// There is slack, because groups grow for a while between one look and the next.
+// This leaves some slack, because groups keep growing between one review and the next.
 static bool are_near(const Group *a, const Group *b) {
     int64_t reach = a->radius + b->radius + MIN(a->radius, b->radius) / 2 + 8;
     return site_distance_squared(a->centre, b->centre) <= reach * reach;

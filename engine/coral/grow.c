@@ -4,29 +4,42 @@
 #include "engine/coral/coral.h"
 #include "engine/coral/finish.h"
 #include "engine/coral/groups.h"
+#include "kernels/runtime/progress.h"
 
 enum {
     REVIEW_ROUNDS = 128,
+    FIRST_BATCH_ROUNDS = REVIEW_ROUNDS / 2,
+    ONE_BLOCK_WALKERS = 64,
     NO_FLOOR = -(1 << 24),
     BRICK_BYTES = (BRICK_WORDS + 1) * sizeof(uint64_t),
+    TABLE_BYTES = 1 << 19, // the stencils, the directions and the seeds
     // Growth is judged over a spell that ends after so many moves or so many rounds.
     SPELL_MOVES = 1 << 24,
     SPELL_ROUNDS = 1 << 14,
+    // It has stalled if a particle takes more moves than the first of these, plus the second for each touch.
+    PATIENT_MOVES = 50000,
+    MOVES_PER_TOUCH = 500,
 };
 
 typedef struct {
     Context *context;
     const CoralPlan *plan;
     GrowArgs args;
-    Tally tally, spell_start;
+    CoralTally tally, spell_start;
     uint32_t most_walkers;
+    uint32_t batch_rounds;
     Group *groups; // the host's copies
     uint16_t *group_of_seed, *device_group_of_seed;
-} Growth;
+} CoralGrowth;
 
-// A walker that seldom sticks takes longer over each particle, so more are needed to keep pace.
+double coral_crowding(const CoralPlan *plan) {
+    return 0.9 + 0.1 / plan->sticking_probability;
+}
+
+// The factor of CORAL_WALKERS. A walker that seldom sticks takes longer over each particle, so more
+// walkers are needed to keep pace.
 static float crowding_of(const CoralPlan *plan) {
-    return (float)((0.9 + 0.1 / plan->sticking_probability) / 5.5);
+    return (float)(coral_crowding(plan) / 5.5);
 }
 
 // Free growth makes about one brick for every two particles, and each far seed some of its own.
@@ -34,13 +47,29 @@ static int slot_bits_for(const CoralPlan *plan) {
     return bits_needed(plan->particles * 3 / 2 + 4096);
 }
 
+// A seed has bricks of its own on each level of the field that is finer than the gaps between seeds.
+static double bricks_per_seed(const CoralPlan *plan) {
+    const double among_others = 14, per_level = 24, brick_side = 4;
+    int32_t reach = 0;
+    for (uint32_t i = 0; plan->seeds && i < plan->seed_count; i++) {
+        Site seed = plan->seeds[i];
+        reach = MAX(reach, (int32_t)sqrt((double)site_distance_squared(seed, plan->seeds[0])));
+    }
+    double gap = reach / cbrt(plan->seed_count);
+    return among_others + per_level * log2(1 + gap / (3 * brick_side));
+}
+
+// The field is doubled whenever it is half full. Some room is added for what putting the particles in
+// order takes beyond it, and for a colony that is looser than most.
 size_t coral_memory(const CoralPlan *plan) {
-    size_t walkers = CORAL_WALKERS(crowding_of(plan), plan->particles);
-    size_t lone_bricks = (size_t)plan->seed_count * FIELD_LEVELS * STAMP_BRICKS;
-    size_t slots = ((size_t)2 << slot_bits_for(plan)) + 4 * lone_bricks;
-    return slots * BRICK_BYTES +
-           walkers * (sizeof(Walker) + FIELD_LEVELS * sizeof(Stamp) + CORAL_CLAIMS(sizeof(uint64_t))) +
-           (plan->particles + walkers) * (sizeof(Site) + sizeof(uint32_t)) + ((size_t)4 << 20);
+    double bricks = 0.5 * plan->particles + plan->seed_count * bricks_per_seed(plan);
+    int slot_bits = MAX(slot_bits_for(plan), bits_needed((uint64_t)(2 * bricks)));
+    size_t field = BRICK_BYTES * ((size_t)1 << slot_bits),
+           walkers = CORAL_WALKERS(crowding_of(plan), plan->particles);
+    size_t per_walker = sizeof(Walker) + FIELD_LEVELS * sizeof(Stamp) + CORAL_CLAIMS(sizeof(uint64_t));
+    size_t per_particle = sizeof(Site) + sizeof(uint32_t);
+    return field + field / 4 + walkers * per_walker + (plan->particles + walkers) * per_particle +
+           TABLE_BYTES;
 }
 
 static GrowArgs rules_of(const CoralPlan *plan) {
@@ -66,18 +95,19 @@ static GrowArgs rules_of(const CoralPlan *plan) {
     };
 }
 
-static void allocate(Growth *growth) {
+static void allocate(CoralGrowth *growth) {
     Context *context = growth->context;
     GrowArgs *args = &growth->args;
     growth->most_walkers = CORAL_WALKERS(args->crowding, args->target);
-    args->tally = CONTEXT_NEW(context, Tally, 1);
+    args->tally = CONTEXT_NEW(context, CoralTally, 1);
     args->walkers = CONTEXT_NEW(context, Walker, growth->most_walkers);
     args->stamps = CONTEXT_NEW(context, Stamp, growth->most_walkers * FIELD_LEVELS);
     args->claims = CONTEXT_NEW_ZEROED(context, uint64_t, CORAL_CLAIMS(growth->most_walkers));
     args->sites = CONTEXT_NEW(context, Site, args->target + growth->most_walkers);
     args->births = CONTEXT_NEW(context, uint32_t, args->target + growth->most_walkers);
     args->groups = CONTEXT_NEW(context, Group, args->seed_count);
-    args->group_of_seed = growth->device_group_of_seed = CONTEXT_NEW(context, uint16_t, args->seed_count);
+    growth->device_group_of_seed = CONTEXT_NEW(context, uint16_t, args->seed_count);
+    args->group_of_seed = growth->device_group_of_seed;
     args->seeds = args->sites;
     growth->groups = CONTEXT_NEW_HOST(context, Group, args->seed_count);
     growth->group_of_seed = CONTEXT_NEW_HOST(context, uint16_t, args->seed_count);
@@ -90,8 +120,9 @@ static void allocate(Growth *growth) {
     args->directions = tables.directions;
 }
 
-// Walkers know their group by number, so all of them start again.
-static void publish_groups(Growth *growth, uint32_t count) {
+// Uploads the groups. Walkers refer to their group by its number, which may have changed, so they all start
+// again.
+static void publish_groups(CoralGrowth *growth, uint32_t count) {
     Context *context = growth->context;
     GrowArgs *args = &growth->args;
     args->group_count = count;
@@ -101,8 +132,8 @@ static void publish_groups(Growth *growth, uint32_t count) {
     context_fill(context, args->walkers, 0, growth->most_walkers * sizeof(Walker));
 }
 
-// Walkers that a current drives down would pile up on a floor that they bounced off, and feed only the
-// lowest limbs, so there they settle out instead.
+// Walkers usually bounce off the floor. But in a downward current they would pile up on it and feed only the
+// lowest limbs, so there they are lost instead.
 static void lay_floor(GrowArgs *args, int32_t level) {
     args->low.y = level;
     if (args->drift[1] < 0)
@@ -111,7 +142,7 @@ static void lay_floor(GrowArgs *args, int32_t level) {
         args->mirror = level;
 }
 
-static void plant_seeds(Growth *growth) {
+static void plant_seeds(CoralGrowth *growth) {
     const CoralPlan *plan = growth->plan;
     Site *seeds = CONTEXT_NEW_HOST(growth->context, Site, plan->seed_count);
     if (!seeds)
@@ -134,7 +165,7 @@ static void plant_seeds(Growth *growth) {
                                               plan->seed_count));
 }
 
-static void merge_groups(Growth *growth) {
+static void merge_groups(CoralGrowth *growth) {
     const GrowArgs *args = &growth->args;
     context_download(growth->context, growth->groups, args->groups, args->group_count * sizeof(Group));
     uint32_t count =
@@ -143,62 +174,71 @@ static void merge_groups(Growth *growth) {
         publish_groups(growth, count);
 }
 
-static void free_field(Growth *growth) {
+static void free_field(CoralGrowth *growth) {
     context_free(growth->context, growth->args.field.keys);
     context_free(growth->context, growth->args.field.cells);
 }
 
-static void build_field(Growth *growth, int slot_bits) {
+static void build_field(CoralGrowth *growth, int slot_bits) {
     Context *context = growth->context;
-    Field *field = &growth->args.field;
+    NearnessField *field = &growth->args.field;
     free_field(growth);
     field->slot_bits = slot_bits;
     field->keys = CONTEXT_NEW_ZEROED(context, uint64_t, (size_t)1 << slot_bits);
     field->cells = CONTEXT_NEW_ZEROED(context, uint64_t, (size_t)BRICK_WORDS << slot_bits);
-    growth->tally.bricks = growth->tally.overflowed = 0;
-    context_upload(context, growth->args.tally, &growth->tally, sizeof(Tally));
+    growth->tally.bricks = 0;
+    growth->tally.overflowed = 0;
+    context_upload(context, growth->args.tally, &growth->tally, sizeof(CoralTally));
     coral_mark_sites(context, growth->tally.particles, &growth->args);
-    context_download(context, &growth->tally, growth->args.tally, sizeof(Tally));
+    context_download(context, &growth->tally, growth->args.tally, sizeof(CoralTally));
 }
 
-static bool field_is_crowded(const Growth *growth) {
-    return growth->tally.overflowed || growth->tally.bricks >> (growth->args.field.slot_bits - 1);
+// A GPU is fastest with a warp for each walker. But the first few walkers do better in a single block,
+// whose cache lasts from round to round.
+static size_t team_size_for(const Context *context, uint32_t walkers) {
+    if (!context->backend->is_gpu)
+        return walkers;
+    return walkers <= ONE_BLOCK_WALKERS ? KERNEL_BLOCK : (size_t)walkers * KERNEL_WARP;
 }
 
-// A batch is some tens of milliseconds at most, so that a cancel is soon noticed.
-static void run_batch(Growth *growth) {
+// A batch ends in time for the next report of progress, and never runs past a review.
+static void run_batch(CoralGrowth *growth) {
     Context *context = growth->context;
-    bool on_gpu = context->backend->is_gpu;
     uint32_t walkers = CORAL_WALKERS(growth->args.crowding, growth->tally.particles);
-    uint32_t done = growth->tally.rounds, rounds = (on_gpu ? 1 << 24 : 1 << 16) / walkers + 1;
-    growth->args.last_round = MIN(done + rounds, (done / REVIEW_ROUNDS + 1) * REVIEW_ROUNDS);
-    // A GPU is fastest with a warp for each walker, but the first few do better in one block, whose
-    // cache lasts from round to round.
-    size_t threads = !on_gpu ? walkers : walkers <= 64 ? KERNEL_BLOCK : (size_t)walkers * 32;
-    coral_grow_rounds(context, threads, &growth->args);
-    context_download(context, &growth->tally, growth->args.tally, sizeof(Tally));
+    uint32_t first_round = growth->tally.rounds,
+             next_review = (first_round / REVIEW_ROUNDS + 1) * REVIEW_ROUNDS;
+    growth->args.last_round = MIN(first_round + growth->batch_rounds, next_review);
+    double began = clock_ms();
+    coral_grow_rounds(context, team_size_for(context, walkers), &growth->args);
+    context_download(context, &growth->tally, growth->args.tally, sizeof(CoralTally));
+    // A batch that was cut short says little about how long a whole one takes.
+    double ms = clock_ms() - began;
+    uint32_t rounds = growth->tally.rounds - first_round;
+    if (rounds == growth->batch_rounds || ms > PROGRESS_INTERVAL_MS)
+        growth->batch_rounds = progress_rounds_per_batch(rounds, ms, REVIEW_ROUNDS);
 }
 
-// A colony that is nearly sealed in can trickle on for ever, so it is the rate that counts.
-static bool has_stalled(Growth *growth) {
-    const Tally *now = &growth->tally, *then = &growth->spell_start;
+// A colony that is nearly sealed in can go on gaining a particle now and then for ever. So the test is
+// whether it grows too slowly, and not whether it has stopped.
+static bool has_stalled(CoralGrowth *growth) {
+    const CoralTally *now = &growth->tally, *then = &growth->spell_start;
     uint64_t moves = now->moves - then->moves;
     if (moves < SPELL_MOVES && now->rounds - then->rounds < SPELL_ROUNDS)
         return false;
-    double patience = 50000 + 500 / growth->plan->sticking_probability; // moves for one particle
-    bool stalled = (now->particles - then->particles) * patience < (double)moves;
+    double most_moves_per_particle = PATIENT_MOVES + MOVES_PER_TOUCH / growth->plan->sticking_probability;
+    bool stalled = (now->particles - then->particles) * most_moves_per_particle < (double)moves;
     growth->spell_start = *now;
     return stalled;
 }
 
-static void run_rounds(Growth *growth) {
-    const Tally *tally = &growth->tally;
+static void run_rounds(CoralGrowth *growth) {
+    const CoralTally *tally = &growth->tally;
     uint32_t target = growth->args.target;
     build_field(growth, slot_bits_for(growth->plan));
     growth->spell_start = *tally;
     while (tally->particles < target &&
            context_progress(growth->context, "growing", 0.95 * tally->particles / target)) {
-        if (field_is_crowded(growth)) {
+        if (field_is_crowded(&growth->args.field, tally)) {
             build_field(growth, growth->args.field.slot_bits + 1);
             continue;
         }
@@ -239,7 +279,8 @@ static void warn_if_short(Context *context, const CoralPlan *plan, const Result 
 
 void coral_grow(Context *context, const CoralPlan *plan, Result *result) {
     uint64_t mark = context_mark(context);
-    Growth growth = {.context = context, .plan = plan, .args = rules_of(plan)};
+    CoralGrowth growth = {
+        .context = context, .plan = plan, .args = rules_of(plan), .batch_rounds = FIRST_BATCH_ROUNDS};
     allocate(&growth);
     plant_seeds(&growth);
     run_rounds(&growth);

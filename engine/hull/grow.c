@@ -1,31 +1,33 @@
-// Two ways to drive the steps of kernels/hull/surface.h: rounds in which every face tries at once, and one
-// point after another, which wastes nothing and so suits a few fast threads.
+// Two ways to drive the steps of kernels/hull/surface.h. The wide way runs rounds in which every face tries
+// to add its point at once. The narrow way adds one point after another, which wastes no work and so suits a
+// CPU.
 //
-// Taking the farthest point discards the most, but points can be placed so that it peels off only a few at
-// a time. Both ways therefore take points at random once they have worked longer than they should.
+// Adding the farthest point usually puts the most other points inside. But points can be arranged so that it
+// removes only a few at a time. So both ways switch to random points once they have worked longer than they
+// should.
 #include "engine/hull/grow.h"
 
 #include "kernels/hull/rounds.h"
-#include "kernels/primitives.h"
+#include "kernels/runtime/primitives.h"
 
 enum {
     PATIENT_ROUNDS = 512,
     PATIENT_MOVES = 3, // of each point, for each bit of their count
     ROUNDS_A_SWEEP = 8,
-    WORK_A_CHECK = 1 << 18, // for a cancel
+    WORK_A_CHECK = 1 << 18, // between two reports of progress
     FACES_A_VERTEX = 7,     // that are usually made on the way
     FIRST_CAPACITY = 1 << 23,
 };
 
 typedef struct {
     Context *context;
-    Surface surface;
+    HullSurface surface;
     uint32_t point_count, face_count, capacity;
-    uint32_t cones; // these two only when points are added in turn
+    uint32_t cones; // points added so far; this and `work` are used only when points are added in turn
     size_t work;    // faces made and points moved
-} Growth;
+} HullGrowth;
 
-static bool add_faces(Growth *growth, size_t total) {
+static bool add_faces(HullGrowth *growth, size_t total) {
     if (total > SURFACE_MAX_FACES)
         return context_fail(growth->context, STATUS_TOO_LARGE, "the hull takes more than %u faces to build",
                             SURFACE_MAX_FACES);
@@ -46,7 +48,7 @@ static uint32_t edge_between(const Face *faces, uint32_t from, uint32_t to) {
 }
 
 // Each corner comes first in one face, as surface_locate expects.
-static void make_tetrahedron(Growth *growth, const uint32_t corners[4]) {
+static void make_tetrahedron(HullGrowth *growth, const uint32_t corners[4]) {
     static const int outward[4][3] = {{0, 2, 1}, {1, 2, 3}, {2, 0, 3}, {3, 0, 1}};
     Context *context = growth->context;
     Point3 at[4];
@@ -83,10 +85,11 @@ static uint32_t sweep(Context *context, RoundArgs *args, uint32_t count) {
     return count;
 }
 
-static void grow_in_rounds(Growth *growth) {
+static void grow_in_rounds(HullGrowth *growth) {
     Context *context = growth->context;
     uint32_t count = growth->point_count;
-    // A listed face has a point of its own, or had one until the last round.
+    // A busy face has a waiting point of its own, or had one until the last round. So a list of them needs
+    // room for twice the points.
     RoundArgs args = {.surface = growth->surface,
                       .counts = CONTEXT_NEW(context, RoundCounts, 1),
                       .cones = CONTEXT_NEW(context, Cone, 2 * (size_t)count),
@@ -123,7 +126,7 @@ static void grow_in_rounds(Growth *growth) {
         context_free(context, scratch[i]);
 }
 
-static void enlist(const Surface *surface, uint32_t *next, uint32_t index, Sighting sighting) {
+static void enlist(const HullSurface *surface, uint32_t *next, uint32_t index, Sighting sighting) {
     if (sighting.height <= 0)
         return;
     Face *face = &surface->faces[sighting.face];
@@ -134,7 +137,7 @@ static void enlist(const Surface *surface, uint32_t *next, uint32_t index, Sight
 }
 
 // Hands the points of the replaced faces on to the cone, and returns how many there were.
-static size_t move_points(const Surface *surface, uint32_t *next, uint32_t root, uint64_t ticket) {
+static size_t move_points(const HullSurface *surface, uint32_t *next, uint32_t root, uint64_t ticket) {
     size_t moved = 0;
     uint32_t edge = 4 * root;
     do {
@@ -151,7 +154,7 @@ static size_t move_points(const Surface *surface, uint32_t *next, uint32_t root,
 
 // Lists the faces from `first` on that points wait on, in the order of their farthest points. That is an
 // order in space, so each step finds most of what it needs in the cache.
-static uint32_t list_busy(const Growth *growth, uint32_t first, uint64_t *keys, uint32_t *busy) {
+static uint32_t list_busy(const HullGrowth *growth, uint32_t first, uint64_t *keys, uint32_t *busy) {
     const Face *faces = growth->surface.faces;
     uint32_t count = 0;
     for (uint32_t face = first; face < growth->face_count; face++) {
@@ -164,8 +167,8 @@ static uint32_t list_busy(const Growth *growth, uint32_t first, uint64_t *keys, 
     return count;
 }
 
-static void add_farthest(Growth *growth, uint32_t *next, uint32_t root) {
-    Surface *surface = &growth->surface;
+static void add_farthest(HullGrowth *growth, uint32_t *next, uint32_t root) {
+    HullSurface *surface = &growth->surface;
     uint64_t ticket = ticket_of(++growth->cones, root);
     surface_claim(surface, root, ticket, true);
     uint32_t first = growth->face_count, size = surface_horizon(surface->faces, root, ticket);
@@ -180,7 +183,7 @@ static void add_farthest(Growth *growth, uint32_t *next, uint32_t root) {
 }
 
 // Faces are taken a generation at a time, so the surface is refined evenly.
-static void grow_in_turn(Growth *growth) {
+static void grow_in_turn(HullGrowth *growth) {
     Context *context = growth->context;
     uint32_t count = growth->point_count, *next = CONTEXT_NEW(context, uint32_t, count);
     uint32_t *busy = CONTEXT_NEW(context, uint32_t, count);
@@ -201,13 +204,13 @@ static void grow_in_turn(Growth *growth) {
     context_free(context, next);
 }
 
-Surface surface_grow(Context *context, const Points *points, const uint32_t corners[4], HullMethod method,
-                     uint32_t *face_count) {
-    Growth growth = {.context = context, .point_count = points->count, .face_count = 4};
+HullSurface surface_grow(Context *context, const Points *points, const uint32_t corners[4], HullMethod method,
+                         uint32_t *face_count) {
+    HullGrowth growth = {.context = context, .point_count = points->count, .face_count = 4};
     growth.capacity = MIN(points->count, FIRST_CAPACITY / FACES_A_VERTEX) * FACES_A_VERTEX;
-    growth.surface = (Surface){.points = (const Point3 *)points->coordinates,
-                               .lowest = CONTEXT_NEW_ZEROED(context, uint32_t, points->count),
-                               .faces = CONTEXT_NEW(context, Face, growth.capacity)};
+    growth.surface = (HullSurface){.points = (const Point3 *)points->coordinates,
+                                   .lowest = CONTEXT_NEW_ZEROED(context, uint32_t, points->count),
+                                   .faces = CONTEXT_NEW(context, Face, growth.capacity)};
     make_tetrahedron(&growth, corners);
     if (method == HULL_WIDE)
         grow_in_rounds(&growth);

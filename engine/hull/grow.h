@@ -1,9 +1,10 @@
 #pragma once
 
-#include "engine/hull/hull.h"
+#include "engine/hull/method.h"
+#include "engine/points/points.h"
 #include "kernels/hull/surface.h"
 
 // Grows a tetrahedron of the points into their hull. The surface's arrays are new blocks; its `face_count`
 // faces include those that were replaced on the way.
-Surface surface_grow(Context *context, const Points *points, const uint32_t corners[4], HullMethod method,
-                     uint32_t *face_count);
+HullSurface surface_grow(Context *context, const Points *points, const uint32_t corners[4], HullMethod method,
+                         uint32_t *face_count);

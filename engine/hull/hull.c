@@ -4,9 +4,9 @@
 #include "engine/hull/solid.h"
 #include "kernels/hull/measures.h"
 
-#define FIXED_MEMORY ((size_t)4 << 20) // the sieve's tables and the primitives' scratch
+#define FIXED_MEMORY ((size_t)1 << 20) // the sieve's tables and the primitives' scratch
 
-static Measures measure(Context *context, const Points *vertices, const HullShape *shape) {
+static MeasureSums measure(Context *context, const Points *vertices, const HullShape *shape) {
     bool is_solid = shape->affine_dimension == 3;
     MeasureArgs args = {.vertices = *vertices,
                         .order = is_solid ? shape->triangles : shape->ring,
@@ -14,12 +14,12 @@ static Measures measure(Context *context, const Points *vertices, const HullShap
                         .term_count = is_solid ? shape->triangle_count : shape->vertex_count};
     do {
         uint32_t groups = (args.term_count + MEASURE_GROUP - 1) / MEASURE_GROUP;
-        args.out = CONTEXT_NEW(context, Measures, groups);
+        args.out = CONTEXT_NEW(context, MeasureSums, groups);
         measure_sum(context, groups, &args);
         args.terms = args.out;
         args.term_count = groups;
     } while (args.term_count > 1);
-    Measures sum;
+    MeasureSums sum;
     context_download(context, &sum, args.out, sizeof sum);
     return sum;
 }
@@ -35,15 +35,16 @@ static HullShape plane_shape(Context *context, const Points *points, HullMethod 
 void hull_find(Context *context, const PointSource *source, HullMethod method, Result *result) {
     context_progress(context, "points", 0);
     Points points = points_fetch(context, source);
-    HullShape shape = (points.dimensions == 2 ? plane_shape : hull_solid)(context, &points, method);
+    HullShape shape =
+        points.dimensions == 2 ? plane_shape(context, &points, method) : hull_solid(context, &points, method);
 
     context_progress(context, "measures", 0.95);
     Points vertices = points_gather(context, &points, shape.indices, shape.vertex_count);
-    Measures sum = measure(context, &vertices, &shape);
-    double measures[HULL_MEASURES] = {sum.area, sum.extent, points.dimensions == 2 ? NAN : 0};
+    MeasureSums sum = measure(context, &vertices, &shape);
+    double measures[HULL_MEASURES] = {sum.area, sum.perimeter, points.dimensions == 2 ? NAN : 0};
     if (shape.affine_dimension == 3) {
         measures[HULL_PERIMETER] = NAN;
-        measures[HULL_VOLUME] = sum.extent / 0.75;
+        measures[HULL_VOLUME] = sum.volume_share / 0.75;
     }
     int64_t counts[HULL_COUNTS] = {points.count, shape.affine_dimension};
 
@@ -56,14 +57,24 @@ void hull_find(Context *context, const PointSource *source, HullMethod method, R
     result_copy(result, context, "counts", ARRAY_I64, HULL_COUNTS, 0, counts);
 }
 
-// Each point may be drawn, scaled, kept by the sieve and sorted. In space each vertex costs about seven
-// faces, which are held twice over while their array grows.
-size_t hull_work_memory(size_t points, int dimensions, size_t vertices) {
-    return FIXED_MEMORY + (dimensions == 2 ? 80 * points + 24 * vertices : 140 * points + 900 * vertices);
+// A solid has about seven faces made for each candidate, up to a first capacity. Beyond that its vertices
+// decide, and their faces are held twice over while the array grows.
+size_t hull_work_memory(const HullSize *size) {
+    const size_t per_point = 8 * (size_t)size->dimensions + 5, per_candidate_in_plane = 44,
+                 per_candidate_in_space = 90;
+    const size_t faces_per_candidate = 336, most_first_candidates = 1200000, per_vertex = 600;
+    size_t bytes =
+        FIXED_MEMORY + size->points * per_point +
+        size->candidates * (size->dimensions == 2 ? per_candidate_in_plane : per_candidate_in_space);
+    if (size->is_solid)
+        bytes +=
+            MIN(size->candidates, most_first_candidates) * faces_per_candidate + size->vertices * per_vertex;
+    return bytes;
 }
 
-size_t hull_result_memory(int dimensions, size_t vertices) {
-    return FIXED_MEMORY + vertices * (dimensions == 2 ? 20 : 52);
+size_t hull_result_memory(const HullSize *size) {
+    const size_t per_vertex_in_plane = 20, per_vertex_in_space = 52;
+    return size->vertices * (size->dimensions == 2 ? per_vertex_in_plane : per_vertex_in_space);
 }
 
 Points hull_vertices(const Result *result) {

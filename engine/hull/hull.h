@@ -4,14 +4,9 @@
 // "measures" F64 by HullMeasure, and "counts" I64 by HullCount.
 #pragma once
 
+#include "engine/hull/method.h"
 #include "engine/points/points.h"
 #include "engine/result.h"
-
-// Both give the same result.
-typedef enum {
-    HULL_WIDE,   // for very many threads; on either back end
-    HULL_NARROW, // for a few; only on the CPU
-} HullMethod;
 
 // NaN where one does not apply, and infinite where it is too large.
 typedef enum {
@@ -30,9 +25,18 @@ typedef enum {
 // There is at least one point.
 void hull_find(Context *context, const PointSource *source, HullMethod method, Result *result);
 
-// What hull_find takes from the back end and for its result, if no more than `vertices` are on the hull.
-size_t hull_work_memory(size_t points, int dimensions, size_t vertices);
-size_t hull_result_memory(int dimensions, size_t vertices);
+// A guess at the size of a hull that is yet to be found.
+typedef struct {
+    size_t points;
+    int dimensions;
+    bool is_solid;
+    size_t candidates; // the points that the sieve keeps
+    size_t vertices;
+} HullSize;
+
+// What hull_find takes from the back end, and the size of its result.
+size_t hull_work_memory(const HullSize *size);
+size_t hull_result_memory(const HullSize *size);
 
 // A result's vertices.
 Points hull_vertices(const Result *result);

@@ -5,7 +5,7 @@
 
 #include "engine/hull/sieve.h"
 #include "kernels/hull/chains.h"
-#include "kernels/primitives.h"
+#include "kernels/runtime/primitives.h"
 
 enum {
     WIDE_RUN = 16, // points, for many slow threads
@@ -90,8 +90,10 @@ static uint32_t close_ring(Context *context, const ChainArgs *chains, const uint
     if (!context_ok(context))
         return 0;
     const uint32_t *lower = chains->chains, *upper = lower + chains->count, *end = upper + sizes[1];
-    end -= same_entry(context, lower + sizes[0] - 1, end - 1);
-    upper += upper < end && same_entry(context, lower, upper);
+    if (same_entry(context, lower + sizes[0] - 1, end - 1))
+        end--;
+    if (upper < end && same_entry(context, lower, upper))
+        upper++;
     uint32_t count = sizes[0] + (uint32_t)(end - upper);
     chain_ring(context, count, &(RingArgs){lower, end, indices, sizes[0], ring});
     return count;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/hull/hull.h"
+#include "engine/hull/method.h"
+#include "engine/points/points.h"
 
 // The hull of points in the plane: in a new block, the indices of its vertices counter-clockwise from the
 // least.

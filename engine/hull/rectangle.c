@@ -6,27 +6,27 @@ typedef struct {
     const Point2 *vertices;
     size_t count;
     double scale; // a power of two that brings the vertices near unit size
-} Ring;
+} HullRing;
 
-// Positions round the ring, which count on past its end.
+// Positions round the ring. They keep counting past its end, and are taken modulo its size.
 typedef struct {
     size_t edge, ahead, across, behind;
 } Calipers;
 
-static Point2 vertex(const Ring *ring, size_t position) {
+static Point2 vertex(const HullRing *ring, size_t position) {
     while (position >= ring->count)
         position -= ring->count;
     return ring->vertices[position];
 }
 
-static Point2 scaled_offset(const Ring *ring, size_t from, size_t to) {
+static Point2 scaled_offset(const HullRing *ring, size_t from, size_t to) {
     Point2 a = vertex(ring, from), b = vertex(ring, to);
     return (Point2){b.x * ring->scale - a.x * ring->scale, b.y * ring->scale - a.y * ring->scale};
 }
 
 // Moves on while the ring still heads in the direction that is so many right angles from the edge's.
 // The test is exact, or rounding could stop a caliper short on a nearly straight stretch.
-static size_t advance(const Ring *ring, size_t edge, size_t position, int right_angles) {
+static size_t advance(const HullRing *ring, size_t edge, size_t position, int right_angles) {
     Point2 from = vertex(ring, edge), to = vertex(ring, edge + 1);
     for (int turn = 0; turn < (right_angles + 3) % 4; turn++) {
         from = (Point2){-from.y, from.x};
@@ -37,7 +37,7 @@ static size_t advance(const Ring *ring, size_t edge, size_t position, int right_
     return position;
 }
 
-static Point2 direction_of(const Ring *ring, size_t edge) {
+static Point2 direction_of(const HullRing *ring, size_t edge) {
     Point2 along = scaled_offset(ring, edge, edge + 1);
     double length = point3_length((Point3){along.x, along.y, 0});
     return length > 0 ? (Point2){along.x / length, along.y / length} : (Point2){NAN, NAN};
@@ -51,7 +51,7 @@ static double height_over(Point2 direction, Point2 offset) {
     return fabs(direction.x * offset.y - direction.y * offset.x);
 }
 
-static Calipers least_calipers(const Ring *ring) {
+static Calipers least_calipers(const HullRing *ring) {
     Calipers now = {0}, best = {0};
     double least = INFINITY;
     for (; now.edge < ring->count; now.edge++) {
@@ -70,7 +70,7 @@ static Calipers least_calipers(const Ring *ring) {
 }
 
 // Where the line through one vertex in the given direction meets the perpendicular through another.
-static Point2 corner_of(const Ring *ring, Point2 direction, size_t on_side, size_t on_end) {
+static Point2 corner_of(const HullRing *ring, Point2 direction, size_t on_side, size_t on_end) {
     Point2 side = vertex(ring, on_side), end = vertex(ring, on_end);
     if (direction.y == 0 || direction.x == 0)
         return direction.y == 0 ? (Point2){end.x, side.y} : (Point2){side.x, end.y};
@@ -80,7 +80,7 @@ static Point2 corner_of(const Ring *ring, Point2 direction, size_t on_side, size
 }
 
 void hull_rectangle(const Points *vertices, Point2 corners[4]) {
-    Ring ring = {(const Point2 *)vertices->coordinates, vertices->count, 1};
+    HullRing ring = {(const Point2 *)vertices->coordinates, vertices->count, 1};
     if (ring.count < 3) {
         corners[0] = corners[3] = ring.vertices[0];
         corners[1] = corners[2] = ring.vertices[ring.count - 1];

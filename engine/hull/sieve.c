@@ -1,10 +1,11 @@
-// The plane is cut into upright strips, or space into upright cells, and a sample gives each its highest
-// and lowest point. A point that has one at least as high on every side of it (left and right, or in all
-// four quadrants), and likewise one as low, is no vertex. Nor is one that repeats an earlier sampled point.
+// The plane is cut into upright strips, or space into upright cells, and a sample of the points gives each
+// its highest and lowest one. A point cannot be a vertex if on every side of it there is a sampled point at
+// least as high, and also one at least as low. In the plane the sides are left and right, and in space the
+// four quadrants. A point that repeats an earlier sampled point is dropped too.
 #include "engine/hull/sieve.h"
 
 #include "kernels/hull/sieve.h"
-#include "kernels/primitives.h"
+#include "kernels/runtime/primitives.h"
 
 enum {
     LEAST_STRIDE = 16,
@@ -19,8 +20,8 @@ static Span span_union(Span a, Span b) {
     return (Span){MIN(a.low, b.low), MAX(a.high, b.high)};
 }
 
-// Narrows each cell's `inside` to the heights of the sample in one of its quadrants. In the plane the
-// single row stands for the rows before it.
+// Narrows each cell's `inside` to the range of heights that the sample has in one of the cell's quadrants. In
+// the plane there is only one row, so the quadrant is the part of that row to one side.
 static void narrow(const SieveArgs *sieve, const Span *sampled, int quadrant, Span *inside) {
     Span behind[MAX_STRIPS]; // for each column, the earlier columns of the earlier rows
     for (size_t i = 0; i < sieve->columns; i++)

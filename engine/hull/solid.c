@@ -5,14 +5,15 @@
 #include "engine/hull/sieve.h"
 #include "kernels/hull/facets.h"
 #include "kernels/hull/rounds.h"
-#include "kernels/primitives.h"
+#include "kernels/runtime/primitives.h"
 
 #include <assert.h>
 
 #define SIMPLEX_SAMPLE 4096
 
-// Neighbours in space become neighbours in memory, which is what the time goes by. Equal points keep their
-// order. Returns each one's place in `kept`.
+// Sorts the points along Morton's curve, so that neighbours in space are neighbours in memory. Most of the
+// time goes to cache misses otherwise. Equal points keep their order. Returns each sorted point's place in
+// `kept`.
 static uint32_t *order_along_curve(Context *context, const Points *points, PointBox box, const uint32_t *kept,
                                    uint32_t count) {
     Point3 size = point3_minus(box.high, box.low);
@@ -67,7 +68,7 @@ static int clear_axis(Context *context, const Points *points, const uint32_t cor
     return 0;
 }
 
-// Its indices are places in `kept`.
+// The hull of points that lie in one plane. The shape's indices are places in `kept`.
 static HullShape flat_shape(Context *context, const Points *points, const uint32_t *kept, uint32_t kept_count,
                             int axis, HullMethod method) {
     GatherArgs shadow = {*points, kept, axis, CONTEXT_NEW(context, double, 2 * (size_t)kept_count)};
@@ -88,18 +89,20 @@ static HullShape flat_shape(Context *context, const Points *points, const uint32
                        fan.triangles,          rank.numbers, triangle_count};
 }
 
-static HullShape read_facets(Context *context, Surface surface, uint32_t face_count, uint32_t point_count) {
+static HullShape read_facets(Context *context, HullSurface surface, uint32_t face_count,
+                             uint32_t point_count) {
     uint32_t *live = CONTEXT_NEW(context, uint32_t, face_count);
     FacetArgs args = {.surface = surface,
                       .live = live,
-                      .creases = CONTEXT_NEW(context, uint8_t, face_count),
+                      .is_live = CONTEXT_NEW(context, uint8_t, face_count),
                       .parents = CONTEXT_NEW(context, uint32_t, face_count),
                       .hubs = CONTEXT_NEW(context, uint32_t, face_count),
                       .degrees = CONTEXT_NEW_ZEROED(context, uint32_t, point_count),
                       .numbers = CONTEXT_NEW_ZEROED(context, uint32_t, point_count),
                       .fan_size = CONTEXT_NEW_ZEROED(context, uint32_t, 1)};
     facet_find_live(context, face_count, &args);
-    uint32_t live_count = primitive_compact(context, args.creases, face_count, live);
+    uint32_t live_count = primitive_compact(context, args.is_live, face_count, live);
+    args.creases = args.is_live;
     facet_find_creases(context, live_count, &args);
     facet_join(context, live_count, &args);
     facet_mark_vertices(context, point_count, &args);
@@ -143,7 +146,7 @@ HullShape hull_solid(Context *context, const Points *points, HullMethod method) 
         int axis = clear_axis(context, &candidates, corners, known);
         shape = flat_shape(context, &easy, kept, count, axis, method);
     } else {
-        Surface surface = surface_grow(context, &candidates, corners, method, &face_count);
+        HullSurface surface = surface_grow(context, &candidates, corners, method, &face_count);
         context_progress(context, "facets", 0.9);
         points_look_up(context, count, &(LookUpArgs){places, surface.lowest, surface.lowest});
         shape = read_facets(context, surface, face_count, count);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/hull/hull.h"
+#include "engine/hull/method.h"
+#include "engine/points/points.h"
 
 // The arrays are blocks of the back end's memory.
 typedef struct {

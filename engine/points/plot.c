@@ -1,75 +1,59 @@
 #include "engine/points/plot.h"
 
+#include "kernels/runtime/primitives.h"
+
 #define MARGIN 0.06     // of the longer side
 #define LEAST_SHAPE 0.4 // a picture's shorter side over its longer, unless both are given
 
 enum {
     MAX_DOTS = 30000,
-    SHADES = 24,
+    MAX_DENSITY_GRIDS = 8,
 };
 
-void camera_aim(Camera *camera, Point3 from, Point3 to) {
-    camera->origin = from;
-    camera->unit = 1;
-    camera->is_halved = false;
-    for (int attempt = 0; attempt < 2; attempt++) {
-        Point3 span = camera_offset(camera, to);
-        double longest = MAX(fabs(span.x), MAX(fabs(span.y), fabs(span.z)));
-        if (longest <= DBL_MAX) {
-            camera->unit = longest > 0 ? longest : 1;
-            return;
-        }
-        camera->is_halved = true;
+static size_t runs_in(size_t count) {
+    return (count + PLOT_RUN - 1) / PLOT_RUN;
+}
+
+static PointBox find_box(Context *context, const Plot *plot, bool is_placed) {
+    uint64_t keys[6];
+    PlotBoundArgs args = {plot->points, plot->camera, is_placed,
+                          CONTEXT_NEW_ZEROED(context, uint64_t, COUNT_OF(keys))};
+    plot_bound(context, runs_in(plot->points.count), &args);
+    context_download(context, keys, args.keys, sizeof keys);
+    context_free(context, args.keys);
+    return context_ok(context) ? points_box_of_keys(keys) : (PointBox){0};
+}
+
+static void cover(Point2 place, double low[2], double high[2]) {
+    if (!isfinite(place.x + place.y))
+        return;
+    low[0] = MIN(low[0], place.x);
+    low[1] = MIN(low[1], place.y);
+    high[0] = MAX(high[0], place.x);
+    high[1] = MAX(high[1], place.y);
+}
+
+// Aims the camera at the points, and finds the box of their places and of those of `also`.
+static void frame_points(Context *context, Plot *plot, const Points *also, double low[2], double high[2]) {
+    PointBox box = find_box(context, plot, false);
+    camera_aim(&plot->camera, box.low, box.high);
+    if (plot->points.dimensions == 2) { // the camera is square on, which saves a pass
+        cover(camera_place(&plot->camera, box.low), low, high);
+        cover(camera_place(&plot->camera, box.high), low, high);
+    } else {
+        box = find_box(context, plot, true);
+        cover((Point2){box.low.x, box.low.y}, low, high);
+        cover((Point2){box.high.x, box.high.y}, low, high);
     }
+    for (uint32_t i = 0; also && i < also->count; i++)
+        cover(camera_place(&plot->camera, point_at(also, i)), low, high);
 }
 
-Point3 camera_offset(const Camera *camera, Point3 point) {
-    double share = camera->is_halved ? 0.5 : 1;
-    return (Point3){(point.x * share - camera->origin.x * share) / camera->unit,
-                    (point.y * share - camera->origin.y * share) / camera->unit,
-                    (point.z * share - camera->origin.z * share) / camera->unit};
-}
-
-static double dot(Point3 a, Point3 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-Point2 camera_place(const Camera *camera, Point3 point) {
-    Point3 offset = camera_offset(camera, point);
-    return (Point2){camera->centre.x + camera->zoom * dot(offset, camera->right),
-                    camera->centre.y + camera->zoom * dot(offset, camera->down)};
-}
-
-static Camera camera_facing(const PlotView *view, int dimensions) {
-    if (dimensions == 2)
-        return (Camera){.right = {1, 0, 0}, .down = {0, -1, 0}, .zoom = 1};
-    double turn_sine, turn_cosine, tilt_sine, tilt_cosine;
-    math_sincos(view->azimuth * MATH_DEGREE, &turn_sine, &turn_cosine);
-    math_sincos(view->elevation * MATH_DEGREE, &tilt_sine, &tilt_cosine);
-    return (Camera){.right = {turn_cosine, 0, -turn_sine},
-                    .down = {turn_sine * tilt_sine, -tilt_cosine, turn_cosine * tilt_sine},
-                    .zoom = 1};
-}
-
-static void cover(const Camera *camera, const Points *points, double low[2], double high[2]) {
-    for (uint32_t i = 0; points && i < points->count; i++) {
-        Point2 place = camera_place(camera, point_at(points, i));
-        if (!isfinite(place.x + place.y))
-            continue;
-        low[0] = MIN(low[0], place.x);
-        low[1] = MIN(low[1], place.y);
-        high[0] = MAX(high[0], place.x);
-        high[1] = MAX(high[1], place.y);
-    }
-}
-
-Plot plot_open(Context *context, const Points *points, const Points *also, const PlotView *view) {
-    Plot plot = {.points = *points, .camera = camera_facing(view, points->dimensions), .cell = view->cell};
-    PointBox box = points_box(context, points, 1);
-    camera_aim(&plot.camera, box.low, box.high);
+// Gives the plot a camera that shows everything, and the picture's size.
+static void fit_to_points(Context *context, Plot *plot, const Points *also, const PlotView *view) {
+    plot->camera = camera_facing(plot->points.dimensions, view->azimuth, view->elevation);
     double low[] = {INFINITY, INFINITY}, high[] = {-INFINITY, -INFINITY};
-    cover(&plot.camera, points, low, high);
-    cover(&plot.camera, also, low, high);
+    frame_points(context, plot, also, low, high);
 
     double longer = MAX(MAX(high[0] - low[0], high[1] - low[1]), 1e-3), middle[2];
     for (int axis = 0; axis < 2; axis++) {
@@ -80,30 +64,56 @@ Plot plot_open(Context *context, const Points *points, const Points *also, const
         high[axis] = middle[axis] + reach;
     }
     Viewport fit = viewport_fit(low, high, view->width, view->height, PLOT_USUAL_SIDE);
-    plot.camera.zoom = 1 / fit.pixel;
-    plot.camera.centre =
+    plot->camera.zoom = 1 / fit.pixel;
+    plot->camera.centre =
         (Point2){fit.width / 2.0 - middle[0] / fit.pixel, fit.height / 2.0 - middle[1] / fit.pixel};
-    plot.viewport = (Viewport){fit.width, fit.height, 0, 0, 1, true, view->background};
-    plot.pen = MAX(MAX(fit.width, fit.height) / (double)PLOT_USUAL_SIDE, 0.5);
+    plot->viewport.width = fit.width;
+    plot->viewport.height = fit.height;
+}
+
+Plot plot_open(Context *context, const Points *points, const Points *also, const PlotView *view) {
+    Plot plot = {*points, .viewport = {view->width, view->height, 0, 0, 1, true, view->background},
+                 .cell = view->cell};
+    if (view->perspective.fov > 0)
+        plot.camera = camera_at_eye(context, &view->perspective, find_box(context, &plot, false), view->width,
+                                    view->height);
+    else
+        fit_to_points(context, &plot, also, view);
+    plot.pen = MAX(MAX(plot.viewport.width, plot.viewport.height) / (double)PLOT_USUAL_SIDE, 0.5);
     return plot;
 }
 
-static void plot_dots(Context *context, const Plot *plot, const DrawingSink *sink) {
-    Point2 *places = CONTEXT_NEW_HOST(context, Point2, plot->points.count);
-    if (!places)
-        return;
-    for (uint32_t i = 0; i < plot->points.count; i++)
-        places[i] = camera_place(&plot->camera, point_at(&plot->points, i));
-    double radius = 14 / sqrt(sqrt(plot->points.count));
-    drawing_layer(sink, (Layer){"points", PLOT_DOT, .size = plot->pen * CLAMP(radius, 1.0, 6.0)});
-    drawing_shape(sink, SHAPE_DOTS, &places->x, plot->points.count);
-    context_free(context, places);
+// The points that are in the picture.
+typedef struct {
+    uint32_t *chosen; // NULL for all of them
+    uint32_t count;
+} ShownPoints;
+
+static ShownPoints find_shown(Context *context, const Plot *plot) {
+    uint32_t count = plot->points.count;
+    if (!plot->camera.has_perspective)
+        return (ShownPoints){NULL, count};
+    uint32_t *chosen = CONTEXT_NEW(context, uint32_t, count);
+    PlotSightArgs args = {plot->points, plot->camera, plot_size(plot), CONTEXT_NEW(context, uint8_t, count)};
+    plot_find_shown(context, count, &args);
+    count = primitive_compact(context, args.is_shown, count, chosen);
+    context_free(context, args.is_shown);
+    return (ShownPoints){chosen, count};
 }
 
-// From a pale blue that a lone point still shows in, to a deep one.
+static void add_dots(Context *context, const Plot *plot, ShownPoints shown, Drawing *drawing) {
+    uint32_t count = shown.count;
+    PlotPlaceArgs args = {plot->points, plot->camera, shown.chosen, CONTEXT_NEW(context, Point2, count)};
+    plot_place(context, count, &args);
+    double radius = 14 / sqrt(sqrt(count));
+    drawing_add_points(drawing, (LayerStyle){"points", PLOT_DOT, .size = plot->pen * CLAMP(radius, 1.0, 6.0)},
+                       SHAPE_DOT, (const double *)args.places, count);
+}
+
+// Shades run from a pale blue, just dark enough for a lone point to show, to a deep one.
 static Color shade_color(int shade) {
     static const Color stops[] = {0xa9c6deff, 0x4a86b8ff, 0x10264dff};
-    double along = 2.0 * (shade - 1) / SHADES;
+    double along = 2.0 * shade / PLOT_SHADES;
     int stop = (int)along;
     Color color = 0;
     for (int channel = 0; channel < 4; channel++)
@@ -113,50 +123,48 @@ static Color shade_color(int shade) {
     return color;
 }
 
-// 0 for an empty cell, and otherwise by the square root, which keeps both outskirts and cores readable.
-static int shade_of(uint32_t count, uint32_t fullest) {
-    double share = (sqrt(count) - 1) / sqrt(fullest);
-    return count ? 1 + (int)(SHADES * MIN(share, 0.999)) : 0;
+// A further grid of counts is worth its clearing and summing only if there are more points than squares.
+static uint32_t most_grids(size_t points, size_t squares) {
+    return (uint32_t)MIN(points / squares + 1, MAX_DENSITY_GRIDS);
 }
 
-static void plot_row(const Plot *plot, const uint32_t *counts, int columns, int row, uint32_t fullest,
-                     const DrawingSink *sink) {
-    for (int begin = 0, end = 0; begin < columns; begin = end) {
-        int shade = shade_of(counts[begin], fullest);
-        while (end < columns && shade_of(counts[end], fullest) == shade)
-            end++;
-        double cell = plot->cell, left = begin * cell, right = end * cell, top = row * cell;
-        double corners[] = {left, top, right, top, right, top + cell, left, top + cell};
-        if (shade)
-            sink->take(sink->state, &(Shape){SHAPE_AREA, corners, 4, .fill = shade_color(shade)});
-    }
+static void add_density(Context *context, const Plot *plot, ShownPoints shown, Drawing *drawing) {
+    DensityArgs args = {plot->points,
+                        plot->camera,
+                        shown.chosen,
+                        shown.count,
+                        plot->viewport.width / plot->cell + 1,
+                        plot->viewport.height / plot->cell + 1};
+    args.camera.zoom /= plot->cell;
+    args.camera.centre = (Point2){plot->camera.centre.x / plot->cell, plot->camera.centre.y / plot->cell};
+    for (int shade = 0; shade < PLOT_SHADES; shade++)
+        args.shades[shade] = shade_color(shade);
+    size_t squares = (size_t)args.columns * (size_t)args.rows;
+    uint32_t threads = context->backend->is_gpu ? 1 : (uint32_t)context_threads(context);
+    args.grids = MIN(threads, most_grids(shown.count, squares));
+    args.counts = CONTEXT_NEW_ZEROED(context, uint32_t, args.grids * squares);
+    args.fullest = CONTEXT_NEW_ZEROED(context, uint32_t, 1);
+    if (context->backend->is_gpu)
+        plot_count_points(context, shown.count, &args);
+    else
+        plot_count_slices(context, args.grids, &args);
+    plot_sum_counts(context, runs_in(squares), &args);
+    plot_shade(context, squares, &args);
+    drawing_add(drawing, (Layer){{"density", .fill = PLOT_DOT},
+                                 SHAPE_SQUARE,
+                                 .squares = {args.counts, args.columns, args.rows, plot->cell}});
 }
 
-static void plot_density(Context *context, const Plot *plot, const DrawingSink *sink) {
-    int columns = plot->viewport.width / plot->cell + 1, rows = plot->viewport.height / plot->cell + 1;
-    uint32_t *counts = CONTEXT_NEW_ZEROED(context, uint32_t, (size_t)columns * (size_t)rows), fullest = 0;
-    if (!counts)
-        return;
-    for (uint32_t i = 0; i < plot->points.count; i++) {
-        Point2 place = camera_place(&plot->camera, point_at(&plot->points, i));
-        double column = place.x / plot->cell, row = place.y / plot->cell;
-        uint32_t *count = counts + (size_t)CLAMP(row, 0.0, rows - 1.0) * (size_t)columns +
-                          (size_t)CLAMP(column, 0.0, columns - 1.0);
-        ++*count;
-        fullest = MAX(fullest, *count);
-    }
-    drawing_layer(sink, (Layer){"density", .fill = PLOT_DOT});
-    for (int row = 0; row < rows && context_ok(context); row++)
-        plot_row(plot, counts + (size_t)row * (size_t)columns, columns, row, fullest, sink);
-    context_free(context, counts);
+void plot_add_points(Context *context, const Plot *plot, Drawing *drawing) {
+    ShownPoints shown = find_shown(context, plot);
+    if (context_ok(context) && shown.count > 0)
+        (shown.count <= MAX_DOTS ? add_dots : add_density)(context, plot, shown, drawing);
+    context_free(context, shown.chosen);
 }
 
-void plot_points(Context *context, const Plot *plot, const DrawingSink *sink) {
-    (plot->points.count <= MAX_DOTS ? plot_dots : plot_density)(context, plot, sink);
-}
-
-size_t plot_memory(const PlotView *view) {
-    size_t side = (size_t)MAX(MAX(view->width, view->height), PLOT_USUAL_SIDE) * 3 / (size_t)view->cell;
-    side = MIN(side, PICTURE_MAX_SIDE) + 1;
-    return MAX_DOTS * sizeof(Point2) + side * side * sizeof(uint32_t);
+size_t plot_memory(size_t points, const PlotView *view) {
+    size_t squares = (size_t)(view->width / view->cell + 1) * (size_t)(view->height / view->cell + 1);
+    size_t counts = points <= MAX_DOTS ? 0 : MIN(squares + points, MAX_DENSITY_GRIDS * squares) + 1;
+    size_t choosing = view->perspective.fov > 0 ? points * (1 + sizeof(uint32_t)) : 0;
+    return choosing + MAX(MIN(points, MAX_DOTS) * sizeof(Point2), counts * sizeof(uint32_t));
 }

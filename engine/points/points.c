@@ -17,16 +17,18 @@ Points points_fetch(Context *context, const PointSource *source) {
     return points;
 }
 
+PointBox points_box_of_keys(const uint64_t keys[6]) {
+    return (PointBox){{-ordered_value(keys[0]), -ordered_value(keys[1]), -ordered_value(keys[2])},
+                      {ordered_value(keys[3]), ordered_value(keys[4]), ordered_value(keys[5])}};
+}
+
 PointBox points_box(Context *context, const Points *points, uint32_t stride) {
     uint64_t keys[6];
     BoundArgs args = {*points, stride, CONTEXT_NEW_ZEROED(context, uint64_t, COUNT_OF(keys))};
     points_bound(context, points->count / stride, &args);
     context_download(context, keys, args.keys, sizeof keys);
     context_free(context, args.keys);
-    if (!context_ok(context))
-        return (PointBox){0};
-    return (PointBox){{-ordered_value(keys[0]), -ordered_value(keys[1]), -ordered_value(keys[2])},
-                      {ordered_value(keys[3]), ordered_value(keys[4]), ordered_value(keys[5])}};
+    return context_ok(context) ? points_box_of_keys(keys) : (PointBox){0};
 }
 
 PointBox points_rough_box(Context *context, const Points *points) {

@@ -1,8 +1,8 @@
 // Getting a job's points into the back end's memory, and the steps that jobs on them share.
 #pragma once
 
-#include "kernels/context.h"
 #include "kernels/points/points.h"
+#include "kernels/runtime/context.h"
 
 typedef struct {
     Points points; // in host memory; without coordinates, they are drawn from the distribution
@@ -17,14 +17,18 @@ typedef struct {
 // Uploads the points or draws them.
 Points points_fetch(Context *context, const PointSource *source);
 
+// The keys are as in BoundArgs, and in host memory.
+PointBox points_box_of_keys(const uint64_t keys[6]);
+
 // The box of one point in each run of `stride`.
 PointBox points_box(Context *context, const Points *points, uint32_t stride);
 
 // The same for a few thousand points.
 PointBox points_rough_box(Context *context, const Points *points);
 
-// Huge or tiny points would send every test to exact arithmetic. This gives a copy near unit size, if a
-// power of two makes one without rounding, and otherwise the points themselves. `box` is scaled with them.
+// Huge or tiny coordinates would send every test to slow exact arithmetic. This returns a copy that is scaled
+// to about unit size by a power of two, and scales `box` with it. If there is no need, or if scaling would
+// round a coordinate, it returns the points themselves.
 Points points_at_easy_scale(Context *context, const Points *points, PointBox *box);
 
 // A new block, with the points at `indices`.

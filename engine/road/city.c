@@ -1,9 +1,5 @@
 #include "engine/road/city.h"
 
-#include <stdio.h>
-
-#define WAY_STRAIGHTNESS 0.7F // the cosine of the sharpest turn that a way takes at a junction
-
 static Polygons polygons_of(const Result *result, const char *starts, const char *corners) {
     size_t rows = result_rows(result, starts);
     return (Polygons){rows > 0 ? rows - 1 : 0, result_data(result, starts), result_data(result, corners)};
@@ -21,6 +17,7 @@ City city_of(const Result *result) {
     return (City){
         .width = figures[FIGURE_WIDTH],
         .height = figures[FIGURE_HEIGHT],
+        .street_length = figures[FIGURE_STREET_LENGTH],
         .figures = figures,
         .ground = {.size = size,
                    .maps = {[MAP_POPULATION] = map_of(result, "population", size),
@@ -51,86 +48,66 @@ City city_of(const Result *result) {
     };
 }
 
-double city_edge_length(const City *city, size_t edge) {
-    const double *from = city_tail(city, (uint32_t)(2 * edge)),
-                 *to = city_tail(city, (uint32_t)(2 * edge + 1));
-    double x = to[0] - from[0], y = to[1] - from[1];
-    return sqrt(x * x + y * y);
+#define IMPORT(array, count) ((array) = context_import(context, array, (count) * sizeof *(array)))
+
+static void import_polygons(Context *context, Polygons *polygons) {
+    if (polygons->count == 0)
+        return;
+    IMPORT(polygons->corners, 2 * (size_t)polygons->starts[polygons->count]);
+    IMPORT(polygons->starts, polygons->count + 1);
 }
 
-double city_half_width(const City *city, size_t edge) {
-    return edge_half_width(city->flags[edge], (float)city->figures[FIGURE_STREET_LENGTH]);
+static void import_blocks(Context *context, City *city) {
+    if (city->block_count == 0)
+        return;
+    size_t ring_count = city->block_starts[city->block_count];
+    IMPORT(city->ring_nodes, (size_t)city->ring_starts[ring_count]);
+    IMPORT(city->ring_starts, ring_count + 1);
+    IMPORT(city->block_starts, city->block_count + 1);
+    IMPORT(city->block_uses, city->block_count);
+}
+
+static void import_maps(Context *context, Ground *ground, unsigned wanted) {
+    static const CityArrays groups[] = {[MAP_POPULATION] = CITY_POPULATION,
+                                        [MAP_WATER] = CITY_WATER,
+                                        [MAP_BLOCKADES] = CITY_BLOCKADES,
+                                        [MAP_ELEVATION] = CITY_ELEVATION};
+    for (size_t kind = 0; kind < COUNT_OF(groups); kind++) {
+        Raster *map = &ground->maps[kind];
+        size_t pixel_size = kind == MAP_ELEVATION ? sizeof(float) : 1;
+        if (wanted & groups[kind])
+            map->pixels =
+                context_import(context, map->pixels, pixel_size * (size_t)map->width * (size_t)map->height);
+    }
+}
+
+City city_import(Context *context, const City *city, unsigned wanted) {
+    City copy = *city;
+    if (wanted & CITY_GRAPH) {
+        IMPORT(copy.positions, 3 * city->node_count);
+        IMPORT(copy.ends, 2 * city->edge_count);
+        IMPORT(copy.flags, city->edge_count);
+    }
+    if (wanted & CITY_NEXT)
+        IMPORT(copy.next, 2 * city->edge_count);
+    if (wanted & CITY_BLOCKS)
+        import_blocks(context, &copy);
+    if (wanted & CITY_CELLS) {
+        IMPORT(copy.cells, city->cell_outlines.count);
+        import_polygons(context, &copy.cell_outlines);
+    }
+    if (wanted & CITY_LOTS)
+        import_polygons(context, &copy.lots);
+    if (wanted & CITY_BUILDINGS) {
+        IMPORT(copy.building_heights, city->buildings.count);
+        import_polygons(context, &copy.buildings);
+    }
+    if (wanted & CITY_SPAWN_POINTS)
+        IMPORT(copy.spawn_points, 2 * city->spawn_point_count);
+    import_maps(context, &copy.ground, wanted);
+    return copy;
 }
 
 const char *city_edge_kind(const City *city, size_t edge) {
     return city->flags[edge] & EDGE_HIGHWAY ? "highway" : "street";
-}
-
-Vec city_direction(const City *city, uint32_t half) {
-    const double *from = city_tail(city, half), *to = city_tail(city, half ^ 1);
-    return vec_unit(vec((float)(to[0] - from[0]), (float)(to[1] - from[1])), vec(1, 0));
-}
-
-// Of the other roads of its kind that leave the same node, the one most nearly opposite.
-static uint32_t straightest_partner(const City *city, uint32_t half) {
-    const uint8_t kind = EDGE_HIGHWAY | EDGE_BRIDGE;
-    Vec own = city_direction(city, half);
-    uint32_t best = ROAD_NONE, others = 0;
-    float straightest = -2;
-    for (uint32_t other = half_beside(city->next, half); other != half;
-         other = half_beside(city->next, other)) {
-        float straightness = -vec_dot(own, city_direction(city, other));
-        others++;
-        if ((city->flags[other / 2] ^ city->flags[half / 2]) & kind || straightness <= straightest)
-            continue;
-        best = other;
-        straightest = straightness;
-    }
-    return others == 1 || straightest >= WAY_STRAIGHTNESS ? best : ROAD_NONE;
-}
-
-// The half-edge by which a way goes on, or ROAD_NONE where it ends.
-static uint32_t way_next(const City *city, uint32_t half) {
-    uint32_t partner = straightest_partner(city, half ^ 1);
-    return partner != ROAD_NONE && straightest_partner(city, partner) == (half ^ 1) ? partner : ROAD_NONE;
-}
-
-void city_visit_ways(Context *context, const City *city, size_t most,
-                     void (*visit)(void *state, const uint32_t *halves, size_t count), void *state) {
-    uint32_t *halves = CONTEXT_NEW_HOST(context, uint32_t, most);
-    uint8_t *is_done = CONTEXT_NEW_ZEROED(context, uint8_t, city->edge_count);
-    for (uint32_t edge = 0; edge < city->edge_count && context->status == STATUS_OK; edge++) {
-        if (is_done[edge])
-            continue;
-        uint32_t half = 2 * edge + 1; // walk back to where the way begins, or once round a ring
-        for (uint32_t before; (before = way_next(city, half)) != ROAD_NONE && before / 2 != edge;)
-            half = before;
-        for (half ^= 1; half != ROAD_NONE && !is_done[half / 2];) {
-            size_t count = 0;
-            for (; count < most && half != ROAD_NONE && !is_done[half / 2]; half = way_next(city, half)) {
-                is_done[half / 2] = 1;
-                halves[count++] = half;
-            }
-            visit(state, halves, count);
-        }
-    }
-    context_free(context, halves);
-    context_free(context, is_done);
-}
-
-void city_way_name(const City *city, uint32_t first_half, char name[CITY_NAME_SIZE]) {
-    static const char *const heads[] = {
-        "Ash",  "Bell", "Birch", "Black", "Bridge", "Brook", "Castle", "Clay",  "Elm",   "Fair",  "Fern",
-        "Fox",  "Glen", "Green", "Hazel", "High",   "Holm",  "King",   "Lark",  "Long",  "Marsh", "Mill",
-        "Moor", "Oak",  "Pine",  "Red",   "Rose",   "Salt",  "Sand",   "Stone", "Thorn", "White"};
-    static const char *const tails[] = {"",     "bank", "bury", "croft", "dale", "field", "ford", "gate",
-                                        "land", "ley",  "mead", "mont",  "side", "ton",   "well", "wood"};
-    static const char *const kinds[] = {"Street", "Street", "Lane",   "Way",
-                                        "Road",   "Road",   "Avenue", "Boulevard"};
-    uint64_t hash = random_hash(city->edge_count, first_half);
-    uint8_t flags = city->flags[first_half / 2];
-    const char *kind =
-        flags & EDGE_BRIDGE ? "Bridge" : kinds[(flags & EDGE_HIGHWAY ? 4 : 0) + (hash >> 16) % 4];
-    snprintf(name, CITY_NAME_SIZE, "%s%s %s", heads[hash % COUNT_OF(heads)],
-             tails[(hash >> 8) % COUNT_OF(tails)], kind);
 }

@@ -1,12 +1,12 @@
 #include "engine/segment/levels.h"
 
-#include "kernels/math.h"
+#include "kernels/math/math.h"
 
 #include <float.h>
 
 #define TOP_LEVEL 65535.0
 #define CHUNK 65536      // pixels that a thread takes at a time
-#define RANGE_MARGIN 8   // in widths of a given range: samples further outside it share a level
+#define RANGE_MARGIN 8   // how far outside the range samples keep levels of their own, in widths of the range
 #define BYTE_TO_WORD 257 // what an editor multiplies by to save 8 bits as 16
 #define MAX_GAIN 1e6
 
@@ -21,18 +21,17 @@ typedef struct {
     uint8_t *is_void;
     Survey *surveys; // for each chunk
     void *out;
-} Pass;
+} LevelsPass;
 
 static void survey_chunk(void *state, size_t chunk, int thread) {
-    const Pass *pass = state;
+    const LevelsPass *pass = state;
     const Image *image = &pass->levels->image;
     Survey survey = {DBL_MAX, -DBL_MAX, false, image->type != SAMPLE_U16};
     size_t end = MIN((chunk + 1) * CHUNK, image_pixels(image));
+    survey.has_void = image_find_voids(image, pass->nodata, chunk * CHUNK, end - chunk * CHUNK,
+                                       pass->is_void + chunk * CHUNK);
     for (size_t pixel = chunk * CHUNK; pixel < end; pixel++) {
-        bool is_void = image_is_void(image, pixel, pass->nodata);
-        pass->is_void[pixel] = is_void;
-        survey.has_void |= is_void;
-        for (int band = 0; band < image->bands && !is_void; band++) {
+        for (int band = 0; band < image->bands && !pass->is_void[pixel]; band++) {
             double sample = image_sample(image, pixel, band);
             survey.low = MIN(survey.low, sample);
             survey.high = MAX(survey.high, sample);
@@ -42,7 +41,7 @@ static void survey_chunk(void *state, size_t chunk, int thread) {
     pass->surveys[chunk] = survey;
 }
 
-static Survey survey_image(Context *context, Pass *pass, size_t chunks) {
+static Survey survey_image(Context *context, LevelsPass *pass, size_t chunks) {
     Survey all = {DBL_MAX, -DBL_MAX, false, false};
     pass->is_void = CONTEXT_NEW_HOST(context, uint8_t, image_pixels(&pass->levels->image));
     pass->surveys = CONTEXT_NEW_HOST(context, Survey, chunks);
@@ -59,7 +58,7 @@ static Survey survey_image(Context *context, Pass *pass, size_t chunks) {
 }
 
 static void convert_chunk(void *state, size_t chunk, int thread) {
-    const Pass *pass = state;
+    const LevelsPass *pass = state;
     const Levels *levels = pass->levels;
     const Image *image = &levels->image;
     size_t bands = (size_t)image->bands, end = MIN((chunk + 1) * CHUNK, image_pixels(image)) * bands;
@@ -81,7 +80,7 @@ static void choose_range(Levels *levels, const Survey *survey, const double give
     if (!isnan(given[0])) {
         low = given[0];
         high = given[1];
-    } else if (image->is_tiff && image->type > SAMPLE_I8) {
+    } else if (image->is_data && image->type > SAMPLE_I8) {
         low = survey->low;
         high = survey->high;
     }
@@ -98,7 +97,7 @@ static void choose_levels(Levels *levels, const Survey *survey) {
     levels->is_rounded = type >= SAMPLE_F32 || survey->high - survey->low > TOP_LEVEL;
     if (!levels->is_rounded)
         return;
-    // A wild sample must not use up the levels that the range of interest needs.
+    // A few samples far outside the range must not use up the levels that the range itself needs.
     double margin = RANGE_MARGIN * (levels->range[1] - levels->range[0]);
     levels->offset = MAX(survey->low, levels->range[0] - margin);
     double high = MIN(survey->high, levels->range[1] + margin);
@@ -109,7 +108,7 @@ static void choose_levels(Levels *levels, const Survey *survey) {
 void levels_prepare(Context *context, Levels *levels, double nodata, const double range[2]) {
     const Image *image = &levels->image;
     size_t chunks = (image_pixels(image) + CHUNK - 1) / CHUNK;
-    Pass pass = {.levels = levels, .nodata = nodata};
+    LevelsPass pass = {.levels = levels, .nodata = nodata};
     Survey survey = {0};
     if (image->type != SAMPLE_U8 || image->alpha || !isnan(nodata))
         survey = survey_image(context, &pass, chunks);

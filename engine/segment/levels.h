@@ -1,14 +1,14 @@
 // An image as the merging sees it: whole levels of 8 or 16 bits, so that sums are exact.
 #pragma once
 
-#include "engine/image.h"
+#include "engine/image/image.h"
 
 typedef struct {
     Image image;
     const void *levels;     // laid out as the samples are
     bool is_wide;           // uint16_t rather than uint8_t
     double offset, step;    // a sample is offset + step * level
-    bool is_rounded;        // whether that is only nearly so
+    bool is_rounded;        // whether the levels are rounded, so that this is not exact
     const uint8_t *is_void; // for each pixel; NULL if every pixel has data
     double range[2];        // the samples that count as 0 and 255 in costs
 } Levels;

@@ -1,14 +1,17 @@
 #include "engine/segment/mosaic.h"
 
 #include "engine/segment/outline.h"
-#include "kernels/math.h"
-#include "kernels/random.h"
+#include "kernels/math/math.h"
+#include "kernels/math/random.h"
+#include "kernels/segment/mosaic.h"
 
 #include <stdlib.h>
 
 #define STRETCH_SAMPLES 16384
 #define CLIPPED_SHARE 0.02 // of the pixels, at each end of a stretch
 #define MAX_SUBSAMPLES 4   // along each side of a pixel, in a reduced picture
+#define MS_PER_SUBSAMPLE 3e-6
+#define LEAST_RING_SIDES 4 // of pixels
 
 static int compare_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -23,8 +26,9 @@ static void find_extremes(const Regions *regions, size_t band, double range[2]) 
     }
 }
 
-// From scattered pixels, each imitated by its region's mean and deviation, so that the contrast is much the
-// same at every scale. Leaves `range` alone if the band is the same everywhere.
+// Finds the range of samples to show, from pixels picked at random. The image itself is not stored, so each
+// pixel's value is drawn from its region's mean and deviation. That keeps the contrast much the same at every
+// scale. Leaves `range` alone if the band is the same everywhere.
 static void find_stretch(const Regions *regions, size_t band, double *samples, double range[2]) {
     size_t count = 0;
     for (size_t i = 0; i < STRETCH_SAMPLES; i++) {
@@ -58,113 +62,155 @@ static bool needs_stretch(const Regions *regions) {
     return regions->white == UINT16_MAX && brightest < 1 << 14;
 }
 
-Color *mosaic_colors(Context *context, const Regions *regions, const size_t bands[3], Stretch stretch,
-                     const double range[2]) {
-    Color *colors = CONTEXT_NEW_ZEROED(context, Color, regions->count);
-    double *samples = CONTEXT_NEW(context, double, STRETCH_SAMPLES);
+void mosaic_find_ranges(Context *context, Mosaic *mosaic, ContrastStretch stretch, const double range[2]) {
+    const Regions *regions = &mosaic->regions;
+    double *samples = CONTEXT_NEW_HOST(context, double, STRETCH_SAMPLES);
     bool stretches = stretch == STRETCH_AUTO ? needs_stretch(regions) : stretch == STRETCH_PERCENTILE;
     for (int channel = 0; channel < 3 && context_ok(context); channel++) {
-        double shown[] = {regions->white ? 0 : range[0], regions->white ? regions->white : range[1]};
+        double *shown = mosaic->ranges[channel];
+        shown[0] = regions->white ? 0 : range[0];
+        shown[1] = regions->white ? regions->white : range[1];
         if (stretches)
-            find_stretch(regions, bands[channel], samples, shown);
-        for (size_t i = 0; i < regions->count; i++) {
-            double mean = regions->means[i * regions->bands + bands[channel]];
-            double value = shown[0] < shown[1] ? (mean - shown[0]) * 255 / (shown[1] - shown[0]) + 0.5 : 128;
-            colors[i] |= (Color)CLAMP(value, 0.0, 255.0) << (24 - 8 * channel) | 0xff;
-        }
+            find_stretch(regions, mosaic->bands[channel], samples, shown);
     }
     context_free(context, samples);
-    return colors;
 }
 
-size_t mosaic_colors_memory(const Regions *regions) {
+typedef struct {
+    const Mosaic *mosaic;
+    const Image *image;
+    Color *colors;
+} Original;
+
+static void color_original_row(void *state, size_t row, int thread) {
+    const Original *original = state;
+    const Mosaic *mosaic = original->mosaic;
+    size_t width = mosaic->regions.width;
+    for (size_t pixel = row * width; pixel < (row + 1) * width; pixel++) {
+        Color color = 0;
+        // A pixel without data is not shown, and its samples may be NaN.
+        for (int channel = 0; channel < 3 && mosaic->regions.labels[pixel] >= 0; channel++) {
+            double sample = image_sample(original->image, pixel, (int)mosaic->bands[channel]);
+            color = (color | mosaic_channel(sample, mosaic->ranges[channel])) << 8;
+        }
+        original->colors[pixel] = color | 0xff;
+    }
+}
+
+void mosaic_show_original(Context *context, Mosaic *mosaic, const Image *image) {
+    const Regions *regions = &mosaic->regions;
+    // A job may have been stored by a release that read its image differently.
+    if (image->width != regions->width || image->height != regions->height ||
+        (size_t)image->bands != regions->bands)
+        context_fail(context, STATUS_INVALID,
+                     "the image no longer reads as it did for this job; run it again");
+    Original original = {mosaic, image, CONTEXT_NEW_HOST(context, Color, image_pixels(image))};
+    if (context_ok(context))
+        context_parallel(context, regions->height, color_original_row, &original);
+    mosaic->original = original.colors;
+}
+
+// A colour for each region, in the back end's memory.
+static const Color *region_colors(Context *context, const Mosaic *mosaic) {
+    const Regions *regions = &mosaic->regions;
+    RegionColorArgs args = {.band_count = regions->bands,
+                            .colors = CONTEXT_NEW(context, Color, regions->count)};
+    memcpy(args.bands, mosaic->bands, sizeof args.bands);
+    memcpy(args.ranges, mosaic->ranges, sizeof args.ranges);
+    uint64_t mark = context_mark(context);
+    args.means = context_import(context, regions->means, regions->count * regions->bands * sizeof(double));
+    mosaic_color_regions(context, regions->count, &args);
+    context_release(context, mark);
+    return args.colors;
+}
+
+static size_t colors_memory(const Regions *regions) {
     return regions->count * sizeof(Color) + STRETCH_SAMPLES * sizeof(double);
 }
 
-typedef struct {
-    const Mosaic *mosaic;
-    const Viewport *viewport;
-    int subsamples;
-    uint8_t *pixels;
-} Painter;
-
-// The image's column or row under a subsample; -1 before the image.
-static int64_t source_of(const Painter *painter, double origin, int subsample) {
-    double place = origin + (subsample + 0.5) * painter->viewport->pixel / painter->subsamples;
-    return place < 0 ? -1 : (int64_t)place;
+static size_t pixels_in(const Viewport *viewport) {
+    return (size_t)viewport->width * (size_t)viewport->height;
 }
 
-// A border is one subsample wide, and lies left of or above the line between two regions.
-static Color subsample_color(const Painter *painter, int x, int y) {
-    const Mosaic *mosaic = painter->mosaic;
-    const Viewport *viewport = painter->viewport;
-    int64_t column = source_of(painter, viewport->left, x), row = source_of(painter, viewport->top, y);
-    int32_t label = regions_label_at(mosaic->regions, column, row);
-    if (label < 0)
-        return viewport->background;
-    if (!mosaic->border)
-        return mosaic->colors[label];
-    int32_t right = regions_label_at(mosaic->regions, source_of(painter, viewport->left, x + 1), row);
-    int32_t below = regions_label_at(mosaic->regions, column, source_of(painter, viewport->top, y + 1));
-    if ((right == label || right < 0) && (below == label || below < 0))
-        return mosaic->colors[label];
-    return color_mix(mosaic->colors[label], mosaic->border | 0xff, color_channel(mosaic->border, 3) / 255.0);
-}
-
-static Color pixel_color(const Painter *painter, int x, int y) {
-    int side = painter->subsamples;
-    if (side == 1)
-        return subsample_color(painter, x, y);
-    uint32_t sums[3] = {0}, alpha = 0;
-    for (int i = 0; i < side * side; i++) {
-        Color color = subsample_color(painter, x * side + i % side, y * side + i / side);
-        alpha += color_channel(color, 3);
-        for (int channel = 0; channel < 3; channel++)
-            sums[channel] += (uint32_t)color_channel(color, channel) * color_channel(color, 3);
-    }
-    Color mean = 0;
-    for (int channel = 0; channel < 3 && alpha > 0; channel++)
-        mean = (mean | (sums[channel] + alpha / 2) / alpha) << 8;
-    return mean | alpha / (uint32_t)(side * side);
-}
-
-static void paint_row(void *state, size_t row, int thread) {
-    const Painter *painter = state;
-    uint8_t *out = painter->pixels + 4 * row * (size_t)painter->viewport->width;
-    for (int x = 0; x < painter->viewport->width; x++) {
-        Color color = pixel_color(painter, x, (int)row);
-        for (int channel = 0; channel < 4; channel++)
-            *out++ = color_channel(color, channel);
-    }
+static int subsamples_of(const Viewport *viewport) {
+    return (int)CLAMP(ceil(viewport->pixel), 1, MAX_SUBSAMPLES);
 }
 
 Picture mosaic_paint(Context *context, const Mosaic *mosaic, const Viewport *viewport) {
-    Painter painter = {mosaic, viewport, (int)CLAMP(ceil(viewport->pixel), 1, MAX_SUBSAMPLES),
-                       context_alloc(context, (size_t)viewport->width * (size_t)viewport->height, 4)};
-    context_parallel(context, (size_t)viewport->height, paint_row, &painter);
-    return (Picture){viewport->width, viewport->height, painter.pixels};
+    const Regions *regions = &mosaic->regions;
+    MosaicArgs args = {.width = regions->width,
+                       .height = regions->height,
+                       .is_by_pixel = mosaic->original != NULL,
+                       .border = mosaic->border,
+                       .viewport = *viewport,
+                       .subsamples = subsamples_of(viewport),
+                       .pixels = CONTEXT_NEW(context, uint32_t, pixels_in(viewport))};
+    uint64_t mark = context_mark(context);
+    size_t pixels = regions->width * regions->height;
+    args.colors = mosaic->original ? context_import(context, mosaic->original, pixels * sizeof(Color))
+                                   : region_colors(context, mosaic);
+    args.labels = context_import(context, regions->labels, pixels * sizeof(int32_t));
+    mosaic_paint_tiles(context, (size_t)mosaic_row_tiles(viewport) * viewport->height, &args);
+    context_release(context, mark);
+    return (Picture){viewport->width, viewport->height, (uint8_t *)args.pixels};
 }
 
+size_t mosaic_paint_memory(const Regions *regions, const Viewport *viewport) {
+    return colors_memory(regions) + pixels_in(viewport) * sizeof(uint32_t);
+}
+
+double mosaic_paint_cpu_ms(const Viewport *viewport) {
+    return MS_PER_SUBSAMPLE * (double)pixels_in(viewport) * subsamples_of(viewport) * subsamples_of(viewport);
+}
+
+// The arrays of a Shapes, while the outlines are added to them.
 typedef struct {
-    const Mosaic *mosaic;
-    const DrawingSink *sink;
-} Drafter;
+    double *points;
+    uint32_t *ring_starts, *shape_starts;
+    uint32_t point_count, ring_count;
+} OutlineArrays;
 
-static void draw_region(void *state, const Outline *outline) {
-    const Drafter *drafter = state;
-    Shape shape = {SHAPE_AREA,          outline->points,
-                   outline->count,      outline->ring_sizes,
-                   outline->ring_count, .fill = drafter->mosaic->colors[outline->region]};
-    drafter->sink->take(drafter->sink->state, &shape);
+static void add_outline(void *state, const Outline *outline) {
+    OutlineArrays *arrays = state;
+    memcpy(arrays->points + 2 * (size_t)arrays->point_count, outline->points,
+           2 * outline->count * sizeof(double));
+    for (size_t ring = 0; ring < outline->ring_count; ring++) {
+        arrays->point_count += outline->ring_sizes[ring];
+        arrays->ring_starts[++arrays->ring_count] = arrays->point_count;
+    }
+    arrays->shape_starts[outline->region + 1] = arrays->ring_count;
 }
 
-static void emit_regions(Context *context, const void *model, const Viewport *viewport,
-                         const DrawingSink *sink) {
-    const Mosaic *mosaic = model;
-    drawing_layer(sink, (Layer){"regions", .stroke = mosaic->border, .width = MIN(viewport->pixel, 1.0)});
-    outlines_trace(context, mosaic->regions, 0, draw_region, &(Drafter){mosaic, sink});
+// An outline has at most one point for each side of a pixel that is on it.
+static size_t most_outline_points(const Regions *regions) {
+    size_t sides = 0;
+    for (size_t i = 0; i < regions->count; i++)
+        sides += regions->perimeters[i];
+    return sides;
 }
 
-Drawing mosaic_drawing(const Mosaic *mosaic, Viewport viewport) {
-    return (Drawing){emit_regions, mosaic, viewport};
+Drawing mosaic_draw(Context *context, const Mosaic *mosaic, const Viewport *viewport) {
+    const Regions *regions = &mosaic->regions;
+    size_t most_points = most_outline_points(regions);
+    OutlineArrays arrays = {CONTEXT_NEW(context, double, 2 * most_points),
+                            CONTEXT_NEW(context, uint32_t, most_points / LEAST_RING_SIDES + 1),
+                            CONTEXT_NEW(context, uint32_t, regions->count + 1)};
+    Drawing drawing = {*viewport};
+    if (!context_ok(context))
+        return drawing;
+    arrays.ring_starts[0] = arrays.shape_starts[0] = 0;
+    outlines_trace(context, regions, 0, add_outline, &arrays);
+    Shapes shapes = {(uint32_t)regions->count, arrays.points, .ring_starts = arrays.ring_starts,
+                     .shape_starts = arrays.shape_starts};
+    LayerStyle style = {"regions", .stroke = mosaic->border, .width = MIN(viewport->pixel, 1.0)};
+    drawing_add(&drawing, (Layer){style, SHAPE_AREA, .shapes = shapes,
+                                  .palette = region_colors(context, mosaic), .palette_size = shapes.count});
+    return drawing;
+}
+
+size_t mosaic_draw_memory(const Regions *regions) {
+    size_t most_points = most_outline_points(regions);
+    size_t starts = most_points / LEAST_RING_SIDES + regions->count + 2;
+    return 2 * most_points * sizeof(double) + starts * sizeof(uint32_t) + outlines_memory(regions) +
+           colors_memory(regions);
 }

@@ -5,7 +5,7 @@
 // OGC defines it: a hole may touch another ring at a point, but no ring touches itself.
 #include "engine/segment/outline.h"
 
-#include "kernels/math.h"
+#include "kernels/math/math.h"
 
 #define NO_RING UINT32_MAX
 
@@ -19,18 +19,18 @@ enum {
 typedef struct {
     uint32_t start; // a pixel whose top side is on the ring
     uint32_t next;  // the region's next ring
-} Ring;
+} RingStart;
 
 typedef struct {
     const Regions *regions;
     uint32_t spacing;
     uint8_t *is_walked; // a bit for the top side of each pixel
-    Ring *rings;        // the outer one of each region, and then the holes
+    RingStart *rings;   // the outer one of each region, and then the holes
     size_t ring_count;
-} Tracer;
+} OutlineTracer;
 
 // Stores the vertices if there are `points`, and returns how many.
-static size_t walk_ring(const Tracer *tracer, size_t start, double *points) {
+static size_t walk_ring(const OutlineTracer *tracer, size_t start, double *points) {
     static const int step_x[] = {1, 0, -1, 0}, step_y[] = {0, 1, 0, -1};
     // The pixel ahead and to the right of a corner. The one to the left is that of the heading before.
     static const int right_x[] = {0, -1, -1, 0}, right_y[] = {0, 0, -1, -1};
@@ -68,7 +68,7 @@ static size_t walk_ring(const Tracer *tracer, size_t start, double *points) {
 }
 
 // Regions are numbered by their first pixel, whose top side is on the outer ring.
-static void find_rings(Context *context, Tracer *tracer) {
+static void find_rings(Context *context, OutlineTracer *tracer) {
     const Regions *regions = tracer->regions;
     size_t regions_seen = 0;
     for (size_t y = 0; y < regions->height && context_ok(context); y++) {
@@ -79,16 +79,16 @@ static void find_rings(Context *context, Tracer *tracer) {
                 continue;
             walk_ring(tracer, pixel, NULL);
             if ((size_t)label == regions_seen) {
-                tracer->rings[regions_seen++] = (Ring){(uint32_t)pixel, NO_RING};
+                tracer->rings[regions_seen++] = (RingStart){(uint32_t)pixel, NO_RING};
             } else {
-                tracer->rings[tracer->ring_count] = (Ring){(uint32_t)pixel, tracer->rings[label].next};
+                tracer->rings[tracer->ring_count] = (RingStart){(uint32_t)pixel, tracer->rings[label].next};
                 tracer->rings[label].next = (uint32_t)tracer->ring_count++;
             }
         }
     }
 }
 
-// A ring has four sides at the least, and a vertex for each side at the most.
+// A ring has at least four pixel sides, and at most one vertex for each. So the perimeters bound both counts.
 typedef struct {
     size_t rings, longest_perimeter;
 } Room;
@@ -106,9 +106,9 @@ void outlines_trace(Context *context, const Regions *regions, uint32_t spacing,
                     void (*visit)(void *state, const Outline *outline), void *state) {
     uint64_t mark = context_mark(context);
     Room room = room_for(regions);
-    Tracer tracer = {regions, spacing, .ring_count = regions->count};
+    OutlineTracer tracer = {regions, spacing, .ring_count = regions->count};
     tracer.is_walked = CONTEXT_NEW_ZEROED(context, uint8_t, regions->width * regions->height / 8 + 1);
-    tracer.rings = CONTEXT_NEW(context, Ring, room.rings);
+    tracer.rings = CONTEXT_NEW(context, RingStart, room.rings);
     Outline outline = {.points = CONTEXT_NEW(context, double, 2 * room.longest_perimeter),
                        .ring_sizes = CONTEXT_NEW(context, uint32_t, room.longest_perimeter / 4)};
     find_rings(context, &tracer);
@@ -126,6 +126,6 @@ void outlines_trace(Context *context, const Regions *regions, uint32_t spacing,
 
 size_t outlines_memory(const Regions *regions) {
     Room room = room_for(regions);
-    return regions->width * regions->height / 8 + 1 + room.rings * sizeof(Ring) +
+    return regions->width * regions->height / 8 + 1 + room.rings * sizeof(RingStart) +
            room.longest_perimeter * (2 * sizeof(double) + 1);
 }

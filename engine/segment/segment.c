@@ -11,10 +11,13 @@
 #include "engine/segment/segment.h"
 
 #include "engine/segment/store.h"
-#include "kernels/primitives.h"
+#include "kernels/runtime/primitives.h"
 
-#define RAMP_ROUNDS 20   // over which the threshold of `best` rises, so that cheap merges still come first
-#define MUTUAL_ROUNDS 48 // after which ranks break up the long chains of choices that a gradient makes
+#define FIXED_MEMORY ((size_t)1 << 20) // the primitives' scratch
+#define RAMP_ROUNDS 20 // over which the threshold of `best` rises, so that cheap merges still come first
+// After this many rounds, mates are picked by rank. A gradient makes long chains of choices with few mutual
+// ones.
+#define MUTUAL_ROUNDS 48
 
 typedef struct {
     Context *context;
@@ -47,6 +50,7 @@ static void start(Merger *merger, const Levels *levels) {
     args->regions = context_alloc(context, pixels, REGION_SIZE(bands));
     args->marks = CONTEXT_NEW(context, uint8_t, 2 * pixels);
     args->table = CONTEXT_NEW(context, uint32_t, table_size_for(2 * pixels));
+    args->remaining = args->table;
     args->groups = CONTEXT_NEW(context, FollowerGroup, merger->max_groups);
     args->group_regions = context_alloc(context, merger->max_groups, REGION_SIZE(bands));
     args->tally = CONTEXT_NEW_ZEROED(context, RoundTally, 1);
@@ -56,14 +60,16 @@ static void start(Merger *merger, const Levels *levels) {
     args->is_void = context_import(context, levels->is_void, pixels);
     segment_start(context, pixels, args);
     context_release(context, mark);
-    args->pair_count = primitive_compact(context, args->marks, 2 * pixels, args->table);
+    args->pair_count = primitive_compact(context, args->marks, 2 * pixels, args->remaining);
 }
 
-// The list only shrinks, so two buffers of its first two sizes serve every round.
+// The list of pairs only shrinks. So the buffers of the first two rounds are large enough for all later ones,
+// which use them in turn.
 static void swap_pairs(Merger *merger) {
     MergeArgs *args = &merger->args;
     RegionPair *spare = merger->spare_pairs;
-    args->old_pairs = merger->spare_pairs = args->pairs;
+    args->old_pairs = args->pairs;
+    merger->spare_pairs = args->pairs;
     args->pairs = spare ? spare : CONTEXT_NEW(merger->context, RegionPair, args->pair_count);
 }
 
@@ -84,7 +90,7 @@ static bool run_round(Merger *merger) {
     segment_release(context, count, args);
     context_fill(context, args->table, 0xff, args->table_size * sizeof *args->table);
     segment_contract(context, count, args);
-    args->pair_count = primitive_compact(context, args->marks, count, args->table);
+    args->pair_count = primitive_compact(context, args->marks, count, args->remaining);
     args->round++;
     return args->pair_count < count;
 }
@@ -138,15 +144,20 @@ void segment_image(Context *context, const SegmentPlan *plan, const Levels *leve
     segment_store(context, &merger.args, levels, result);
 }
 
-// The rounds take the most. Storing reuses what they free, apart from the result's own arrays.
+static size_t result_bytes_per_region(const Image *image) {
+    const size_t fixed = 40, per_band = 16, per_edge = 12, edges = 2;
+    return fixed + per_band * (size_t)image->bands + edges * per_edge;
+}
+
+// The rounds take the most, unless hardly anything merges and the result is still larger.
 size_t segment_work_memory(const Image *image) {
     size_t region = REGION_SIZE(image->bands), pair = 2 * sizeof(RegionPair) + 2 * sizeof(uint32_t) + 1;
     size_t pixel = sizeof(RegionNode) + region + 2 * pair + (sizeof(FollowerGroup) + region) / 3 + 1;
-    return image_pixels(image) * pixel + ((size_t)1 << 20);
+    return image_pixels(image) * (pixel + result_bytes_per_region(image) / 2) + FIXED_MEMORY;
 }
 
-// As if nothing merged.
-size_t segment_result_memory(const Image *image) {
-    size_t label = 4, region = 40 + 16 * (size_t)image->bands, edge = 12;
-    return image_pixels(image) * (label + region + 2 * edge) + ((size_t)1 << 20);
+// Even in a noisy image a region has scale² / 32 pixels or so.
+size_t segment_result_memory(const Image *image, double scale) {
+    double pixels = (double)image_pixels(image), regions = pixels / MAX(scale * scale / 32, 1);
+    return (size_t)(pixels * sizeof(int32_t) + regions * (double)result_bytes_per_region(image));
 }

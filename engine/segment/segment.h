@@ -24,6 +24,6 @@ typedef struct {
 // The result's arrays are those that regions.h reads.
 void segment_image(Context *context, const SegmentPlan *plan, const Levels *levels, Result *result);
 
-// Upper bounds from the header: what segment_image takes from the back end, and the size of its result.
+// Estimates from the header: what segment_image takes from the back end, and the size of its result.
 size_t segment_work_memory(const Image *image);
-size_t segment_result_memory(const Image *image);
+size_t segment_result_memory(const Image *image, double scale);

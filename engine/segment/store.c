@@ -1,6 +1,7 @@
 #include "engine/segment/store.h"
 
-#include "kernels/primitives.h"
+#include "engine/segment/samples.h"
+#include "kernels/runtime/primitives.h"
 #include "kernels/segment/label.h"
 
 // Returns how many regions there are.
@@ -39,52 +40,6 @@ static void list_edges(Context *context, LabelArgs *args, size_t count) {
     segment_list_edges(context, count, args);
 }
 
-typedef struct {
-    const Image *image;
-    const int32_t *labels;
-    const uint32_t *areas;
-    size_t count;
-    double *means, *deviations;
-    double *sums; // `count` for each band, apart so that threads share no cache line
-} Measuring;
-
-// In reading order, so that the sums round alike on every machine.
-static void measure_band(void *state, size_t band, int thread) {
-    const Measuring *m = state;
-    size_t bands = (size_t)m->image->bands, pixels = image_pixels(m->image);
-    double *sums = m->sums + band * m->count;
-    memset(sums, 0, m->count * sizeof *sums);
-    for (size_t pixel = 0; pixel < pixels; pixel++)
-        if (m->labels[pixel] >= 0)
-            sums[m->labels[pixel]] += image_sample(m->image, pixel, (int)band);
-    for (size_t region = 0; region < m->count; region++) {
-        m->means[region * bands + band] = sums[region] / m->areas[region];
-        sums[region] = 0;
-    }
-    for (size_t pixel = 0; pixel < pixels; pixel++) {
-        if (m->labels[pixel] < 0)
-            continue;
-        size_t region = (size_t)m->labels[pixel];
-        double difference = image_sample(m->image, pixel, (int)band) - m->means[region * bands + band];
-        sums[region] += difference * difference;
-    }
-    for (size_t region = 0; region < m->count; region++)
-        m->deviations[region * bands + band] = sqrt(sums[region] / m->areas[region]);
-}
-
-// Rounded levels are good enough for costs, but the statistics are to be those of the user's own samples.
-static void measure_samples(Context *context, const Image *image, Result *result) {
-    Measuring measuring = {image,
-                           result_data(result, "labels"),
-                           result_data(result, "areas"),
-                           result_rows(result, "areas"),
-                           (double *)result_data(result, "means"),
-                           (double *)result_data(result, "stddevs"),
-                           NULL};
-    measuring.sums = CONTEXT_NEW_HOST(context, double, measuring.count *(size_t)image->bands);
-    context_parallel(context, (size_t)image->bands, measure_band, &measuring);
-}
-
 void segment_store(Context *context, const MergeArgs *merged, const Levels *levels, Result *result) {
     const Image *image = &levels->image;
     LabelArgs args = {.criterion = merged->criterion,
@@ -112,13 +67,13 @@ void segment_store(Context *context, const MergeArgs *merged, const Levels *leve
     result_take(result, context, "borders", ARRAY_U32, merged->pair_count, 0, args.borders);
     result_copy(result, context, "value_range", ARRAY_F64, 2, 0, levels->range);
     result_copy(result, context, "rounds", ARRAY_U32, 1, 0, &merged->round);
-    // A picture has a white; a measurement has none.
-    bool is_picture = image->type == SAMPLE_U8 || (image->type == SAMPLE_U16 && !image->is_tiff);
+    // A picture has a sample that means white. An image of measurements has none, which is stored as 0.
+    bool is_picture = image->type == SAMPLE_U8 || (image->type == SAMPLE_U16 && !image->is_data);
     uint32_t white = !is_picture ? 0 : image->type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX;
     result_copy(result, context, "white", ARRAY_U32, 1, 0, &white);
     georeference_store(&image->georeference, result, context);
     if (levels->is_rounded && context_ok(context))
-        measure_samples(context, image, result);
+        segment_measure_samples(context, image, result);
     if (count == 0)
         context_warn(context, "no_data",
                      "every pixel is transparent or has no data, so there are no regions");

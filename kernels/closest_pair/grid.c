@@ -14,14 +14,15 @@ KERNEL_FN Pair closer_pair(const Points *points, Pair one, Pair other) {
     return order < 0 || (order == 0 && one < other) ? one : other;
 }
 
-// No less than the true length, however the gap and its length were rounded; 0 only for no gap.
+// An upper bound on the true length of a gap, whatever rounding did to the computed one. It is 0 only for
+// equal points.
 KERNEL_FN double padded(double length) {
     if (length < UNDERFLOW_ERROR && length > 0)
         length += math_from_bits(2);
     return length * (1 + ROUNDING_ERROR);
 }
 
-// Rounding never takes a difference past a double that it was within.
+// This never rules out a pair wrongly. If a true difference is within `reach`, then so is the rounded one.
 KERNEL_FN bool within_box(Point3 gap, double reach) {
     return fabs(gap.x) <= reach && fabs(gap.y) <= reach && fabs(gap.z) <= reach;
 }
@@ -32,8 +33,8 @@ KERNEL_FN void offer_pair(const GridArgs *a, Point3 point, uint32_t other) {
         lower_u64(a->reach, math_to_bits(padded(point3_length(gap))));
 }
 
-// Cells are numbered in order. Far out, where doubles are more than a cell apart, each double is a cell,
-// so the numbers fit however small the cells are.
+// The number of a value's cell, which rises with the value. Far from zero, doubles are more than a cell
+// apart, and there each double counts as one cell. So the numbers fit 64 bits however small the cells are.
 KERNEL_FN int64_t cell_of(double value, double side) {
     double size = MIN(fabs(value), DBL_MAX), far = side * WHOLE_DOUBLES;
     int64_t cell = size < far ? (int64_t)(size / side)
@@ -76,7 +77,8 @@ KERNEL_FN Pair search_list(const GridArgs *a, uint32_t index, uint32_t first, do
     return best;
 }
 
-// A pair in one bucket is met by the one earlier in its list, and any other by the one with the lesser x.
+// Each pair is examined by one of its points. Within a bucket that is the one earlier in the list, and
+// otherwise it is the one with the lesser x.
 KERNEL(pair_search, GridArgs) {
     Point3 point = point_at(&a->points, i);
     double reach = math_from_bits(*a->reach), side = a->side, depth = a->points.dimensions == 3 ? reach : 0;
@@ -99,7 +101,8 @@ KERNEL(pair_search, GridArgs) {
         a->partners[i] = (uint32_t)best == i ? (uint32_t)(best >> 32) : (uint32_t)best;
 }
 
-// Here the buckets are an open table with a slot for each place, which holds the lowest index there.
+// When looking for equal points, the buckets serve as an open hash table. It has a slot for each distinct
+// place, which holds the lowest index of the points there.
 KERNEL_FN uint32_t *place_slot(const GridArgs *a, uint32_t index) {
     Point3 point = point_at(&a->points, index);
     for (uint32_t slot = hash_below(point_hash(point), a->bucket_count);;) {

@@ -3,13 +3,14 @@
 
 #include "kernels/points/points.h"
 
-// The lower index above the higher, so that pairs compare as ties are broken.
+// Two indices, with the lower in the high 32 bits. So comparing two pairs as numbers breaks a tie between
+// them.
 typedef uint64_t Pair;
 
 #define PAIR_NONE UINT64_MAX
 
 enum {
-    PAIR_GROUP = 8, // that one thread picks the best of
+    PAIR_GROUP = 8, // pairs from which one thread picks the closest
 };
 
 typedef struct {
@@ -26,8 +27,10 @@ typedef struct {
 
 typedef struct {
     Points points;
-    const uint32_t *firsts, *partners; // the pairs of the first heat
-    const Pair *pairs;                 // those of a later one
+    // The closest pair is found by a knockout, in heats. The first heat's pairs are each of `firsts` with its
+    // partner.
+    const uint32_t *firsts, *partners;
+    const Pair *pairs; // the pairs of a later heat; NULL in the first
     uint32_t count;
     Pair *winners;
 } HeatArgs;

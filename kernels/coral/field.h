@@ -1,13 +1,14 @@
 // The nearness field: how far a site is from the colony, at the precision that a walker there needs.
 //
-// Level L divides the lattice into cells 2^L sites wide, and keeps a byte for each cell within four
-// cells of the colony. The byte is a thermometer: the more of its low bits are set, the nearer the
-// colony is. Growth only ever sets bits, so the field is a function of the set of particles alone,
-// whatever the order of writes. Cells are grouped in bricks of 4x4x4, which live in one hash table:
-// memory follows the colony, not its bounding cube.
+// Level L divides the lattice into cells that are 2^L sites wide, and keeps a byte for each cell within four
+// cells of the colony. The nearer the colony is, the more of the byte's low bits are set. Growth only ever
+// sets bits, so the field depends on the set of particles alone, and not on the order of writes.
+//
+// Cells are grouped in bricks of 4x4x4, which live in one hash table. So memory follows the size of the
+// colony, and not of its bounding cube.
 #pragma once
 
-#include "kernels/math.h"
+#include "kernels/math/math.h"
 
 enum {
     FIELD_LEVELS = 15,
@@ -21,8 +22,9 @@ enum {
 // Nearness is the number of bits set in a cell's byte.
 enum {
     NEAR_NOTHING = 0,
-    NEAR_STEP = 6,     // at level 0, too near to jump
-    NEAR_TOUCHING = 7, // at level 0, a face neighbour of a particle; above, no room to move
+    NEAR_FINER_LEVEL = 5, // so near that the next finer level sees the colony too
+    NEAR_STEP = 6,        // at level 0, too near to jump
+    NEAR_TOUCHING = 7,    // at level 0, a face neighbour of a particle; above, no room to move
     NEAR_OCCUPIED = 8,
 };
 
@@ -34,10 +36,10 @@ typedef struct {
     uint64_t *keys;  // 0 in a free slot
     uint64_t *cells; // BRICK_WORDS for each slot
     int slot_bits;
-    // What an occupied cell sets in the bricks around it: for level 0 and for the others, by the
-    // cell's place in its brick.
+    // The bits that an occupied cell sets in the bricks around it. There is a stencil for each place in a
+    // brick: one set for level 0, and one for all other levels.
     const uint64_t *stencils;
-} Field;
+} NearnessField;
 
 // How far a walker can jump without passing a site that touches the colony, in sixteenths of a cell.
 KERNEL_FN int field_clearance(unsigned nearness) {
@@ -75,13 +77,13 @@ KERNEL_FN int field_place_in_brick(Site cell) {
     return (cell.z & 3) << 4 | (cell.y & 3) << 2 | (cell.x & 3);
 }
 
-KERNEL_FN int field_nearness(const Field *field, Site site, int level) {
+KERNEL_FN int field_nearness(const NearnessField *field, Site site, int level) {
     Site cell = site_shifted(site, level), brick = site_shifted(cell, 2);
     const uint8_t *bytes = (const uint8_t *)field->cells + field_place_in_brick(cell);
     uint64_t key = field_key(brick, level);
     uint32_t slot = site_hash(brick, level) >> (32 - field->slot_bits);
     for (int probe = 0; probe < FIELD_MAX_PROBES; probe++) {
-        // The byte is asked for along with the key, so that a walker waits for memory only once.
+        // The byte is loaded before the key is compared, so that a walker waits for memory only once.
         uint64_t found = field->keys[slot];
         uint32_t byte = bytes[(size_t)slot * 64];
         if (found == key || found == 0)
@@ -92,7 +94,7 @@ KERNEL_FN int field_nearness(const Field *field, Site site, int level) {
 }
 
 // The brick's cells, or NULL if the table is too crowded. `brick_count` counts the slots taken.
-KERNEL_FN uint64_t *field_claim(const Field *field, Site brick, int level, uint32_t *brick_count) {
+KERNEL_FN uint64_t *field_claim(const NearnessField *field, Site brick, int level, uint32_t *brick_count) {
     uint64_t key = field_key(brick, level);
     uint32_t slot = site_hash(brick, level) >> (32 - field->slot_bits);
     for (int probe = 0; probe < FIELD_MAX_PROBES; probe++) {

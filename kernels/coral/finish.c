@@ -1,6 +1,9 @@
 #include "kernels/coral/finish.h"
 
-// One to one, and scrambled so that the round that is cut short favours no side of the colony.
+#include "kernels/math/morton.h"
+
+// A different key for every site, in a scrambled order. Only the first particles of the last round are kept,
+// and this way they favour no side of the colony.
 KERNEL_FN uint64_t scrambled_site(Site site) {
     const uint64_t mask = (1ULL << SITE_KEY_BITS) - 1;
     uint64_t bits = (uint64_t)(uint16_t)site.x << 32 | (uint64_t)(uint16_t)site.y << 16 | (uint16_t)site.z;
@@ -42,20 +45,11 @@ KERNEL_HEAVY(coral_sum_sites, FinishArgs) {
     atomic_add_u64(&a->measures->squares, squares);
 }
 
-// Puts two zeros after each of 16 bits.
-KERNEL_FN uint64_t spread_bits(uint64_t bits) {
-    bits = (bits | bits << 16) & 0x0000ff0000ffULL;
-    bits = (bits | bits << 8) & 0x00f00f00f00fULL;
-    bits = (bits | bits << 4) & 0x0c30c30c30c3ULL;
-    return (bits | bits << 2) & 0x249249249249ULL;
-}
-
 // In Morton order the particles of any box of any size are consecutive.
 KERNEL(coral_key_by_box, FinishArgs) {
     const int32_t *low = a->measures->low;
     Site site = a->sites[i];
-    a->keys[i] =
-        spread_bits(site.x - low[0]) | spread_bits(site.y - low[1]) << 1 | spread_bits(site.z - low[2]) << 2;
+    a->keys[i] = morton_key(site.x - low[0], site.y - low[1], site.z - low[2]);
 }
 
 KERNEL_HEAVY(coral_count_boxes, FinishArgs) {

@@ -13,8 +13,9 @@ typedef struct {
     int32_t low[3], high[3];
     uint64_t sums[3], squares; // of coordinates made positive by adding CORAL_REACH
     uint32_t
-        new_boxes[BOX_LEVELS]; // particles whose largest box not shared with the one before has side 2^level
-} Measures;
+        // Taking the particles in Morton order: how many begin a new box of side 2^level, but no larger one.
+        new_boxes[BOX_LEVELS];
+} CoralMeasures;
 
 typedef struct {
     const Site *grown; // as the threads listed them
@@ -23,14 +24,15 @@ typedef struct {
     uint32_t *order;
     Site *sites; // in order of attachment
     uint32_t count, seed_count;
-    Measures *measures;
+    CoralMeasures *measures;
 } FinishArgs;
 
-// Sorting by these two keys in turn leaves the seeds first, then each round's particles, shuffled.
+// Sorting by the first key and then by the second puts the seeds first, and after them the particles of each
+// round, shuffled.
 KERNEL_DECLARE(coral_key_by_site, FinishArgs);
 KERNEL_DECLARE(coral_key_by_birth, FinishArgs);
 KERNEL_DECLARE(coral_place_in_order, FinishArgs);
 
 KERNEL_DECLARE(coral_sum_sites, FinishArgs); // by runs
 KERNEL_DECLARE(coral_key_by_box, FinishArgs);
-KERNEL_DECLARE(coral_count_boxes, FinishArgs); // by runs, once those keys are sorted
+KERNEL_DECLARE(coral_count_boxes, FinishArgs); // for each run, once those keys are sorted

@@ -1,23 +1,26 @@
 // Diffusion-limited aggregation (Witten and Sander 1981) with many walkers at once.
 //
-// A round has two steps. Every walker makes some moves against the frozen colony, and one that
-// sticks claims its site and lists the cells that it would be the first to occupy. Then the winners'
-// cells are stamped into the field. A loser finds its site taken, backs off and walks on; dropping it
-// would starve the tips, where most contests are. Particles are listed in whatever order threads
-// arrive, and are put in order afterwards by round and site, so no race reaches the result.
+// A round has two steps. First every walker makes some moves, while the colony stays as it is. A walker that
+// sticks claims its site, and lists the cells that it would be the first to occupy. Then the winners' cells
+// are stamped into the field.
 //
-// Beside the colony a move is one lattice step. In the open, a walk first leaves a ball at a uniform
-// point of its surface, so the walker crosses the whole empty ball around it in one jump.
+// A loser finds its site taken, backs off and walks on. Dropping it would starve the colony's tips, where
+// most contests are. Particles are listed in whatever order threads arrive, and are sorted afterwards by
+// round and site, so no race reaches the result.
+//
+// Next to the colony a move is one lattice step. In open water a walker jumps instead, to a random point on
+// the largest empty sphere around it. That is exact, because a random walk is equally likely to leave a
+// sphere at any point.
 #include "kernels/coral/grow.h"
 
-#include "kernels/coral/habit.h"
-#include "kernels/random.h"
+#include "kernels/math/random.h"
 
 // A walker this many launch radii away has forgotten which side it left from.
 #define LOST_RADII 16
 #define FARTHEST_WALK (1 << 20) // keeps a brick's coordinates within its key
 
-// Level 0 measures from site to site; the others measure the gap between two cells.
+// The nearness that an occupied cell gives to the cell at an offset from it. Level 0 measures from site to
+// site, and the other levels measure the gap between the two cells.
 KERNEL_FN int nearness_at_offset(bool is_finest, int x, int y, int z) {
     const int site_limits[7] = {25, 20, 16, 12, 9, 6, 2}, gap_limits[7] = {16, 12, 9, 6, 4, 2, 1};
     const int offsets[3] = {x, y, z};
@@ -109,7 +112,8 @@ KERNEL_FN int32_t nearest_whole(float value) {
     return (int32_t)(value + copysignf(0.5F, value));
 }
 
-// The colony's image in the mirror is never nearer than the colony, so jumps stay safe.
+// A walker that would end below the floor is reflected. The jump is still safe, because the colony's mirror
+// image is never nearer to the walker than the colony itself.
 KERNEL_FN Site moved(const GrowArgs *a, Site site, Direction direction, float length) {
     site.x += nearest_whole(direction.x * length);
     site.y += nearest_whole(direction.y * length);
@@ -118,8 +122,8 @@ KERNEL_FN Site moved(const GrowArgs *a, Site site, Direction direction, float le
     return site;
 }
 
-// A walker from afar that arrives at all crosses any nearer sphere at a uniform point, so one from
-// beyond `enough` is launched there instead.
+// A walker from far away is equally likely to cross a nearer sphere at any point, if it gets there at all. So
+// there is no need to launch one from beyond `enough`.
 KERNEL_FN uint32_t launch_radius(const GrowArgs *a, uint32_t colony) {
     uint32_t enough = 3 * colony + 16;
     uint32_t upstream = a->drift_speed > 0 ? colony / 2 : 0; // a current needs room to act
@@ -143,8 +147,8 @@ KERNEL_FN void launch(const GrowArgs *a, Walker *walker, Group *group, uint64_t 
     walker->moves = 1;
 }
 
-// In a current a walk leaves a ball by von Mises and Fisher's law. This lean has its mean for short
-// jumps and its spread for long ones.
+// Tilts a jump's direction with the current. The true directions follow the von Mises-Fisher distribution.
+// This matches its mean for short jumps, and its spread for long ones.
 KERNEL_FN Direction lean_downstream(const GrowArgs *a, Direction direction, float length) {
     float lean = length / sqrtf(4 + 3 * a->drift_speed * length);
     direction.x += lean * a->drift[0];
@@ -183,7 +187,8 @@ KERNEL_FN uint64_t *claim_of(const GrowArgs *a, const Round *round, Site site) {
     return &a->claims[(uint64_t)site_hash(site, 0) * CORAL_CLAIMS(round->walkers) >> 32];
 }
 
-// The greatest bid wins: the lowest id, and any of this round over all of earlier rounds.
+// The greatest bid wins. Any bid of this round beats those of earlier rounds, and within a round the walker
+// with the lowest id wins.
 KERNEL_FN uint64_t bid_of(const Round *round, uint32_t walker) {
     return (uint64_t)round->number << 32 | ~walker;
 }
@@ -227,7 +232,7 @@ KERNEL_FN bool move_walker(const GrowArgs *a, Walker *walker, uint64_t bits) {
         walker->moves++;
     }
     // The finest level that can see the colony gives the longest jump.
-    level += (nearness == NEAR_NOTHING) - (nearness >= 5);
+    level += (nearness == NEAR_NOTHING) - (nearness >= NEAR_FINER_LEVEL);
     walker->level = (uint16_t)CLAMP(level, 0, FIELD_LEVELS - 1);
     return false;
 }
@@ -254,9 +259,11 @@ KERNEL_FN void walk(const GrowArgs *a, const Round *round, uint32_t id) {
         uint32_t radius = (uint32_t)sqrt((double)site_distance_squared(walker.at, group.centre)) + 1;
         if (radius == group.radius + 1)
             atomic_max_u32(&a->groups[walker.group].next_radius, radius);
+        // A walker further out has strayed to another group's colony. Sticking there would swell its own
+        // group's sphere, so it starts again.
         if (radius <= group.radius + 1)
             settle(a, round, id, walker.at);
-        else // it has strayed to another group's colony, and would swell its own group's sphere
+        else
             walker.moves = 0;
     }
     a->walkers[id] = walker;
@@ -276,10 +283,10 @@ KERNEL_FN void stamp_and_record(const GrowArgs *a, const Round *round, uint32_t 
 }
 
 TEAM_KERNEL(coral_grow_rounds, GrowArgs) {
-    Tally *tally = a->tally;
+    CoralTally *tally = a->tally;
     for (uint32_t number = tally->rounds; number < a->last_round; number++) {
         uint32_t particles = tally->particles;
-        if ((particles >= a->target) | tally->overflowed | (tally->bricks >> (a->field.slot_bits - 1)))
+        if ((particles >= a->target) | field_is_crowded(&a->field, tally))
             break;
         Round round = {number, CORAL_WALKERS(a->crowding, particles)};
         TEAM_FOR_SPREAD (id, round.walkers)
@@ -289,7 +296,7 @@ TEAM_KERNEL(coral_grow_rounds, GrowArgs) {
         uint32_t items = tally->stamps[number % 2] * STAMP_BRICKS;
         TEAM_FOR (item, items)
             stamp_and_record(a, &round, item);
-        // The last threads have the least else to do.
+        // This goes to the threads of highest rank, which have the least other work.
         for (uint32_t group = team.size - 1 - team.rank; group < a->group_count; group += team.size)
             a->groups[group].radius = a->groups[group].next_radius;
         if (team.rank == team.size - 1) {

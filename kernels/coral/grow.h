@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/coral/field.h"
+#include "kernels/coral/habit.h"
 
 enum {
     CORAL_REACH = 32767,     // no particle is farther from the origin along any axis
@@ -9,22 +10,6 @@ enum {
     CORAL_ROUND_MOVES = 16,
     CORAL_MAX_WALKERS = 1 << 18,
 };
-
-typedef enum {
-    CORAL_CLASSIC,
-    CORAL_BRANCHING,
-    CORAL_TABLE,
-    CORAL_FAN,
-    CORAL_MASSIVE,
-    CORAL_COLUMN,
-} CoralForm;
-
-// The room that a form may grow in, around each seed. See habit.h.
-typedef struct {
-    CoralForm form;
-    uint32_t noise_seed;
-    float height, radius, thickness; // in sites; each form gives them its own meaning
-} Habit;
 
 typedef struct {
     Site at;
@@ -38,10 +23,11 @@ typedef struct {
 typedef struct {
     Site centre;
     uint32_t radius;
-    uint32_t next_radius; // gathers a round's growth while `radius` is being read
+    // the radius after this round; `radius` itself must not change while walkers read it
+    uint32_t next_radius;
 } Group;
 
-// A cell that becomes occupied if the walker wins its site.
+// A cell of the field that becomes occupied if the walker wins its site.
 typedef struct {
     Site site;
     uint32_t walker : 28, level : 4;
@@ -55,12 +41,17 @@ typedef struct {
     uint32_t particles, bricks, rounds;
     uint32_t overflowed; // the field lacks a brick, and must be built again before it is read
     uint32_t stamps[2];  // of even and odd rounds
-    uint64_t moves;      // that the walkers have been offered
-} Tally;
+    uint64_t moves;      // the most that all walkers could have made so far
+} CoralTally;
+
+// Whether the field is half full or has lost a brick. It must then be built again, larger.
+KERNEL_FN bool field_is_crowded(const NearnessField *field, const CoralTally *tally) {
+    return (tally->overflowed | tally->bricks >> (field->slot_bits - 1)) != 0;
+}
 
 typedef struct {
-    Field field;
-    Tally *tally;
+    NearnessField field;
+    CoralTally *tally;
     Walker *walkers;
     Stamp *stamps;    // FIELD_LEVELS for each walker
     uint64_t *claims; // CORAL_CLAIMS of them, by a hash of the site
@@ -77,15 +68,16 @@ typedef struct {
     uint32_t sticking; // out of 2^31
     uint32_t spawn_distance, spawn_radius, max_steps;
     Site low, high; // the sites that may be taken
-    int32_t mirror; // walkers bounce off the underside of this level
-    int32_t bed;    // walkers that sink below this level are lost
+    int32_t mirror; // the floor's y, if walkers bounce off it
+    int32_t bed;    // the floor's y, if walkers that sink below it are lost
     float drift[3], drift_speed;
     Habit habit;
 } GrowArgs;
 
-// Walkers that stick in one round cannot screen each other, so too many grow a denser thing than DLA.
-// A larger colony has relatively fewer tips to land on, hence the power of 3/4. The number depends on
-// the colony's size alone, so that a small colony is the start of a larger one.
+// How many walkers a round has. Walkers that stick in the same round cannot shield each other, so too many
+// would grow something denser than true DLA. A larger colony has relatively fewer tips to land on, which is
+// why the power is 3/4. The number depends on the colony's size alone, so that a small colony is the start of
+// a larger one.
 #define CORAL_WALKERS(crowding, particles)                                                                   \
     ((uint32_t)MIN(1 + (crowding)*sqrtf((float)(particles)*sqrtf((float)(particles))),                       \
                    (float)CORAL_MAX_WALKERS))
@@ -103,5 +95,5 @@ KERNEL_DECLARE(coral_make_directions, TableArgs); // CORAL_DIRECTIONS
 // Marks the first `count` of the sites in an empty field.
 KERNEL_DECLARE(coral_mark_sites, GrowArgs);
 
-// Runs rounds until the last, the target, or a field that is half full.
+// Runs rounds until `last_round`, or until the target is reached or the field is crowded.
 KERNEL_DECLARE(coral_grow_rounds, GrowArgs);

@@ -1,11 +1,32 @@
-// The shape of each form: which sites around a seed may be taken. Walkers pass through the rest.
+// The shape of each form: which sites around a seed a particle may take. Walkers pass through the other sites
+// without sticking.
 #pragma once
 
-#include "kernels/coral/grow.h"
-#include "kernels/noise.h"
+#include "kernels/coral/field.h"
+#include "kernels/math/noise.h"
 
-// Every test takes the site's place relative to the seed. A rim only slows what juts out of it, by
-// the random bits in `luck`, so that a loosely packed colony never runs out of room.
+typedef enum {
+    CORAL_CLASSIC,
+    CORAL_BRANCHING,
+    CORAL_TABLE,
+    CORAL_FAN,
+    CORAL_MASSIVE,
+    CORAL_COLUMN,
+} CoralForm;
+
+// The room that a form may grow in, around each seed.
+typedef struct {
+    CoralForm form;
+    uint32_t noise_seed;
+    // These are in sites.
+    float height;    // of a table's stalk, or of a fan's stem
+    float radius;    // of the bowl, plate, disc, dome or pillar
+    float thickness; // of a table's plate, or to each side of a fan's disc
+} Habit;
+
+// Every test takes the site's place relative to the seed. A site beyond a form's rim is not forbidden, only
+// unlikely: the random bits in `luck` allow it now and then. That way a loosely packed colony never runs out
+// of room.
 
 // A bowl, which lifts the limbs off the floor and bends them upward.
 KERNEL_FN bool habit_branching(const Habit *habit, float x, float y, float z) {

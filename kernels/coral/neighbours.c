@@ -1,17 +1,15 @@
 #include "kernels/coral/neighbours.h"
 
-KERNEL_FN uint32_t first_slot(const NeighbourArgs *a, Site site) {
-    return site_hash(site, 0) >> (32 - a->slot_bits);
-}
-
-KERNEL_FN uint32_t next_slot(const NeighbourArgs *a, uint32_t slot) {
-    return (slot + 1) & ((1U << a->slot_bits) - 1);
-}
-
-KERNEL(coral_index_sites, NeighbourArgs) {
-    uint32_t slot = first_slot(a, a->sites[i]);
-    while (atomic_cas_u32(&a->slots[slot], UINT32_MAX, i) != UINT32_MAX)
-        slot = next_slot(a, slot);
+KERNEL(coral_index_sites, SiteTable) {
+    for (uint32_t slot = site_table_first_slot(a, a->sites[i]);; slot = site_table_next_slot(a, slot)) {
+        uint32_t holder = atomic_cas_u32(&a->slots[slot], UINT32_MAX, i);
+        if (holder == UINT32_MAX)
+            return;
+        if (site_equal(a->sites[holder], a->sites[i])) {
+            atomic_min_u32(&a->slots[slot], i);
+            return;
+        }
+    }
 }
 
 // UINT32_MAX where there is none.
@@ -19,17 +17,15 @@ KERNEL_FN uint32_t particle_beyond(const NeighbourArgs *a, Site site, int face) 
     site.x += (face == 1) - (face == 0);
     site.y += (face == 3) - (face == 2);
     site.z += (face == 5) - (face == 4);
-    uint32_t slot = first_slot(a, site);
-    while (a->slots[slot] != UINT32_MAX && !site_equal(a->sites[a->slots[slot]], site))
-        slot = next_slot(a, slot);
-    return a->slots[slot];
+    return site_table_find(&a->table, site);
 }
 
-// The earliest neighbour, which is earlier than the particle: its walker touched one of an earlier round.
+// The parent is the earliest neighbour. It is always earlier than the particle, whose walker stuck to a
+// particle of an earlier round.
 KERNEL(coral_find_parents, NeighbourArgs) {
     uint32_t parent = UINT32_MAX;
     for (int face = 0; face < 6 && i >= a->seed_count; face++) {
-        uint32_t neighbour = particle_beyond(a, a->sites[i], face);
+        uint32_t neighbour = particle_beyond(a, a->table.sites[i], face);
         parent = MIN(parent, neighbour);
     }
     a->parents[i] = (int32_t)parent;
@@ -38,6 +34,6 @@ KERNEL(coral_find_parents, NeighbourArgs) {
 KERNEL(coral_find_open_faces, NeighbourArgs) {
     int open = 0;
     for (int face = 0; face < 6; face++)
-        open |= (particle_beyond(a, a->sites[i], face) == UINT32_MAX) << face;
+        open |= (particle_beyond(a, a->table.sites[i], face) == UINT32_MAX) << face;
     a->open_faces[i] = (uint8_t)open;
 }

@@ -22,7 +22,7 @@ KERNEL(chain_keys, ChainKeyArgs) {
     a->keys[i] = a->is_rough ? (uint64_t)(int64_t)CLAMP(step, 0.0, (double)UINT32_MAX) : ordered_key(x);
 }
 
-// The first of each run of equal rough keys sorts it by insertion.
+// Where several points have the same rough key, the thread of the first sorts them by their true x.
 KERNEL(chain_break_ties, ChainKeyArgs) {
     if (i > 0 && a->keys[i - 1] == a->keys[i])
         return;
@@ -64,7 +64,7 @@ KERNEL_WITH_GRAIN(chain_scan, ChainArgs, 1) {
 
 // A binary search that begins with short steps, because bridges are seldom long.
 typedef struct {
-    uint32_t low, high; // the first place that passes is from `low` to `high`
+    uint32_t low, high; // the first position that passes the test lies from `low` to `high`
     uint64_t step;
 } Search;
 

@@ -1,7 +1,8 @@
 // The lower and upper chains of points sorted by x: see engine/hull/polygon.c.
 //
-// A run of `width` points keeps its chain at the start of its own part of an array. Every array holds the
-// lower side and then the upper, and kernels take an index for each run of each side.
+// The points are cut into runs of `width`, and each run has a lower and an upper chain. An array holds the
+// lower chains of all runs and then the upper ones, each at the start of its run's part. The kernels take an
+// index for each chain.
 #pragma once
 
 #include "kernels/points/points.h"
@@ -13,7 +14,7 @@ typedef struct {
 
 enum {
     ROUGH_KEY_BITS = 32,
-    LONGEST_TIE = 64, // of rough keys, that one thread puts in order
+    LONGEST_TIE = 64, // the most equal rough keys that one thread will put in order
 };
 
 typedef struct {
@@ -23,7 +24,7 @@ typedef struct {
     double origin, density; // of the steps
     uint64_t *keys;
     Point2 *sorted;
-    uint32_t *ties_are_broken; // cleared if one is too long
+    uint32_t *ties_are_broken; // set to 0 if a tie is longer than LONGEST_TIE
 } ChainKeyArgs;
 
 typedef struct {
@@ -45,6 +46,6 @@ typedef struct {
 KERNEL_DECLARE(chain_keys, ChainKeyArgs);
 KERNEL_DECLARE(chain_break_ties, ChainKeyArgs);
 KERNEL_DECLARE(chain_scan, ChainArgs);
-KERNEL_DECLARE(chain_bridge, ChainArgs); // these two go by the runs after the merge
+KERNEL_DECLARE(chain_bridge, ChainArgs); // this and the next take an index for each merged chain
 KERNEL_DECLARE(chain_join, ChainArgs);
 KERNEL_DECLARE(chain_ring, RingArgs);

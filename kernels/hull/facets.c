@@ -1,5 +1,7 @@
 #include "kernels/hull/facets.h"
 
+#include "kernels/math/disjoint_sets.h"
+
 KERNEL_FN bool is_crease(const FacetArgs *a, uint32_t edge) {
     return a->creases[edge / 4] >> edge % 4 & 1;
 }
@@ -12,20 +14,8 @@ KERNEL_FN uint32_t number_of(const FacetArgs *a, uint32_t point) {
     return a->numbers[a->surface.lowest[point]];
 }
 
-// A parent always has a lower number than its child, so shortening a path is safe at any time.
-KERNEL_FN uint32_t facet_root(uint32_t *parents, uint32_t face) {
-    for (;;) {
-        uint32_t parent = shared_u32(&parents[face]);
-        if (parent == face)
-            return face;
-        uint32_t grandparent = shared_u32(&parents[parent]);
-        lower_u32(&parents[face], grandparent);
-        face = grandparent;
-    }
-}
-
 KERNEL(facet_find_live, FacetArgs) {
-    a->creases[i] = a->surface.faces[i].cone == 0;
+    a->is_live[i] = a->surface.faces[i].cone == 0;
 }
 
 KERNEL(facet_find_creases, FacetArgs) {
@@ -47,16 +37,9 @@ KERNEL(facet_find_creases, FacetArgs) {
 
 KERNEL(facet_join, FacetArgs) {
     uint32_t face = a->live[i];
-    for (uint32_t edge = 4 * face; edge < 4 * face + 3; edge++) {
-        uint32_t one = face, other = is_crease(a, edge) ? face : edge_twin(a->surface.faces, edge) / 4;
-        while (one != other) {
-            one = facet_root(a->parents, one);
-            other = facet_root(a->parents, other);
-            uint32_t high = MAX(one, other);
-            if (atomic_cas_u32(&a->parents[high], high, MIN(one, other)) == high)
-                break;
-        }
-    }
+    for (uint32_t edge = 4 * face; edge < 4 * face + 3; edge++)
+        if (!is_crease(a, edge))
+            sets_join(a->parents, face, edge_twin(a->surface.faces, edge) / 4);
 }
 
 KERNEL(facet_mark_vertices, FacetArgs) {
@@ -76,7 +59,7 @@ KERNEL(facet_find_hubs, FacetArgs) {
         if (is_extreme(a, corner))
             hub = MIN(hub, number_of(a, corner));
     }
-    lower_u32(&a->hubs[facet_root(a->parents, face)], hub);
+    lower_u32(&a->hubs[sets_root(a->parents, face)], hub);
 }
 
 // Follows a crease along its facet's rim to the next extreme vertex.
@@ -90,7 +73,7 @@ KERNEL_FN uint32_t crease_end(const FacetArgs *a, uint32_t edge) {
 
 // Each side of a facet that does not touch the hub makes a triangle with it. They are sorted afterwards.
 KERNEL(facet_fan, FacetArgs) {
-    uint32_t face = a->live[i], hub = a->hubs[facet_root(a->parents, face)];
+    uint32_t face = a->live[i], hub = a->hubs[sets_root(a->parents, face)];
     for (uint32_t edge = 4 * face; edge < 4 * face + 3; edge++) {
         uint32_t start = edge_start(a->surface.faces, edge);
         if (!is_crease(a, edge) || !is_extreme(a, start) || number_of(a, start) == hub)

@@ -1,4 +1,5 @@
-// Reads the one canonical mesh off a finished surface, whose triangles depend on how it grew.
+// Turns a finished surface into the hull's one canonical mesh. The surface's own triangles cannot be used,
+// because they depend on the order in which it grew.
 //
 // An edge is a crease if its two faces are not in one plane. A vertex is extreme if three creases meet at
 // it. Faces joined by other edges form a facet, which is cut afresh into a fan from its lowest extreme
@@ -8,14 +9,15 @@
 #include "kernels/hull/surface.h"
 
 typedef struct {
-    Surface surface;
+    HullSurface surface;
     const uint32_t *live; // the faces that were not replaced; kernels go over these unless they say otherwise
-    uint8_t *creases;     // for each face, a bit for each side; at first, whether it is live
+    uint8_t *is_live;     // for each face; once `live` is listed, `creases` takes over its room
+    uint8_t *creases;     // for each face, a bit for each side
     uint32_t *parents;    // for each face: a forest with a tree for each facet
     uint32_t *hubs;       // for each facet's root, the number of its lowest vertex
     uint32_t *degrees;    // for each point, its creases
-    uint32_t *numbers;    // for each point: whether it is in the result, then how many before it are
-    uint32_t *indices;    // the points that are
+    uint32_t *numbers;    // for each point, 1 if it is a vertex; after a scan, its number among the vertices
+    uint32_t *indices;    // the points that are vertices
     uint32_t *fan_size;   // triangles so far
     int number_bits;
     uint64_t *keys; // for each triangle, its first two corners
@@ -43,7 +45,8 @@ typedef struct {
 typedef struct {
     const uint32_t *indices;
     uint64_t *keys;
-    uint32_t *places; // before the sort each one's own, and after it the place of each number
+    // Starts as 0, 1, 2 and so on. After the sort it gives each vertex's place in the ring.
+    uint32_t *places;
     uint32_t *sorted, *numbers;
 } RankArgs;
 

@@ -7,18 +7,19 @@ enum {
     MEASURE_GROUP = 32, // terms that one thread sums
 };
 
-// Of a polygon, `extent` is the perimeter; of a solid, three quarters of the volume.
 typedef struct {
-    double area, extent;
-} Measures;
+    double area;
+    double perimeter;    // of a polygon
+    double volume_share; // of a solid: three quarters of its volume, as in tetrahedron_share
+} MeasureSums;
 
 typedef struct {
     Points vertices;
     const uint32_t *order; // a solid's triangles, or a polygon's ring; NULL if the vertices are in order
     bool is_solid;
-    const Measures *terms; // the sums of the last pass; NULL in the first
+    const MeasureSums *terms; // the sums of the last pass; NULL in the first
     uint32_t term_count;
-    Measures *out;
+    MeasureSums *out;
 } MeasureArgs;
 
 KERNEL_DECLARE(measure_sum, MeasureArgs); // over groups

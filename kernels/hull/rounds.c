@@ -17,7 +17,8 @@ KERNEL(curve_keys, CurveArgs) {
     a->places[i] = i;
 }
 
-// Negative if the point lies in what the known corners span, and otherwise a guide to how far out it is.
+// How much a point would add to the simplex. It is negative if the point lies on the line or in the plane of
+// the known corners.
 KERNEL_FN double simplex_gain(const SimplexArgs *a, Point3 point) {
     Point3 first = point_at(&a->points, a->corners[0]), second = point_at(&a->points, a->corners[1]);
     if (a->known < 2)
@@ -82,8 +83,8 @@ KERNEL_FN uint8_t *losses_of(const RoundArgs *a, uint32_t face) {
     return &a->losses[key_point(a->surface.faces[face].farthest)];
 }
 
-// The point that has lost most often goes first. By chance alone, one that sees many faces would wait until
-// the end, and walk over ever more of them in each round.
+// The point that has lost most often gets the best ticket. If tickets were only random, a point that sees
+// many faces would keep losing until the end, and would walk over ever more faces in each round.
 KERNEL_FN uint64_t round_ticket(const RoundArgs *a, uint32_t face) {
     return ticket_of(a->round * (MAX_LOSSES + 1) + *losses_of(a, face), face);
 }
@@ -115,7 +116,9 @@ KERNEL_HEAVY(round_build, RoundArgs) {
     if (cone.size > 0) {
         surface_build_cone(&a->surface, face, round_ticket(a, face), cone.first, cone.size);
     } else if (cone.first != POINT_NONE) {
-        *losses_of(a, face) += *losses_of(a, face) < MAX_LOSSES;
+        uint8_t *losses = losses_of(a, face);
+        if (*losses < MAX_LOSSES)
+            ++*losses;
         list_for_next_round(a, face);
     }
 }

@@ -22,16 +22,18 @@ typedef struct {
 } RoundCounts;
 
 typedef struct {
-    uint32_t first, size; // `size` is 0 for a face that lost
+    // The new faces of a winner. `size` is 0 for a face that lost, and `first` is POINT_NONE for one that had
+    // been replaced already.
+    uint32_t first, size;
 } Cone;
 
 typedef struct {
-    Surface surface;
+    HullSurface surface;
     uint32_t round;
     RoundCounts *counts;
     uint32_t *busy[2];       // faces that points wait on: this round's at `round % 2`, and the next's
     Cone *cones;             // for each of this round's
-    const uint32_t *outside; // points that were waiting when it was last made
+    const uint32_t *outside; // the points that were still outside at the last sweep
     uint32_t *homes;         // for each point, its face or POINT_NONE
     uint8_t *losses;         // for each point, the rounds that it has tried and lost
     uint8_t *keep;           // for each of `outside`
@@ -42,7 +44,7 @@ typedef struct {
     const uint32_t *indices;
     Point3 origin, density; // of a grid of 2^CURVE_BITS cells a side
     uint64_t *keys;
-    uint32_t *places; // each one's own
+    uint32_t *places; // starts as 0, 1, 2 and so on, to be sorted along with the keys
 } CurveArgs;
 
 KERNEL_DECLARE(curve_keys, CurveArgs);

@@ -1,6 +1,6 @@
 #include "kernels/hull/sieve.h"
 
-// However it rounds, a greater value never gets a lesser step, and that is all the sieve relies on.
+// The sieve needs only one thing of this: however it rounds, a greater value never gets a lesser step.
 KERNEL_FN uint32_t step_of(double value, double origin, double density, uint32_t steps) {
     double step = (value - origin) * density, last = steps - 1;
     step = step > 0 ? step : 0;

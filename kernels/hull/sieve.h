@@ -17,9 +17,11 @@ typedef struct {
     uint32_t stride;        // of the sample
     uint32_t columns, rows; // one row in the plane
     Point2 origin, density; // of the cells
-    uint64_t *extremes;     // for each cell, the sample's greatest ordered keys of -height and of height
-    const Span *inside;     // for each cell, heights that are surely within the hull
-    uint32_t *twins;        // by a hash of its place, the lowest index of a sampled point
+    // For each cell, the lowest and the highest height in the sample, as the ordered keys of -height and
+    // height.
+    uint64_t *extremes;
+    const Span *inside;  // for each cell, heights that are surely within the hull
+    uint32_t *twins;     // a hash table of the sampled points by place, which keeps the lowest index
     uint32_t *has_twins; // whether the sample has any point twice; if not, looking for them is not worth it
     uint8_t *keep;
 } SieveArgs;

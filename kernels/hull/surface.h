@@ -1,9 +1,12 @@
 // A convex surface of triangles, and the steps that add a point to it (Barber, Dobkin and Huhdanpaa 1996).
 //
-// Every point outside waits on one face that it sees. A face's farthest point claims all the faces that it
-// sees, and replaces them with a cone from their rim, the horizon. Many points can do so at once if their
-// claims neither overlap nor touch. Who wins a contested face changes the triangles on the way, but not the
-// solid at the end, and the result is read from that alone.
+// A point sees a face if it lies on the face's outer side. Every point outside the surface waits on one face
+// that it sees. The farthest point of a face claims all the faces that it sees, and replaces them with a cone
+// from their rim, the horizon.
+//
+// Many points can do so at once, if their claims neither overlap nor touch. Which of them wins a contested
+// face changes the triangles on the way. It does not change the solid at the end, and the result is read from
+// that alone.
 #pragma once
 
 #include "kernels/points/points.h"
@@ -19,18 +22,19 @@ enum {
 typedef struct {
     uint32_t corners[3]; // counter-clockwise from outside
     uint32_t twins[3];   // the same edges, as the neighbours have them
-    uint64_t claim;      // the greatest ticket laid on it, plus the side by which its owner came in
-    uint64_t farthest;   // the greatest key of a waiting point; 0 for none
-    uint32_t cone;       // once it is replaced, the first face that took its place; else 0
-    uint32_t waiting;    // the head of a list of its points, for the method that keeps them
+    uint64_t claim;    // the greatest ticket that has claimed it, plus the side through which that claim came
+    uint64_t farthest; // the greatest key of a waiting point; 0 for none
+    uint32_t cone;     // once it is replaced, the first face that took its place; else 0
+    uint32_t waiting;  // the head of a list of its points; used only when points are added in turn
 } Face;
 
 typedef struct {
     const Point3 *points;
-    uint32_t *lowest; // for each point that has been a vertex, the lowest of those at its place
+    // For each point that has been a vertex, the lowest index among the points at the same place.
+    uint32_t *lowest;
     Face *faces;
-    bool at_random; // whether any waiting point will do for the farthest
-} Surface;
+    bool at_random; // whether a face's next point is picked at random, and not as the farthest
+} HullSurface;
 
 KERNEL_FN uint32_t edge_next(uint32_t edge) {
     return edge % 4 == 2 ? edge - 2 : edge + 1;
@@ -44,7 +48,7 @@ KERNEL_FN uint32_t edge_start(const Face *faces, uint32_t edge) {
     return faces[edge / 4].corners[edge % 4];
 }
 
-KERNEL_FN double face_height(const Surface *surface, uint32_t face, Point3 point) {
+KERNEL_FN double face_height(const HullSurface *surface, uint32_t face, Point3 point) {
     const uint32_t *corners = surface->faces[face].corners;
     const Point3 *points = surface->points;
     return height_above(points[corners[0]], points[corners[1]], points[corners[2]], point);
@@ -61,7 +65,8 @@ KERNEL_FN uint32_t unshuffle(uint32_t value) {
     return (value ^ value >> 16) * 0x1d69e2a5U;
 }
 
-// Never 0. Ties go by a shuffle: taking sorted points in their order would be quadratic.
+// Orders points by height, and is never 0. Ties are broken by a shuffle of the index, because taking points
+// in sorted order would take quadratic time.
 KERNEL_FN uint64_t point_key(uint32_t point, double height) {
     return (math_to_bits(height) >> 32 | 1) << 32 | shuffle(point);
 }
@@ -70,7 +75,8 @@ KERNEL_FN uint32_t key_point(uint64_t key) {
     return unshuffle((uint32_t)key);
 }
 
-// A later round's tickets beat all earlier ones, so claims are never cleared.
+// A ticket is the priority of a claim. A later round's tickets beat all earlier ones, so old claims need no
+// clearing.
 KERNEL_FN uint64_t ticket_of(uint32_t round, uint32_t face) {
     return (uint64_t)round << 34 | (uint64_t)shuffle(face ^ shuffle(round)) << 2;
 }
@@ -79,8 +85,9 @@ KERNEL_FN uint64_t claim_ticket(uint64_t claim) {
     return claim & ~3ULL;
 }
 
-// Claims form a tree, since each records its way in. Walking round that tree passes every edge of the
-// claimed faces once, and those of the horizon in order, with no stack.
+// Each claim records the side through which it came, so the claimed faces form a tree. A walk round that tree
+// needs no stack. It passes every edge of the claimed faces once, and the edges of the horizon in order. This
+// is one step of that walk.
 KERNEL_FN uint32_t tour_next(const Face *faces, uint32_t edge, uint64_t ticket) {
     uint32_t twin = edge_twin(faces, edge);
     bool in_tree = faces[twin / 4].claim == ticket + twin % 4 || faces[edge / 4].claim == ticket + edge % 4;
@@ -94,7 +101,7 @@ KERNEL_FN bool lay_claim(Face *face, uint64_t claim, bool is_alone) {
 }
 
 // Claims the faces that the root's farthest point sees. Gives up on meeting a better ticket.
-KERNEL_FN bool surface_claim(const Surface *surface, uint32_t root, uint64_t ticket, bool is_alone) {
+KERNEL_FN bool surface_claim(const HullSurface *surface, uint32_t root, uint64_t ticket, bool is_alone) {
     Face *faces = surface->faces;
     Point3 apex = surface->points[key_point(faces[root].farthest)];
     if (!lay_claim(&faces[root], ticket + ROOT_ENTRY, is_alone))
@@ -130,7 +137,7 @@ KERNEL_FN uint32_t surface_horizon(const Face *faces, uint32_t root, uint64_t ti
 }
 
 // Makes the `size` faces from `first` on. Each has its horizon edge as side 0 and the apex as corner 2.
-KERNEL_FN void surface_build_cone(const Surface *surface, uint32_t root, uint64_t ticket, uint32_t first,
+KERNEL_FN void surface_build_cone(const HullSurface *surface, uint32_t root, uint64_t ticket, uint32_t first,
                                   uint32_t size) {
     Face *faces = surface->faces;
     uint32_t apex = key_point(faces[root].farthest), edge = 4 * root, made = first, last = first + size - 1;
@@ -159,21 +166,22 @@ typedef struct {
     double height;
 } Sighting;
 
-KERNEL_FN Sighting sight_face(const Surface *surface, uint32_t face, Point3 point) {
+KERNEL_FN Sighting sight_face(const HullSurface *surface, uint32_t face, Point3 point) {
     Sighting sighting = {face, face_height(surface, face, point)};
     return sighting;
 }
 
-KERNEL_FN Sighting sight_any(const Surface *surface, uint32_t first, uint32_t size, Point3 point) {
+KERNEL_FN Sighting sight_any(const HullSurface *surface, uint32_t first, uint32_t size, Point3 point) {
     Sighting sighting = {first, 0};
     for (uint32_t face = first; face < first + size && sighting.height <= 0; face++)
         sighting = sight_face(surface, face, point);
     return sighting;
 }
 
-// Seen from its apex a cone is a convex polygon, so the diagonals from one corner, `start`, lead to the
-// only face that the point can see. Returns false if the point is in a plane beside that corner.
-KERNEL_FN bool sight_by_halving(const Surface *surface, uint32_t first, uint32_t size, uint32_t start,
+// Finds by binary search the face of a cone that a point sees. Seen from its apex the cone is a convex
+// polygon, and the diagonals from the corner `start` lead to the only face that the point can see. Returns
+// false if the search cannot tell, because the point lies in the plane of a face beside that corner.
+KERNEL_FN bool sight_by_halving(const HullSurface *surface, uint32_t first, uint32_t size, uint32_t start,
                                 Point3 point, Sighting *sighting) {
     Sighting after = sight_face(surface, first + start, point);
     Sighting before = sight_face(surface, first + (start + size - 1) % size, point);
@@ -194,9 +202,9 @@ KERNEL_FN bool sight_by_halving(const Surface *surface, uint32_t first, uint32_t
     return true;
 }
 
-// Finds a new face for a point whose own was replaced by a cone. If it sees none, it is inside.
-// Points at one place always go the same way, so the apex meets all its twins here.
-KERNEL_FN Sighting surface_relocate(const Surface *surface, uint32_t first, uint32_t index) {
+// Finds a new face for a point whose own was replaced by a cone. A point that sees none is inside the hull.
+// Equal points always wait on the same faces, so this is where the apex meets all of its duplicates.
+KERNEL_FN Sighting surface_relocate(const HullSurface *surface, uint32_t first, uint32_t index) {
     const Face *cone = surface->faces + first;
     uint32_t apex = cone->corners[2], size = cone->twins[2] / 4 - first + 1;
     Point3 point = surface->points[index];
@@ -212,7 +220,7 @@ KERNEL_FN Sighting surface_relocate(const Surface *surface, uint32_t first, uint
 }
 
 // The same at the start, when the surface is a tetrahedron.
-KERNEL_FN Sighting surface_locate(const Surface *surface, uint32_t index) {
+KERNEL_FN Sighting surface_locate(const HullSurface *surface, uint32_t index) {
     Point3 point = surface->points[index];
     Sighting sighting = sight_any(surface, 0, 4, point);
     for (uint32_t face = 0; face < 4 && sighting.height <= 0; face++) {
@@ -223,6 +231,6 @@ KERNEL_FN Sighting surface_locate(const Surface *surface, uint32_t index) {
     return sighting;
 }
 
-KERNEL_FN uint64_t sighting_key(const Surface *surface, Sighting sighting, uint32_t index) {
+KERNEL_FN uint64_t sighting_key(const HullSurface *surface, Sighting sighting, uint32_t index) {
     return point_key(index, surface->at_random ? 0 : sighting.height);
 }

@@ -1,10 +1,11 @@
 // Exact sums of products of doubles, in integers, so that nothing can overflow, underflow or round.
 //
-// A product of three doubles is a 159-bit integer somewhere on a scale of 6,300 bits. A sum keeps that scale
-// as columns with room to spare, touches only those in use, and carries once at the end.
+// A product of three doubles is an integer of 159 bits, shifted to somewhere within a range of 6,300 bits. A
+// sum covers that whole range with columns of digits, each with room to spare. Adding touches only the
+// columns in use, and carries are done once, at the end.
 #pragma once
 
-#include "kernels/math.h"
+#include "kernels/math/math.h"
 
 #include <float.h>
 
@@ -73,8 +74,9 @@ KERNEL_FN void exact_add(ExactSum *sum, double a, double b, double c) {
         exact_add_term(sum, a, b, c);
 }
 
-// Carrying leaves digits of either sign and at most half a unit of the next, so the highest that is not 0
-// has the sign of the whole. The last column of a term is nearly empty, so no carry is left over.
+// After carrying, each digit is positive or negative and at most half a unit of the next. So the highest
+// digit that is not 0 has the sign of the whole sum. A term's last column is nearly empty, so no carry is
+// left over.
 KERNEL_RARE_FN Wide exact_total(ExactSum *sum) {
     const int32_t unit = 1 << EXACT_DIGIT_BITS;
     int32_t carry = 0;

@@ -17,7 +17,7 @@ KERNEL_FN Point3 draw_in_ball(uint64_t seed, int dimensions) {
     }
 }
 
-// Height on a sphere is uniform, as Archimedes knew.
+// On a sphere every height is equally likely (Archimedes' hat-box theorem).
 KERNEL_FN Point3 draw_on_sphere(uint64_t seed, int dimensions) {
     Point3 point = {0, 0, dimensions == 3 ? random_signed(seed, 1) : 0};
     double radius = sqrt((1 - point.z) * (1 + point.z));

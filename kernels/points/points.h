@@ -1,8 +1,9 @@
 // A set of points in the plane or in space, and the kernels that any job on one needs.
 #pragma once
 
+#include "kernels/math/random.h"
 #include "kernels/points/predicates.h"
-#include "kernels/random.h"
+#include "kernels/runtime/shared_words.h"
 
 #define POINTS_MAX 100000000
 #define POINT_NONE UINT32_MAX
@@ -37,7 +38,8 @@ KERNEL_FN void point_store(double *coordinates, int dimensions, uint32_t index, 
 }
 
 KERNEL_FN uint64_t hash_of_three(uint64_t x, uint64_t y, uint64_t z) {
-    // Whole doubles differ only in their high bits, which a product alone would not spread.
+    // Doubles that are whole numbers differ only in their high bits. Those are folded down first, since
+    // multiplying alone would not spread them.
     return random_mix((x ^ x >> 32) * 0x9e3779b97f4a7c15ULL + (y ^ y >> 32) * 0xc2b2ae3d27d4eb4fULL +
                       (z ^ z >> 32) * 0xd6e8feb86659fd93ULL);
 }
@@ -58,7 +60,7 @@ KERNEL_FN uint32_t point_sample(uint32_t run, uint32_t stride) {
     return run * stride + hash_below(random_mix(run), stride);
 }
 
-// Integers in the order of the doubles, with one zero.
+// Maps doubles to integers that sort in the same order. Both zeros get the same key.
 KERNEL_FN uint64_t ordered_key(double value) {
     uint64_t bits = math_to_bits(value + 0.0);
     return bits >> 63 ? ~bits : bits | 1ULL << 63;
@@ -66,31 +68,6 @@ KERNEL_FN uint64_t ordered_key(double value) {
 
 KERNEL_FN double ordered_value(uint64_t key) {
     return math_from_bits(key >> 63 ? key ^ 1ULL << 63 : ~key);
-}
-
-// Reads what other threads may be changing by atomics, past a GPU's private caches.
-KERNEL_FN uint64_t shared_u64(const uint64_t *value) {
-    return *(const volatile uint64_t *)value;
-}
-
-KERNEL_FN uint32_t shared_u32(const uint32_t *value) {
-    return *(const volatile uint32_t *)value;
-}
-
-// Atomic extremes for a target that very many threads aim at and few change.
-KERNEL_FN void raise_u64(uint64_t *target, uint64_t value) {
-    if (value > shared_u64(target))
-        atomic_max_u64(target, value);
-}
-
-KERNEL_FN void lower_u64(uint64_t *target, uint64_t value) {
-    if (value < shared_u64(target))
-        atomic_min_u64(target, value);
-}
-
-KERNEL_FN void lower_u32(uint32_t *target, uint32_t value) {
-    if (value < shared_u32(target))
-        atomic_min_u32(target, value);
 }
 
 typedef struct {
@@ -103,7 +80,7 @@ typedef struct {
 typedef struct {
     Points points;
     uint32_t stride;
-    uint64_t *keys; // for each axis the greatest ordered key of -value, then for each that of value
+    uint64_t *keys; // the box, as ordered keys: the greatest -x, -y and -z, and then the greatest x, y and z
 } BoundArgs;
 
 typedef struct {

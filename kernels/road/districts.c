@@ -1,38 +1,39 @@
 #include "kernels/road/districts.h"
 
+#include "kernels/road/lattice.h"
 #include "kernels/road/pattern.h"
 
 typedef struct {
     const Node *nodes;
     const uint32_t *ids;
     uint32_t size;
-} Outline;
+} CellOutline;
 
-KERNEL_FN Outline cell_outline(const DistrictArgs *a, uint32_t cell) {
+KERNEL_FN CellOutline cell_outline(const DistrictArgs *a, uint32_t cell) {
     const uint32_t *start = &a->faces.ring_starts[a->faces.starts[cell]];
-    Outline outline = {a->graph.nodes, a->faces.ring_nodes + start[0], start[1] - start[0]};
+    CellOutline outline = {a->graph.nodes, a->faces.ring_nodes + start[0], start[1] - start[0]};
     return outline;
 }
 
-KERNEL_FN Spot outline_at(Outline outline, uint32_t index) {
+KERNEL_FN Spot outline_at(CellOutline outline, uint32_t index) {
     return outline.nodes[outline.ids[index]].at;
 }
 
 // The corners of a convex hull, counter-clockwise, with the first again at the end.
 typedef struct {
     Spot *first, *last;
-} Hull;
+} CellHull;
 
-// Melkman's method: one walk round a simple ring, adding each corner that is outside the hull so far
-// at both ends of a list. `room` holds twice the ring's size.
-KERNEL_FN Hull hull_of(Outline outline, Spot *room) {
+// The convex hull of a simple ring, by Melkman's method. It walks once round the ring, and adds each corner
+// that lies outside the hull so far to both ends of a list. `room` has space for twice the ring's corners.
+KERNEL_FN CellHull hull_of(CellOutline outline, Spot *room) {
     Spot start = outline_at(outline, 0);
     uint32_t next = 2;
     while (spot_turn(start, outline_at(outline, next - 1), outline_at(outline, next)) == 0)
         next++;
     Spot second = outline_at(outline, next - 1), third = outline_at(outline, next);
     bool turns_left = spot_turn(start, second, third) > 0;
-    Hull hull = {room + outline.size - 2, room + outline.size + 1};
+    CellHull hull = {room + outline.size - 2, room + outline.size + 1};
     hull.first[0] = hull.first[3] = third;
     hull.first[1] = turns_left ? start : second;
     hull.first[2] = turns_left ? second : start;
@@ -51,8 +52,8 @@ KERNEL_FN Hull hull_of(Outline outline, Spot *room) {
     return hull;
 }
 
-// The sides of the rectangle round a hull that lies along `axis`.
-KERNEL_FN Vec enclosing_size(Hull hull, Vec axis) {
+// The sides of the smallest rectangle that holds the hull and lies along `axis`.
+KERNEL_FN Vec enclosing_size(CellHull hull, Vec axis) {
     Vec low = vec(0, 0), high = low;
     for (const Spot *corner = hull.first; corner < hull.last; corner++) {
         Vec local = vec_in_frame(spot_to(*hull.first, *corner), axis);
@@ -62,8 +63,9 @@ KERNEL_FN Vec enclosing_size(Hull hull, Vec axis) {
     return vec_sub(high, low);
 }
 
-// The smallest rectangle lies along a side of the hull.
-KERNEL_FN double cell_axis(Hull hull) {
+// The direction of the longer side of the smallest rectangle that holds the hull, in degrees. That rectangle
+// always lies along one of the hull's sides.
+KERNEL_FN double cell_axis(CellHull hull) {
     Vec best = vec(1, 0);
     float least = INFINITY;
     for (const Spot *corner = hull.first; corner < hull.last; corner++) {
@@ -79,7 +81,7 @@ KERNEL_FN double cell_axis(Hull hull) {
 }
 
 KERNEL_HEAVY(road_measure_cells, DistrictArgs) {
-    Outline outline = cell_outline(a, i);
+    CellOutline outline = cell_outline(a, i);
     Spot origin = outline_at(outline, 0);
     double area = 0, x = 0, y = 0;
     for (uint32_t corner = 2; corner < outline.size; corner++) {
@@ -89,14 +91,14 @@ KERNEL_HEAVY(road_measure_cells, DistrictArgs) {
         x += triangle * (origin.x + from.x + to.x);
         y += triangle * (origin.y + from.y + to.y);
     }
-    Hull hull = hull_of(outline, a->hull_room + 2 * (outline.ids - a->faces.ring_nodes));
+    CellHull hull = hull_of(outline, a->hull_room + 2 * (outline.ids - a->faces.ring_nodes));
     Cell cell = {area * FACE_AREA_UNIT, x / area / 300, y / area / 300, cell_axis(hull)};
     a->cells[i] = cell;
     a->outline_starts[i] = outline.size;
 }
 
 KERNEL_HEAVY(road_outline_cells, DistrictArgs) {
-    Outline outline = cell_outline(a, i);
+    CellOutline outline = cell_outline(a, i);
     double *out = a->outlines + 2 * (size_t)a->outline_starts[i];
     for (uint32_t corner = 0; corner < outline.size; corner++) {
         *out++ = outline_at(outline, corner).x / 100.0;
@@ -122,7 +124,8 @@ KERNEL_FN Vec district_block(const Rules *rules, uint64_t zone, Pattern pattern,
                MAX(rules->street_length * scale / stretch, shortest));
 }
 
-// A cell of ordinary size is one district. Open land and very large cells are cut into squares.
+// The district beside a half-edge. Within a cell of ordinary size all districts are alike. Open land and very
+// large cells are cut into squares, which each have their own.
 KERNEL_FN District district_beside(const DistrictArgs *a, uint32_t half, Vec point) {
     const Rules *rules = &a->rules;
     uint32_t face = a->faces.face_of[half];
@@ -143,7 +146,8 @@ KERNEL_FN District district_beside(const DistrictArgs *a, uint32_t half, Vec poi
     if (pattern_mix(&a->ground, point, district.pattern).radial > 0.5F) {
         district.axis = zone_axis(rules, &a->ground, zone_at(rules, spot_metres(district.centre)));
     } else if (in_cell && rules->pattern != PATTERN_RASTER) {
-        // A cell that lies nearly along its zone's axis takes that, to line up with its neighbours.
+        // Streets follow their cell's own axis. But if that is nearly the zone's axis they take the zone's,
+        // and so line up with those of the cells around.
         Vec own = vec_of_angle(a->cells[face].axis * MATH_DEGREE);
         if (vec_dot(vec_nearest_arm(district.axis, own), own) < 0.985F)
             district.axis = own;
@@ -186,15 +190,15 @@ KERNEL_HEAVY(road_sow_streets, DistrictArgs) {
     memset(&seed, 0, sizeof seed);
     seed.key = random_hash(a->rules.seed + 9, i);
     seed.node = ROAD_NONE;
-    seed.home = i;
+    seed.district = i;
     seed_place(a, &a->districts[i], middle, inward, &seed);
-    seed.since_branch = vec_dot(spot_to(middle, seed.at), inward) / -vec_dot(seed.heading, inward);
+    seed.to_highway = vec_dot(spot_to(middle, seed.at), inward) / -vec_dot(seed.heading, inward);
     float needs = STREET_LEAST_DENSITY * (1 + 3 * tip_chance(&seed, CHANCE_FADE));
-    Vec meets = vec_step(spot_to(start, seed.at), seed.heading, seed.since_branch),
-        span = spot_to(start, end);
+    Vec meets = vec_step(spot_to(start, seed.at), seed.heading, seed.to_highway);
+    Vec span = spot_to(start, end);
     bool meets_edge = vec_dot(meets, span) >= 0 && vec_dot(meets, span) <= vec_dot(span, span);
-    if (meets_edge && seed.since_branch > a->rules.min_length &&
-        seed.since_branch < 4 * a->districts[i].block.x && ground_contains(&a->ground, seed.at) &&
+    bool is_in_reach = seed.to_highway > a->rules.min_length && seed.to_highway < 4 * a->districts[i].block.x;
+    if (meets_edge && is_in_reach && ground_contains(&a->ground, seed.at) &&
         ground_density(&a->ground, spot_metres(seed.at)) > needs)
         a->seeds[atomic_take_u32(a->seed_count, 1)] = seed;
 }

@@ -1,8 +1,11 @@
-// From highways to streets: each cell's shape, and the districts and seeds along its sides.
+// The step from highways to streets. It measures each cell between the highways, and puts districts and the
+// seeds of streets along its sides.
 #pragma once
 
 #include "kernels/road/faces.h"
-#include "kernels/road/growth.h"
+#include "kernels/road/ground.h"
+#include "kernels/road/rules.h"
+#include "kernels/road/tip.h"
 
 // A row of the result's `cells`.
 typedef struct {
@@ -27,7 +30,8 @@ typedef struct {
     uint32_t *seed_count;
 } DistrictArgs;
 
-KERNEL_DECLARE(road_measure_cells, DistrictArgs);   // for each cell; leaves its size in `outline_starts`
+// For each cell. Leaves the number of its corners in `outline_starts`, for a scan.
+KERNEL_DECLARE(road_measure_cells, DistrictArgs);
 KERNEL_DECLARE(road_outline_cells, DistrictArgs);   // for each cell
 KERNEL_DECLARE(road_find_cell_towns, DistrictArgs); // for each half-edge, like the next
 KERNEL_DECLARE(road_sow_streets, DistrictArgs);

@@ -1,5 +1,7 @@
 #include "kernels/road/faces.h"
 
+#define SIGHTING_STEPS 64 // to a centimetre
+
 KERNEL(road_count_fans, FaceArgs) {
     atomic_add_u32(&a->fan_starts[half_tail(a->graph.edges, i)], 1);
 }
@@ -9,7 +11,8 @@ KERNEL(road_fill_fans, FaceArgs) {
     a->fans[a->fan_starts[node] + atomic_add_u32(&a->fan_filled[node], 1)] = i;
 }
 
-// Rises from 0 to 4 with the clockwise angle from one direction to another.
+// A cheap stand-in for the clockwise angle from one direction to another. It rises from 0 to 4 over a full
+// turn.
 KERNEL_FN float clockwise_turn(Vec from, Vec to) {
     Vec local = vec_in_frame(to, from);
     float share = local.x / (fabsf(local.x) + fabsf(local.y));
@@ -28,8 +31,8 @@ KERNEL_FN bool may_go_on(const FaceArgs *a, uint32_t half, uint32_t out, bool in
     return out != (half ^ 1) && (!in_ring || (a->cycle[out] == a->cycle[half] && !is_filament(a, out)));
 }
 
-// The way on from a half-edge: the sharpest left turn, or in a ring the sharpest right turn that stays
-// on the cycle. At a dead end it is the way back.
+// The half-edge that follows another. In a cycle it is the sharpest turn to the left. In a ring it is the
+// sharpest turn to the right that stays on the same cycle. At a dead end it is the way back.
 KERNEL_FN uint32_t way_on(const FaceArgs *a, uint32_t half, bool in_ring) {
     uint32_t back = half ^ 1, node = half_tail(a->graph.edges, back), best = back;
     uint32_t first = a->fan_starts[node], end = a->fan_starts[node + 1], choices = 0;
@@ -58,7 +61,7 @@ KERNEL(road_link_cycles, FaceArgs) {
 }
 
 KERNEL(road_walk_links, FaceArgs) {
-    Stretch stretch = {a->links[i], i, 0};
+    CycleStretch stretch = {a->links[i], i, 0};
     for (uint32_t steps = 1; steps < FIRST_STRETCH && stretch.beyond != i; steps++) {
         stretch.steps = stretch.beyond < stretch.least ? steps : stretch.steps;
         stretch.least = MIN(stretch.least, stretch.beyond);
@@ -70,7 +73,7 @@ KERNEL(road_walk_links, FaceArgs) {
 
 KERNEL(road_double_stretches, FaceArgs) {
     uint32_t half = a->unfinished[i];
-    Stretch own = a->stretches[half], ahead = a->stretches[own.beyond];
+    CycleStretch own = a->stretches[half], ahead = a->stretches[own.beyond];
     own.beyond = ahead.beyond;
     if (ahead.least < own.least) {
         own.least = ahead.least;
@@ -111,7 +114,8 @@ KERNEL(road_choose_components, FaceArgs) {
     a->chosen[i] = a->cycle[i] == i && a->cycle_faces[i] == ROAD_NONE;
 }
 
-// The least half-edge of a cycle belongs to an edge that starts at its southernmost node.
+// A component's foot is its southernmost node. Edges are sorted by place, so that is where the edge of its
+// cycle's least half-edge starts.
 KERNEL_FN Spot component_foot(const FaceArgs *a, uint32_t component) {
     return a->graph.edges[a->components[component] / 2].a;
 }
@@ -128,7 +132,8 @@ KERNEL_FN uint32_t first_component_above(const FaceArgs *a, int32_t y) {
     return low;
 }
 
-// A component's ray goes west from half a centimetre below its foot, and so meets no node.
+// Each component casts a ray westward, and each edge offers itself to the rays that cross it. A ray starts
+// half a centimetre south of the component's foot, so it can never pass through a node.
 KERNEL(road_cast_rays, FaceArgs) {
     Spot low = a->graph.edges[i].a, high = a->graph.edges[i].b;
     for (uint32_t component = first_component_above(a, low.y); component < a->component_count; component++) {
@@ -136,8 +141,11 @@ KERNEL(road_cast_rays, FaceArgs) {
         if (foot.y > high.y)
             break;
         double x = math_mix(low.x, high.x, (foot.y - 0.5 - low.y) / (high.y - low.y));
-        if (x < foot.x)
-            atomic_min_u64(&a->sightings[component], (uint64_t)((foot.x - x) * 64) << 32 | (2 * i + 1));
+        if (x >= foot.x)
+            continue;
+        uint64_t distance = (uint64_t)((foot.x - x) * SIGHTING_STEPS);
+        uint32_t southward_half = 2 * i + 1; // its face lies to the east, toward the component
+        atomic_min_u64(&a->sightings[component], distance << 32 | southward_half);
     }
 }
 
@@ -148,7 +156,8 @@ KERNEL_FN uint32_t component_of_cycle(const FaceArgs *a, uint32_t cycle) {
     return component;
 }
 
-// A ray that meets another component from outside shares its face. That one starts further south.
+// If a ray meets another component from outside, the two lie in the same face, so the search goes on with
+// that one's ray. It must end, since each such component reaches further south than the last.
 KERNEL_HEAVY(road_place_components, FaceArgs) {
     for (uint32_t component = i; a->sightings[component] != UINT64_MAX;) {
         uint32_t cycle = a->cycle[(uint32_t)a->sightings[component]];
@@ -169,7 +178,8 @@ KERNEL(road_choose_rings, FaceArgs) {
 }
 
 KERNEL(road_key_rings, FaceArgs) {
-    a->ring_keys[i] = (uint64_t)face_beside(a, a->rings[i]) << 1 | ((int64_t)a->ring_areas[a->rings[i]] < 0);
+    bool is_hole = (int64_t)a->ring_areas[a->rings[i]] < 0;
+    a->ring_keys[i] = (uint64_t)face_beside(a, a->rings[i]) << 1 | is_hole;
 }
 
 KERNEL(road_size_rings, FaceArgs) {
@@ -180,19 +190,19 @@ KERNEL(road_size_rings, FaceArgs) {
         a->face_starts[face] = i;
 }
 
-// From here on a ring's least half-edge keeps the ring's number in `doubled`.
 KERNEL(road_place_rings, FaceArgs) {
-    a->doubled[a->rings[i]].least = i;
+    a->ring_numbers[a->rings[i]] = i;
 }
 
 KERNEL(road_list_rings, FaceArgs) {
-    Stretch own = a->stretches[i];
+    CycleStretch own = a->stretches[i];
     if (a->chosen[own.least]) {
-        uint32_t ring = a->doubled[own.least].least, start = a->ring_starts[ring];
+        uint32_t ring = a->ring_numbers[own.least], start = a->ring_starts[ring];
         uint32_t size = a->ring_starts[ring + 1] - start;
         bool is_hole = a->ring_keys[ring] % 2;
-        a->ring_nodes[start + (is_hole ? own.steps : (size - own.steps) % size)] =
-            half_tail(a->graph.edges, i);
+        // A hole was linked clockwise, and is listed the other way round.
+        uint32_t place = is_hole ? own.steps : (size - own.steps) % size;
+        a->ring_nodes[start + place] = half_tail(a->graph.edges, i);
     }
-    a->cycle[i] = face_beside(a, i);
+    a->face_of[i] = face_beside(a, i);
 }

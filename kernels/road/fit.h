@@ -1,17 +1,19 @@
 // Turns a tip's wish into a segment that the graph and the ground allow.
 //
-// The segment ends on the first road that it crosses or nearly reaches, at a node if one is near.
-// It is refused if it makes a sharp junction or comes within the clearance of any road that it does not
-// join. That clearance is far larger than float rounding, and than the shift of under a centimetre that
-// splitting gives an edge, so the graph stays planar without exact predicates.
+// The segment ends on the first road that it crosses or nearly reaches, and at a node if one is near. It is
+// refused if it makes a sharp junction, or comes within the clearance of a road that it does not join.
+//
+// Splitting an edge moves it by under a centimetre, and floats round by less still. The clearance is far
+// larger than both, so the graph stays planar without exact predicates.
 #pragma once
 
-#include "kernels/road/growth.h"
+#include "kernels/road/growth_state.h"
 
 #define FIT_MAX_NEARBY 48
-#define FIT_MAX_STREET_DEGREE 4      // a street joins no node that has so many roads already
-#define FIT_PARALLEL 0.82F           // the cosine of 35 degrees, the sharpest junction on gentle ground
-#define FIT_SHARPEST_ON_SLOPES 0.89F // of 27 degrees: on a hillside all roads lie near the contours
+#define FIT_MAX_STREET_DEGREE 4 // a street joins no node that has so many roads already
+#define FIT_PARALLEL 0.82F      // the cosine of 35 degrees, the sharpest junction on gentle ground
+// The cosine of 27 degrees. Junctions may be sharper on a hillside, where all roads lie near the contours.
+#define FIT_SHARPEST_ON_SLOPES 0.89F
 
 KERNEL_FN float fit_clearance(const Rules *rules) {
     return 0.5F * rules->min_length;
@@ -40,7 +42,8 @@ KERNEL_FN float fit_snap_radius(const Rules *rules, const Wish *wish) {
     return MAX(MIN(rules->snap_radius, 0.6F * wish->length), 1.02F * rules->min_length);
 }
 
-// Returns false if there are too many edges to hold, which is no place for one more.
+// Collects the edges near the wish. Returns false if there are too many to hold, since so crowded a place
+// needs no more roads.
 KERNEL_FN bool fit_gather(const GrowthArgs *a, const Tip *tip, const Wish *wish, Nearby *nearby) {
     float length = wish->length + wish->reach;
     float near = fit_snap_radius(&a->rules, wish) + fit_clearance(&a->rules) + 0.1F;
@@ -71,7 +74,8 @@ KERNEL_FN bool near_edge_is_square(const NearEdge *edge) {
     return fabsf(edge->ends[1].x - edge->ends[0].x) < 0.35F * fabsf(edge->ends[1].y - edge->ends[0].y);
 }
 
-// Two edges can be crossed at the same distance only at their common node, to which the segment snaps.
+// Finds the first edge that the wish crosses. The order of the edges cannot matter: two are crossed at the
+// same distance only at their common node, and the segment then snaps to that node.
 KERNEL_FN Landing fit_find_crossing(const Tip *tip, const Wish *wish, const Nearby *nearby) {
     Landing landing = {{wish->length + wish->reach, 0}, ROAD_NONE, -1};
     for (int i = 0; i < nearby->count; i++) {
@@ -89,8 +93,9 @@ KERNEL_FN Landing fit_find_crossing(const Tip *tip, const Wish *wish, const Near
     return landing;
 }
 
-// A junction or a dead end draws a road from the snap radius; a mere bend only when it is too near to
-// leave room for an edge. A node that the segment would graze on its way comes before either.
+// Moves the landing to a node, if one is near enough. A junction or a dead end attracts a road from as far as
+// the snap radius. A mere bend does so only if it is too near to leave room for an edge. A node that the
+// segment would graze on its way is preferred to both.
 KERNEL_FN void fit_snap(const GrowthArgs *a, const Tip *tip, const Wish *wish, const Nearby *nearby,
                         Landing *landing) {
     float radius = fit_snap_radius(&a->rules, wish), tight = 1.02F * a->rules.min_length, best = INFINITY;
@@ -163,7 +168,7 @@ KERNEL_FN bool fit_edge_allows(const Rules *rules, const Tip *tip, const Wish *w
     bool end_is_free = landing->node == ROAD_NONE && landing->crossed < 0;
     float room = MIN(0.7F * wish->spacing, 0.7F * wish->length);
     return !(end_is_free && segment_is_within(from, to, end, room)) &&
-           !(tip->node == ROAD_NONE && segment_is_within(from, to, start, room));
+           !(tip_is_seed(tip) && segment_is_within(from, to, start, room));
 }
 
 KERNEL_FN bool fit_graph_allows(const Rules *rules, const Tip *tip, const Wish *wish, const Nearby *nearby,
@@ -197,7 +202,7 @@ KERNEL_FN bool fit_ground_allows(const GrowthArgs *a, const Tip *tip, bool may_b
     const Raster *water = &ground->maps[MAP_WATER];
     Spot from = tip->at, to = proposal->end;
     proposal->z = ground_height(ground, to);
-    int32_t from_z = tip->node == ROAD_NONE ? ground_height(ground, from) : a->nodes[tip->node].z;
+    int32_t from_z = tip_is_seed(tip) ? ground_height(ground, from) : a->nodes[tip->node].z;
     if (!fit_can_climb(&a->rules, from, from_z, to, proposal->z) ||
         raster_touches(&ground->maps[MAP_BLOCKADES], from, to, ground->margin))
         return false;
@@ -222,7 +227,8 @@ KERNEL_FN bool fit_clip_to_world(const Ground *ground, Spot from, Wish *wish) {
     return true;
 }
 
-// Turns further and further to either side, then does so again at a shorter length.
+// Looks for a way round an obstacle. It tries ever larger turns to either side, and then the same turns with
+// a shorter segment.
 KERNEL_FN bool fit_avoid_obstacle(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     const Rules *rules = &a->rules;
 
@@ -248,7 +254,8 @@ KERNEL_FN bool fit_avoid_obstacle(const GrowthArgs *a, const Tip *tip, Wish *wis
     return false;
 }
 
-// Bends a wish that would meet a road at a slant toward the square.
+// If the wish would meet a road at a slant, turns it toward a right angle with that road. Returns whether it
+// did.
 KERNEL_FN bool fit_meet_squarely(const Tip *tip, const Nearby *nearby, const Landing *landing, Wish *wish) {
     if (landing->crossed < 0 || landing->node != ROAD_NONE || tip->flags & (TIP_BRANCH | TIP_CUL_DE_SAC))
         return false;
@@ -259,29 +266,31 @@ KERNEL_FN bool fit_meet_squarely(const Tip *tip, const Nearby *nearby, const Lan
     return true;
 }
 
-// Turns a wish that is too steep toward the contours, where roads must also lie closer together.
+// Turns a wish that is too steep toward the contours. Roads on a slope all follow those, so they are also
+// allowed to lie closer together.
 KERNEL_FN void fit_to_slope(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     Vec middle = vec_step(spot_metres(tip->at), wish->heading, 0.3F * wish->length);
     wish->is_on_slope = ground_is_steep(&a->ground, middle, a->rules.max_grade);
     if (!wish->is_on_slope || wish->is_bridge)
         return;
     Vec climbing = ground_climbing_heading(&a->ground, middle, wish->heading, a->rules.max_grade);
-    if (tip->node != ROAD_NONE)
+    if (!tip_is_seed(tip))
         wish->heading = vec_turn_toward(wish->heading, climbing, a->rules.obstacle_turn);
-    wish->spacing *= tip->flags & TIP_BRANCH || tip->node == ROAD_NONE ? 0.25F : 0.5F;
+    wish->spacing *= tip->flags & TIP_BRANCH || tip_is_seed(tip) ? 0.25F : 0.5F;
 }
 
-// The wish gets a second chance, turned away from whatever refused it.
+// Returns whether the tip can build anything. If the wish is refused, it is turned away from whatever refused
+// it and tried once more.
 KERNEL_FN bool fit_segment(const GrowthArgs *a, const Tip *tip, Wish wish, Proposal *proposal) {
     Nearby nearby;
     fit_to_slope(a, tip, &wish);
-    for (int chances = tip->node == ROAD_NONE ? 1 : 2; chances > 0; chances--) {
+    for (int chances = tip_is_seed(tip) ? 1 : 2; chances > 0; chances--) {
         proposal->leaves_world = fit_clip_to_world(&a->ground, tip->at, &wish);
         if (wish.length < a->rules.min_length || !fit_gather(a, tip, &wish, &nearby))
             return false;
         Landing landing = fit_find_crossing(tip, &wish, &nearby);
-        if (tip->node == ROAD_NONE && (landing.crossed < 0 || landing.end.x < tip->since_branch - 0.5F))
-            return false; // a seed must find its own highway first, or it may be in another cell
+        if (tip_is_seed(tip) && (landing.crossed < 0 || landing.end.x < tip->to_highway - 0.5F))
+            return false; // a seed that meets another road before its own highway may lie in another cell
         fit_snap(a, tip, &wish, &nearby, &landing);
         if (!fit_graph_allows(&a->rules, tip, &wish, &nearby, &landing)) {
             if (!fit_meet_squarely(tip, &nearby, &landing, &wish))

@@ -1,8 +1,9 @@
-// Places and directions. A place is whole centimetres, so that areas and orientations are exact.
-// Steering works in float metres measured from a place nearby, which keeps it precise in any world.
+// Places and directions. A place (a Spot) is in whole centimetres, so that areas and orientations are exact.
+// Steering works with vectors of float metres, measured from a place nearby, which keeps it precise in a
+// world of any size.
 #pragma once
 
-#include "kernels/math.h"
+#include "kernels/math/math.h"
 
 #define ROAD_NONE UINT32_MAX
 
@@ -58,7 +59,7 @@ KERNEL_FN Vec vec_left(Vec v) {
     return vec(-v.y, v.x);
 }
 
-// `v` or its opposite, whichever goes with `heading`.
+// `v` or its opposite, whichever is within a right angle of `heading`.
 KERNEL_FN Vec vec_facing(Vec v, Vec heading) {
     return vec_dot(v, heading) < 0 ? vec_scale(v, -1) : v;
 }
@@ -125,7 +126,8 @@ KERNEL_FN Spot spot_move(Spot from, Vec metres) {
     return spot(from.x + math_round(metres.x * 100.0), from.y + math_round(metres.y * 100.0));
 }
 
-// Good to a few centimetres in the largest world: enough to look up a map, not to build on.
+// A place as metres from the world's corner. In the largest world this is off by a few centimetres, which is
+// good enough for reading a map but not for building a road.
 KERNEL_FN Vec spot_metres(Spot place) {
     return spot_to(spot(0, 0), place);
 }
@@ -147,4 +149,25 @@ KERNEL_FN double spot_distance(Spot a, Spot b) {
 // Orders places from south to north, then from west to east.
 KERNEL_FN uint64_t spot_key(Spot place) {
     return (uint64_t)(uint32_t)place.y << 32 | (uint32_t)place.x;
+}
+
+// An upright rectangle, in centimetres or in the cells of a grid.
+typedef struct {
+    int32_t west, south, east, north; // all included
+} Box;
+
+KERNEL_FN Box box_around(Spot a, Spot b, float margin) {
+    int32_t extra = (int32_t)(margin * 100);
+    Box box = {MIN(a.x, b.x) - extra, MIN(a.y, b.y) - extra, MAX(a.x, b.x) + extra, MAX(a.y, b.y) + extra};
+    return box;
+}
+
+// The box round a corridor that runs from `from` to `to` metres along a heading.
+KERNEL_FN Box box_along(Spot origin, Vec heading, float from, float to, float aside) {
+    Box box =
+        box_around(spot_move(origin, vec_scale(heading, from)), spot_move(origin, vec_scale(heading, to)), 0);
+    int32_t across = (int32_t)(100 * aside * fabsf(heading.y)),
+            up = (int32_t)(100 * aside * fabsf(heading.x));
+    Box wide = {box.west - across, box.south - up, box.east + across, box.north + up};
+    return wide;
 }

@@ -13,11 +13,12 @@ KERNEL(road_plant_towns, GrowthArgs) {
     memset(&tip, 0, sizeof tip);
     tip.at = at;
     tip.heading = zone_axis(&a->rules, &a->ground, zone_at(&a->rules, spot_metres(at)));
-    tip.node = tip.home = i;
+    tip.node = i;
+    tip.town = i;
     tip.flags = TIP_TRUNK | TIP_BRANCH;
-    for (uint32_t arm = 0; arm < 4; arm++) {
+    for (uint32_t arm = 0; arm < TOWN_ARMS; arm++) {
         tip.key = random_hash(random_hash(a->rules.seed, i), arm);
-        a->tips[0][TIPS_READY][4 * i + arm] = tip;
+        tips_of_round(a, 0, TIPS_READY)[TOWN_ARMS * i + arm] = tip;
         tip.heading = vec_left(tip.heading);
     }
 }
@@ -26,12 +27,12 @@ KERNEL_FN uint64_t tip_rank(const Tip *tip) {
     return tip->key >> (64 - RANK_BITS);
 }
 
-// A later round's claims are lower than all before them, so none need be cleared.
+// A later round's claims are lower than those of all earlier rounds, so old claims need no clearing.
 KERNEL_FN uint64_t claim_of(const Tip *tip, uint32_t round) {
     return (uint64_t)(CLAIM_ROUNDS - 1 - round % CLAIM_ROUNDS) << RANK_BITS | tip_rank(tip);
 }
 
-// Two segments that share no cell are more than a clearance apart.
+// The claim has a margin, so that two segments that share no cell are further apart than fit_clearance.
 KERNEL_FN Box claimed_cells(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
     Box box = box_around(tip->at, proposal->end, 0.55F * a->rules.min_length);
     return grid_cells_of(box, a->claims.scale, a->claims.columns, a->claims.rows);
@@ -46,6 +47,7 @@ KERNEL_FN void claim(const GrowthArgs *a, const Tip *tip, const Proposal *propos
         atomic_min_u64(&a->claims.edges[proposal->split], claim_of(tip, round));
 }
 
+// A tip wins if every one of its claims is still its own. The loop has no branch, so that its loads overlap.
 KERNEL_FN bool wins(const GrowthArgs *a, const Tip *tip, const Proposal *proposal, uint32_t round) {
     uint64_t own = claim_of(tip, round);
     uint64_t others = proposal->split == ROAD_NONE ? 0 : a->claims.edges[proposal->split] ^ own;
@@ -57,7 +59,7 @@ KERNEL_FN bool wins(const GrowthArgs *a, const Tip *tip, const Proposal *proposa
 }
 
 KERNEL_FN void propose(const GrowthArgs *a, uint32_t round, uint32_t i) {
-    Tip tip = a->tips[round % 2][TIPS_READY][i];
+    Tip tip = tips_of_round(a, round, TIPS_READY)[i];
     a->proposals[i].is_made = false;
 
     Wish wish = {tip.heading, 0, 0, 0, false, false, false, false, 0};
@@ -68,7 +70,7 @@ KERNEL_FN void propose(const GrowthArgs *a, uint32_t round, uint32_t i) {
     proposal.is_made = true;
     a->proposals[i] = proposal;
     if (a->highways)
-        a->tips[round % 2][TIPS_READY][i] = tip; // it may have a new goal
+        tips_of_round(a, round, TIPS_READY)[i] = tip; // it may have a new goal
     claim(a, &tip, &proposal, round);
 }
 
@@ -84,15 +86,19 @@ KERNEL_FN void put_edge(const GrowthArgs *a, uint32_t id, Edge edge) {
     grid_insert(&a->grid, id, edge.a, edge.b);
 }
 
-// The edge keeps its first part. Returns the node between the parts.
+// Cuts an edge in two at the proposal's end. The first part keeps the edge's id, and the second gets
+// `rest_id`. Returns the new node between them.
 KERNEL_FN uint32_t split_edge(const GrowthArgs *a, const Proposal *proposal, uint32_t rest_id) {
     Edge *first = &a->edges[proposal->split], rest = *first;
     uint32_t middle = add_node(a, proposal->end, proposal->z, proposal->split);
     node_attach(&a->nodes[middle], first->a);
     node_attach(&a->nodes[middle], first->b);
     a->nodes[middle].on_highway = first->flags & EDGE_HIGHWAY;
-    first->b = rest.a = proposal->end;
-    first->to = rest.from = middle;
+    first->b = proposal->end;
+    first->to = middle;
+    rest.a = proposal->end;
+    rest.from = middle;
+    // If the far node had grown from the whole edge, it has now grown from the second part.
     atomic_cas_u32(&a->nodes[rest.to].born_of, proposal->split, rest_id);
     put_edge(a, rest_id, rest);
     return middle;
@@ -102,19 +108,24 @@ KERNEL_FN uint32_t edges_added_by(const Proposal *proposal) {
     return proposal->split == ROAD_NONE ? 1 : 2;
 }
 
-// The nodes at both ends lie in cells that this tip holds, so no other changes their degrees.
+// Whether the road is meant to go on beyond this segment. If it never does, something stopped it.
+KERNEL_FN bool would_go_on(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
+    return !proposal->leaves_world && tip->generation + 1 < a->max_generations &&
+           tip->depth + 1 < a->max_depth;
+}
+
+// The nodes at both ends lie in cells that this tip has won, so no other thread changes them in this round.
 KERNEL_FN Edge build(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
     uint32_t id = atomic_take_u32(&a->counters->edges, edges_added_by(proposal));
     uint32_t flags = (a->highways ? EDGE_HIGHWAY : 0) | (proposal->is_bridge ? EDGE_BRIDGE : 0);
-    Edge edge = {tip->at, proposal->end, tip->node, proposal->node, flags, tip->home};
+    Edge edge = {tip->at, proposal->end, tip->node, proposal->node, flags, tip->town};
     if (edge.from == ROAD_NONE)
         edge.from = add_node(a, tip->at, ground_height(&a->ground, tip->at), id);
     if (proposal->split != ROAD_NONE) {
         edge.to = split_edge(a, proposal, id + 1);
     } else if (edge.to == ROAD_NONE) {
         edge.to = add_node(a, proposal->end, proposal->z, id);
-        a->nodes[edge.to].stranded = !proposal->leaves_world && tip->generation + 1 < a->max_generations &&
-                                     tip->depth + 1 < a->max_depth;
+        a->nodes[edge.to].stranded = would_go_on(a, tip, proposal);
     }
     node_attach(&a->nodes[edge.from], edge.b);
     node_attach(&a->nodes[edge.to], edge.a);
@@ -122,8 +133,10 @@ KERNEL_FN Edge build(const GrowthArgs *a, const Tip *tip, const Proposal *propos
     return edge;
 }
 
+// Moves the tip to the end of its new edge, and asks the rules for the tips that follow it. A seed grew
+// backwards, toward its highway, so it turns round and stays where it was.
 KERNEL_FN void breed(const GrowthArgs *a, const Tip *tip, const Proposal *made, Edge edge, Brood *brood) {
-    bool is_seed = tip->node == ROAD_NONE;
+    bool is_seed = tip_is_seed(tip);
     Vec span = is_seed ? spot_to(edge.b, edge.a) : spot_to(edge.a, edge.b);
     float length = vec_length(span);
     Tip stem = *tip;
@@ -145,7 +158,8 @@ KERNEL_FN void breed(const GrowthArgs *a, const Tip *tip, const Proposal *made, 
         street_breed(a, &stem, made, brood);
 }
 
-// CPU threads would queue at the counters if they passed tips on one by one. A GPU's add as a warp.
+// A CPU thread gathers its new tips in an outbox, and takes room in a list for many at once. Otherwise the
+// threads would queue at the list's counter. A GPU needs no outbox, since a warp adds to the counter as one.
 #define OUTBOX_SIZE (KERNEL_ON_GPU ? 1 : 64)
 
 typedef struct {
@@ -154,9 +168,9 @@ typedef struct {
 } Outbox;
 
 KERNEL_FN void send_tips(const GrowthArgs *a, uint32_t round, int list, const Tip *tips, uint32_t count) {
-    uint32_t first = atomic_take_u32(&a->counters->tips[(round + 1) % 3][list], count);
+    uint32_t first = atomic_take_u32(&tip_counts_of_round(a->counters, round + 1)[list], count);
     for (uint32_t i = 0; i < count; i++)
-        a->tips[(round + 1) % 2][list][first + i] = tips[i];
+        tips_of_round(a, round + 1, list)[first + i] = tips[i];
 }
 
 KERNEL_FN void post(const GrowthArgs *a, uint32_t round, int list, const Tip *tip, Outbox *outbox) {
@@ -177,7 +191,7 @@ KERNEL_FN void pass_on(const GrowthArgs *a, uint32_t round, const Tip *tip, Outb
 }
 
 KERNEL_FN void commit(const GrowthArgs *a, uint32_t round, uint32_t i, Outbox *outbox) {
-    const Tip *tip = &a->tips[round % 2][TIPS_READY][i];
+    const Tip *tip = &tips_of_round(a, round, TIPS_READY)[i];
     const Proposal *proposal = &a->proposals[i];
     if (!proposal->is_made)
         return;
@@ -198,12 +212,13 @@ KERNEL_FN void commit_all(const GrowthArgs *a, Team team, uint32_t round, const 
     Outbox outbox;
     outbox.counts[TIPS_READY] = outbox.counts[TIPS_WAITING] = 0;
     TEAM_FOR_SPREAD (i, counts[TIPS_READY]) {
-        prefetch_for_commits(a, a->tips[round % 2][TIPS_READY], i, counts[TIPS_READY]);
+        prefetch_for_commits(a, tips_of_round(a, round, TIPS_READY), i, counts[TIPS_READY]);
         commit(a, round, i, &outbox);
     }
     TEAM_FOR (i, counts[TIPS_WAITING]) {
-        Tip tip = a->tips[round % 2][TIPS_WAITING][i];
-        tip.wait -= tip.wait > 0;
+        Tip tip = tips_of_round(a, round, TIPS_WAITING)[i];
+        if (tip.wait > 0)
+            tip.wait--;
         pass_on(a, round, &tip, &outbox);
     }
     for (int list = 0; list < TIP_LISTS; list++)
@@ -211,16 +226,25 @@ KERNEL_FN void commit_all(const GrowthArgs *a, Team team, uint32_t round, const 
             send_tips(a, round, list, outbox.tips[list], outbox.counts[list]);
 }
 
-// The counters that steer the loop change only in the commit phase, which a sync follows.
+// The round after the next will fill these.
+KERNEL_FN void clear_spare_tip_counts(Counters *counters, uint32_t round) {
+    uint32_t *spare = tip_counts_of_round(counters, round + 2);
+    spare[TIPS_READY] = 0;
+    spare[TIPS_WAITING] = 0;
+}
+
+// Every thread must leave the loop in the same round. It does, because the counters that steer the loop
+// change only while tips build, and a sync follows that.
 TEAM_KERNEL(road_grow, GrowthArgs) {
     Counters *counters = a->counters;
     for (uint32_t round = counters->round; round < a->last_round; round++) {
-        uint32_t counts[] = {counters->tips[round % 3][TIPS_READY], counters->tips[round % 3][TIPS_WAITING]};
+        const uint32_t *live = tip_counts_of_round(counters, round);
+        uint32_t counts[] = {live[TIPS_READY], live[TIPS_WAITING]};
         if (growth_most_tips(counts) == 0 || !growth_has_room(a, counters, counts))
             return;
         uint32_t proposals = a->phases & PHASE_PROPOSE ? counts[TIPS_READY] : 0;
         TEAM_FOR_SPREAD (i, proposals) {
-            prefetch_for_proposals(a, a->tips[round % 2][TIPS_READY], i, proposals);
+            prefetch_for_proposals(a, tips_of_round(a, round, TIPS_READY), i, proposals);
             propose(a, round, i);
         }
         team_sync(team);
@@ -228,7 +252,7 @@ TEAM_KERNEL(road_grow, GrowthArgs) {
             return;
         commit_all(a, team, round, counts);
         if (team.rank == 0) {
-            counters->tips[(round + 2) % 3][TIPS_READY] = counters->tips[(round + 2) % 3][TIPS_WAITING] = 0;
+            clear_spare_tip_counts(counters, round);
             counters->round = round + 1;
         }
         team_sync(team);
@@ -238,18 +262,6 @@ TEAM_KERNEL(road_grow, GrowthArgs) {
 KERNEL(road_tally_winners, GrowthArgs) {
     uint32_t round = a->counters->round;
     const Proposal *proposal = &a->proposals[i];
-    if (proposal->is_made && wins(a, &a->tips[round % 2][TIPS_READY][i], proposal, round))
-        atomic_add_u32(&a->counters->tally, edges_added_by(proposal));
-}
-
-KERNEL(road_key_tips, TipSortArgs) {
-    const int32_t parts = 1 << TIP_KEY_BITS;
-    Spot at = a->tips[i].at;
-    a->keys[i] =
-        (uint64_t)grid_line(at.y, a->scale, parts) * parts + (uint64_t)grid_line(at.x, a->scale, parts);
-    a->order[i] = i;
-}
-
-KERNEL(road_move_tips, TipSortArgs) {
-    a->sorted[i] = a->tips[a->order[i]];
+    if (proposal->is_made && wins(a, &tips_of_round(a, round, TIPS_READY)[i], proposal, round))
+        atomic_add_u32(&a->counters->edges_to_come, edges_added_by(proposal));
 }

@@ -1,7 +1,7 @@
 // Where a highway wants to go, and the tips that it leaves behind.
 //
-// It makes for people whom no highway serves yet, bends to the local pattern, keeps its distance from
-// highways that run the same way, and leaves the world squarely.
+// A highway heads for people whom no highway serves yet. It bends to the local pattern, keeps its distance
+// from highways that run the same way, and leaves the world at a right angle to the edge.
 #pragma once
 
 #include "kernels/road/pattern.h"
@@ -10,7 +10,8 @@
 #define HIGHWAY_SHORE_DISTANCE 55.0F
 #define HIGHWAY_PARALLEL 0.8F // the cosine from which two highways count as running the same way
 
-// Casts a fan of rays and takes the end of the one that passes most people, the near ones counting most.
+// Casts a fan of rays, and makes the end of the best one the tip's goal. The best ray passes the most people,
+// and near people count for more than far ones. Returns false if no ray passes enough.
 KERNEL_FN bool highway_choose_goal(const GrowthArgs *a, Tip *tip) {
     const Rules *rules = &a->rules;
     const int samples = 5;
@@ -41,33 +42,37 @@ KERNEL_FN void highway_update_goal(const GrowthArgs *a, Tip *tip) {
     if (tip->flags & TIP_HAS_GOAL && distance > a->rules.goal_distance &&
         vec_dot(to_goal, tip->heading) > 0.5F * distance)
         return;
-    tip->flags =
-        (uint8_t)(highway_choose_goal(a, tip) ? tip->flags | TIP_HAS_GOAL : tip->flags & ~TIP_HAS_GOAL);
+    if (highway_choose_goal(a, tip))
+        tip->flags |= TIP_HAS_GOAL;
+    else
+        tip->flags &= (uint8_t)~TIP_HAS_GOAL;
 }
 
-// A highway uses up the people around it, so that others look elsewhere. Every writer writes 1.
+// Marks the people around a highway as served, so that other highways look elsewhere. Threads may race here,
+// but they all write 1.
 KERNEL_FN void highway_serve(const GrowthArgs *a, Spot place) {
     float reach = (float)(1 / a->served.columns_per_metre);
     for (int corner = 0; corner < 4; corner++) {
         Vec offset = vec(corner & 1 ? 0.5F : -0.5F, corner & 2 ? 0.5F : -0.5F);
-        ((uint8_t *)a->served.pixels)[raster_index(&a->served, vec_step(spot_metres(place), offset, reach))] =
-            1;
+        Vec point = vec_step(spot_metres(place), offset, reach);
+        ((uint8_t *)a->served.pixels)[raster_index(&a->served, point)] = 1;
     }
 }
 
-// The highways ahead of a tip that run its way, in the tip's frame.
+// The highways ahead of a tip that run the same way as it does. They are in the tip's frame, with x ahead and
+// y to the left.
 typedef struct {
-    float beside;  // the signed distance to the nearest; its size is infinite if there is none
+    float beside;  // how far the nearest is to the left, or if negative to the right; infinite for none
     Vec loose_end; // the nearest end of one that is coming the other way; x is infinite if there is none
-} Company;
+} NearbyHighways;
 
 KERNEL_FN bool is_nearer(Vec point, Vec than) {
     float own = vec_dot(point, point), other = vec_dot(than, than);
     return own < other || (own == other && (point.y < than.y || (point.y == than.y && point.x < than.x)));
 }
 
-KERNEL_FN Company highway_find_company(const GrowthArgs *a, const Tip *tip, float ahead, float aside) {
-    Company company = {INFINITY, {INFINITY, 0}};
+KERNEL_FN NearbyHighways highway_find_nearby(const GrowthArgs *a, const Tip *tip, float ahead, float aside) {
+    NearbyHighways nearby = {INFINITY, {INFINITY, 0}};
     GridSearch search;
     grid_search_begin(&search, &a->grid, box_along(tip->at, tip->heading, 0, ahead, aside));
     while (grid_search_next(&search, &a->grid, a->edges)) {
@@ -76,14 +81,14 @@ KERNEL_FN Company highway_find_company(const GrowthArgs *a, const Tip *tip, floa
         if (span.x * span.x < HIGHWAY_PARALLEL * HIGHWAY_PARALLEL * vec_dot(span, span) ||
             MAX(from.x, to.x) < 0.1F * ahead || MIN(from.x, to.x) > ahead)
             continue;
-        if (span.x < 0 && fabsf(to.y) < 0.9F * to.x && is_nearer(to, company.loose_end) &&
+        if (span.x < 0 && fabsf(to.y) < 0.9F * to.x && is_nearer(to, nearby.loose_end) &&
             a->nodes[search.edge.to].degree == 1)
-            company.loose_end = to;
+            nearby.loose_end = to;
         float beside = (from.y + to.y) / 2;
-        if (is_nearer(vec(0, beside), vec(0, company.beside)))
-            company.beside = beside;
+        if (is_nearer(vec(0, beside), vec(0, nearby.beside)))
+            nearby.beside = beside;
     }
-    return company;
+    return nearby;
 }
 
 // The direction of a spoke, or of the chord that stays on a ring.
@@ -106,10 +111,10 @@ KERNEL_FN Vec highway_pattern_heading(const GrowthArgs *a, const Tip *tip, float
     free = vec_rotate(free, vec_of_angle(0.075 * meander * MIN(length / 80, 2)));
 
     uint64_t zone = zone_at(rules, point);
-    Spot town = a->towns[tip->home];
+    Spot town = a->towns[tip->town];
     PatternMix mix = pattern_mix(&a->ground, point, zone_pattern(rules, &a->ground, zone, point, town));
     Vec straight = vec_nearest_arm(zone_axis(rules, &a->ground, zone), tip->heading);
-    // In a mixed city an old road that meets a grid aslant cuts through it.
+    // In a mixed city, a trunk road that meets a grid at a slant cuts through it, as old roads do.
     if (rules->pattern == PATTERN_MIXED && tip->flags & TIP_TRUNK && vec_dot(straight, tip->heading) < 0.94F)
         straight = free;
     Vec sum = vec_step(vec_scale(free, mix.natural), straight, mix.raster);
@@ -131,17 +136,17 @@ KERNEL_FN bool highway_keep_apart(const GrowthArgs *a, const Tip *tip, Wish *wis
     float cell = a->rules.branching_distance;
     bool is_new = tip->flags & TIP_BRANCH, on_shore = tip->flags & TIP_SHORE;
     float room = cell * (on_shore ? 0.16F : is_new ? 0.58F : 0.3F);
-    Company company = highway_find_company(a, tip, (is_new && !on_shore ? 0.6F : 0.45F) * cell, room);
+    NearbyHighways nearby = highway_find_nearby(a, tip, (is_new && !on_shore ? 0.6F : 0.45F) * cell, room);
     Vec out = highway_way_out(&a->ground, tip->at, 0.35F * cell);
     bool hugs_edge = !on_shore && vec_dot(out, out) > 0 && fabsf(vec_dot(out, tip->heading)) < 0.5F;
-    if (!is_new && company.loose_end.x < cell) {
-        Vec toward = vec_unit(company.loose_end, vec(1, 0));
+    if (!is_new && nearby.loose_end.x < cell) {
+        Vec toward = vec_unit(nearby.loose_end, vec(1, 0));
         wish->heading = vec_turn_toward(tip->heading, vec_rotate(toward, tip->heading), sharp_turn);
         wish->reach = wish->length;
-    } else if (fabsf(company.beside) < room) {
+    } else if (fabsf(nearby.beside) < room) {
         if (is_new || tip->since_branch < 0.3F * cell)
             return false;
-        Vec toward = vec_scale(vec_left(tip->heading), company.beside < 0 ? -1.0F : 1.0F);
+        Vec toward = vec_scale(vec_left(tip->heading), nearby.beside < 0 ? -1.0F : 1.0F);
         wish->heading = vec_turn_toward(tip->heading, toward, sharp_turn);
     } else if (hugs_edge && tip->generation > 0) {
         wish->heading = vec_turn_toward(tip->heading, out, a->rules.goal_turn);
@@ -161,7 +166,8 @@ KERNEL_FN bool highway_has_bridge_near(const GrowthArgs *a, Spot place) {
     return false;
 }
 
-// Makes for a bridge if there is water ahead that one can span, and a reason to.
+// Aims the wish at a bridge, or makes it one, if there is water ahead that can be spanned and a reason to
+// cross it. Returns whether it did.
 KERNEL_FN bool highway_try_bridge(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     const Ground *ground = &a->ground;
     const Vec squaring = {0.94F, 0.342F}; // 20 degrees
@@ -183,7 +189,7 @@ KERNEL_FN bool highway_try_bridge(const GrowthArgs *a, const Tip *tip, Wish *wis
     Vec beyond = vec_step(from, heading, crossing.to + 150);
     if (!(tip->flags & TIP_TRUNK) && ground_density_around(ground, beyond, 100) < a->rules.min_weight)
         return false;
-    // Next to the bridge just crossed there may be another channel; any other bridge near is one too many.
+    // Bridges keep apart, unless this highway has just come off one: then it may hop on over another channel.
     uint32_t last = a->nodes[tip->node].born_of;
     bool hops = last != ROAD_NONE && a->edges[last].flags & EDGE_BRIDGE;
     if (!hops &&
@@ -237,11 +243,27 @@ KERNEL_FN void highway_branch_both_ways(const Tip *stem, uint32_t delay, Brood *
     brood_add_branch(brood, stem, vec_scale(vec_left(stem->heading), -1), delay + 1);
 }
 
+// A highway branches at regular distances, and also halfway between them. The halfway branches wait a long
+// time, so they grow only where the regular ones have left a gap.
+KERNEL_FN void highway_branch_if_due(const Rules *rules, Tip *stem, Brood *brood) {
+    float next = stem->since_branch + rules->highway_length / 2;
+    if (next >= rules->branching_distance) {
+        highway_branch_both_ways(stem, 1, brood);
+        stem->flags &= (uint8_t)~TIP_HALFWAY;
+        stem->since_branch = 0;
+        stem->kinks = 0;
+    } else if (!(stem->flags & TIP_HALFWAY) && next >= rules->branching_distance / 2) {
+        float steps = rules->branching_distance / rules->highway_length;
+        highway_branch_both_ways(stem, 2 + (uint32_t)(1.4F * steps), brood);
+        stem->flags |= TIP_HALFWAY;
+    }
+}
+
 KERNEL_FN void highway_breed(const GrowthArgs *a, Tip *stem, const Proposal *made, float length,
                              Brood *brood) {
     const Rules *rules = &a->rules;
     stem->astray = stem->flags & TIP_HAS_GOAL ? 0 : stem->astray + length;
-    if (made->node != ROAD_NONE || made->split != ROAD_NONE) {
+    if (proposal_joins(made)) {
         Tip *across = brood_add_branch(brood, stem, stem->heading, 0);
         across->flags |= stem->flags & (TIP_TRUNK | TIP_SHORE);
         across->depth = stem->depth;
@@ -251,17 +273,8 @@ KERNEL_FN void highway_breed(const GrowthArgs *a, Tip *stem, const Proposal *mad
         shore_add_branches(&a->ground, stem, brood);
         return;
     }
-    // Branches from halfway wait, and so grow only where the regular ones have left a gap.
-    float next = stem->since_branch + rules->highway_length / 2;
-    bool branches = next >= rules->branching_distance;
-    bool fills_in = !branches && !(stem->flags & TIP_HALFWAY) && next >= rules->branching_distance / 2;
-    if (branches || fills_in) {
-        float steps = rules->branching_distance / rules->highway_length;
-        highway_branch_both_ways(stem, branches ? 1 : 2 + (uint32_t)(1.4F * steps), brood);
-        stem->flags = (uint8_t)(fills_in ? stem->flags | TIP_HALFWAY : stem->flags & ~TIP_HALFWAY);
-        stem->since_branch = branches ? 0 : stem->since_branch;
-        stem->kinks = branches ? 0 : stem->kinks;
-    }
+    highway_branch_if_due(rules, stem, brood);
+    // Many sharp turns on gentle ground mean that the highway is lost among obstacles, and there it ends.
     if (stem->kinks < 3 || ground_is_steep(&a->ground, spot_metres(stem->at), rules->max_grade))
-        brood_add(brood, stem); // else it is blundering among obstacles
+        brood_add(brood, stem);
 }

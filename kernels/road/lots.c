@@ -1,9 +1,9 @@
 #include "kernels/road/lots.h"
 
-#include "kernels/random.h"
+#include "kernels/math/random.h"
+#include "kernels/road/polygon.h"
 
 enum {
-    MAX_CORNERS = 10,
     MAX_ROADS = 40,
 };
 
@@ -13,11 +13,6 @@ enum {
 #define LEAST_FRONTAGE 6.0F
 #define LEAST_AREA 45.0F
 #define GAP 0.05F // between things that must not overlap even after rounding
-
-typedef struct {
-    Vec corners[MAX_CORNERS];
-    int count;
-} Polygon;
 
 // A road in the frame of the frontage, which starts at the origin and has its lots toward +y.
 typedef struct {
@@ -33,47 +28,6 @@ typedef struct {
     Road roads[MAX_ROADS];
     int road_count;
 } Frontage;
-
-// Keeps the part where normal . point >= least. One with too many corners is dropped.
-KERNEL_FN void polygon_clip(Polygon *polygon, Vec normal, float least) {
-    Polygon old = *polygon;
-    polygon->count = 0;
-    for (int i = 0; i < old.count; i++) {
-        Vec from = old.corners[i], to = old.corners[i + 1 < old.count ? i + 1 : 0];
-        float at_from = vec_dot(normal, from) - least, at_to = vec_dot(normal, to) - least;
-        bool stays = at_from >= 0, crosses = stays != (at_to >= 0);
-        if (polygon->count + stays + crosses > MAX_CORNERS) {
-            polygon->count = 0;
-            return;
-        }
-        if (stays)
-            polygon->corners[polygon->count++] = from;
-        if (crosses)
-            polygon->corners[polygon->count++] =
-                vec_step(from, vec_sub(to, from), at_from / (at_from - at_to));
-    }
-}
-
-KERNEL_FN Vec polygon_after(const Polygon *polygon, int corner) {
-    return polygon->corners[corner + 1 < polygon->count ? corner + 1 : 0];
-}
-
-KERNEL_FN float polygon_area(const Polygon *polygon) {
-    float twice = 0;
-    for (int i = 0; i < polygon->count; i++)
-        twice += vec_cross(vec_sub(polygon->corners[i], polygon->corners[0]),
-                           vec_sub(polygon_after(polygon, i), polygon->corners[0]));
-    return twice / 2;
-}
-
-// Drops corners that rounding to centimetres could fold over.
-KERNEL_FN void polygon_tidy(Polygon *polygon) {
-    Polygon old = *polygon;
-    polygon->count = 0;
-    for (int i = 0; i < old.count; i++)
-        if (vec_length(vec_sub(polygon_after(&old, i), old.corners[i])) > 0.2F)
-            polygon->corners[polygon->count++] = old.corners[i];
-}
 
 // Whether a polygon reaches into the rectangle from `low` to `high` in a road's own frame.
 KERNEL_FN bool polygon_meets(const Polygon *polygon, const Road *road, Vec low, Vec high) {
@@ -91,7 +45,7 @@ KERNEL_FN bool polygon_meets(const Polygon *polygon, const Road *road, Vec low, 
     for (int i = 0; i < part.count; i++) {
         Vec inward = vec_left(vec_sub(polygon_after(&part, i), part.corners[i]));
         Vec deepest = vec(inward.x > 0 ? high.x : low.x, inward.y > 0 ? high.y : low.y);
-        // A side that clipping has left a hair long has no direction to trust.
+        // Clipping can leave a side so short that its direction is only rounding. Such a side is ignored.
         if (vec_dot(inward, inward) > GAP * GAP && vec_dot(inward, vec_sub(deepest, part.corners[i])) < 0)
             return false;
     }
@@ -102,7 +56,8 @@ KERNEL_FN float road_setback(const LotArgs *a, uint32_t flags, float scale) {
     return edge_half_width(flags, a->street_length) + PAVEMENT * scale;
 }
 
-// Lists the other roads nearby in order of id, which the graph's sorting has fixed.
+// Lists the other roads nearby. They are put in order of id, which is the same in every run now that the
+// graph is sorted. Returns false if there are too many.
 KERNEL_FN bool frontage_find_roads(const LotArgs *a, uint32_t half, Frontage *frontage) {
     float reach = 2 * (LOT_DEPTH * frontage->scale + road_setback(a, EDGE_HIGHWAY, frontage->scale));
     GridSearch search;
@@ -125,7 +80,8 @@ KERNEL_FN bool frontage_find_roads(const LotArgs *a, uint32_t half, Frontage *fr
     return true;
 }
 
-// Cuts away a road's surface, by a line that has the whole road on its far side.
+// Cuts a road's surface out of a lot, along a line that has the whole road on its far side. `heart` is a
+// point on the side to keep.
 KERNEL_FN void lot_clear_road(Polygon *lot, const Road *road, Vec heart) {
     float edge = road->setback - 2 * GAP, end = 0.7F * road->setback;
     if (!polygon_meets(lot, road, vec(-end, -edge), vec(road->length + end, edge)))
@@ -161,7 +117,7 @@ KERNEL_FN Spot frontage_spot(const Frontage *frontage, Vec local) {
     return spot_move(frontage->origin, vec_rotate(local, frontage->axis));
 }
 
-// Tests a band down the lot that is wide enough to cover it.
+// Tests the ground under a lot as three bands from front to back, which together cover it.
 KERNEL_FN bool lot_ground_is_clear(const LotArgs *a, const Frontage *frontage, Vec low, Vec high) {
     const int bands = 3;
     float width = (high.x - low.x) / (float)bands;
@@ -289,7 +245,7 @@ KERNEL_HEAVY(road_cut_lots, LotArgs) {
         Vec span = spot_to(frontage.origin, half_end(edges, i));
         frontage.axis = vec_unit(span, span);
         frontage.length = vec_length(span);
-        frontage.scale = MIN(a->street_length / 60, 1);
+        frontage.scale = edge_width_scale(a->street_length);
         frontage.setback = road_setback(a, flags, frontage.scale);
         if (frontage_find_roads(a, i, &frontage))
             frontage_cut(a, &frontage, i, &lots, &buildings);

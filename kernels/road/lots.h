@@ -1,18 +1,21 @@
 // Lots and buildings.
 //
-// Each side of each road inside a block is cut into lots: rectangles that front it, clipped by the roads
-// nearby. Where the land behind two roads overlaps, each takes what is nearer to its own line, so lots
-// are convex and never overlap. A building is its lot, shrunk.
+// Each side of a road that borders a block is a frontage, and is cut into lots. A lot starts as a rectangle,
+// and is clipped by the roads nearby. Where the land behind two roads overlaps, each road takes the part that
+// is nearer to it. So lots are convex, and never overlap. A building is its lot, shrunk.
 #pragma once
 
+#include "kernels/road/edge_grid.h"
 #include "kernels/road/survey.h"
 
 // Polygons in the result's form.
 typedef struct {
-    uint32_t *firsts, *corner_firsts; // for each half-edge: how many it makes, then the first of them
-    uint32_t *starts;                 // the first corner of each polygon, and one more
-    double *corners;                  // x and y in metres, counter-clockwise
-    uint32_t *owners;                 // a lot's block, or a building's lot
+    // For each half-edge. The first pass stores counts of polygons and corners here, and a scan turns them
+    // into the places where the second pass writes.
+    uint32_t *firsts, *corner_firsts;
+    uint32_t *starts; // the first corner of each polygon, and one more
+    double *corners;  // x and y in metres, counter-clockwise
+    uint32_t *owners; // a lot's block, or a building's lot
 } PolygonList;
 
 typedef struct {

@@ -1,10 +1,10 @@
-// Each round visits the whole world, so in a large one a CPU finds nothing in its caches. These ask for
-// what the tips a few places on will read. They change no result.
+// Each round visits the whole world, so in a large world a CPU finds nothing in its caches. These functions
+// prefetch what the tips a few places further down the list will read. They change no result.
 #pragma once
 
-#include "kernels/road/growth.h"
+#include "kernels/road/growth_state.h"
 
-#define PREFETCH_FROM_TIPS 2000 // with fewer, the world is small enough
+#define PREFETCH_FROM_TIPS 2000 // with fewer, the world fits the caches
 #define PREFETCH_AHEAD 3
 
 KERNEL_FN bool prefetch_is_due(uint32_t index, uint32_t count) {
@@ -43,7 +43,8 @@ KERNEL_FN void prefetch_ground(const GrowthArgs *a, const Tip *tip) {
     prefetch_map(&a->ground.shore, 1, ahead, 1);
 }
 
-// The cells of the index first, and later, when they have come, the edges that they list.
+// Call it twice: early, to fetch the cells of the index, and later with `edges`, to fetch the edges that
+// those cells list.
 KERNEL_FN void prefetch_index(const GrowthArgs *a, Box box, bool edges) {
     Box cells = grid_cells_of(box, a->grid.scale, a->grid.columns, a->grid.rows);
     for (int32_t row = cells.south; row <= cells.north; row++) {
@@ -61,10 +62,10 @@ KERNEL_FN void prefetch_for_proposals(const GrowthArgs *a, const Tip *tips, uint
         return;
     const Tip *far = &tips[index + 2 * PREFETCH_AHEAD], *near = &tips[index + PREFETCH_AHEAD];
     prefetch_index(a, prefetch_box(a, far), false);
-    if (far->node != ROAD_NONE)
+    if (!tip_is_seed(far))
         kernel_prefetch(&a->nodes[far->node]);
     if (!a->highways)
-        kernel_prefetch(&a->districts[far->home]);
+        kernel_prefetch(&a->districts[far->district]);
     prefetch_ground(a, far);
     prefetch_index(a, prefetch_box(a, near), true);
     prefetch_claims(a, box_along(near->at, near->heading, -0.1F * a->rules.street_length,
@@ -78,7 +79,7 @@ KERNEL_FN void prefetch_for_commits(const GrowthArgs *a, const Tip *tips, uint32
     const Proposal *proposal = &a->proposals[index + 2 * PREFETCH_AHEAD];
     prefetch_claims(a, box_around(tip->at, proposal->end, 0.55F * a->rules.min_length));
     prefetch_index(a, box_around(tip->at, proposal->end, 0), false);
-    if (tip->node != ROAD_NONE)
+    if (!tip_is_seed(tip))
         kernel_prefetch(&a->nodes[tip->node]);
     if (proposal->node != ROAD_NONE)
         kernel_prefetch(&a->nodes[proposal->node]);
@@ -87,5 +88,5 @@ KERNEL_FN void prefetch_for_commits(const GrowthArgs *a, const Tip *tips, uint32
         kernel_prefetch(&a->claims.edges[proposal->split]);
     }
     if (!a->highways)
-        kernel_prefetch(&a->districts[tip->home]);
+        kernel_prefetch(&a->districts[tip->district]);
 }

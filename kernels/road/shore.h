@@ -1,7 +1,7 @@
 // How a road behaves at water: it stops at the shore, follows it, or bridges it.
 #pragma once
 
-#include "kernels/road/growth.h"
+#include "kernels/road/growth_state.h"
 
 // Shortens a wish that would come nearer to the water than `distance`, so that it ends there.
 KERNEL_FN void shore_stop_at(const Ground *ground, Vec from, float distance, Wish *wish) {
@@ -24,7 +24,8 @@ KERNEL_FN void shore_stop_at(const Ground *ground, Vec from, float distance, Wis
     }
 }
 
-// Steers along the line `distance` from the water. Returns false if there is no water near.
+// Steers the wish along the shore, `distance` metres from the water. The first pass aligns it with the shore,
+// and the second corrects its distance. Returns false if there is no water near.
 KERNEL_FN bool shore_follow(const Ground *ground, Vec from, float distance, Wish *wish) {
     for (int pass = 0; pass < 2; pass++) {
         Vec ahead = vec_step(from, wish->heading, wish->length);
@@ -42,7 +43,7 @@ KERNEL_FN bool shore_follow(const Ground *ground, Vec from, float distance, Wish
     return true;
 }
 
-// Sets off both ways along the shore.
+// Starts two branches, which follow the shore in opposite directions.
 KERNEL_FN void shore_add_branches(const Ground *ground, const Tip *stem, Brood *brood) {
     Vec along = vec_left(ground_inland(ground, spot_metres(stem->at)));
     along = vec_facing(vec_unit(along, vec_left(stem->heading)), stem->heading);

@@ -1,22 +1,23 @@
 // Where a street wants to go, and the tips that it leaves behind.
 //
-// Raster and radial streets step along their district's lattice, of which fewer lines are built as the
-// people thin out. Natural streets take short curving steps and branch by chance. Where patterns
-// overlap, their steps are averaged.
+// Raster and radial streets step along their district's lattice. Where fewer people live, fewer of its lines
+// are built. Natural streets take short curving steps, and branch by chance. Where patterns overlap, their
+// steps are averaged.
 #pragma once
 
+#include "kernels/road/lattice.h"
 #include "kernels/road/pattern.h"
 #include "kernels/road/shore.h"
 
 #define STREET_SHORE_DISTANCE 32.0F
 
-// How much wider than `street_length` natural blocks are at a density.
+// The width of natural blocks at a density of people, as a multiple of `street_length`.
 KERNEL_FN float street_scale(float density) {
     return 1.95F - 1.3F * sqrtf(MIN(density, 0.6F));
 }
 
-// Whether a step along a lattice is built. Both its ends must get the same answer, so chance comes from
-// the place of its middle.
+// Whether a step along a lattice is built. Tips that come from either end must get the same answer, so the
+// chance is a hash of the step's middle and not of the tip.
 KERNEL_FN bool lattice_step_is_built(const GrowthArgs *a, const Tip *tip, const LatticeStep *step) {
     Vec middle = vec_step(spot_metres(tip->at), step->offset, 0.5F);
     Vec place = vec_scale(middle, 2.5F / a->rules.street_length);
@@ -31,10 +32,11 @@ KERNEL_FN uint8_t natural_branch_sides(const Tip *tip, float gone, float block) 
     if (tip->flags & TIP_CUL_DE_SAC || gone < block * (0.45F + 0.5F * tip_chance(tip, CHANCE_BRANCH)))
         return 0;
     float side = tip_chance(tip, CHANCE_SIDE);
-    return side < 0.4F ? 1 : side < 0.8F ? 2 : 3;
+    return side < 0.4F ? SIDE_LEFT : side < 0.8F ? SIDE_RIGHT : SIDE_BOTH;
 }
 
-// With a smaller `share` it asks for more of a turn, since a lattice pulls it straight at every step.
+// `share` is the natural pattern's share of this place. The smaller it is, the harder the wish turns, because
+// the lattice of the other patterns pulls it straight again at every step.
 KERNEL_FN bool natural_wish(const GrowthArgs *a, const Tip *tip, float share, Wish *wish) {
     const Rules *rules = &a->rules;
     Vec from = spot_metres(tip->at);
@@ -46,16 +48,16 @@ KERNEL_FN bool natural_wish(const GrowthArgs *a, const Tip *tip, float share, Wi
     wish->may_turn = true;
     wish->sides = natural_branch_sides(tip, tip->since_branch + wish->length, block);
     if (!(tip->flags & TIP_BRANCH)) {
-        Vec wanted = natural_heading(rules, &a->ground, from, tip->heading, a->districts[tip->home].axis);
+        Vec wanted = natural_heading(rules, &a->ground, from, tip->heading, a->districts[tip->district].axis);
         wish->heading = vec_blend(tip->heading, wanted, MIN(0.55F / share, 1));
     }
-    // Lanes that are under way run on into the country; new ones need more people.
+    // A lane that is under way runs on into the country, but a new branch needs more people to start.
     float needs = tip->flags & TIP_BRANCH ? 1 + 2.5F * tip_chance(tip, CHANCE_FADE) : 0.6F;
     return density > STREET_LEAST_DENSITY * needs;
 }
 
 KERNEL_FN bool street_pattern_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
-    const District *district = &a->districts[tip->home];
+    const District *district = &a->districts[tip->district];
     PatternMix mix = pattern_mix(&a->ground, spot_metres(tip->at), district->pattern);
     bool is_wanted = mix.natural > 0 && natural_wish(a, tip, mix.natural, wish);
     if (mix.natural >= 1)
@@ -73,7 +75,7 @@ KERNEL_FN bool street_pattern_wish(const GrowthArgs *a, const Tip *tip, Wish *wi
         bool leads = mix.natural <= 0.5F && (radial ? share > mix.raster : share >= mix.radial);
         if (leads) {
             is_wanted = lattice_step_is_built(a, tip, &step);
-            wish->sides = step.branches ? 3 : 0;
+            wish->sides = step.branches ? SIDE_BOTH : 0;
             wish->spacing = 0.56F * district->block.y;
             wish->reach = MIN(0.55F * district->block.y, vec_length(step.offset) / 2);
             wish->may_turn = false;
@@ -96,10 +98,10 @@ KERNEL_FN bool street_shore_wish(const GrowthArgs *a, const Tip *tip, Wish *wish
 
 // Returns false if the tip ends here.
 KERNEL_FN bool street_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
-    if (tip->node == ROAD_NONE) {
-        wish->length = tip->since_branch;
+    if (tip_is_seed(tip)) {
+        wish->length = tip->to_highway;
         wish->reach = a->rules.min_length;
-        wish->spacing = 0.6F * a->districts[tip->home].block.y;
+        wish->spacing = 0.6F * a->districts[tip->district].block.y;
         return true;
     }
     if (node_has_road_toward(&a->nodes[tip->node], tip->heading))
@@ -113,7 +115,7 @@ KERNEL_FN bool street_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
 }
 
 KERNEL_FN bool street_is_natural(const GrowthArgs *a, const Tip *tip) {
-    return pattern_mix(&a->ground, spot_metres(tip->at), a->districts[tip->home].pattern).natural > 0.5F;
+    return pattern_mix(&a->ground, spot_metres(tip->at), a->districts[tip->district].pattern).natural > 0.5F;
 }
 
 // Most natural branches wait long, so that a few early ones become through roads.
@@ -128,7 +130,8 @@ KERNEL_FN void street_add_branch(const GrowthArgs *a, const Tip *stem, int side,
     }
 }
 
-// A seed has grown from its new node back to the highway, and `stem` stands on that node, facing away.
+// A seed has grown from its new node back to the highway. `stem` stands on that new node, and faces away from
+// the highway.
 KERNEL_FN void street_breed_seed(const GrowthArgs *a, Tip *stem, Brood *brood) {
     for (int side = 0; side < 2 && !street_is_natural(a, stem); side++)
         street_add_branch(a, stem, side, false, brood);
@@ -137,10 +140,11 @@ KERNEL_FN void street_breed_seed(const GrowthArgs *a, Tip *stem, Brood *brood) {
 
 KERNEL_FN void street_breed(const GrowthArgs *a, Tip *stem, const Proposal *made, Brood *brood) {
     bool is_natural = street_is_natural(a, stem);
-    if (made->node != ROAD_NONE || made->split != ROAD_NONE) {
+    if (proposal_joins(made)) {
         // Streets never cross a highway: the other side has seeds of its own.
         bool goes_on = stem->flags & TIP_SHORE || tip_chance(stem, CHANCE_CROSS) < (is_natural ? 0.1F : 0.5F);
-        if (goes_on && made->is_square && !a->nodes[stem->node].on_highway && a->nodes[stem->node].degree < 4)
+        const Node *junction = &a->nodes[stem->node];
+        if (goes_on && made->is_square && !junction->on_highway && junction->degree < 4)
             brood_add(brood, stem)->flags |= TIP_BRANCH;
         return;
     }
@@ -151,7 +155,8 @@ KERNEL_FN void street_breed(const GrowthArgs *a, Tip *stem, const Proposal *made
     for (int side = 0; side < 2; side++)
         if (made->sides >> side & 1)
             street_add_branch(a, stem, side, is_natural, brood);
-    stem->since_branch = made->sides ? 0 : stem->since_branch;
+    if (made->sides)
+        stem->since_branch = 0;
     if (!(stem->flags & TIP_CUL_DE_SAC) || stem->depth < 4)
         brood_add(brood, stem);
 }

@@ -1,14 +1,14 @@
 #include "kernels/road/survey.h"
 
-#include "kernels/random.h"
+#include "kernels/math/random.h"
 
 KERNEL_FN bool leaves_a_bend(const uint32_t *next, uint32_t half) {
     uint32_t beside = half_beside(next, half);
     return beside != half && half_beside(next, beside) == half;
 }
 
-// Each node is counted by the least half-edge that leaves it.
-KERNEL_FN void tally_node(const uint32_t *next, uint32_t half, Tally *tally) {
+// Several half-edges leave a node. So that it counts once, only the least of them counts it.
+KERNEL_FN void tally_node(const uint32_t *next, uint32_t half, StreetTally *tally) {
     uint32_t degree = 1;
     for (uint32_t other = half_beside(next, half); other != half; other = half_beside(next, other), degree++)
         if (other < half)
@@ -19,7 +19,7 @@ KERNEL_FN void tally_node(const uint32_t *next, uint32_t half, Tally *tally) {
         atomic_add_u64(degree == 1 ? &tally->dead_ends : &tally->four_ways, 1);
 }
 
-KERNEL_FN void tally_angle(const SurveyArgs *a, uint32_t half, Tally *tally) {
+KERNEL_FN void tally_angle(const SurveyArgs *a, uint32_t half, StreetTally *tally) {
     const Edge *edges = a->graph.edges;
     uint32_t beside = half_beside(a->faces.next, half);
     if (beside == half)
@@ -33,7 +33,7 @@ KERNEL_FN void tally_angle(const SurveyArgs *a, uint32_t half, Tally *tally) {
 KERNEL(road_tally_streets, SurveyArgs) {
     const Edge *edges = a->graph.edges;
     const uint32_t *next = a->faces.next;
-    Tally *tally = &a->tallies[(KERNEL_ON_GPU ? i : i / KERNEL_GRAIN) % TALLY_COPIES];
+    StreetTally *tally = &a->tallies[(KERNEL_ON_GPU ? i : i / KERNEL_GRAIN) % TALLY_COPIES];
     Spot start = half_start(edges, i);
     if (i % 2 == 0)
         atomic_add_u64(&tally->length,
@@ -68,7 +68,8 @@ KERNEL(road_export_edges, SurveyArgs) {
     a->flags[i] = (uint8_t)edge->flags;
 }
 
-// A block far larger than its streets would make is country; scraps, and a few others, are parks.
+// A block that is far larger than its streets would make is country. Very small blocks are parks, and so are
+// a few others, picked at random.
 KERNEL(road_export_blocks, SurveyArgs) {
     double area = (double)a->faces.areas[i] * FACE_AREA_UNIT, usual = a->street_length * a->street_length;
     a->block_areas[i] = area;

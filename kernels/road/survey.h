@@ -1,24 +1,25 @@
 // The finished graph in the result's form, and the figures that describe it.
 //
-// Street figures are taken with two-edge nodes dissolved, as is usual for real networks: a segment is
-// the whole road from one junction or dead end to the next.
+// The figures ignore nodes with just two edges, as is usual for real networks. So a segment here is the whole
+// road from one junction or dead end to the next.
 #pragma once
 
 #include "kernels/road/faces.h"
 #include "kernels/road/ground.h"
 
 enum {
-    BEARING_BINS = 18,  // of half the compass: a street has a bearing and its opposite
-    TALLY_COPIES = 256, // spread over the threads so that they seldom add to the same one
+    BEARING_BINS = 18,  // over half the compass, since a street runs both ways
+    TALLY_COPIES = 256, // threads add to different copies, so that they seldom wait for each other
 };
 
 // All sums are whole numbers, so their order cannot matter.
 typedef struct {
-    uint64_t length, chord_length; // centimetres, each counted from both ends; chords of whole segments
+    // Both are centimetres, counted twice. A chord is the straight line between the two ends of a segment.
+    uint64_t length, chord_length;
     uint64_t junctions, dead_ends, four_ways, segment_ends;
     uint64_t sharpest; // 1 + the cosine of the sharpest junction, in billionths
     uint64_t bearings[BEARING_BINS];
-} Tally;
+} StreetTally;
 
 typedef enum {
     BLOCK_COUNTRY,
@@ -32,7 +33,7 @@ typedef struct {
     Ground ground;
     uint64_t seed;
     float street_length;
-    Tally *tallies;
+    StreetTally *tallies;
     double *positions; // x, y, z in metres
     uint32_t *ends;    // two nodes for each edge
     uint8_t *flags;

@@ -7,16 +7,16 @@ KERNEL(segment_find_regions, LabelArgs) {
     a->labels[i] = region;
     // A region's first pixel is in its top row.
     if (region != SEGMENT_NONE && region_at(&a->criterion, a->regions, region)->footprint.top == i / a->width)
-        atomic_min_u32(&a->nodes[region].claim, i);
+        atomic_min_u32(&a->nodes[region].first_pixel, i);
 }
 
 KERNEL(segment_mark_firsts, LabelArgs) {
-    a->is_first[i] = a->labels[i] != SEGMENT_NONE && a->nodes[a->labels[i]].claim == i;
+    a->is_first[i] = a->labels[i] != SEGMENT_NONE && a->nodes[a->labels[i]].first_pixel == i;
 }
 
 KERNEL(segment_describe, LabelArgs) {
     uint32_t name = a->labels[a->firsts[i]];
-    a->nodes[name].group = i;
+    a->nodes[name].label = i;
     const Region *region = region_at(&a->criterion, a->regions, name);
     Footprint footprint = region->footprint;
     a->areas[i] = footprint.area;
@@ -40,7 +40,7 @@ KERNEL(segment_label, LabelArgs) {
     uint32_t pixel = i * LABEL_SPAN, end = MIN(pixel + LABEL_SPAN, a->pixels);
     uint32_t x = pixel % a->width, y = pixel / a->width;
     while (pixel < end) {
-        uint32_t name = a->labels[pixel], label = name == SEGMENT_NONE ? name : a->nodes[name].group;
+        uint32_t name = a->labels[pixel], label = name == SEGMENT_NONE ? name : a->nodes[name].label;
         uint64_t sum_x = 0, sum_y = 0;
         for (; pixel < end && a->labels[pixel] == name; pixel++) {
             a->labels[pixel] = label;

@@ -8,7 +8,7 @@
 typedef struct {
     Criterion criterion;
     uint32_t width, pixels;
-    RegionNode *nodes; // `claim` becomes a region's first pixel, and `group` its label
+    RegionNode *nodes;
     void *regions;
     const RegionPair *pairs;
     double offset, step; // a sample is offset + step * level

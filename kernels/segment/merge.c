@@ -1,5 +1,6 @@
-// Threads race for which of several duplicate pairs remains and for the places of groups. Both only order
-// things in memory: choices are minima of keys that hold no position, and sums are of integers.
+// Threads race for two things: which of several duplicate pairs remains, and where each group is stored.
+// Neither can reach the result. Choices are minima of keys that do not depend on where a pair is stored, and
+// all sums are of integers.
 #include "kernels/segment/merge.h"
 
 #define NO_CHOICE UINT64_MAX
@@ -9,7 +10,8 @@
 #define NEAR_PROBES 8
 #define LOOKAHEAD 24 // pairs
 
-// A pair's mark from segment_match to segment_release, and then from segment_contract to segment_choose.
+// A pair's mark has two uses in each round. From segment_match to segment_release it is one of the first set
+// below. From segment_contract to the next segment_choose it is one of the second.
 enum {
     MARK_APART,
     MARK_MATES,
@@ -42,7 +44,8 @@ SHARED_UPDATE(lower_u32, uint32_t, atomic_min_u32, MIN(old, value))
 SHARED_UPDATE(lower_u64, uint64_t, atomic_min_u64, MIN(old, value))
 SHARED_UPDATE(raise_u32, uint32_t, atomic_max_u32, MAX(old, value))
 
-// A hash that differs from round to round and can be undone, so that a key also names a region.
+// A hash that differs from round to round. It can be undone, so the region that a key or a rank stands for
+// can be read back from it.
 KERNEL_FN uint32_t scramble(uint32_t bits, uint32_t round) {
     bits = (bits + round * 0x9e3779b9U) * 0x7feb352dU;
     return (bits ^ bits >> 16) * 0x846ca68bU;
@@ -53,7 +56,8 @@ KERNEL_FN uint32_t unscramble(uint32_t bits, uint32_t round) {
     return (bits ^ bits >> 16) * 0x1d69e2a5U - round * 0x9e3779b9U;
 }
 
-// Orders pairs by cost, and ties by a hash. The pairs of one region have different sums, and so keys.
+// Orders pairs by cost, and breaks ties by a hash of a + b. That sum is different for each pair of one
+// region, so their keys are too.
 KERNEL_FN uint64_t pair_key(const MergeArgs *a, RegionPair pair) {
     uint32_t bits;
     memcpy(&bits, &pair.cost, sizeof bits);
@@ -83,7 +87,7 @@ KERNEL_FN bool has_data(const MergeArgs *a, uint32_t pixel) {
 KERNEL(segment_start, MergeArgs) {
     uint32_t x = i % a->width, y = i / a->width;
     bool is_region = has_data(a, i);
-    RegionNode node = {NO_CHOICE, SEGMENT_NONE, is_region ? i : SEGMENT_NONE, 1, 0, 0, 0};
+    RegionNode node = {NO_CHOICE, {SEGMENT_NONE}, is_region ? i : SEGMENT_NONE, 1, 0, 0, {0}};
     a->nodes[i] = node;
     a->marks[2 * (size_t)i] = is_region && x + 1 < a->width && has_data(a, i + 1);
     a->marks[2 * (size_t)i + 1] = is_region && y + 1 < a->height && has_data(a, i + a->width);
@@ -108,13 +112,13 @@ KERNEL_FN RegionPair pair_renamed(const MergeArgs *a, const RegionPair *pair) {
     return renamed;
 }
 
-// Rounding to a float never moves a cost across the threshold.
+// The cost is rounded to a float, but a cost under the threshold is never rounded up to it.
 KERNEL_FN float pair_cost(const MergeArgs *a, RegionPair pair) {
     const Region *one = record_of(a, pair.a), *other = record_of(a, pair.b);
     double cost = region_union_heterogeneity(&a->criterion, one, other, pair.border) -
                   (one->heterogeneity + other->heterogeneity);
-    float rounded = (float)cost, ceiling = cost < a->threshold ? a->just_under : rounded;
-    return MIN(rounded, ceiling);
+    float rounded = (float)cost;
+    return cost < a->threshold ? MIN(rounded, a->just_under) : rounded;
 }
 
 KERNEL_FN RegionPair pair_carried(const MergeArgs *a, uint32_t old) {
@@ -131,12 +135,12 @@ KERNEL_FN RegionPair pair_carried(const MergeArgs *a, uint32_t old) {
 
 KERNEL(segment_choose, MergeArgs) {
     if (a->old_pairs && IS_AHEAD(a, i, 2 * LOOKAHEAD)) {
-        PREFETCH_NODES(a, a->old_pairs[a->table[i + 2 * LOOKAHEAD]]);
-        RegionPair soon = pair_renamed(a, &a->old_pairs[a->table[i + LOOKAHEAD]]);
+        PREFETCH_NODES(a, a->old_pairs[a->remaining[i + 2 * LOOKAHEAD]]);
+        RegionPair soon = pair_renamed(a, &a->old_pairs[a->remaining[i + LOOKAHEAD]]);
         PREFETCH_RECORD(a, soon.a);
         PREFETCH_RECORD(a, soon.b);
     }
-    RegionPair pair = pair_carried(a, a->table[i]);
+    RegionPair pair = pair_carried(a, a->remaining[i]);
     a->pairs[i] = pair;
     bool is_cheap = pair.cost < (float)a->round_threshold;
     uint64_t key = pair_key(a, pair);
@@ -282,7 +286,8 @@ KERNEL(segment_gather, MergeArgs) {
              region_union_heterogeneity(&a->criterion, record_of(a, host), mate, pair.border));
         return;
     }
-    // The group's perimeter is what it would add to the host's, modulo 2^32.
+    // A group's perimeter is what it would add to its host's. That may be negative, and then wraps modulo
+    // 2^32.
     uint32_t group = a->nodes[host].group;
     add_u32(a, &region_at(&a->criterion, a->group_regions, group)->footprint.perimeter, 0 - 2 * pair.border);
     if (mark != MARK_APART)
@@ -321,9 +326,10 @@ KERNEL_FN uint32_t take_slot(const MergeArgs *a, uint32_t slot, uint32_t entry) 
     return old;
 }
 
-// Enters pair `index` in the table, unless an equal pair is there. Returns the one that is.
-// The search begins where the smaller region lies in the image, which keeps it in the cache, and goes on at
-// random if that place is crowded.
+// Enters pair `index` in the table, unless an equal pair is there already. Returns whichever of them is in
+// the table. The search starts at a slot that follows from where the smaller region lies in the image, so
+// neighbouring pairs use the same cache lines. If that part of the table is crowded, it jumps to a random
+// slot.
 KERNEL_FN uint32_t enter_pair(const MergeArgs *a, uint32_t index, RegionPair renamed) {
     uint32_t hash = scramble(renamed.a * 0x2545f491U + renamed.b, 0);
     uint32_t tag = hash >> PAIR_INDEX_BITS << PAIR_INDEX_BITS;
@@ -344,7 +350,7 @@ KERNEL_FN uint32_t enter_pair(const MergeArgs *a, uint32_t index, RegionPair ren
     }
 }
 
-// All that race here store the same values.
+// Threads may race here, but they all store the same values.
 KERNEL_FN void forget_choice(const MergeArgs *a, uint32_t region) {
     a->nodes[region].choice = NO_CHOICE;
     if (a->pairs_by_rank)

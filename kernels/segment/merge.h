@@ -1,20 +1,28 @@
 // The kernels of a round of region merging, in the order in which they run.
 //
-// A region is named by one of its pixels, and its node and record stay at that pixel's index. Only the
-// list of adjacent pairs shrinks, and every pass is over that list, so a round costs what is left.
+// A region is named by one of its pixels, and its node and record stay at that pixel's index. Only the list
+// of adjacent pairs shrinks. Every pass goes over that list, so a round's cost is in proportion to the pairs
+// that are left.
 #pragma once
 
 #include "kernels/segment/region.h"
 
-// What a round needs to know about a region, in one 32-byte sector.
+// What a round needs to know about a region. It is 32 bytes, which a GPU reads at once. Labelling comes
+// after the last round, and takes over the room of two fields.
 typedef struct {
-    uint64_t choice;    // the least key among its pairs that may merge
-    uint32_t claim;     // the least rank among the regions that want it, itself included
+    uint64_t choice; // the least key among its pairs that may merge
+    union {
+        uint32_t claim;       // the least rank among the regions that want it, itself included
+        uint32_t first_pixel; // in reading order
+    };
     uint32_t parent;    // the region that it has joined; else itself, or SEGMENT_NONE for no data
     uint32_t area;      // as in its record
     uint32_t grew;      // the last round in which it grew, counted from 1
-    uint32_t followers; // in this round
-    uint32_t group;     // where they gather
+    uint32_t followers; // how many it has in this round
+    union {
+        uint32_t group; // the FollowerGroup in which they gather
+        uint32_t label; // its number in the result
+    };
 } RegionNode;
 
 typedef struct {
@@ -47,7 +55,8 @@ typedef struct {
     uint32_t pair_count;
     const RegionPair *old_pairs; // the last round's; NULL in the first, where they are the pixel grid's
     uint8_t *marks;              // for each pair
-    uint32_t *table;             // finds duplicate pairs; between rounds it lists the pairs that remain
+    uint32_t *table;             // a hash table that finds duplicate pairs
+    uint32_t *remaining;         // the old pairs that live on; it has the table's room, between rounds
     uint32_t table_size;
     uint64_t table_scale; // slots for each pixel, in 32.32 fixed point
     FollowerGroup *groups;

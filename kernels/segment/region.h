@@ -7,7 +7,7 @@
 // A merge costs what it adds to H. Records hold integers, so the order of additions cannot matter.
 #pragma once
 
-#include "kernels/math.h"
+#include "kernels/math/math.h"
 
 #define SEGMENT_MAX_BANDS 16
 #define SEGMENT_NONE UINT32_MAX
@@ -21,7 +21,7 @@ typedef struct {
     uint64_t sum, squares;
 } Moments;
 
-// In memory each is followed by the Moments of every band.
+// A region's record. In memory it is followed by the Moments of each band.
 typedef struct {
     Footprint footprint;
     double heterogeneity;

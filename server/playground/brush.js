@@ -1,120 +1,84 @@
-// Paints the maps of a road job, starting from the ground of the city on show.
-import { element } from './dom.js';
+// Paints on a city's map, and shows the strokes that the city on the stage does not have yet.
+import { contextOf } from './dom.js';
+import { PAINTS, PaintedMap, changesForStroke, drawStroke, mapSize, strokesIn } from './painted_map.js';
+import { hasFaultyDraft } from './state.js';
 
-/** @typedef {import('./map_view.js').Place} Place */
-/** @typedef {{map: string, shade: number, tint: string, isSoft?: boolean}} Paint */
-
-const SIDE = 768; // pixels along the longer side of a painted map
-const STORED = {
-  water_bodies_map: 'water',
-  population_density_map: 'population',
-  blockades_map: 'blockades',
-};
-
-/** @type {Record<string, Paint>} */
-export const PAINTS = {
-  Water: { map: 'water_bodies_map', shade: 255, tint: '#5aa7d6' },
-  Land: { map: 'water_bodies_map', shade: 0, tint: '#d9cf9f' },
-  People: { map: 'population_density_map', shade: 255, tint: '#e0532f', isSoft: true },
-  Country: { map: 'population_density_map', shade: 0, tint: '#86b566' },
-};
+/** @typedef {import('./state.js').State} State */
 
 /**
- * @param {number} width
- * @param {number} height
+ * A stroke belongs to the city that the user sees. So that city must be the one for the settings, apart from
+ * strokes that it has yet to take in.
+ * @param {State} state
  */
-function blankCanvas(width, height) {
-  const context = /** @type {CanvasRenderingContext2D} */ (
-    element('canvas', { width, height }).getContext('2d')
-  );
-  context.fillRect(0, 0, width, height);
-  return context;
-}
-
-/**
- * @param {import('../sprawl.js').Tensor} tensor
- * @param {CanvasRenderingContext2D} target
- */
-function drawStored({ shape: [height, width], data }, target) {
-  const source = blankCanvas(width, height);
-  const image = source.getImageData(0, 0, width, height);
-  for (let i = 0; i < data.length; i++) image.data.fill(Number(data[i]), 4 * i, 4 * i + 3);
-  source.putImageData(image, 0, 0);
-  target.drawImage(source.canvas, 0, 0, target.canvas.width, target.canvas.height);
+export function canPaint(state) {
+  const { shown, settings } = state;
+  if (!shown || hasFaultyDraft(state)) return false;
+  const [now, then] = [settings.params, shown.settings.params];
+  /** @param {string} name */
+  function isOnlyPainted(name) {
+    const file = now[name]?.file;
+    if (!(file instanceof PaintedMap)) return name === 'bounds' && now.bounds === shown?.job.params.bounds;
+    const seen = then[name]?.file;
+    if (!(seen instanceof PaintedMap)) return file.city.id === shown?.job.id;
+    return file.city === seen.city && seen.strokes.every((stroke) => file.strokes.includes(stroke));
+  }
+  return Object.keys({ ...now, ...then }).every((name) => now[name] === then[name] || isOnlyPainted(name));
 }
 
 export class Brush {
-  radius = 0.04; // of the world's longer side
-  /** @type {Record<string, CanvasRenderingContext2D>} */
-  #maps = {};
-  /** @type {Set<string>} */
-  #changed = new Set();
-  /** @type {Place | undefined} */
-  #last;
-  #overlay;
+  #playground;
+  /** @type {{stroke: import('./painted_map.js').Stroke, params: State['settings']['params']} | undefined} */
+  #underWay;
 
-  /**
-   * @param {Record<string, import('../sprawl.js').Tensor>} arrays Of the city.
-   * @param {Record<string, any>} params Of the city, with their defaults.
-   * @param {HTMLCanvasElement} overlay Shows a stroke until the city has regrown.
-   */
-  constructor(arrays, params, overlay) {
-    const scale = SIDE / Math.max(params.world_width, params.world_height);
-    const [width, height] = [params.world_width, params.world_height].map((side) => Math.ceil(side * scale));
-    this.#overlay = /** @type {CanvasRenderingContext2D} */ (
-      Object.assign(overlay, { width, height }).getContext('2d')
-    );
-    for (const [map, name] of Object.entries(STORED)) {
-      this.#maps[map] = blankCanvas(width, height);
-      if (arrays[name]) drawStored(arrays[name], this.#maps[map]);
-      // With one map given, the server would no longer invent the others.
-      if (arrays[name] && !params[map]) this.#changed.add(map);
-    }
+  /** @param {import('./playground.js').Playground} playground */
+  constructor(playground) {
+    this.#playground = playground;
   }
 
   /**
-   * @param {Paint} paint
-   * @param {Place} place
+   * @param {import('./map_view.js').Place} start
+   * @param {number} radius
+   * @returns {import('./map_view.js').Stroke}
    */
-  stroke(paint, place) {
-    const from = this.#last ?? place;
-    const dabs = Math.ceil((4 * Math.hypot(place.x - from.x, place.y - from.y)) / this.radius) || 1;
-    for (let dab = 1; dab <= dabs; dab++) {
-      const at = {
-        x: from.x + ((place.x - from.x) * dab) / dabs,
-        y: from.y + ((place.y - from.y) * dab) / dabs,
-      };
-      this.#dab(this.#maps[paint.map], at, paint.shade ? '#ffffff' : '#000000', paint.isSoft);
-      this.#dab(this.#overlay, at, paint.tint, paint.isSoft);
+  begin(start, radius) {
+    const { tools, settings } = this.#playground.state;
+    const stroke = { paint: PAINTS[String(tools.mode)], radius, places: [start] };
+    this.#underWay = { stroke, params: settings.params };
+    this.showStrokes();
+    return {
+      extend: (place) => {
+        const drawn = stroke.places.push(place) - 1;
+        if (this.#liveStroke())
+          drawStroke(contextOf(this.#playground.stage.overlay), stroke, stroke.paint.tint, drawn);
+      },
+      end: (isWhole) => {
+        const { settings, shown } = this.#playground.state;
+        const counts = isWhole && this.#liveStroke();
+        this.#underWay = undefined;
+        if (counts && shown) this.#playground.change(changesForStroke(stroke, settings.params, shown.job));
+        else if (settings.type === 'road') this.showStrokes();
+      },
+    };
+  }
+
+  showStrokes() {
+    const { state, stage } = this.#playground;
+    const { shown, settings } = state;
+    if (!shown || !canPaint(state)) {
+      stage.overlay.width = 0;
+      return;
     }
-    this.#changed.add(paint.map);
-    this.#last = place;
+    const context = contextOf(Object.assign(stage.overlay, mapSize(shown.job)));
+    const grown = strokesIn(shown.settings.params);
+    const waiting = strokesIn(settings.params).filter((stroke) => !grown.includes(stroke));
+    for (const stroke of [...waiting, this.#liveStroke()])
+      if (stroke) drawStroke(context, stroke, stroke.paint.tint);
   }
 
-  /** @type {(context: CanvasRenderingContext2D, place: Place, color: string, isSoft?: boolean) => void} */
-  #dab(context, place, color, isSoft) {
-    const [x, y] = [place.x * context.canvas.width, place.y * context.canvas.height];
-    const radius = this.radius * SIDE * (isSoft ? 2 : 1);
-    const fade = context.createRadialGradient(x, y, 0, x, y, radius);
-    fade.addColorStop(0, `${color}60`);
-    fade.addColorStop(1, `${color}00`);
-    context.fillStyle = isSoft ? fade : color;
-    context.beginPath();
-    context.arc(x, y, radius, 0, 2 * Math.PI);
-    context.fill();
-  }
-
-  /** Ends the stroke. Resolves to every map that painting has made, as parameters. */
-  async lift() {
-    this.#last = undefined;
-    const files = [...this.#changed].map(async (map) => {
-      const blob = await new Promise((resolve) => this.#maps[map].canvas.toBlob(resolve));
-      return [map, new File([blob], 'painted here')];
-    });
-    return Object.fromEntries(await Promise.all(files));
-  }
-
-  clearOverlay() {
-    if (!this.#last) this.#overlay.reset();
+  /** The stroke under the pointer, unless the settings have changed since it began. */
+  #liveStroke() {
+    return this.#underWay?.params === this.#playground.state.settings.params
+      ? this.#underWay.stroke
+      : undefined;
   }
 }

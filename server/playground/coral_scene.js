@@ -1,97 +1,130 @@
-// A coral, with a slider that replays its growth.
+// A coral, with a slider that goes back through its growth.
 import { button, element } from './dom.js';
+import { makeGrowth } from './growth.js';
+import { SCREEN_TRIANGLES, STILL_HINT, orbitHint } from './stage.js';
+import { isCurrent, merged, showsResult } from './state.js';
+import { countOf } from './wording.js';
 
-/** @typedef {import('./stage.js').Job} Job */
+/** @typedef {import('./state.js').Shown} Shown */
 
-export const MAX_MESH_PARTICLES = 150_000; // beyond it the server draws the coral
 const REPLAY_MS = 4000;
 const STEPS = 200;
+const ELEVATION = 16;
 
-/** @type {(stage: import('./stage.js').Stage, actions: import('./stage.js').Actions) => import('./stage.js').Scene} */
-export function coralScene(stage, actions) {
-  /** @type {Job} */
-  let coral;
-  /** @type {((count: number) => unknown) | undefined} */
-  let showFirst;
-  let replay = 0;
+/**
+ * A colony's radius grows about as the root of its particles, so the square keeps the slider's pace even. A
+ * coral that stopped early has fewer particles than it was asked for.
+ * @param {import('./state.js').Job} coral
+ * @param {number} step
+ */
+function particlesAt(coral, step) {
+  return Math.max(Math.round(coral.summary?.particles * (step / STEPS) ** 2), 1);
+}
+
+/** @type {import('./scenes.js').SceneMaker} */
+export function coralScene(type, playground) {
+  const { stage } = playground;
+  const { style, color } = type.format_details.png.options.properties;
+  // A drag that ends where it began makes no change event.
   const slider = element('input', {
     type: 'range',
     min: 1,
     max: STEPS,
-    oninput: seek,
-    onpointerdown: () => cancelAnimationFrame(replay),
+    oninput: scrub,
+    onchange: settle,
+    onpointerup: settle,
   });
-  const play = button('Replay', playFromStart, { class: 'quiet' });
-  const wrap = button('Wrap in its hull', () => actions.open('hull', { points: { job: coral.id } }), {
-    class: 'quiet',
-  });
-  const tools = [play, element('label', {}, 'Growth', slider), wrap];
+  const count = element('span', { class: 'count' });
+  const play = button('Replay', replay, { class: 'quiet' });
+  const wrap = button('Wrap in its hull', wrapInHull, { class: 'quiet' });
+  /** @type {{shown?: Shown, loading?: ReturnType<typeof makeGrowth>}} */
+  let growth = {};
+  let motion = new AbortController(); // aborted when the slider or the replay is to stop moving the cubes
 
-  // A colony's radius grows about as the root of its particles, so this keeps the pace even.
-  function seek() {
-    const count = Math.max(Math.round(coral.params.particles * (slider.valueAsNumber / STEPS) ** 2), 1);
-    slider.setAttribute('aria-valuetext', `${count} particles`);
-    showFirst?.(count);
+  function wrapInHull() {
+    playground.open({ type: 'hull', params: { points: { job: playground.state.shown?.job.id } } });
   }
 
-  function playFromStart() {
+  function stopMotion() {
+    motion.abort();
+    return (motion = new AbortController()).signal;
+  }
+
+  // If the cubes cannot be had, the slider still works when it is let go, and the next move asks for them again.
+  function loadGrowth() {
+    const { shown } = playground.state;
+    if (!stage.mesh || shown?.kind !== 'mesh') return undefined;
+    if (growth.shown !== shown) {
+      const tint = String(shown.options.color).match(/^#[\da-f]{6}/i)?.[0];
+      growth = { shown, loading: makeGrowth(stage.mesh, shown.job, tint) };
+    }
+    return growth.loading?.catch(() => void (growth = {}));
+  }
+
+  function showCount() {
+    const coral = playground.state.shown?.job;
+    const particles = coral ? particlesAt(coral, slider.valueAsNumber) : 0;
+    count.textContent = particles.toLocaleString('en');
+    slider.setAttribute('aria-valuetext', countOf(particles, 'particle'));
+    return particles;
+  }
+
+  async function scrub() {
+    const signal = stopMotion();
+    const particles = showCount();
+    const showFirst = await loadGrowth();
+    if (!signal.aborted) showFirst?.(particles);
+  }
+
+  function settle() {
+    stopMotion();
+    playground.setTools({ growth: slider.valueAsNumber / STEPS });
+  }
+
+  async function replay() {
+    const signal = stopMotion();
+    const showFirst = await loadGrowth();
     const start = performance.now();
-    cancelAnimationFrame(replay);
-    (function advance() {
+    while (showFirst && !signal.aborted) {
       slider.valueAsNumber = (STEPS * (performance.now() - start)) / REPLAY_MS;
-      seek();
-      if (slider.valueAsNumber < STEPS && slider.isConnected) replay = requestAnimationFrame(advance);
-    })();
-  }
-
-  /**
-   * @param {number} upto
-   * @param {AbortSignal} signal
-   */
-  function drawFrame(upto, signal) {
-    return stage.showPicture(coral, { width: stage.pictureSide(), background: 'transparent', upto }, signal);
-  }
-
-  /** @param {AbortSignal} signal */
-  async function drawMesh(signal) {
-    const fetching = () => Promise.all([coral.blob('glb', {}, { signal }), coral.arrays({ signal })]);
-    /** @type {Awaited<ReturnType<typeof fetching>>} */
-    let files;
-    const shown = await stage.showMesh(
-      coral,
-      async (view) => [await view.load((files = await fetching())[0])],
-      16,
-      signal,
-    );
-    if (!shown) return false;
-    const {
-      view,
-      models: [surface],
-    } = shown;
-    /** @type {import('three').InstancedMesh | undefined} */
-    let cubes;
-    showFirst = (count) => {
-      if (!cubes) view.add((cubes = view.particles(/** @type {Int32Array} */ (files[1].positions.data))));
-      surface.visible = count === coral.params.particles;
-      Object.assign(cubes, { count, visible: !surface.visible });
-      view.draw();
-    };
-    return true;
+      showFirst(showCount());
+      if (slider.valueAsNumber === STEPS) settle();
+      await new Promise(requestAnimationFrame);
+    }
   }
 
   return {
-    async show(job, signal) {
-      coral = job;
-      showFirst = undefined;
-      cancelAnimationFrame(replay);
-      slider.valueAsNumber = STEPS;
-      const hasMesh = job.params.particles <= MAX_MESH_PARTICLES && (await drawMesh(signal));
-      play.hidden = !hasMesh; // the server's frames come too slowly to play
-      if (!hasMesh) {
-        showFirst = (count) => actions.redraw((later) => drawFrame(count, later));
-        await drawFrame(job.params.particles, signal);
-      }
-      stage.setTools(tools, hasMesh ? 'Drag to orbit' : '');
+    tools: [play, element('label', {}, 'Growth', slider), count, wrap],
+
+    showTools(state) {
+      stopMotion();
+      // The cubes stay only while the mesh that is to replace them is on its way.
+      if (isCurrent(state) || !showsResult(state)) stage.mesh?.showInstead(undefined);
+      slider.valueAsNumber = STEPS * (state.tools.growth ?? 1);
+      showCount();
+      play.hidden = state.shown?.kind !== 'mesh';
+      slider.disabled = play.disabled = wrap.disabled = !showsResult(state);
     },
+
+    async draw({ job, look, tools: { growth = 1 } }, signal) {
+      const options = merged(look, { upto: growth < 1 ? particlesAt(job, STEPS * growth) : undefined });
+      const meshOptions = { ...options, max_triangles: SCREEN_TRIANGLES };
+      const view = await stage.showMesh(
+        job.url('glb', meshOptions),
+        async (view) => [await view.load(job, meshOptions, signal)],
+        { subject: job.id, elevation: ELEVATION, ground: job.params.substrate ? 'floor' : undefined },
+        signal,
+      );
+      if (view) return { kind: 'mesh', hint: orbitHint(view), options };
+      await stage.showPicture(
+        job,
+        { ...options, width: stage.pictureSide(), background: 'transparent' },
+        signal,
+      );
+      return { kind: 'picture', hint: STILL_HINT, options };
+    },
+
+    lookOptions: () => ({ style, color }),
+    viewpoint: ({ shown }) => (shown?.kind === 'mesh' && stage.mesh?.cameraOptions()) || {},
   };
 }

@@ -2,6 +2,11 @@
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
+const TOAST_MS = 2500;
+
+let panelUse = new AbortController();
+let toastTimer = 0;
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -37,7 +42,7 @@ export function button(label, onclick, attributes = {}) {
 }
 
 /**
- * @param {string[]} headings
+ * @param {Child[]} headings
  * @param {Child[][]} rows
  */
 export function table(headings, rows) {
@@ -46,7 +51,7 @@ export function table(headings, rows) {
     {},
     headings.map((heading) => element('th', { scope: 'col' }, heading)),
   );
-  return element(
+  const grid = element(
     'table',
     {},
     head,
@@ -58,6 +63,8 @@ export function table(headings, rows) {
       ),
     ),
   );
+  // A wide table scrolls sideways, which a keyboard can do only if it can focus there.
+  return element('div', { class: 'table', tabindex: 0 }, grid);
 }
 
 /**
@@ -79,28 +86,40 @@ export function press(buttons, chosen) {
   [...buttons].forEach((each, index) => each.setAttribute('aria-pressed', String(index === chosen)));
 }
 
-/** @param {string} name Such as "world_width". */
-export function titleOf(name) {
-  return name[0].toUpperCase() + name.slice(1).replaceAll('_', ' ');
-}
-
 /**
+ * Shows the page's large dialog.
  * @param {string} title
- * @param {...(Child | Child[])} content
+ * @param {Child | Child[]} content
+ * @param {{isNarrow?: boolean}} [options]
+ * @returns {AbortSignal} Aborted once the dialog is closed, or shows something else.
  */
-export function openPanel(title, ...content) {
+export function openPanel(title, content, { isNarrow = false } = {}) {
+  const panel = byId('panel', 'dialog');
+  panelUse.abort();
+  const use = (panelUse = new AbortController());
+  panel.onclose = () => panel.open || use.abort();
+  panel.classList.toggle('narrow', isNarrow);
   byId('panel-title').textContent = title;
-  fill(byId('panel-body'), ...content);
-  if (!byId('panel', 'dialog').open) byId('panel', 'dialog').showModal();
+  fill(byId('panel-body'), content);
+  if (!panel.open) panel.showModal();
+  byId('panel-body').scrollTop = 0;
+  return use.signal;
 }
 
-let toastTimer = 0;
+export function closePanel() {
+  byId('panel', 'dialog').close();
+}
+
+/** @param {HTMLCanvasElement} canvas */
+export function contextOf(canvas) {
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+}
 
 /** @param {string} text */
 export function toast(text) {
   byId('toast').textContent = text;
   clearTimeout(toastTimer);
-  toastTimer = window.setTimeout(() => (byId('toast').textContent = ''), 2000);
+  toastTimer = window.setTimeout(() => (byId('toast').textContent = ''), TOAST_MS);
 }
 
 /**

@@ -1,44 +1,122 @@
-// A job type's form: the main settings, then the rest folded away by group.
+// The forms: a type's parameters, with the main ones first and the rest folded by group, and its look.
+import { columnsControl } from './columns_control.js';
 import { byId, element, fill } from './dom.js';
-import { makeField } from './fields.js';
+import { Fields } from './fields.js';
+import { inputControl } from './input_control.js';
+import { faultsOf, titleOf } from './wording.js';
 
-/** @typedef {import('./fields.js').Schema} Schema */
+/** @typedef {import('./playground.js').Playground} Playground */
+/** @typedef {import('./state.js').State} State */
 
-export class Form {
-  /**
-   * @param {Schema} schema Of the type's parameters.
-   * @param {(name: string, value: any) => void} onChange
-   */
-  constructor(schema, onChange) {
-    /** @type {Map<string, HTMLElement>} */
-    const groups = new Map([['', element('div')]]);
-    this.fields = Object.entries(schema.properties).map(([name, each]) => {
-      const field = makeField(`param-${name}`, name, each, (value) => onChange(name, value));
-      const group = each['x-group'] ?? '';
-      if (!groups.has(group)) groups.set(group, element('details', {}, element('summary', {}, group)));
-      groups.get(group)?.append(field.node);
-      return field;
-    });
-    fill(byId('form'), [...groups.values()]);
+// The schema's own text tells a programmer how to name columns.
+const COLUMNS_HELP =
+  'Pick those that hold the coordinates. Left alone, those named like x and y or lon and lat are used.';
+
+/**
+ * Sets a parameter. The columns that were picked in one file mean nothing in the next.
+ * @param {Playground} playground
+ * @param {string} name
+ * @param {any} value
+ */
+export function setParameter(playground, name, value) {
+  const isOtherFile =
+    name === 'points' && (!value?.file || value.file !== playground.state.settings.params.points?.file);
+  if (isOtherFile) playground.change({ points: value, columns: undefined }, 'param-points', 'param-columns');
+  else playground.change({ [name]: value }, `param-${name}`);
+}
+
+/** @param {Playground} playground */
+function buildParameters(playground) {
+  const { type } = playground.state;
+  const properties = { ...type.schema.properties };
+  if (properties.columns) properties.columns = { ...properties.columns, description: COLUMNS_HELP };
+  const fields = new Fields(
+    'param',
+    properties,
+    {
+      change: (name, value) => setParameter(playground, name, value),
+      draft: (id, fault) => playground.draft(id, fault),
+    },
+    (name, schema) => {
+      if (name === 'columns') return columnsControl(playground.sprawl);
+      return schema['x-kind'] === 'input' ? inputControl : undefined;
+    },
+  );
+  /** @type {Map<string, HTMLElement>} */
+  const groups = new Map([['', element('div')]]);
+  for (const [name, { node }] of fields.byName) {
+    const group = properties[name]['x-group'] ?? '';
+    if (!groups.has(group))
+      groups.set(group, element('details', { class: 'group' }, element('summary', {}, group)));
+    groups.get(group)?.append(node);
   }
+  byId('type-name').textContent = titleOf(type.name);
+  byId('type-description').textContent = type.description;
+  fill(byId('form'), [...groups.values()]);
+  return fields;
+}
 
-  /**
-   * @param {Record<string, any>} params What the user has set.
-   * @param {Record<string, any>} [settled] What the last job made of the rest.
-   */
-  show(params, settled = {}) {
-    for (const field of this.fields) field.show(params[field.name], settled[field.name]);
+/**
+ * A folded group says how many of its settings are set, since they shape the result unseen.
+ * @param {import('./state.js').Values} params
+ */
+function countSettings(params) {
+  for (const group of byId('form').querySelectorAll('details.group')) {
+    const names = [...group.children].map((field) => field.getAttribute('data-name') ?? '');
+    const count = names.filter((name) => name in params).length;
+    group.firstElementChild?.setAttribute('data-count', count > 0 ? `${count} set` : '');
   }
+}
 
-  /**
-   * Puts each fault beside its field, and clears the others.
-   * @param {{pointer: string, detail: string}[]} faults
-   */
-  showFaults(faults) {
-    for (const field of this.fields) {
-      const own = faults.filter(({ pointer }) => pointer.split('/')[2] === field.name);
-      field.setError(own.map(({ detail }) => detail.replace(/^params\./, '')).join(' '));
-      if (own.length > 0) field.node.closest('details')?.setAttribute('open', '');
-    }
-  }
+/** @param {Playground} playground */
+function showParameters(playground) {
+  /** @type {Fields} */
+  let fields;
+  playground.store.watch(
+    ({ type }) => [type],
+    () => (fields = buildParameters(playground)),
+  );
+  playground.store.watch(
+    ({ type, settings, drafts, run }) => [type, settings.params, drafts, run.status, run.job?.id],
+    ({ type, settings, drafts, run, shown }) => {
+      const faults = run.status === 'failed' ? faultsOf(run.error, type.schema.properties) : [];
+      // Until the new job has settled the defaults, the last one's stay, so that the fields do not flicker.
+      const settled = (run.job ?? (run.status === 'pending' ? shown?.job : undefined))?.params;
+      fields.show({ values: settings.params, settled, drafts, faults });
+      countSettings(settings.params);
+    },
+  );
+}
+
+/** @param {Playground} playground */
+function showLook(playground) {
+  /** @type {Fields} */
+  let fields;
+  const properties = () => playground.scene.lookOptions?.(playground.state) ?? {};
+  playground.store.watch(
+    () => [JSON.stringify(properties())],
+    () => {
+      fields = new Fields('look', properties(), {
+        change: (name, value, id) => playground.changeLook({ [name]: value }, id),
+        draft: () => {}, // a look has only choices and colours, which the server checks
+      });
+      fill(byId('look-fields'), fields.nodes);
+      byId('look').hidden = fields.nodes.length === 0;
+    },
+  );
+  playground.store.watch(
+    ({ settings, drawing }) => [fields, settings.look, drawing],
+    ({ settings, drawing, shown }) => {
+      const faults = drawing.status === 'failed' ? faultsOf(drawing.error, properties()) : [];
+      fields.show({ values: settings.look ?? {}, settled: shown?.options, drafts: {}, faults });
+    },
+  );
+}
+
+/** @param {Playground} playground */
+export function showForms(playground) {
+  for (const form of document.querySelectorAll('main form'))
+    form.addEventListener('submit', (event) => event.preventDefault());
+  showParameters(playground);
+  showLook(playground);
 }

@@ -1,113 +1,87 @@
-// Starts the page, and connects its header, its dialogs and dropped files to the playground.
+// Starts the page: waits for the server, then connects each part of the page to the state.
 import { Sprawl } from '../sprawl.js';
-import { button, byId, fill, titleOf } from './dom.js';
+import { button, byId, fill, press, toast } from './dom.js';
+import { acceptDrops } from './drops.js';
+import { showForms } from './form.js';
+import { showGallery } from './gallery.js';
+import { followHistory } from './history.js';
+import { askForKey, offerKey, storedKey } from './key.js';
+import { showNotice, showStage } from './notices.js';
+import { asSprawlError, persist, retryNow } from './outage.js';
+import { showOutcome } from './outcome.js';
 import { Playground } from './playground.js';
 import { openRecent } from './recent.js';
 import { openReference } from './reference.js';
-import { readLink } from './share.js';
+import { readStored, writeStored } from './storage.js';
+import { describeOutage, reword, titleOf } from './wording.js';
 
-const sprawl = new Sprawl(undefined, {
-  apiKey: sessionStorage.getItem('sprawl-key') ?? undefined,
-  retries: 3,
-});
+// The page goes on trying by itself, and says so. The client's own retries would only delay that word.
+const sprawl = new Sprawl(undefined, { apiKey: storedKey(), retries: 1 });
 
 function offerThemes() {
   const root = document.documentElement;
-  root.dataset.theme = localStorage.getItem('sprawl-theme') ?? '';
+  root.dataset.theme = readStored('localStorage', 'theme');
   byId('theme').onclick = () => {
     const isDark = root.dataset.theme
       ? root.dataset.theme === 'dark'
       : matchMedia('(prefers-color-scheme: dark)').matches;
-    localStorage.setItem('sprawl-theme', (root.dataset.theme = isDark ? 'light' : 'dark'));
+    writeStored('localStorage', 'theme', (root.dataset.theme = isDark ? 'light' : 'dark'));
   };
+}
+
+/** Its content fills a dialog, so a press on the dialog itself is one on its backdrop. */
+function closeDialogsFromOutside() {
+  for (const dialog of document.querySelectorAll('dialog'))
+    dialog.addEventListener('mousedown', ({ target }) => target === dialog && dialog.close());
 }
 
 /** @param {Playground} playground */
-function offerKey(playground) {
-  const dialog = byId('key-dialog', 'dialog');
-  const input = byId('key', 'input');
-  /** @param {string} reason */
-  function ask(reason) {
-    byId('key-reason').textContent = reason;
-    input.value = sprawl.apiKey ?? '';
-    if (!dialog.open) dialog.showModal();
+function showHeader(playground) {
+  const { types, store } = playground;
+  /** @param {unknown} caught */
+  function report(caught) {
+    const error = asSprawlError(caught);
+    if (error.status === 401) askForKey(playground);
+    else toast(reword(error.message, {}));
   }
-  byId('open-key').onclick = () => ask('Needed only if the server was started with keys.');
-  playground.onUnauthorized = () =>
-    ask(sprawl.apiKey ? 'The server does not know this key.' : 'This server needs a key.');
-  dialog.onsubmit = () => {
-    sessionStorage.setItem('sprawl-key', (sprawl.apiKey = input.value.trim()));
-    playground.generate();
-  };
-}
-
-/**
- * Images are segmented; anything else is taken for points.
- * @param {Playground} playground
- */
-function acceptDrops(playground) {
-  document.ondragover = (event) => {
-    if (!event.dataTransfer?.types.includes('Files')) return;
-    event.preventDefault();
-    document.body.classList.add('dropping');
-  };
-  document.ondragleave = () => document.body.classList.remove('dropping');
-  document.ondrop = (event) => {
-    const file = event.dataTransfer?.files[0];
-    document.body.classList.remove('dropping');
-    if (!file) return;
-    event.preventDefault();
-    if (file.type.startsWith('image/') || /\.tiff?$/i.test(file.name))
-      playground.open({ type: 'segment', params: { image: file } });
-    else
-      playground.open({
-        type: playground.settings.type === 'closest_pair' ? 'closest_pair' : 'hull',
-        params: { points: file },
-      });
-  };
-}
-
-/**
- * A job's settings without those that are only its defaults.
- * @param {import('./stage.js').Job} job
- * @param {any[]} types
- */
-function settingsOf(job, types) {
-  const { properties } = types.find(({ name }) => name === job.type).schema;
-  const own = Object.entries(job.params).filter(
-    ([name, value]) => value !== null && value !== properties[name]?.default,
-  );
-  return { type: job.type, params: Object.fromEntries(own) };
-}
-
-async function start() {
-  offerThemes();
-  const [types, server] = await Promise.all([
-    sprawl.types(),
-    sprawl.request('readyz', {}, (reply) => reply.json()),
-  ]);
-  const playground = new Playground(sprawl, types, server.version);
-  const report = (/** @type {unknown} */ error) => playground.report(error);
-  byId('server').textContent = `${server.device_name} · ${server.version}`;
   fill(
     byId('types'),
     types.map(({ name }) => button(titleOf(name), () => playground.openType(name), { class: 'quiet' })),
   );
-  byId('cancel').onclick = () => playground.cancel();
-  byId('form').onsubmit = (event) => event.preventDefault();
+  store.watch(
+    ({ type }) => [type],
+    ({ type }) => press(byId('types').children, types.indexOf(type)),
+  );
   byId('open-reference').onclick = () => openReference(sprawl, types).catch(report);
-  byId('open-recent').onclick = () =>
-    openRecent(sprawl, (job) => playground.open(settingsOf(job, types), job)).catch(report);
-  offerKey(playground);
-  acceptDrops(playground);
-
-  function followLink() {
-    const settings = readLink(location.hash, types);
-    if (settings) playground.open(settings);
-    else playground.openType(types[0].name);
-  }
-  window.onhashchange = followLink;
-  followLink();
+  byId('open-recent').onclick = () => openRecent(playground).catch(report);
 }
 
-start().catch((error) => Object.assign(byId('problem'), { hidden: false, textContent: error.message }));
+function meetServer() {
+  return persist(
+    () => Promise.all([sprawl.types(), sprawl.request('readyz', {}, (reply) => reply.json())]),
+    (error) =>
+      showNotice('problem', { text: describeOutage(error), actions: [['Retry', retryNow]], isFault: true }),
+  );
+}
+
+async function start() {
+  offerThemes();
+  closeDialogsFromOutside();
+  window.addEventListener('online', retryNow);
+  const [types, server] = await meetServer();
+  byId('server').textContent = `${server.device_name} · ${server.version}`;
+  const playground = new Playground(sprawl, types);
+  followHistory(playground);
+  showHeader(playground);
+  showForms(playground);
+  showStage(playground);
+  showOutcome(playground);
+  showGallery(playground, server.version);
+  offerKey(playground);
+  acceptDrops(playground);
+}
+
+start().catch((error) => {
+  const text = reword(asSprawlError(error).message, {});
+  showNotice('problem', { text, actions: [['Retry', () => location.reload()]], isFault: true });
+});

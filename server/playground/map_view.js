@@ -1,69 +1,75 @@
 // A picture to pan and zoom, by mouse, touch or keys. Places on it run from 0 to 1, from the top left.
 import { byId, swapImage } from './dom.js';
+import { clamp, followKeys, followPointers } from './gestures.js';
 
 /** @typedef {{x: number, y: number}} Place */
+/** @typedef {{zoom: number, centre: Place}} Part Of the picture, with its shape and 1 / `zoom` of its sides. */
 
 /**
- * @typedef {object} Tool Takes over dragging from the view.
- * @property {(place: Place) => void} [drag]
- * @property {(place: Place) => void} [click]
- * @property {() => void} [release]
+ * @typedef {object} Stroke
+ * @property {(place: Place) => void} extend
+ * @property {(isWhole: boolean) => void} end
  */
 
-/** @typedef {(zoom: number, centre: Place, width: number, signal: AbortSignal) => Promise<Blob>} DetailSource */
+/**
+ * @typedef {object} Tool It is only ever given places on the picture to begin at.
+ * @property {(place: Place) => Stroke} [stroke] Takes over dragging from the view.
+ * @property {(place: Place) => void} [click]
+ */
+
+/**
+ * @typedef {object} Sharpener Draws the picture anew for the size at which it is seen.
+ * @property {boolean} [isWhole] Whether it can only draw all of it.
+ * @property {(part: Part, width: number, signal: AbortSignal) => Promise<Blob>} draw
+ */
 
 const MAX_ZOOM = 64;
-const CLICK_SLACK = 5; // pixels that a click may move
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const KEY_STEP = 40; // pixels
+const DETAIL_DELAY_MS = 120;
+const WORTH_REDRAWING = 1.1; // the change of scale at which a picture begins to look soft
+const PIXELATED_ZOOM = 3;
 
-/**
- * The direction of an arrow key, as [right, down].
- * @param {KeyboardEvent} event
- * @returns {number[] | undefined}
- */
-export function arrowOf(event) {
-  return Reflect.get(ARROWS, event.key);
+/** @type {Part} */
+const WHOLE = { zoom: 1, centre: { x: 0.5, y: 0.5 } };
+
+/** @param {Place} place */
+function isInside({ x, y }) {
+  return x >= 0 && x < 1 && y >= 0 && y < 1;
 }
-
-/** @param {KeyboardEvent} event */
-export function zoomOf(event) {
-  return event.key === '+' || event.key === '=' ? 1.4 : event.key === '-' ? 1 / 1.4 : 1;
-}
-
-/** @type {(value: number, low: number, high: number) => number} */
-const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 export class MapView {
   node = byId('map');
   #sheet = byId('sheet');
+  #picture = byId('picture', 'img');
   #detail = byId('detail', 'img');
   #aspect = 1;
-  #zoom = 1;
-  #centre = { x: 0.5, y: 0.5 };
-  /** @type {Map<number, PointerEvent>} */
-  #pointers = new Map();
-  #travelled = 0;
+  #zoom = WHOLE.zoom;
+  #centre = WHOLE.centre;
   /** @type {Tool | undefined} */
   #tool;
-  /** @type {DetailSource | undefined} */
-  #detailSource;
+  /** @type {Stroke | undefined} */
+  #stroke;
+  /** @type {Sharpener | undefined} */
+  #sharpener;
   #detailTimer = 0;
   #detailRequest = new AbortController();
 
   constructor() {
     new ResizeObserver(() => this.#lay()).observe(this.node);
-    this.node.onpointerdown = (event) => this.#press(event);
-    this.node.onpointermove = (event) => this.#move(event);
-    this.node.onpointerup = this.node.onpointercancel = (event) => this.#lift(event);
-    this.node.onkeydown = (event) => this.#key(event);
-    this.node.addEventListener(
-      'wheel',
-      (event) => {
-        event.preventDefault();
-        this.#zoomAbout(this.#placeOf(event), Math.exp(-clamp(event.deltaY, -120, 120) / 400));
-      },
-      { passive: false },
-    );
+    followPointers(this.node, {
+      beginStroke: (spot) => this.#beginStroke(this.#placeOf(spot)),
+      extendStroke: (spot) => this.#stroke?.extend(this.#placeOf(spot)),
+      endStroke: (isWhole) => this.#stroke?.end(isWhole),
+      click: (spot) => this.#click(this.#placeOf(spot)),
+      pan: (right, down) => this.#pan(right, down),
+      zoom: (spot, factor) => this.#zoomAbout(this.#placeOf(spot), factor),
+    });
+    followKeys(this.node, {
+      move: (right, down) => this.#pan(KEY_STEP * right, KEY_STEP * down),
+      zoom: (factor) => this.#zoomAbout(this.#centre, factor),
+      reset: () => this.reset(),
+      use: () => (this.#beginStroke(this.#centre) ? this.#stroke?.end(true) : this.#click(this.#centre)),
+    });
   }
 
   /** @param {Tool | undefined} tool */
@@ -73,8 +79,8 @@ export class MapView {
   }
 
   reset() {
-    this.#zoom = 1;
-    this.#centre = { x: 0.5, y: 0.5 };
+    this.#zoom = WHOLE.zoom;
+    this.#centre = WHOLE.centre;
     this.#lay();
   }
 
@@ -82,19 +88,42 @@ export class MapView {
    * @param {Blob} picture
    * @param {string} description
    * @param {AbortSignal} signal
-   * @param {DetailSource} [detailSource] Draws a part anew once the view is zoomed in.
+   * @param {Sharpener} [sharpener]
    */
-  async show(picture, description, signal, detailSource) {
-    const { naturalWidth, naturalHeight } = await swapImage(byId('picture', 'img'), picture, signal);
-    byId('picture', 'img').alt = description;
+  async show(picture, description, signal, sharpener) {
+    const { naturalWidth, naturalHeight } = await swapImage(this.#picture, picture, signal);
+    this.#picture.alt = description;
     this.#aspect = naturalWidth / naturalHeight;
-    this.#detailSource = detailSource;
+    this.#sharpener = sharpener;
     this.#detail.hidden = true;
     this.#lay();
   }
 
+  /**
+   * The smallest part that covers all that is in view.
+   * @returns {Part}
+   */
+  visiblePart() {
+    const { width, height } = this.#size();
+    const zoom = Math.min(width / this.node.clientWidth, height / this.node.clientHeight);
+    if (!(zoom > WORTH_REDRAWING && zoom < Infinity)) return WHOLE;
+    const half = 0.5 / zoom;
+    return {
+      zoom,
+      centre: { x: clamp(this.#centre.x, half, 1 - half), y: clamp(this.#centre.y, half, 1 - half) },
+    };
+  }
+
+  /**
+   * The pixels of the screen across a picture of this shape, when all of it is in view.
+   * @param {number} aspect
+   */
+  fittedWidth(aspect) {
+    return Math.min(this.node.clientWidth, this.node.clientHeight * aspect) * devicePixelRatio;
+  }
+
   #size() {
-    const width = this.#zoom * Math.min(this.node.clientWidth, this.node.clientHeight * this.#aspect);
+    const width = (this.#zoom * this.fittedWidth(this.#aspect)) / devicePixelRatio;
     return { width, height: width / this.#aspect };
   }
 
@@ -107,35 +136,53 @@ export class MapView {
       left: `${this.node.clientWidth / 2 - this.#centre.x * width}px`,
       top: `${this.node.clientHeight / 2 - this.#centre.y * height}px`,
     });
-    this.#sheet.classList.toggle('pixelated', !this.#detailSource && this.#zoom > 3);
+    this.#sheet.classList.toggle(
+      'pixelated',
+      Boolean(this.#sharpener?.isWhole) && this.#zoom > PIXELATED_ZOOM,
+    );
     this.#detailRequest.abort();
     clearTimeout(this.#detailTimer);
     // Without its detail the picture is only softer, so a failure is let pass.
-    this.#detailTimer = window.setTimeout(() => this.#loadDetail().catch(() => {}), 120);
+    this.#detailTimer = window.setTimeout(() => this.#loadDetail().catch(() => {}), DETAIL_DELAY_MS);
   }
 
   async #loadDetail() {
-    const { width, height } = this.#size();
-    const zoom = Math.min(width / this.node.clientWidth, height / this.node.clientHeight);
-    if (!this.#detailSource || !(zoom > 1.1 && zoom < Infinity)) return;
-    const half = 0.5 / zoom;
-    const centre = { x: clamp(this.#centre.x, half, 1 - half), y: clamp(this.#centre.y, half, 1 - half) };
+    const sharpener = this.#sharpener;
+    const part = sharpener?.isWhole ? WHOLE : this.visiblePart();
+    const pixels = Math.round((this.#size().width / part.zoom) * devicePixelRatio);
+    const misfit = Math.max(pixels / this.#picture.naturalWidth, this.#picture.naturalWidth / pixels);
+    const isSharp = sharpener?.isWhole ? misfit < WORTH_REDRAWING : part === WHOLE;
+    if (!sharpener || isSharp || pixels === 0) {
+      this.#detail.hidden = true;
+      return;
+    }
     const { signal } = (this.#detailRequest = new AbortController());
-    const pixels = Math.min(Math.round((width / zoom) * devicePixelRatio), 2400);
-    await swapImage(this.#detail, await this.#detailSource(zoom, centre, pixels, signal), signal);
+    await swapImage(this.#detail, await sharpener.draw(part, pixels, signal), signal);
     const percent = (/** @type {number} */ share) => `${100 * share}%`;
+    const side = 1 / part.zoom;
     Object.assign(this.#detail.style, {
-      left: percent(centre.x - half),
-      top: percent(centre.y - half),
-      width: percent(2 * half),
-      height: percent(2 * half),
+      left: percent(part.centre.x - side / 2),
+      top: percent(part.centre.y - side / 2),
+      width: percent(side),
+      height: percent(side),
     });
   }
 
-  /** @param {{clientX: number, clientY: number}} event */
+  /** @param {import('./gestures.js').Spot} spot */
   #placeOf({ clientX, clientY }) {
     const { left, top, width, height } = this.#sheet.getBoundingClientRect();
     return { x: (clientX - left) / width, y: (clientY - top) / height };
+  }
+
+  /** @param {Place} place */
+  #beginStroke(place) {
+    this.#stroke = isInside(place) ? this.#tool?.stroke?.(place) : undefined;
+    return Boolean(this.#stroke);
+  }
+
+  /** @param {Place} place */
+  #click(place) {
+    if (isInside(place)) this.#tool?.click?.(place);
   }
 
   /** @type {(place: Place, factor: number) => void} */
@@ -156,51 +203,4 @@ export class MapView {
     this.#centre = { x: this.#centre.x + right / width, y: this.#centre.y + down / height };
     this.#lay();
   }
-
-  /** @param {PointerEvent} event */
-  #press(event) {
-    this.node.setPointerCapture(event.pointerId);
-    this.#pointers.set(event.pointerId, event);
-    this.#travelled = 0;
-    if (this.#pointers.size === 1) this.#tool?.drag?.(this.#placeOf(event));
-  }
-
-  /** @param {PointerEvent} event */
-  #move(event) {
-    const before = this.#pointers.get(event.pointerId);
-    if (!before) return;
-    const other = [...this.#pointers.values()].find((pointer) => pointer !== before);
-    this.#pointers.set(event.pointerId, event);
-    this.#travelled += distance(before, event);
-    if (other)
-      this.#zoomAbout(this.#placeOf(other), distance(other, event) / Math.max(distance(other, before), 1));
-    else if (this.#tool?.drag) this.#tool.drag(this.#placeOf(event));
-    else this.#pan(before.clientX - event.clientX, before.clientY - event.clientY);
-  }
-
-  /** @param {PointerEvent} event */
-  #lift(event) {
-    if (!this.#pointers.delete(event.pointerId)) return;
-    if (this.#travelled < CLICK_SLACK) this.#tool?.click?.(this.#placeOf(event));
-    this.#tool?.release?.();
-  }
-
-  /** @param {KeyboardEvent} event */
-  #key(event) {
-    const arrow = arrowOf(event);
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (arrow) this.#pan(40 * arrow[0], 40 * arrow[1]);
-    else if (zoomOf(event) !== 1) this.#zoomAbout(this.#centre, zoomOf(event));
-    else if (event.key === '0') this.reset();
-    else if (event.key === 'Enter' || event.key === ' ') {
-      (this.#tool?.drag ?? this.#tool?.click)?.(this.#centre);
-      this.#tool?.release?.();
-    } else return;
-    event.preventDefault();
-  }
-}
-
-/** @type {(one: PointerEvent, other: PointerEvent) => number} */
-function distance(one, other) {
-  return Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY);
 }

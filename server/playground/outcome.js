@@ -1,40 +1,19 @@
-// The side panel: how the job went, its downloads, and ways to repeat it.
-import { button, byId, element, fill, openPanel, titleOf, toast } from './dom.js';
+// The side panel: the figures and downloads of the job for the present settings, and ways to repeat it.
+import { button, byId, element, fill, openPanel, toast } from './dom.js';
+import { downloadButtons, screenOptions } from './downloads.js';
+import { figureList, milliseconds, summaryFigures } from './figures.js';
+import { asCurl, asJavaScript } from './snippets.js';
+import { hasFaultyDraft, isBusy, resultOf, showsResult } from './state.js';
+import { reword, titleOf } from './wording.js';
 
-/** @typedef {import('../sprawl.js').JobDocument} JobDocument */
+/** @typedef {import('./playground.js').Playground} Playground */
+/** @typedef {import('./state.js').Job} Job */
+/** @typedef {import('./state.js').State} State */
 
-/** @param {unknown} value */
-function figure(value) {
-  if (typeof value !== 'number') return value === null ? 'none' : JSON.stringify(value);
-  const isPlain = Number.isInteger(value) || Math.abs(value) >= 1000;
-  if (value !== 0 && (Math.abs(value) < 1e-4 || Math.abs(value) > 1e15)) return value.toExponential(3);
-  return value.toLocaleString('en', isPlain ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 });
-}
+const LONGEST_INLINE = 8192; // the server keeps longer data as a file, whose id makes for shorter code
 
-/** @param {[string, string][]} pairs */
-function facts(pairs) {
-  return element(
-    'dl',
-    {},
-    pairs.flatMap(([name, value]) => [element('dt', {}, name), element('dd', {}, value)]),
-  );
-}
-
-/** @param {JobDocument} job */
-export function showProgress(job) {
-  const stage =
-    job.status === 'queued' ? `queued, number ${job.queue_position}` : (job.progress.stage ?? 'starting');
-  byId('stage-name').textContent = titleOf(stage);
-  /** @type {HTMLProgressElement} */ (document.querySelector('progress')).value = job.progress.fraction;
-}
-
-/** @param {string} text */
-export function showStatus(text) {
-  byId('status').textContent = text;
-}
-
-// The clipboard is only open to pages on HTTPS or localhost.
 /**
+ * The clipboard is only open to pages on HTTPS or localhost.
  * @param {string} what
  * @param {string} text
  */
@@ -48,39 +27,97 @@ async function copy(what, text) {
 }
 
 /**
- * @param {import('./stage.js').Job} job
- * @param {Record<string, {description: string}>} formats
- * @param {Record<'curl' | 'javascript' | 'link', () => string>} texts
+ * @param {Playground} playground
+ * @param {Job} job
+ * @returns {import('./snippets.js').Recipe}
  */
-export function showOutcome(job, formats, texts) {
-  const downloads = Object.entries(formats).map(([format, { description }]) =>
-    element(
-      'a',
-      { class: 'button', href: job.url(format, { download: true }), title: description, download: true },
-      format,
+function recipeFor(playground, job) {
+  const { state, uploads, sprawl } = playground;
+  const params = Object.entries(state.settings.params).map(([name, value]) => {
+    const sent = uploads.withIds({ value }).value;
+    return [
+      name,
+      sent === undefined || JSON.stringify(sent).length > LONGEST_INLINE ? job.params[name] : sent,
+    ];
+  });
+  return {
+    baseUrl: sprawl.baseUrl,
+    needsKey: Boolean(sprawl.apiKey),
+    request: { type: job.type, params: Object.fromEntries(params) },
+    options: screenOptions(playground, 'png'),
+  };
+}
+
+/**
+ * @param {Playground} playground
+ * @param {Job} job
+ */
+function factsOf(playground, job) {
+  const { type } = playground.state;
+  const timings = Object.entries(job.timings).map(([name, time]) => ({
+    label: titleOf(name.replace('_ms', '')),
+    parts: [milliseconds(time)],
+  }));
+  return [
+    ...job.warnings.map(({ detail }) =>
+      element('p', { class: 'warning' }, reword(detail, type.schema.properties)),
     ),
-  );
-  showStatus(`${figure(job.timings.compute_ms)} ms on the ${job.device?.toUpperCase()}`);
-  fill(
-    byId('facts'),
-    job.warnings.map(({ detail }) => element('p', { class: 'warning' }, detail)),
     element('h3', {}, 'Download'),
-    element('div', { class: 'row', id: 'downloads' }, downloads),
+    element('div', { class: 'row', id: 'downloads' }, downloadButtons(playground, job)),
     element('h3', {}, 'Repeat it'),
     element(
       'div',
       { class: 'row' },
-      button('Copy as curl', () => copy('command', texts.curl())),
-      button('Copy as JavaScript', () => copy('code', texts.javascript())),
-      button('Copy link', () => copy('link', texts.link())),
+      button('Copy link', () => copy('link', playground.link())),
+      button('Copy as curl', () => copy('command', asCurl(recipeFor(playground, job)))),
+      button('Copy as JavaScript', () => copy('code', asJavaScript(recipeFor(playground, job)))),
     ),
     element('h3', {}, 'Summary'),
-    facts(Object.entries(job.summary ?? {}).map(([name, value]) => [titleOf(name), figure(value)])),
+    element('div', { id: 'summary' }),
     element('h3', {}, 'Timings'),
-    facts(
-      Object.entries(job.timings).map(([name, ms]) => [titleOf(name.replace('_ms', '')), `${figure(ms)} ms`]),
-    ),
+    figureList(timings),
     element('h3', {}, 'Digest'),
     element('code', { id: 'digest' }, job.digest),
+  ];
+}
+
+/** @param {State} state */
+function statusOf(state) {
+  const job = resultOf(state);
+  const { run } = state;
+  if (job) return `${milliseconds(job.timings.compute_ms)} on the ${job.device?.toUpperCase()}`;
+  if (hasFaultyDraft(state)) return 'None, until the settings are mended';
+  if (isBusy(state)) return run.error ? 'Waiting for the server' : 'On its way…';
+  if (run.status === 'asking') return 'None, until you have chosen';
+  if (run.status === 'canceled') return 'None: the job was canceled';
+  return run.job ? 'None: the job failed' : 'None: the request was refused';
+}
+
+/** @param {Playground} playground */
+export function showOutcome(playground) {
+  const facts = byId('facts');
+  const { store } = playground;
+  store.watch(
+    (state) => [statusOf(state)],
+    (state) => (byId('status').textContent = statusOf(state)),
+  );
+  // While a slider moves, the last job's facts stay in place, faded and out of reach, so the panel does not jump.
+  const isBetween = (/** @type {State} */ state) =>
+    isBusy(state) && !state.run.error && state.shown !== undefined;
+  store.watch(
+    (state) => [resultOf(state), !resultOf(state) && isBetween(state)],
+    (state) => {
+      const job = resultOf(state);
+      facts.inert = !job;
+      if (job || !isBetween(state)) fill(facts, job && factsOf(playground, job));
+    },
+  );
+  store.watch(
+    (state) => [resultOf(state), state.shown],
+    (state) => {
+      const job = resultOf(state);
+      const further = (showsResult(state) && state.shown?.figures) || [];
+      if (job) fill(byId('summary'), figureList([...summaryFigures(job), ...further]));
+    },
   );
 }

@@ -1,208 +1,252 @@
-// The page's state, and the loop from a change of settings to a result on the stage.
-// Only the latest wish counts: each one aborts the work, and cancels the job, of the one before.
-import { SprawlError } from '../sprawl.js';
-import { coralScene } from './coral_scene.js';
-import { byId, press, titleOf } from './dom.js';
-import { Form } from './form.js';
-import { Gallery } from './gallery.js';
-import { showOutcome, showProgress, showStatus } from './outcome.js';
-import { pointsScene } from './points_scene.js';
-import { roadScene } from './road_scene.js';
-import { segmentScene } from './segment_scene.js';
-import { asCurl, asJavaScript, linkTo } from './share.js';
+// All that the user can do, as changes to the state, and the work that each change sets off.
+// Only the latest wish counts: it abandons the job, and the drawing, of the one before.
+import { JobRun } from './job_run.js';
+import { linkTo } from './links.js';
+import { asSprawlError, persist, retryNow } from './outage.js';
+import { noteJob } from './recent_jobs.js';
+import { makeScene } from './scenes.js';
 import { Stage } from './stage.js';
+import { Store, draftsWithout, hasFaultyDraft, merged, uniqueName } from './state.js';
+import { Uploads, referencesIn } from './uploads.js';
 
-/** @typedef {import('./share.js').Settings} Settings */
-/** @typedef {import('./stage.js').Job} Job */
+/** @typedef {import('./state.js').Job} Job */
+/** @typedef {import('./state.js').JobType} JobType */
+/** @typedef {import('./state.js').Settings} Settings */
+/** @typedef {import('./state.js').State} State */
+/** @typedef {import('./state.js').Values} Values */
 
-/** @type {Record<string, typeof roadScene | undefined>} Any other type is shown as its picture. */
-const SCENES = { road: roadScene, coral: coralScene, segment: segmentScene };
+const GATHER_MS = 60; // changes closer together than this become one job
 
-const TYPING_MS = 40; // changes closer together than this become one job
+/** @type {import('./state.js').Progress} */
+const PENDING = { status: 'pending' };
 
 export class Playground {
-  /** @type {Settings} */
-  settings = { type: '', params: {} };
-  /** @type {(error: SprawlError) => void} */
-  onUnauthorized = () => {};
-  #sprawl;
-  #types;
-  #version;
-  #stage = new Stage();
-  /** @type {{type: any,  gallery: Gallery, scene: import('./stage.js').Scene} | undefined} */
-  #page;
-  /** @type {Form | undefined} */
-  #form;
-  /** @type {Map<string, Settings>} */
+  stage = new Stage();
+  /** @type {Map<string, import('./scenes.js').Scene>} */
+  #scenes = new Map();
+  /** @type {Map<string, {settings: Settings, job?: Job}>} Where the user left each type. */
   #lastOfType = new Map();
-  #running = new AbortController();
+  /** @type {JobRun | undefined} */
+  #jobRun;
   #drawing = new AbortController();
-  #busy = 0;
   #timer = 0;
+  #lastChanged = ''; // the setting that the present step is about
 
   /**
    * @param {import('../sprawl.js').Sprawl} sprawl
-   * @param {any[]} types
-   * @param {string} version
+   * @param {JobType[]} types
    */
-  constructor(sprawl, types, version) {
-    this.#sprawl = sprawl;
-    this.#types = types;
-    this.#version = version;
+  constructor(sprawl, types) {
+    this.sprawl = sprawl;
+    this.types = types;
+    this.uploads = new Uploads(sprawl);
+    const settings = { type: types[0].name, params: {} };
+    this.store = new Store({
+      type: types[0],
+      settings,
+      step: '',
+      drafts: {},
+      tools: {},
+      run: PENDING,
+      drawing: PENDING,
+    });
+    for (const type of types) this.#scenes.set(type.name, makeScene(type, this));
   }
 
-  /** @param {string} name Goes back to where the user left this type, or to its first example. */
-  openType(name) {
-    const first = this.#types.find((type) => type.name === name).examples[0];
-    this.open(this.#lastOfType.get(name) ?? { type: name, params: first.params, example: 0 });
+  get state() {
+    return this.store.state;
+  }
+
+  get scene() {
+    return /** @type {import('./scenes.js').Scene} */ (this.#scenes.get(this.state.type.name));
+  }
+
+  /** @param {string} name */
+  typeNamed(name) {
+    return /** @type {JobType} */ (this.types.find((type) => type.name === name));
+  }
+
+  /** The address of this page with the present settings. */
+  link() {
+    const { type, settings } = this.state;
+    return linkTo(type, { ...settings, params: this.uploads.withIds(settings.params) });
   }
 
   /**
+   * Turns to other settings altogether.
    * @param {Settings} settings
-   * @param {Job} [job] One that has these settings already.
+   * @param {{job?: Job, step?: string, remark?: string}} [options] A job that has these settings already, and
+   *   the step that they belong to if the user is going back to it.
    */
-  open(settings, job) {
-    const type = this.#types.find(({ name }) => name === settings.type);
-    if (type !== this.#page?.type) this.#turnTo(type);
-    this.#stage.map.reset();
-    this.settings = settings;
-    this.#form = new Form(type.schema, (name, value) => this.change({ [name]: value }));
-    this.#page?.gallery.mark(settings.example);
-    this.#form.show(settings.params);
-    this.generate(job);
+  open(settings, { job, step, remark } = {}) {
+    const before = this.state;
+    if (job && job.id === this.#jobRun?.job?.id && before.run.status === 'pending') return;
+    const type = this.typeNamed(settings.type);
+    const isSameType = type === before.type;
+    const done = before.run.status === 'succeeded' ? before.run.job : undefined;
+    if (before.step) this.#lastOfType.set(before.type.name, { settings: before.settings, job: done });
+    if (!isSameType || !step) this.stage.resetViews();
+    this.#lastChanged = '';
+    this.#renew({
+      type,
+      settings,
+      step: step ?? uniqueName(),
+      drafts: {},
+      tools: isSameType ? { mode: before.tools.mode } : {},
+      shown: isSameType ? before.shown : undefined,
+      remark,
+    });
+    this.#start(job);
   }
 
-  /** @param {Record<string, any>} changes An undefined value goes back to the default. */
-  change(changes) {
-    const entries = Object.entries({ ...this.settings.params, ...changes }).filter(
-      ([, value]) => value !== undefined,
-    );
-    this.settings = { ...this.settings, params: Object.fromEntries(entries) };
-    this.#page?.gallery.mark();
-    this.#running.abort();
-    clearTimeout(this.#timer);
-    this.#timer = window.setTimeout(() => this.generate(), TYPING_MS);
+  /**
+   * Goes back to where the user left a type, or to its first example. Their own points go with them.
+   * @param {string} name
+   */
+  openType(name) {
+    if (name === this.state.type.name) return;
+    const type = this.typeNamed(name);
+    const last = this.#lastOfType.get(name);
+    const { points, columns } = this.state.settings.params;
+    const areOwn = referencesIn(points).length > 0 || points?.job;
+    if (areOwn && type.schema.properties.points)
+      this.open({ type: name, params: merged({}, { points, columns }) });
+    else this.open(last?.settings ?? { type: name, params: type.examples[0].params }, { job: last?.job });
+  }
+
+  /**
+   * @param {Values} changes To the parameters.
+   * @param {string} [field] The one that made them. Its changes in a row are one step.
+   * @param {...string} overruled Other fields whose drafts no longer apply.
+   */
+  change(changes, field = uniqueName(), ...overruled) {
+    const { settings, tools, run } = this.state;
+    const drafts = draftsWithout(this.state.drafts, [field, ...overruled]);
+    const isSame = Object.entries(changes).every(([name, value]) => value === settings.params[name]);
+    if (isSame && run.status === 'succeeded') return this.store.update({ drafts });
+    this.#renew({
+      settings: { ...settings, params: merged(settings.params, changes) },
+      step: this.#stepFor(field),
+      drafts,
+      tools: { mode: tools.mode },
+      remark: undefined,
+    });
+    if (!hasFaultyDraft(this.state)) this.#timer = window.setTimeout(() => this.#start(), GATHER_MS);
+  }
+
+  /**
+   * Notes that a field holds text which is not a setting yet.
+   * @param {string} field
+   * @param {string} fault Empty if there is nothing wrong with it so far.
+   */
+  draft(field, fault) {
+    this.store.update({ drafts: { ...this.state.drafts, [field]: fault } });
+  }
+
+  /**
+   * @param {Values} changes To the options of the picture.
+   * @param {string} field
+   */
+  changeLook(changes, field) {
+    const { settings } = this.state;
+    this.#redraw({
+      settings: { ...settings, look: merged(settings.look, changes) },
+      step: this.#stepFor(field),
+    });
+  }
+
+  /** @param {import('./state.js').Tools} changes */
+  setTools(changes) {
+    this.#redraw({ tools: { ...this.state.tools, ...changes } });
   }
 
   cancel() {
     clearTimeout(this.#timer);
-    this.#running.abort();
     this.#drawing.abort();
-    showStatus('Canceled');
+    this.#jobRun?.cancel();
+    this.uploads.stop();
+    const part = this.state.run.status === 'succeeded' ? 'drawing' : 'run';
+    this.store.update({ [part]: { status: 'canceled' } });
   }
 
-  /** @param {Job} [job] */
-  generate(job) {
-    clearTimeout(this.#timer);
-    this.#running.abort();
-    const { signal } = (this.#running = new AbortController());
-    const { type, params } = this.settings;
-    this.#lastOfType.set(type, this.settings);
-    byId('problem').hidden = true;
-    const options = { signal, onProgress: showProgress };
-    this.#attend(signal, async () => {
-      this.#finish(
-        await (job
-          ? this.#sprawl.wait(job, options)
-          : this.#sprawl.run(/** @type {any} */ (type), params, options)),
-      );
-    });
-  }
-
-  /** @param {unknown} error */
-  report(error) {
-    if (!(error instanceof SprawlError)) throw error;
-    if (error.status === 401) this.onUnauthorized(error);
-    this.#form?.show(this.settings.params);
-    this.#form?.showFaults(error.problem.errors ?? []);
-    Object.assign(byId('problem'), { hidden: false, textContent: error.message });
-    showStatus(
-      error.job
-        ? `The job ${error.job.status === 'failed' ? 'failed' : 'was canceled'}`
-        : 'The request was refused',
-    );
-  }
-
-  /** @param {any} type */
-  #turnTo(type) {
-    this.#drawing.abort();
-    this.#page?.gallery.close();
-    this.#stage.clear();
-    press(byId('types').children, this.#types.indexOf(type));
-    byId('type-name').textContent = titleOf(type.name);
-    byId('type-description').textContent = type.description;
-    /** @type {import('./stage.js').Actions} */
-    const actions = {
-      change: (changes) => this.change(changes),
-      open: (name, params) => this.open({ type: name, params }),
-      redraw: (work) => this.#redraw(work),
-      job: (id) => this.#sprawl.job(id),
-    };
-    this.#page = {
-      type,
-
-      gallery: new Gallery(type, (example) =>
-        this.open({ type: type.name, params: type.examples[example].params, example }),
-      ),
-      scene: (SCENES[type.name] ?? pointsScene)(this.#stage, actions),
-    };
-  }
-
-  /** @param {Job} job */
-  #finish(job) {
-    if (!this.#page) return;
-    const { type, gallery, scene } = this.#page;
-    // Files are on the server now, and need not be sent again.
-    const stored = (/** @type {(value: unknown) => boolean} */ isFile) => ({
-      ...this.settings,
-      params: Object.fromEntries(
-        Object.entries(this.settings.params).map(([name, value]) => [
-          name,
-          isFile(value) ? job.params[name] : value,
-        ]),
-      ),
-    });
-    const settings = (this.settings = stored((value) => value instanceof Blob));
-    const request = stored((value) => JSON.stringify(value).length > 8192);
-    const link = linkTo(settings, type.examples[settings.example ?? -1]?.params);
-    this.#lastOfType.set(type.name, settings);
-    history.replaceState(null, '', link);
-    this.#form?.show(settings.params, job.params);
-    this.#form?.showFaults([]);
-    const { baseUrl, apiKey } = this.#sprawl;
-    showOutcome(job, type.format_details, {
-      curl: () => asCurl(request, baseUrl, Boolean(apiKey)),
-      javascript: () => asJavaScript(request, baseUrl, Boolean(apiKey)),
-      link: () => link,
-    });
-    this.#redraw(async (signal) => {
-      await scene.show(job, signal);
-      gallery.illustrate(this.#sprawl, this.#version);
-    });
-  }
-
-  /** @param {(signal: AbortSignal) => Promise<unknown>} work */
-  #redraw(work) {
-    this.#drawing.abort();
-    const { signal } = (this.#drawing = new AbortController());
-    byId('stage-name').textContent = 'Drawing';
-    this.#attend(signal, () => work(signal));
+  /** Does again whatever failed, was canceled, or is waiting for the server. */
+  retry() {
+    const { run, drawing } = this.state;
+    const latest = run.status === 'succeeded' ? drawing : run;
+    if (latest.status === 'pending') return retryNow();
+    if (latest === drawing && drawing.error?.status !== 404) return this.#redraw({});
+    if (latest.status === 'failed') this.uploads.forget();
+    this.#renew({});
+    this.#start();
   }
 
   /**
-   * Shows that the page is busy until some work ends, and reports its failure unless it was aborted.
-   * @param {AbortSignal} signal
-   * @param {() => Promise<unknown>} work
+   * Nothing that was made under one key is shown or used under another.
+   * @param {string} key
    */
-  async #attend(signal, work) {
-    this.#busy++;
-    byId('activity').hidden = false;
+  useKey(key) {
+    this.#renew({ shown: undefined, drafts: {}, tools: {} });
+    this.sprawl.apiKey = key;
+    this.uploads.forget();
+    this.#start();
+  }
+
+  dismissRemark() {
+    this.store.update({ remark: undefined });
+  }
+
+  /** @param {string} field */
+  #stepFor(field) {
+    const step = field === this.#lastChanged ? this.state.step : uniqueName();
+    this.#lastChanged = field;
+    return step;
+  }
+
+  /**
+   * Makes changes that the present job does not answer, and so lets go of it.
+   * @param {Partial<State>} changes
+   */
+  #renew(changes) {
+    clearTimeout(this.#timer);
+    this.#drawing.abort();
+    this.#jobRun?.abandon();
+    this.#jobRun = undefined;
+    this.store.update({ ...changes, run: PENDING, drawing: PENDING });
+  }
+
+  /** @param {Job} [job] */
+  #start(job) {
+    this.#jobRun = new JobRun(this.sprawl, this.uploads, {
+      settings: this.state.settings,
+      job,
+      ask: this.scene.ask,
+      onSubmit: ({ id }) => noteJob(id, this.link(), this.state.step),
+      onChange: (run) => this.#redraw({ run }),
+    });
+    this.#jobRun.start();
+  }
+
+  /**
+   * Makes changes that need no new job, and draws the job anew if it has succeeded.
+   * @param {Partial<State>} changes
+   */
+  async #redraw(changes) {
+    this.#drawing.abort();
+    const { signal } = (this.#drawing = new AbortController());
+    this.store.update({ ...changes, drawing: PENDING });
+    const { run, settings, tools } = this.state;
+    const { job } = run;
+    if (run.status !== 'succeeded' || !job) return;
     try {
-      await work();
+      const drawn = await persist(
+        () => this.scene.draw({ job, look: settings.look ?? {}, tools }, signal),
+        (error) => this.store.update({ drawing: { status: 'pending', error } }),
+        signal,
+      );
+      signal.throwIfAborted();
+      this.store.update({ shown: { ...drawn, job, settings }, drawing: { status: 'succeeded' } });
     } catch (error) {
-      if (!signal.aborted) this.report(error);
-    } finally {
-      byId('activity').hidden = --this.#busy === 0;
+      if (!signal.aborted) this.store.update({ drawing: { status: 'failed', error: asSprawlError(error) } });
     }
   }
 }

@@ -1,28 +1,82 @@
 // A hull or a closest pair. A solid hull can be orbited, with the coral that it wraps inside it.
-import { MAX_MESH_PARTICLES } from './coral_scene.js';
+import { SCREEN_TRIANGLES, STILL_HINT, orbitHint } from './stage.js';
+import { meshesOf } from './survey.js';
 
-const MAX_MESH_VERTICES = 200_000;
+/** @typedef {import('./state.js').Job} Job */
+/** @typedef {import('./mesh_view.js').MeshView} MeshView */
 
-/** @type {(stage: import('./stage.js').Stage, actions: import('./stage.js').Actions) => import('./stage.js').Scene} */
-export function pointsScene(stage, actions) {
-  /** @type {(job: import('./stage.js').Job, view: import('./mesh_view.js').MeshView, signal: AbortSignal) => Promise<import('./mesh_view.js').Model[]>} */
+const ELEVATION = 16;
+const GLASS = { color: 0x5fa8dc, transparent: true, opacity: 0.2, depthWrite: false };
+const EDGE_COLOR = 0x3f86bd;
+const CAMERA_OPTIONS = ['azimuth', 'elevation', 'eye', 'look_at', 'fov'];
+
+/**
+ * Turns a solid to glass, with its edges drawn, so that what it holds can be seen.
+ * @param {MeshView} view
+ * @param {import('./mesh_view.js').Model} model
+ */
+function glaze({ three }, model) {
+  for (const mesh of meshesOf(model)) {
+    mesh.material = new three.MeshStandardMaterial({ ...GLASS, side: three.DoubleSide });
+    const edges = new three.EdgesGeometry(mesh.geometry);
+    mesh.add(new three.LineSegments(edges, new three.LineBasicMaterial({ color: EDGE_COLOR })));
+  }
+  return model;
+}
+
+/** @type {NonNullable<import('./scenes.js').Scene['offers']>} */
+function offers({ type, summary }, format, mediaType) {
+  const isInPlane = summary?.dimensions === 2;
+  const hasFaces = summary?.affine_dimension >= 2;
+  if (format === 'geojson') return isInPlane;
+  if (format === 'svg') return isInPlane || type !== 'hull' || !hasFaces;
+  return mediaType.startsWith('model/') || format === 'ply' ? hasFaces : true;
+}
+
+/**
+ * The pair's coordinates, with every digit, since its two points may differ only in the last.
+ * @param {Job} job
+ * @param {AbortSignal} signal
+ * @returns {Promise<import('./figures.js').Figure[]>}
+ */
+async function pairFigures(job, signal) {
+  if (job.type !== 'closest_pair') return [];
+  /** @type {{indices: number[], points: number[][]}} */
+  const { indices, points } = await job.json({ signal });
+  return points.map((point, end) => ({ label: `Point ${indices[end]}`, parts: point.map(String) }));
+}
+
+/** @type {import('./scenes.js').SceneMaker} */
+export function pointsScene(_type, { stage, sprawl }) {
+  /** @type {(job: Job, view: MeshView, signal: AbortSignal) => Promise<import('./mesh_view.js').Model[]>} */
   async function loadSolid(job, view, signal) {
-    const hull = await view.load(await job.blob('glb', {}, { signal }));
-    const source = job.params.points.job && (await actions.job(job.params.points.job).catch(() => undefined));
-    if (source?.type !== 'coral' || source.params.particles > MAX_MESH_PARTICLES) return [hull];
-    return [view.glaze(hull), await view.load(await source.blob('glb', {}, { signal }))];
+    const hull = await view.load(job, {}, signal);
+    // The job that gave the points may be gone by now, and the hull is then shown alone.
+    const source =
+      job.params.points.job && (await sprawl.job(job.params.points.job, { signal }).catch(() => {}));
+    if (source?.type !== 'coral' || job.params.columns) return [hull];
+    return [glaze(view, hull), await view.load(source, { max_triangles: SCREEN_TRIANGLES }, signal)];
   }
 
   return {
-    async show(job, signal) {
-      const isSolid = job.summary?.affine_dimension === 3 && job.summary.vertices <= MAX_MESH_VERTICES;
-      const shown =
-        isSolid && (await stage.showMesh(job, (view) => loadSolid(job, view, signal), 16, signal));
-      if (!shown) await stage.showPicture(job, { width: Math.round(1.5 * stage.pictureSide()) }, signal);
-      stage.setTools(
-        [],
-        `${shown ? 'Drag to orbit. ' : ''}Drop a CSV, OBJ, PLY or other file of points here`,
-      );
+    async draw({ job }, signal) {
+      const isSolid = job.summary?.affine_dimension === 3;
+      const isLight = job.summary?.faces <= SCREEN_TRIANGLES;
+      const framing = { subject: job.id, elevation: ELEVATION };
+      const view =
+        isSolid &&
+        isLight &&
+        (await stage.showMesh(job.id, (view) => loadSolid(job, view, signal), framing, signal));
+      if (view) return { kind: 'mesh', hint: orbitHint(view), options: {} };
+      const figures = await pairFigures(job, signal);
+      await stage.showPicture(job, { width: stage.pictureSide() }, signal);
+      const whyStill = isLight ? STILL_HINT : 'A still picture, since this hull has too many faces to orbit';
+      const hint = isSolid ? whyStill : 'Drop a CSV or another file of points here';
+      return { kind: 'picture', hint, options: {}, figures };
     },
+
+    offers,
+    idleOptions: (job) => (job.summary?.dimensions === 2 ? CAMERA_OPTIONS : []),
+    viewpoint: ({ shown }) => (shown?.kind === 'mesh' && stage.mesh?.cameraOptions()) || {},
   };
 }

@@ -1,96 +1,139 @@
 // A city: its map, which can be painted on, or its model.
-import { Brush, PAINTS } from './brush.js';
+import { Brush, canPaint } from './brush.js';
+import { askAboutSize } from './city_size.js';
 import { button, element, press } from './dom.js';
+import { clamp } from './gestures.js';
+import { PAINTS } from './painted_map.js';
+import { SCREEN_TRIANGLES, STILL_HINT, orbitHint } from './stage.js';
 
-/** @typedef {import('./stage.js').Job} Job */
+/** @typedef {import('./state.js').Job} Job */
+/** @typedef {import('./state.js').Values} Values */
+/** @typedef {import('./scenes.js').Drawn} Drawn */
 
-const MAX_MESH_PIECES = 200_000; // edges and buildings; beyond it the server draws the 3D view
 const MODES = ['Map', '3D', ...Object.keys(PAINTS)];
+const STILL_CAMERA = { azimuth: 25, elevation: 38 };
+const BRUSH_RADII = { min: 0.005, max: 0.12, step: 0.005, value: 0.035 }; // shares of the world's longer side
+const MOST_DETAIL_WIDTH = 2400;
 
-/** @type {(stage: import('./stage.js').Stage, actions: import('./stage.js').Actions) => import('./stage.js').Scene} */
-export function roadScene(stage, actions) {
-  /** @type {Job} */
-  let city;
-  /** @type {Promise<Brush> | undefined} */
-  let brush;
-  let mode = 'Map';
-  let wasPainted = false; // whether the coming city is the brush's doing
-  const buttons = MODES.map((name) => button(name, () => choose(name), { class: 'quiet' }));
-  const size = element('input', { type: 'range', min: 0.005, max: 0.12, step: 0.005, value: 0.035 });
-  const sizeLabel = element('label', {}, 'Brush', size);
+// The server's `default` and `roads` stand for several layers, which a row of boxes could not show.
+const GROUPS_OF_LAYERS = ['default', 'roads'];
+const USUAL_LAYERS = 'terrain,blocks,blockades,water,buildings,streets,highways';
 
-  /** @param {string} name */
-  function choose(name) {
-    const changesView = (name === '3D') !== (mode === '3D');
-    mode = name;
-    offerTools();
-    if (changesView) actions.redraw(draw);
+/**
+ * The options that show a part of a map. Streets get their names once there is room for them.
+ * @param {Job} city
+ * @param {Values} look
+ * @param {import('./map_view.js').Part} part
+ * @returns {Values}
+ */
+function partOptions({ params }, look, { zoom, centre }) {
+  if (zoom === 1) return {};
+  return {
+    zoom: Number(zoom.toFixed(4)),
+    center_x: Number((centre.x * params.world_width).toFixed(2)),
+    center_y: Number(((1 - centre.y) * params.world_height).toFixed(2)),
+    layers: look.layers ?? `${USUAL_LAYERS},labels`,
+  };
+}
+
+/**
+ * The options of a picture that is seen as the model is. A mesh's axes are (x, height, -y).
+ * @param {Job} city
+ * @param {import('./orbit.js').Orbit} orbit
+ * @returns {Values}
+ */
+function orbitOptions({ params }, orbit) {
+  const { azimuth, elevation, zoom, target } = orbit.viewpoint();
+  if (zoom <= 1) return { azimuth, elevation };
+  const center_x = Math.round(clamp(target[0], 0, params.world_width));
+  const center_y = Math.round(clamp(-target[2], 0, params.world_height));
+  return { azimuth, elevation, zoom, center_x, center_y };
+}
+
+/** @type {import('./scenes.js').SceneMaker} */
+export function roadScene(type, playground) {
+  const { stage } = playground;
+  const brush = new Brush(playground);
+  const buttons = MODES.map((mode) => button(mode, () => playground.setTools({ mode }), { class: 'quiet' }));
+  const radius = element('input', { type: 'range', ...BRUSH_RADII });
+  const radiusLabel = element('label', { class: 'brush' }, 'Brush', radius);
+  const { layers } = type.format_details.png.options.properties;
+
+  /** @type {(subject: import('./scenes.js').Subject, signal: AbortSignal) => Promise<Drawn>} */
+  async function drawMap({ job, look, tools }, signal) {
+    const longer = job.params.world_width >= job.params.world_height ? 'width' : 'height';
+    await stage.showPicture(job, { ...look, [longer]: stage.pictureSide() }, signal, {
+      draw: (part, width, signal) =>
+        job.blob(
+          'png',
+          { ...look, ...partOptions(job, look, part), width: Math.min(width, MOST_DETAIL_WIDTH) },
+          { signal },
+        ),
+    });
+    const isPainting = String(tools.mode) in PAINTS;
+    const hint = isPainting
+      ? 'Paint, and the city regrows. Back undoes a stroke'
+      : 'Drag to move, scroll to zoom in on the streets';
+    return { kind: 'picture', hint, options: look };
   }
 
-  function offerTools() {
-    const paint = PAINTS[mode];
-    press(buttons, MODES.indexOf(mode));
-    sizeLabel.hidden = !paint;
-    const hint = paint
-      ? 'Paint, and the city regrows'
-      : mode === '3D'
-        ? 'Drag to orbit'
-        : 'Drag to move, scroll to zoom in on the streets';
-    stage.setTools([...buttons, sizeLabel], hint);
-    stage.map.tool = paint && {
-      drag: (place) =>
-        brush?.then((each) => Object.assign(each, { radius: size.valueAsNumber }).stroke(paint, place)),
-      release: () => brush?.then(regrow),
-    };
-    const { params } = city;
-    if (paint) brush ??= city.arrays().then((arrays) => new Brush(arrays, params, stage.overlay));
-  }
-
-  /** @param {Brush} painter */
-  async function regrow(painter) {
-    const { world_width, world_height } = city.params;
-    const maps = await painter.lift();
-    wasPainted = true;
-    actions.change({ ...maps, world_width, world_height });
-  }
-
-  /** @type {import('./map_view.js').DetailSource} */
-  function drawDetail(zoom, centre, width, signal) {
-    const [center_x, center_y] = [
-      centre.x * city.params.world_width,
-      (1 - centre.y) * city.params.world_height,
-    ];
-    return city.blob('png', { width, zoom, center_x, center_y, layers: 'default,labels' }, { signal });
-  }
-
-  /** @param {AbortSignal} signal */
-  async function draw(signal) {
-    const side = Math.round(1.5 * stage.pictureSide());
-    if (mode !== '3D') {
-      const longer = city.params.world_width >= city.params.world_height ? 'width' : 'height';
-      return stage.showPicture(city, { [longer]: side }, signal, drawDetail);
-    }
-    const isSmall = city.summary?.edges + city.summary?.buildings < MAX_MESH_PIECES;
-    const shown =
-      isSmall &&
-      (await stage.showMesh(
-        city,
-        async (view) => [await view.load(await city.blob('glb', {}, { signal }))],
-        38,
-        signal,
-      ));
-    if (!shown)
-      await stage.showPicture(city, { width: side, azimuth: 25, background: 'transparent' }, signal);
+  /** @type {(job: Job, signal: AbortSignal) => Promise<Drawn>} */
+  async function drawModel(job, signal) {
+    const view = await stage.showMesh(
+      job.id,
+      async (view) => [await view.load(job, { max_triangles: SCREEN_TRIANGLES }, signal)],
+      // While the world keeps its size, the user can watch one place as the city changes.
+      {
+        subject: `${job.params.world_width} by ${job.params.world_height}`,
+        elevation: STILL_CAMERA.elevation,
+        ground: 'terrain',
+      },
+      signal,
+    );
+    if (view) return { kind: 'mesh', hint: orbitHint(view), options: {} };
+    await stage.showPicture(
+      job,
+      { ...STILL_CAMERA, width: stage.pictureSide(), background: 'transparent' },
+      signal,
+    );
+    return { kind: 'picture', hint: STILL_HINT, options: STILL_CAMERA };
   }
 
   return {
-    async show(job, signal) {
-      city = job;
-      if (!wasPainted) brush = undefined;
-      wasPainted = false;
-      offerTools();
-      await draw(signal);
-      (await brush)?.clearOverlay();
+    tools: [...buttons, radiusLabel],
+
+    showTools(state) {
+      const { mode = MODES[0] } = state.tools;
+      press(buttons, MODES.indexOf(mode));
+      radiusLabel.hidden = !(mode in PAINTS);
+      const showsMap = state.shown?.kind === 'picture' && !state.shown.options.azimuth;
+      if (mode in PAINTS && showsMap && canPaint(state))
+        stage.map.tool = { stroke: (place) => brush.begin(place, radius.valueAsNumber) };
+      if (showsMap) brush.showStrokes();
     },
+
+    draw: (subject, signal) =>
+      subject.tools.mode === '3D' ? drawModel(subject.job, signal) : drawMap(subject, signal),
+
+    lookOptions({ tools }) {
+      const choices = layers['x-choices'].filter(
+        (/** @type {string} */ name) => !GROUPS_OF_LAYERS.includes(name),
+      );
+      const own = {
+        ...layers,
+        'x-choices': choices,
+        default: USUAL_LAYERS,
+        description: 'What the map shows.',
+      };
+      return Object.fromEntries(tools.mode === '3D' ? [] : [['layers', own]]);
+    },
+
+    viewpoint({ shown }) {
+      if (!shown || shown.options.azimuth) return {};
+      if (shown.kind === 'mesh' && stage.mesh) return orbitOptions(shown.job, stage.mesh.orbit);
+      return partOptions(shown.job, shown.options, stage.map.visiblePart());
+    },
+
+    ask: askAboutSize(playground.sprawl),
   };
 }

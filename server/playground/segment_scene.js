@@ -1,60 +1,135 @@
 // An image's regions, which can be picked and sent to a road job as its water.
-import { button } from './dom.js';
+import { button, contextOf, element } from './dom.js';
+import { clamp } from './gestures.js';
+import { keepLatest } from './outage.js';
+import { drawPicks, findPicks } from './picks.js';
+import { isCurrent, showsResult } from './state.js';
+import { countOf } from './wording.js';
 
-const PICKED = [30, 130, 230, 170]; // red, green, blue, alpha
+/** @typedef {import('./state.js').Job} Job */
+/** @typedef {import('./state.js').Values} Values */
 
-/** @type {(stage: import('./stage.js').Stage, actions: import('./stage.js').Actions) => import('./stage.js').Scene} */
-export function segmentScene(stage, actions) {
-  /** @type {import('./stage.js').Job} */
-  let segments;
-  /** @type {Promise<import('../sprawl.js').Tensor> | undefined} */
-  let labels;
-  /** @type {Map<number, number[]>} A pixel in each picked region. */
-  const picks = new Map();
-  let hasBorders = true;
-  const borders = button('Borders', toggleBorders, { class: 'quiet', 'aria-pressed': 'true' });
+const CHANNELS = ['red', 'green', 'blue'];
+const MOST_TEXT_REGIONS = 10_000_000;
+const TEXT_FORMATS = ['json', 'svg', 'geojson'];
+const ZOOMED_SIDE = { least: 4096, most: 8192 }; // the longest picture to ask for is the image's, within these
+const THUMBNAIL_SIDE = 32;
+const LIGHT_IMAGE = 90; // the mean brightness from which dark borders show better than bright ones
+const BORDER_COLORS = { onDark: '#ffe23cd0', onLight: '#000000c0' };
+
+const findBorderColor = keepLatest(async (job) => {
+  const size = { width: THUMBNAIL_SIDE, height: THUMBNAIL_SIDE };
+  const context = contextOf(element('canvas', size));
+  context.drawImage(await createImageBitmap(await job.blob('png', size)), 0, 0);
+  const { data } = context.getImageData(0, 0, size.width, size.height);
+  let excess = 0;
+  for (let i = 0; i < data.length; i += 4)
+    excess += data[i + 3] * ((data[i] + data[i + 1] + data[i + 2]) / 3 - LIGHT_IMAGE);
+  return excess > 0 ? BORDER_COLORS.onLight : BORDER_COLORS.onDark;
+});
+
+/**
+ * The look may name bands of an earlier image, which this one lacks.
+ * @param {Job} job
+ * @param {Values} look
+ * @returns {Promise<Values>}
+ */
+async function pictureOptions(job, look) {
+  const fitting = Object.entries(look).filter(
+    ([name, band]) => !CHANNELS.includes(name) || band <= job.summary?.bands,
+  );
+  return { borders: true, border_color: await findBorderColor(job), ...Object.fromEntries(fitting) };
+}
+
+/**
+ * The parameters of a city with the picked regions as water, and no roads where the image has no data.
+ * @param {Job} job
+ * @param {import('./picks.js').Picks} picks
+ */
+function cityParams({ id }, { pixels, hasGaps }) {
+  return {
+    water_bodies_map: { job: id, at: pixels },
+    ...(hasGaps && { blockades_map: { job: id, band: 'alpha', invert: true } }),
+  };
+}
+
+/** @type {import('./scenes.js').SceneMaker} */
+export function segmentScene(type, playground) {
+  const { stage } = playground;
+  const { border_color, stretch, ...schemas } = type.format_details.png.options.properties;
+  const original = toggle('Original', 'original');
+  const borders = toggle('Borders', 'borders');
   const grow = button('Grow a city with these as water', growCity, { class: 'primary' });
 
-  function toggleBorders() {
-    borders.setAttribute('aria-pressed', String((hasBorders = !hasBorders)));
-    actions.redraw(draw);
+  /** @type {(label: string, name: string) => HTMLButtonElement} */
+  function toggle(label, name) {
+    const flip = () => playground.changeLook({ [name]: node.ariaPressed !== 'true' }, `look-${name}`);
+    const node = button(label, flip, { class: 'quiet' });
+    return node;
   }
 
   function growCity() {
-    actions.open('road', { water_bodies_map: { job: segments.id, at: [...picks.values()] } });
+    const { shown } = playground.state;
+    if (shown?.picks) playground.open({ type: 'road', params: cityParams(shown.job, shown.picks) });
   }
 
   /** @param {import('./map_view.js').Place} place */
-  async function pick({ x, y }) {
-    if (x < 0 || y < 0 || x >= 1 || y >= 1) return;
-    const {
-      shape: [height, width],
-      data,
-    } = await (labels ??= segments.arrays().then((arrays) => arrays.labels));
-    const pixel = [Math.floor(x * width), Math.floor(y * height)];
-    const region = Number(data[pixel[1] * width + pixel[0]]);
-    if (region >= 0 && !picks.delete(region)) picks.set(region, pixel);
-    const image = new ImageData(width, height);
-    for (let i = 0; i < data.length; i++) if (picks.has(Number(data[i]))) image.data.set(PICKED, 4 * i);
-    Object.assign(stage.overlay, { width, height }).getContext('2d')?.putImageData(image, 0, 0);
-    grow.disabled = picks.size === 0;
+  function click({ x, y }) {
+    const { tools, shown } = playground.state;
+    const pixel = [Math.floor(x * shown?.job.summary?.width), Math.floor(y * shown?.job.summary?.height)];
+    playground.setTools({ clicks: [...(tools.clicks ?? []), pixel] });
   }
 
-  /** @param {AbortSignal} signal */
-  function draw(signal) {
-    return stage.showPicture(segments, { borders: hasBorders }, signal);
+  /**
+   * Borders are one pixel wide, so the picture is drawn for the very size at which it is seen.
+   * @type {(job: Job, options: Values, signal: AbortSignal) => Promise<void>}
+   */
+  function showPicture(job, options, signal) {
+    const { width, height } = /** @type {Values} */ (job.summary);
+    const longer = Math.max(width, height);
+    const widest = (clamp(longer, ZOOMED_SIDE.least, ZOOMED_SIDE.most) * width) / longer;
+    const sized = (/** @type {number} */ pixels) => ({
+      ...options,
+      width: Math.max(Math.floor(Math.min(pixels, widest)), 1),
+    });
+    return stage.showPicture(job, sized(stage.map.fittedWidth(width / height)), signal, {
+      isWhole: true,
+      draw: (_part, pixels, signal) => job.blob('png', sized(pixels), { signal }),
+    });
   }
 
   return {
-    async show(job, signal) {
-      segments = job;
-      labels = undefined;
-      picks.clear();
-      grow.disabled = true;
-      await draw(signal);
-      stage.overlay.width = 0;
-      stage.map.tool = { click: pick };
-      stage.setTools([borders, grow], 'Click regions to pick them, or drop an image of your own here');
+    tools: [original, borders, grow],
+
+    showTools(state) {
+      const { settings, shown } = state;
+      original.ariaPressed = String(settings.look?.original ?? false);
+      borders.ariaPressed = String(settings.look?.borders ?? true);
+      grow.hidden = !shown?.picks?.pixels.length;
+      grow.disabled = !isCurrent(state);
+      if (showsResult(state)) stage.map.tool = { click };
+      if (shown?.picks) drawPicks(stage.overlay, shown.picks);
     },
+
+    async draw({ job, look, tools: { clicks } }, signal) {
+      const picks = clicks && (await findPicks(job, clicks));
+      const options = await pictureOptions(job, look);
+      await showPicture(job, options, signal);
+      const count = picks?.pixels.length;
+      const hint = count
+        ? `${countOf(count, 'region')} picked`
+        : 'Click regions to pick them, or drop an image of your own here';
+      return { kind: 'picture', hint, options, picks };
+    },
+
+    lookOptions({ shown }) {
+      const bands = Array.from({ length: shown?.job.summary?.bands ?? 0 }, (_, index) => index + 1);
+      const channels =
+        bands.length > 1 ? CHANNELS.map((name) => [name, { ...schemas[name], enum: bands }]) : [];
+      const description = 'By default dark on a light image, and bright on a dark one.';
+      return { border_color: { ...border_color, description }, ...Object.fromEntries(channels), stretch };
+    },
+
+    offers: (job, format) => !TEXT_FORMATS.includes(format) || job.summary?.regions <= MOST_TEXT_REGIONS,
   };
 }

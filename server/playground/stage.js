@@ -1,88 +1,76 @@
-// Where results are shown: a picture or a mesh, under the tools of the job's type.
-import { byId, fill } from './dom.js';
+// Where results are shown: a picture or a mesh. What is on it already is not fetched again.
+import { byId } from './dom.js';
 import { MapView } from './map_view.js';
 import { openMeshView } from './mesh_view.js';
 
-/** @typedef {import('../sprawl.js').Job<any>} Job */
+/** @typedef {import('./state.js').Job} Job */
+/** @typedef {import('./mesh_view.js').MeshView} MeshView */
 
-/**
- * @typedef {object} Actions What a type's tools may ask of the page.
- * @property {(changes: Record<string, any>) => void} change Sets parameters, and runs the job again.
- * @property {(type: string, params: Record<string, any>) => void} open Turns to another job.
- * @property {(work: (signal: AbortSignal) => Promise<unknown>) => void} redraw Replaces the drawing under way.
- * @property {(id: string) => Promise<Job>} job
- */
+const SIDE_STEP = 200; // pictures come in steps of size, so that the server's cache is of use
+const LONGEST_SIDE = 2400;
 
-/** @typedef {{show(job: Job, signal: AbortSignal): Promise<void>}} Scene How one type is shown. */
+/** A mesh with more triangles is slow to fetch and to turn, so the server is asked to simplify it. */
+export const SCREEN_TRIANGLES = 1_000_000;
+const LEAST_OF_BUDGET = 0.7; // a simplified mesh has at least this share of them
+
+export const STILL_HINT = 'A still picture, since this browser or server cannot show 3D';
 
 export class Stage {
   map = new MapView();
   overlay = byId('overlay', 'canvas');
+  /** @type {MeshView | undefined} Once a mesh has been shown. */
+  mesh;
+  #pictureUrl = '';
+  #meshName = '';
 
-  clear() {
-    this.setTools([], '');
-    this.map.tool = undefined;
+  resetViews() {
     this.map.reset();
-    this.overlay.width = 0;
+    this.mesh?.orbit.forget();
   }
 
-  /**
-   * @param {Node[]} tools
-   * @param {string} hint
-   */
-  setTools(tools, hint) {
-    // Tools that stay are left in place, so that they keep the focus.
-    const bar = byId('tools');
-    if (tools.length !== bar.childNodes.length || tools.some((tool, i) => tool !== bar.childNodes[i]))
-      fill(bar, tools);
-    byId('hint').textContent = hint;
-  }
-
-  /** The pixels that a picture needs to look sharp here, in steps so that the server's cache is of use. */
+  /** The pixels along the side of a square picture that looks sharp here. */
   pictureSide() {
     const { clientWidth, clientHeight } = byId('stage');
-    return Math.min(
-      Math.ceil((Math.min(clientWidth, clientHeight) * devicePixelRatio) / 200) * 200 || 200,
-      2000,
-    );
+    const pixels = Math.max(Math.min(clientWidth, clientHeight) * Math.max(devicePixelRatio, 1.5), 1);
+    return Math.min(Math.ceil(pixels / SIDE_STEP) * SIDE_STEP, LONGEST_SIDE);
   }
 
   /**
    * @param {Job} job
-   * @param {Record<string, any>} options
+   * @param {import('./state.js').Values} options
    * @param {AbortSignal} signal
-   * @param {import('./map_view.js').DetailSource} [detailSource]
+   * @param {import('./map_view.js').Sharpener} [sharpener]
    */
-  async showPicture(job, options, signal, detailSource) {
+  async showPicture(job, options, signal, sharpener) {
+    const url = job.url('png', options);
+    if (url === this.#pictureUrl) return;
     const picture = await job.blob('png', options, { signal });
-    await this.map.show(picture, `The result of the ${job.type.replace('_', ' ')} job`, signal, detailSource);
-    this.#reveal(job, 'picture');
+    await this.map.show(picture, `The result of the ${job.type.replace('_', ' ')} job`, signal, sharpener);
+    this.#pictureUrl = url;
   }
 
   /**
-   * Shows the models that `load` makes, if this page can show meshes at all.
-   * @param {Job} job
-   * @param {(view: import('./mesh_view.js').MeshView) => Promise<import('./mesh_view.js').Model[]>} load
-   * @param {number} elevation
+   * Shows the models that `load` makes. Resolves to nothing if this page cannot show meshes.
+   * @param {string} name Equal for equal models.
+   * @param {(view: MeshView) => Promise<import('./mesh_view.js').Model[]>} load
+   * @param {import('./orbit.js').Framing} framing
    * @param {AbortSignal} signal
    */
-  async showMesh(job, load, elevation, signal) {
-    const view = await openMeshView();
+  async showMesh(name, load, framing, signal) {
+    const view = (this.mesh ??= await openMeshView());
     if (!view) return undefined;
-    const models = await load(view);
+    const models = name === this.#meshName ? undefined : await load(view);
     signal.throwIfAborted();
-    this.#reveal(job, 'mesh');
-    view.show(models, elevation);
-    return { view, models };
+    view.show(models, framing);
+    this.#meshName = name;
+    return view;
   }
+}
 
-  /**
-   * @param {Job} job
-   * @param {'picture' | 'mesh'} kind
-   */
-  #reveal(job, kind) {
-    this.map.node.hidden = kind !== 'picture';
-    byId('mesh').hidden = kind !== 'mesh';
-    Object.assign(byId('stage').dataset, { job: job.id, shows: kind });
-  }
+/** @param {MeshView} view */
+export function orbitHint(view) {
+  const isSimplified = view.triangles() >= LEAST_OF_BUDGET * SCREEN_TRIANGLES;
+  return isSimplified
+    ? 'Drag to orbit. This view may be simplified; downloads are whole'
+    : 'Drag to orbit, scroll to zoom';
 }

@@ -1,9 +1,10 @@
 #include "tests/bench/bench.h"
 
-#include "api/allocate.h"
-#include "api/json.h"
-#include "api/run.h"
-#include "api/view.h"
+#include "api/io/allocate.h"
+#include "api/io/json.h"
+#include "api/request/draft.h"
+#include "api/request/query.h"
+#include "api/request/run.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -63,7 +64,7 @@ static void print_details(const Run *run) {
 
 // Leaves the last run open. `digest` is the one to match, or empty.
 static bool measure(const BenchCase *bench, const Request *request, const Backend *backend, int threads,
-                    int runs, char digest[DIGEST_SIZE], Run *run, Figure *figure) {
+                    int runs, char digest[DIGEST_SIZE], Run *run, TableFigure *figure) {
     printf("  %s, %2d thread%s ", backend_device_name(backend), threads, threads == 1 ? ": " : "s:");
     Timings timings = {0};
     bool same = true;
@@ -85,7 +86,7 @@ static bool measure(const BenchCase *bench, const Request *request, const Backen
     }
     double median = timings_median(&timings);
     size_t host_peak = run->loading.host_peak + run->computing.host_peak;
-    *figure = (Figure){median, (double)(backend->is_gpu ? run->computing.device_peak : host_peak)};
+    *figure = (TableFigure){median, (double)(backend->is_gpu ? run->computing.device_peak : host_peak)};
     bool judged = backend->is_gpu && bench->target_ms > 0, missed = judged && median > bench->target_ms;
     printf("compute_ms %10.2f (median of %d)  %s%s", median, timings.count, run->label.digest,
            same ? "" : " DIGESTS DIFFER");
@@ -100,7 +101,7 @@ static void discard(Context *context, void *target, const void *bytes, size_t si
 }
 
 // `word` is such as "png?width=4096".
-static bool time_format(const Run *run, char *word, int threads) {
+static bool time_format(const Run *run, char *word, const Backend *gpu, int threads) {
     printf("  %-24s ", word);
     Problem problem = {0};
     const Format *format = type_find_format(run->request->type, strsep(&word, "?"), &problem);
@@ -113,7 +114,7 @@ static bool time_format(const Run *run, char *word, int threads) {
         Sink sink;
         sink_open(&sink, &context, discard, NULL);
         double began = clock_ms();
-        if (view_write(&view, &run->result, &run->label, run->request->params, &sink)) {
+        if (view_write(&view, &run->result, &run->label, run->request->params, gpu, &sink)) {
             double ms = clock_ms() - began, megabytes = (double)sink.drained / 1e6;
             printf("%9.1f ms %9.1f MB %8.1f MB/s; peak %.0f MB of %.0f reserved\n", ms, megabytes,
                    1000 * megabytes / ms, (double)context.host_peak / 1e6,
@@ -132,11 +133,11 @@ static bool time_format(const Run *run, char *word, int threads) {
     return written;
 }
 
-static bool time_formats(const BenchCase *bench, const Run *run, int threads) {
+static bool time_formats(const BenchCase *bench, const Run *run, const Options *options) {
     bool passed = true;
     char *formats = copy_text(bench->formats), *rest = formats, *word;
     while ((word = strsep(&rest, " ")))
-        passed &= time_format(run, word, threads);
+        passed &= time_format(run, word, options->gpu, options->threads);
     free(formats);
     return passed;
 }
@@ -146,8 +147,8 @@ static bool compare_with_peers(const BenchCase *bench, const Run *run, int input
     json_t *summary = run->request->type->summary(&run->result);
     char *text = json_text(summary);
     Estimate estimate = run->request->type->estimate(run->request->params);
-    printf("  summary %s\n  estimate: host %.0f MB, work %.0f MB\n", text, (double)estimate.host_bytes / 1e6,
-           (double)estimate.work_bytes / 1e6);
+    printf("  summary %s\n  estimate: host %.0f MB, work %.0f MB\n", text,
+           (double)(estimate.host_bytes + estimate.result_bytes) / 1e6, (double)estimate.work_bytes / 1e6);
     free(text);
     bool passed = true;
     for (int i = 0; i < MAX_PEERS && bench->peers[i] && !options->no_peers; i++) {
@@ -163,7 +164,7 @@ static bool measure_everywhere(const BenchCase *bench, const Request *request, i
     char digest[DIGEST_SIZE] = "";
     Run run;
     run_open(&run, request, backend_cpu(), 1, 0);
-    Figure *own = figures->own;
+    TableFigure *own = figures->own;
     bool passed = true;
     if (options->gpu)
         passed &= measure(bench, request, options->gpu, options->threads, options->runs, digest, &run,
@@ -179,7 +180,7 @@ static bool measure_everywhere(const BenchCase *bench, const Request *request, i
     if (run.label.digest[0])
         passed &= compare_with_peers(bench, &run, input, options, figures);
     if (run.label.digest[0] && !options->no_formats && !is_slow)
-        passed &= time_formats(bench, &run, options->threads);
+        passed &= time_formats(bench, &run, options);
     run_close(&run);
     return passed;
 }

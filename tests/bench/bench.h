@@ -7,7 +7,7 @@
 // docs/performance.md lists the flags.
 #pragma once
 
-#include "api/sink.h"
+#include "api/io/sink.h"
 #include "tests/bench/peer.h"
 
 typedef struct {

@@ -4,8 +4,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import http from 'node:http';
 import { text } from 'node:stream/consumers';
-import { scratch } from '../e2e/cli.mjs';
-import { serveProbe, storeFlags } from '../e2e/server.mjs';
+import { scratch } from '../e2e/support/cli.mjs';
+import { serveProbe, storeFlags } from '../e2e/support/server.mjs';
 import { startStores } from '../full/stores.mjs';
 
 const JOBS = 3000;

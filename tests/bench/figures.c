@@ -27,7 +27,7 @@ static void write_number(FILE *file, const char *before, double value) {
 }
 
 static void write_own(FILE *file, const Figures *figures, const Figures *tenth) {
-    const Figure *own = figures->own;
+    const TableFigure *own = figures->own;
     for (int place = 0; place < PLACES; place++)
         write_number(file, " | ", own[place].ms);
     write_number(file, " | ", own[ON_GPU].peak_bytes / 1e6);
@@ -38,7 +38,7 @@ static void write_own(FILE *file, const Figures *figures, const Figures *tenth) 
 }
 
 static void write_peer(FILE *file, const Figures *figures, int index) {
-    const Figure *peer = &figures->peers[index];
+    const TableFigure *peer = &figures->peers[index];
     const char *name = figures->peer_names[index];
     if (!name || peer->ms == 0) {
         fprintf(file, " | %s%s | | | |\n", name ? name : "", name ? ": skipped" : "");

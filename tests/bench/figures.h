@@ -20,20 +20,20 @@ double timings_median(Timings *timings);
 typedef struct {
     double ms; // 0 if it was not measured
     double peak_bytes;
-} Figure;
+} TableFigure;
 
 typedef enum {
     ON_GPU,
     ON_ALL_CORES,
     ON_ONE_CORE,
     PLACES,
-} Place;
+} RunPlace;
 
 typedef struct {
     const char *name;
-    Figure own[PLACES];
+    TableFigure own[PLACES];
     const char *peer_names[MAX_PEERS];
-    Figure peers[MAX_PEERS];
+    TableFigure peers[MAX_PEERS];
 } Figures;
 
 // Appends a row for each peer, or one for none, after the heading if the file is empty. `tenth` is the

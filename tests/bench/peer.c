@@ -72,7 +72,7 @@ static bool agrees(const Peer *peer, json_t *answers, const json_t *summary) {
 }
 
 // Adds one run to `timings`. Returns the answers, or NULL with the command's status.
-static json_t *run_once(const Peer *peer, int input, Timings *timings, Figure *figure, int *status) {
+static json_t *run_once(const Peer *peer, int input, Timings *timings, TableFigure *figure, int *status) {
     int output = memfd_create("peer", MFD_CLOEXEC);
     *status = run_command(peer->command, input, output);
     json_t *usage = NULL, *answers = *status == 0 ? read_report(output, &usage) : NULL;
@@ -88,7 +88,7 @@ static json_t *run_once(const Peer *peer, int input, Timings *timings, Figure *f
     return answers;
 }
 
-bool peer_measure(const Peer *peer, int input, const json_t *summary, int runs, Figure *figure) {
+bool peer_measure(const Peer *peer, int input, const json_t *summary, int runs, TableFigure *figure) {
     Timings timings = {0};
     json_t *answers = NULL;
     int status;

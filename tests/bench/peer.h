@@ -23,4 +23,4 @@ typedef struct {
 
 // `input` is a file, or -1. Returns false if the peer fails or disagrees; one that is not installed leaves
 // `figure` as it is.
-bool peer_measure(const Peer *peer, int input, const json_t *summary, int runs, Figure *figure);
+bool peer_measure(const Peer *peer, int input, const json_t *summary, int runs, TableFigure *figure);

@@ -1,8 +1,8 @@
 // The inputs are one Landsat scene, mirrored and tiled, so that every size has the detail of a real image.
 #include "tests/bench/bench.h"
 
-#include "api/formats/image.h"
-#include "api/formats/png.h"
+#include "api/formats/image/image_read.h"
+#include "api/formats/picture_formats.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +25,7 @@ static void make_tiled(Sink *sink, const void *argument) {
     int side = *(const int *)argument;
     Picture picture = {side, side, context_alloc_filled(sink->context, (size_t)side * side, 4, 0xff)};
     Image image;
-    if (!image_read(sink->context, scene, scene_size, &image, "image"))
+    if (!image_read(sink->context, &(ImageFile){scene, scene_size, "image"}, &image))
         return;
     uint8_t *out = picture.pixels;
     for (size_t y = 0; y < (size_t)side; y++) {

@@ -11,16 +11,24 @@ const executablePath =
     .map((folder) => join(folder, 'chromium'))
     .find(existsSync);
 
+const DESKTOP = { width: 1440, height: 900 };
+const LAPTOP = { width: 1160, height: 640 }; // without a graphics card, every pixel slows a test
+
 export const withoutChromium = !executablePath && 'chromium is not installed';
 
-/** A page that may call only `origins`. `expected` matches console errors that the test brings about. */
-export async function openPage(t, origins, { expected, ...options } = {}) {
+/**
+ * Opens a browser, then runs `startServers`, which resolves to the only origins that the page may call. That order
+ * closes the page before its servers stop. `expected` matches console errors that the test brings about.
+ */
+export async function openPage(t, startServers, { expected, ...options } = {}) {
   const browser = await chromium.launch({
     executablePath,
     args: ['--enable-unsafe-swiftshader', '--disable-quic'],
   });
+  t.after(() => browser.close());
+  const origins = await startServers();
   const page = await browser.newPage({
-    viewport: { width: 1440, height: 900 },
+    viewport: process.env.SPRAWL_SCREENSHOTS ? DESKTOP : LAPTOP,
     permissions: ['clipboard-read', 'clipboard-write'],
     ...options,
   });
@@ -35,10 +43,7 @@ export async function openPage(t, origins, { expected, ...options } = {}) {
     const url = request.url();
     if (!/^(blob|data):/.test(url) && !origins.includes(new URL(url).origin)) faults.push(`called ${url}`);
   });
-  t.after(async () => {
-    await browser.close();
-    assert.deepEqual(faults, []);
-  });
+  t.after(() => assert.deepEqual(faults, [])); // last, since a hook that throws skips the rest
   return page;
 }
 

@@ -4,8 +4,8 @@ import { spawnSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { root, scratch } from '../e2e/cli.mjs';
-import { serve } from '../e2e/server.mjs';
+import { root, scratch } from '../e2e/support/cli.mjs';
+import { serve } from '../e2e/support/server.mjs';
 
 test('npm pack gives a package whose types come from the schemas', async (t) => {
   const server = await serve(t);
@@ -31,12 +31,14 @@ const job = await sprawl.run('road', { world_width: 1500, pattern: 'raster' });
 console.log(job.summary?.edges, job.url('png', { width: 10 }).includes('width=10'));
 export function mistakes() {
   sprawl.run('road', { water_bodies_map: new Blob([]), blockades_map: { file: new Blob([]), invert: true } });
+  sprawl.run('segment', { image: [new Blob([]), { file: new Blob([]), band: 2 }] });
+  sprawl.cancel(job.id).then(() => sprawl.delete(job.id));
   // @ts-expect-error
   sprawl.run('road', { pattern: 'spiral' });
   // @ts-expect-error
   sprawl.run('coral', { partciles: 5 });
   // @ts-expect-error
-  job.url('stl');
+  job.url('npy');
 }`,
   );
   call(

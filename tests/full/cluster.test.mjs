@@ -1,13 +1,15 @@
 // Front ends and workers on a real PostgreSQL and a real S3 server.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test as anyTest } from 'node:test';
 import { Sprawl } from '../../api/client/sprawl.js';
-import { probeProgram, program, root, run, scratch, sprawl } from '../e2e/cli.mjs';
-import { endless, probe, serve, sleep, storeFlags, until } from '../e2e/server.mjs';
-import { startStores, withoutStores } from './stores.mjs';
+import { probeProgram, program, root, run, scratch, sprawl } from '../e2e/support/cli.mjs';
+import { reporterFlags } from '../e2e/support/refuse_skips.mjs';
+import { endless, probe, serve, sleep, storeFlags, until, withoutMark } from '../e2e/support/server.mjs';
+import { query, startStores, withoutStores } from './stores.mjs';
 
 const KEY = 'secret-for-the-test';
 const LEASE_SECONDS = 4;
@@ -34,7 +36,7 @@ function cluster(t, binary = probeProgram) {
       ],
       { binary, key: KEY, env: { ...stores.s3.env, PROBE_GPU: 'sound' } },
     );
-  return Object.assign(add, { prefix: shared[1].split('/').pop() });
+  return Object.assign(add, { shared, prefix: shared[1].split('/').pop() });
 }
 
 const endings = (server) =>
@@ -44,8 +46,8 @@ const endings = (server) =>
 
 test('the end-to-end tests pass on these stores too', () => {
   // The faults there are those of a lone server's disk and folder; a cluster's are below.
-  const files = readdirSync(join(root, 'tests/e2e')).filter(
-    (name) => name.endsWith('.test.mjs') && !/^(cli|service_faults)\./.test(name),
+  const files = readdirSync(join(root, 'tests/e2e'), { recursive: true }).filter(
+    (name) => name.endsWith('.test.mjs') && !/\/(cli|faults)\.|^stores\//.test(name),
   );
   const env = {
     ...process.env,
@@ -54,7 +56,7 @@ test('the end-to-end tests pass on these stores too', () => {
     SPRAWL_TEST_BUCKET: stores.s3.bucket,
     NODE_TEST_CONTEXT: undefined,
   };
-  const { status, stdout } = spawnSync('node', ['--test', ...files], {
+  const { status, stdout } = spawnSync('node', ['--test', ...reporterFlags('tap'), ...files], {
     cwd: join(root, 'tests/e2e'),
     env,
     encoding: 'utf8',
@@ -91,7 +93,7 @@ test('any front end answers for any job', async (t) => {
 
   const long = await east.start(endless);
   assert.equal((await west.as(undefined).post(long.links.cancel)).json.status, 'canceled');
-  await west.run(probe()); // the only worker is free again
+  await until(async () => (await worker.metric('sprawl_memory_reserved_bytes')) === 0);
 
   for (const { id } of (await east.get('/v1/jobs')).json.jobs) await west.delete(`/v1/jobs/${id}`);
   await west.delete(`/v1/files/${request.params.data.file}`);
@@ -141,7 +143,7 @@ test('an outage longer than the lease is not held against a job', async (t) => {
 test('500 jobs each end once, rightly, through the loss of every kind of part', async (t) => {
   const add = cluster(t, program);
   const fronts = [await add('api'), await add('api')];
-  const workers = [await add('worker'), await add('worker'), await add('worker')];
+  const workers = [await add('worker')];
   const kinds = Array.from({ length: 20 }, (_, seed) =>
     [
       { type: 'road', params: { seed, world_width: 4000 } },
@@ -194,7 +196,15 @@ test('500 jobs each end once, rightly, through the loss of every kind of part', 
       .stop()
       .then(() => sleep(1000))
       .then(store.start);
-  await amidJobs(() => workers[0].stop('SIGKILL'));
+  // The first worker is alone, so a running job is its own. It is frozen for the look, lest it die between two jobs.
+  function freezeIfBusy() {
+    workers[0].child.kill('SIGSTOP');
+    if (query(stores.postgres.url, `SELECT id FROM ${add.prefix}.jobs WHERE status = 'running'`)) return true;
+    workers[0].child.kill('SIGCONT');
+    return false;
+  }
+  await amidJobs(() => until(freezeIfBusy).then(() => workers[0].stop('SIGKILL')));
+  workers.push(await add('worker'), await add('worker'));
   await amidJobs(
     () =>
       workers[1].child.kill('SIGSTOP') &&
@@ -227,7 +237,57 @@ test('a shared folder on another file system serves as well as S3', async (t) =>
     probe({ count: 100_000, data: { file: await front.upload(Buffer.from('some bytes')) } }),
   );
   assert.equal((await front.get(job.links.json)).json.values.length, 100_000);
-  assert.equal(readdirSync(folder).length, 2);
+  assert.equal(withoutMark(readdirSync(folder)).length, 2);
+});
+
+test("a server whose blobs are not the cluster's is stopped at the start", async (t) => {
+  const [folder, other] = [scratch(), scratch()];
+  const add = cluster(t);
+  const front = await add('api', `--blobs=${folder}`);
+  const [database, bucket] = add.shared;
+  const assertRefused = (blobs) => {
+    const flags = ['--port=0', '--role=worker', '--data', scratch(), database, blobs];
+    const { status, stderr } = sprawl(['serve', ...flags], { env: stores.s3.env });
+    assert.equal(status, 1);
+    assert.match(stderr, /is not where this database's other servers keep their blobs/);
+  };
+  for (const blobs of [`--blobs=${other}`, bucket]) assertRefused(blobs);
+
+  // If the mark is lost, one of the cluster's blobs shows the place.
+  await front.upload('some bytes');
+  for (const name of readdirSync(folder)) if (name.startsWith('mark-')) rmSync(join(folder, name));
+  assertRefused(`--blobs=${other}`);
+  await add('worker', `--blobs=${folder}`);
+  await front.run(probe());
+
+  query(stores.postgres.url, `UPDATE ${add.prefix}.store SET blobs_mark = ''`);
+  await add('worker', `--blobs=${other}`);
+});
+
+test('while the database hangs, whatever does not need it is answered', async (t) => {
+  const add = cluster(t);
+  const front = await add('all');
+  const { links } = await front.run(probe());
+  const stream = front.events((await front.start(endless)).links.events);
+  await stream.next();
+  const locker = spawn('psql', [stores.postgres.url, '-qAt']);
+  t.after(() => locker.kill());
+  locker.stdin.write(
+    `BEGIN; LOCK ${add.prefix}.jobs, ${add.prefix}.files, ${add.prefix}.storage_use; SELECT 1;\n`,
+  );
+  await once(locker.stdout, 'data');
+
+  let answered = 0;
+  const targets = [links.self, links.json, `/v1/files/${'0'.repeat(24)}`, '/readyz', '/v1/jobs'];
+  const stuck = [...targets, ...targets, ...targets].map((target) => front.get(target));
+  stuck.push(front.post('/v1/files', Buffer.alloc(3e6)), front.post('/v1/jobs', probe()));
+  for (const request of stuck) request.then(() => answered++);
+  await until(() => front.files('scratch').some((path) => statSync(path).size === 3e6));
+  for (let i = 0; i < 20; i++) assert.equal((await front.get('/healthz')).status, 200);
+  assert.equal(answered, 0);
+  locker.stdin.end();
+  for (const { status } of await Promise.all(stuck)) assert.ok(status < 500);
+  await stream.return();
 });
 
 test('wrong settings stop a server with their cause, and without their secrets', () => {
@@ -237,7 +297,7 @@ test('wrong settings stop a server with their cause, and without their secrets',
     [['--database=postgres://me:hunter2@[oops'], {}, /not a sound PostgreSQL URL/],
     [[database.replace('sprawl@', 'nobody:hunter2@')], {}, /"nobody.*does not exist/],
     [[database, '--blobs=s3://absent/x'], {}, /cannot use the bucket/],
-    [[database, blobs], { AWS_SECRET_ACCESS_KEY: 'hunter2' }, /got 403/],
+    [[database, blobs], { AWS_SECRET_ACCESS_KEY: 'hunter2' }, /S3 answered 403 SignatureDoesNotMatch/],
   ];
   for (const [flags, env, cause] of cases) {
     const { status, stderr } = sprawl(['serve', '--port=0', '--data', scratch(), ...flags], {

@@ -6,9 +6,9 @@ import { copyFileSync, readFileSync, readdirSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path';
 import { test } from 'node:test';
 import * as keda from '@kubernetes-models/keda/keda.sh/v1alpha1/index';
-import { environment, program, root, scratch, sprawl } from '../e2e/cli.mjs';
-import { serve, until } from '../e2e/server.mjs';
-import { freePort } from './stores.mjs';
+import { environment, program, root, scratch, sprawl } from '../e2e/support/cli.mjs';
+import { probe, serve, serveProbe, until } from '../e2e/support/server.mjs';
+import { freePort, query, startPostgres, withoutStores } from './stores.mjs';
 
 const read = (path) => readFileSync(join(root, path), 'utf8');
 const filesIn = (folder) =>
@@ -64,7 +64,8 @@ test('every metric and label that the files name is served', needs('promtool'), 
   for (const selector of selectors) {
     const name = /\w+/.exec(selector)[0];
     const sample = new RegExp(`^${name}[{ ].*`, 'm').exec(metrics)?.[0];
-    assert.ok(sample, name);
+    // A counter with labels has no sample until it first counts.
+    assert.ok(sample ?? metrics.includes(`# TYPE ${name} counter`), name);
     for (const label of matches(selector, /\w+=/g))
       assert.ok(label === 'instance=' || sample.includes(label), selector);
   }
@@ -167,6 +168,36 @@ function checkDeployment(deployment, settings, secretKeys) {
     assert.ok(secretKeys.includes(key), key);
 }
 
+/** Runs KEDA's query on a real database, whose jobs are then moved in time. */
+async function checkRecentWork(t, trigger) {
+  const postgres = await startPostgres();
+  const server = await serveProbe(t, [`--database=${postgres.url}`]);
+  t.after(postgres.stop);
+  const busySeconds = () => query(postgres.url, trigger.query);
+  const workers = () => Math.ceil(busySeconds() / trigger.targetQueryValue);
+  assert.equal(busySeconds(), '0');
+
+  const [first, second] = [await server.run(probe()), await server.run(probe())];
+  assert.deepEqual(
+    [await server.metric('sprawl_queue_depth'), await server.metric('sprawl_jobs_running')],
+    [0, 0],
+  );
+  assert.equal(workers(), 1);
+
+  // Within one transaction now() stands still, so the figures are exact.
+  const ago = (count) => (count === null ? 'NULL' : `1e6 * (extract(epoch FROM now()) - ${count})`);
+  const move = ({ id }, [status, started, finished]) =>
+    `UPDATE jobs SET status = '${status}', started_at = ${ago(started)}, finished_at = ${ago(finished)} WHERE id = '${id}';`;
+  await server.stop();
+  for (const [one, other, expected] of [
+    [['succeeded', 50, 40], ['failed', 30, 25], '15'],
+    [['succeeded', 500, 100], ['running', 900, null], '140'],
+    [['succeeded', 500, 121], ['canceled', null, 5], '0'],
+  ]) {
+    assert.equal(query(postgres.url, move(first, one) + move(second, other) + trigger.query), expected);
+  }
+}
+
 test('the Kubernetes manifests', needs('kubectl', 'kube-apiserver', 'etcd'), async (t) => {
   const kubectl = await startKubernetes(t);
   const documents = kubectl(['kustomize', join(root, 'deploy/kubernetes')]).split('---\n');
@@ -201,16 +232,24 @@ test('the Kubernetes manifests', needs('kubectl', 'kube-apiserver', 'etcd'), asy
   });
 
   await t.test("fit KEDA's schemas, and scale the GPU workers from zero", () => {
-    const [[scaled], [authentication]] = [all('ScaledObject'), all('TriggerAuthentication')];
-    for (const object of [scaled, authentication]) new keda[object.kind](object).validate();
+    const [scaled] = all('ScaledObject');
+    for (const object of [scaled, ...all('TriggerAuthentication')]) new keda[object.kind](object).validate();
     const { scaleTargetRef, minReplicaCount, triggers } = scaled.spec;
     const [worker] = find('Deployment', scaleTargetRef.name).spec.template.spec.containers;
     assert.deepEqual([minReplicaCount, worker.resources.limits['nvidia.com/gpu']], [0, 1]);
-    assert.ok(secretKeys.includes(authentication.spec.secretTargetRef[0].key));
-    for (const { metadata, authenticationRef } of triggers) {
+    for (const { type, metadata, authenticationRef } of triggers) {
+      const [{ key }] = find('TriggerAuthentication', authenticationRef.name).spec.secretTargetRef;
+      assert.ok(secretKeys.includes(key), key);
+      if (type !== 'metrics-api') continue;
       const [service, namespace] = new URL(metadata.url).hostname.split('.');
       assert.equal(find('Service', service).metadata.namespace, namespace);
-      assert.equal(authenticationRef.name, authentication.metadata.name);
     }
   });
+
+  await t.test('scale on the work that was done lately', { skip: withoutStores }, (t) =>
+    checkRecentWork(
+      t,
+      all('ScaledObject')[0].spec.triggers.find(({ type }) => type === 'postgresql').metadata,
+    ),
+  );
 });

@@ -6,8 +6,9 @@ import { existsSync, readFileSync, readdirSync, symlinkSync, writeFileSync } fro
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
-import { environment, program, root, run, scratch } from '../e2e/cli.mjs';
-import { serve } from '../e2e/server.mjs';
+import { environment, program, root, run, scratch } from '../e2e/support/cli.mjs';
+import { serve } from '../e2e/support/server.mjs';
+import { translate } from './gdal.mjs';
 
 const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)].filter((page) =>
   page.endsWith('.md'),
@@ -28,6 +29,12 @@ function desk() {
     run({ type: 'segment', params: { image: { path: join(root, 'docs/images/hull.jpg') } } }, ['tiff']).files
       .tiff,
   );
+  const band = translate(
+    join(root, 'docs/images/hull.jpg'),
+    '-b 1 -outsize 64 64 -of JP2OpenJPEG',
+    'band.jp2',
+  );
+  for (const name of ['B02', 'B03', 'B04', 'B08']) symlinkSync(band, join(cwd, `${name}.jp2`));
   return cwd;
 }
 

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratch } from '../e2e/cli.mjs';
+import { scratch } from '../e2e/support/cli.mjs';
 
 /** For a test's `skip` option: false when the program is installed, else the reason. */
 export const without = (program) => spawnSync(program, ['--version']).error !== undefined && `no ${program}`;

@@ -5,7 +5,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { run, scratch } from '../e2e/cli.mjs';
+import { run, scratch } from '../e2e/support/cli.mjs';
 import { assertValidGlb, readWithAssimp, withoutAssimp } from './mesh_readers.mjs';
 
 const skip = spawnSync('rbox', ['1']).error ? 'Qhull is not installed' : false;

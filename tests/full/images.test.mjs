@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { readSafetensors, run, scratch, sprawl } from '../e2e/cli.mjs';
+import { readSafetensors, run, scratch, sprawl } from '../e2e/support/cli.mjs';
 import { rawRaster, readSamples, tool, translate, without } from './gdal.mjs';
 
 const [WIDTH, HEIGHT] = [45, 37];
@@ -11,9 +11,11 @@ const wave = (x, y, band) => (x < 32 && y < 16 ? 0 : ((x * 7 + y * y + 41 * band
 const waves = (bands, low, high) =>
   rawRaster(WIDTH, HEIGHT, bands, (...at) => low + (high - low) * wave(...at));
 
+const imageOf = (paths) => (Array.isArray(paths) ? paths.map((path) => ({ path })) : { path: paths });
+
 /** A file's samples as the service reads them, with NaN for no data: merging pixels is made too costly. */
 function ourSamples(path) {
-  const params = { image: { path }, scale: 0.001, shape: 1, compactness: 1 };
+  const params = { image: imageOf(path), scale: 0.001, shape: 1, compactness: 1 };
   const { labels, means } = readSafetensors(
     run({ type: 'segment', params }, ['safetensors']).files.safetensors,
   );
@@ -41,7 +43,7 @@ function gdalSamples(path, options) {
 }
 
 function refusal(path) {
-  const input = JSON.stringify({ type: 'segment', params: { image: { path } } });
+  const input = JSON.stringify({ type: 'segment', params: { image: imageOf(path) } });
   const { status, stderr } = sprawl(['run', '-', '-o', join(scratch(), 'result.json')], { input });
   assert.ok(status === 1 || status === 2, `exit ${status}`);
   return stderr;
@@ -64,6 +66,8 @@ describe("GDAL's TIFFs", { skip: without('gdal_translate') }, () => {
     ['UInt32', 1, 0, 4e9],
     ['Int32', 2, -2e9, 2e9],
     ['Float32', 5, -0.25, 1e-3],
+    ['Float32 -co NBITS=16', 1, -500, 500],
+    ['Int64', 1, -4e15, 4e15],
     ['Float64', 2, -1e300, 1e300],
   ];
   for (const [type, bands, low, high] of types) {
@@ -90,6 +94,31 @@ describe("GDAL's TIFFs", { skip: without('gdal_translate') }, () => {
       assertSamples(ourSamples(path), readSamples(path));
     });
   }
+
+  for (const [format, bands, options] of [
+    ['WEBP', 3, '-ot Byte'],
+    ['WEBP', 3, '-ot Byte -co LOSSLESS=YES'],
+    ['BMP', 3, '-ot Byte'],
+    ['JP2OpenJPEG', 3, '-ot Byte'],
+    ['JP2OpenJPEG', 5, '-ot UInt16 -co NBITS=15 -co BLOCKXSIZE=32 -co BLOCKYSIZE=32 -co CODEC=J2K'],
+    ['AAIGrid', 1, '-ot Float32'],
+  ]) {
+    test(`${format} ${options}`, () => {
+      const path = translate(waves(bands, 0, 255), `-of ${format} ${options}`, 'image');
+      assertSamples(ourSamples(path), readSamples(path));
+    });
+  }
+
+  test('files of different types and no-data values make one image, if they lie on one grid', () => {
+    const place = '-a_srs EPSG:32633 -a_ullr 0 37 45 0';
+    const bytes = translate(waves(1, 0, 255), `-ot Byte -a_nodata 0 ${place}`);
+    const floats = translate(waves(1, -0.5, 0.5), `-ot Float32 ${place}`);
+    const [first, second] = [gdalSamples(bytes), readSamples(floats)];
+    const expected = [...first].flatMap((value, i) => [value, isNaN(value) ? NaN : second[i]]);
+    assertSamples(ourSamples([bytes, floats]), expected);
+    assert.match(refusal([bytes, translate(floats, '-a_ullr 1 37 46 0')]), /image.1. lies elsewhere/);
+    assert.match(refusal([bytes, translate(floats, '-a_srs EPSG:32632')]), /another coordinate system/);
+  });
 
   test('signed bytes', () => {
     const path = translate(waves(1, 0, 255), '-ot Byte');
@@ -156,8 +185,7 @@ describe("GDAL's TIFFs", { skip: without('gdal_translate') }, () => {
 
   test('what cannot be read is named', () => {
     assert.match(refusal(translate(waves(17, 0, 9), '-ot Byte')), /17 bands, and the limit is 16/);
-    assert.match(refusal(translate(waves(1, 0, 9), '-ot CFloat32')), /64-bit complex samples/);
-    assert.match(refusal(translate(waves(1, 0, 9), '-ot Float32 -co NBITS=16')), /16-bit float samples/);
+    assert.match(refusal(translate(waves(1, 0, 9), '-ot CFloat32')), /complex samples/);
     const huge = join(scratch(), 'huge.tif');
     tool('gdal_create', `-outsize 90000 90000 -co SPARSE_OK=YES -co TILED=YES ${huge}`);
     assert.match(refusal(huge), /90000 x 90000 pixels, and the limit is 100 megapixels/);
@@ -184,6 +212,10 @@ describe("ImageMagick's files", { skip: without('convert') }, () => {
     ['fax.tif', '-monochrome -compress Group4', 'gray'],
     ['white.tif', '-colorspace Gray -define quantum:polarity=min-is-white', 'gray'],
     ['pages.tif', '( logo: -resize 9x9 )'],
+    ['colours.bmp', ''],
+    ['palette.bmp', '-colors 13 -type Palette -compress RLE'],
+    ['sixteen.bmp', '-colors 13 -type Palette -compress None'],
+    ['two.bmp', '-monochrome'],
     ['palette.png', '-colors 13 -interlace PNG'],
   ]) {
     test(name, () => {
@@ -191,6 +223,31 @@ describe("ImageMagick's files", { skip: without('convert') }, () => {
       assertSamples(ourSamples(path), shown(`${path}[0]`, as), tolerance);
     });
   }
+
+  test('a BMP and a WebP keep their transparency', () => {
+    for (const name of ['cut.bmp', 'cut.webp']) {
+      const path = made(name, '-fuzz 30% -transparent red -define webp:lossless=true');
+      const alpha = shown(path, 'rgba').filter((_, i) => i % 4 === 3);
+      assert.ok(alpha.includes(0));
+      assertSamples(
+        ourSamples(path),
+        [...shown(path)].map((value, i) => (alpha[Math.floor(i / 3)] ? value : NaN)),
+      );
+    }
+  });
+
+  test('an animated WebP is named', () => {
+    assert.match(refusal(made('moving.webp', '( rose: -negate )')), /is an animated WebP/);
+  });
+
+  test('inks of 16 bits', () => {
+    const path = made('inks.tif', '-colorspace CMYK -depth 16');
+    assertSamples(
+      ourSamples(path).map((value) => value / 257),
+      shown(path),
+      1,
+    );
+  });
 
   test('all eight orientations', () => {
     const names = 'TopLeft TopRight BottomRight BottomLeft LeftTop RightTop RightBottom LeftBottom';

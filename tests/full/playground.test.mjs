@@ -1,305 +1,209 @@
-// The playground's flows, in a real browser against a real server.
+// The playground as a whole: its types, its figures and errors, its addresses, and a phone.
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import http from 'node:http';
 import { join } from 'node:path';
-import { test as anyTest } from 'node:test';
-import { promisify } from 'node:util';
-import { readSafetensors, root, scratch } from '../e2e/cli.mjs';
-import { serve, until } from '../e2e/server.mjs';
-import { assertAccessible, openPage, screenshot, withoutChromium } from './browser.mjs';
+import { root } from '../e2e/support/cli.mjs';
+import { encodePng } from '../e2e/support/images.mjs';
+import { serve, until } from '../e2e/support/server.mjs';
+import { assertAccessible, openPage, screenshot } from './browser.mjs';
+import { ENDLESS_WIDTH, PHONE, TOWN, fileOf, link, test, visit } from './playground.mjs';
 
-const test = (name, body) => anyTest(name, { skip: withoutChromium }, body);
-
-async function playground(t, { args, key, hash = '', before, ...options } = {}) {
-  const origins = [];
-  const page = await openPage(t, origins, options); // first, so that it closes before the server does
-  const server = await serve(t, args, { key });
-  origins.push(server.url);
-  await before?.(page);
-  await page.goto(`${server.url}/${hash}`);
-  let last;
-  /** Waits for the stage to show another job, and resolves to that job. */
-  async function next() {
-    last = await until(async () => {
-      const id = await page.locator('#stage').getAttribute('data-job');
-      return id !== last && (await page.locator('#activity').isHidden()) && id;
-    });
-    return server.poll({ id: last });
-  }
-  const press = (name) => page.getByRole('button', { name, exact: true }).click();
-  const shows = (kind) => page.locator(`#stage[data-shows=${kind}]`).waitFor();
-  const look = () => page.locator('#stage').screenshot({ mask: [page.locator('#tools, #activity')] });
-  return { server, page, next, press, shows, look };
-}
-
-const link = (type, params) => `#${new URLSearchParams({ type, params: JSON.stringify(params) })}`;
-
-async function drag(page, from, to) {
-  const box = await page.locator('#stage').boundingBox();
-  const at = ([x, y]) => [box.x + box.width * x, box.y + box.height * y];
-  await page.mouse.move(...at(from));
-  await page.mouse.down();
-  await page.mouse.move(...at(to), { steps: 6 });
-  await page.mouse.up();
-}
-
-async function drop(page, name, type, bytes) {
-  const dataTransfer = await page.evaluateHandle(
-    ([name, type, bytes]) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([new Uint8Array(bytes)], name, { type }));
-      return transfer;
-    },
-    [name, type, [...bytes]],
+/** The summary's figures by their labels, each with the number of lines that its longest part takes. */
+function figuresOf(page) {
+  return page.locator('#summary dl > div').evaluateAll((rows) =>
+    Object.fromEntries(
+      rows.map(({ children: [label, value] }) => {
+        const lines = Math.max(...[...value.children].map((part) => part.getClientRects().length));
+        return [label.textContent, lines === 1 ? value.textContent.trim().replace(/\s/g, ' ') : 'broken'];
+      }),
+    ),
   );
-  await page.dispatchEvent('#stage', 'drop', { dataTransfer });
 }
 
-test('it opens on a city, and every type has a gallery, a result and its downloads', async (t) => {
-  const { server, page, next, press } = await playground(t);
+test('it opens on a city, and every type has a gallery, a form and a result', async (t) => {
+  const { server, page, user } = await visit(t, { hash: '', hasGallery: true });
   const { types } = (await server.get('/v1/types')).json;
-  assert.deepEqual(
-    types.map(({ name }) => name),
-    ['road', 'coral', 'hull', 'closest_pair', 'segment'],
-  );
   for (const [index, type] of types.entries()) {
     if (index > 0) await page.locator('#types button').nth(index).click();
-    const job = await next();
+    const job = await user.next();
     assert.equal(job.type, type.name);
     assert.equal(await page.textContent('#digest'), job.digest);
     assert.match(await page.textContent('#status'), /ms on the [CG]PU/);
-    assert.deepEqual(await page.locator('#downloads a').allTextContents(), type.formats);
     assert.equal(await page.locator('#gallery button').count(), type.examples.length);
+    assert.equal(await page.textContent('#gallery [aria-pressed=true]'), type.examples[0].label);
     for (const name of Object.keys(type.schema.properties))
       assert.equal(await page.locator(`#param-${name}`).count(), 1);
     await page.locator('#gallery img[src^="blob:"]').first().waitFor();
     await assertAccessible(page);
     await screenshot(page, type.name);
   }
-  await press('Road');
-  await next();
-  await press(types[0].examples[1].label);
-  assert.equal((await next()).params.pattern, 'raster');
-  const [download] = await Promise.all([
-    page.waitForEvent('download'),
-    page.getByRole('link', { name: 'svg' }).click(),
-  ]);
-  assert.match(readFileSync(await download.path(), 'utf8'), /^<svg/);
+  await user.press('Road');
+  await user.next();
+  await user.press(types[0].examples[1].label);
+  assert.equal((await user.next()).params.pattern, 'raster');
 });
 
-test('a slider regenerates, and cancels the job that it replaces', async (t) => {
-  const { server, page, next, press } = await playground(t);
-  await next();
-  const runningJob = async () =>
-    (await server.get('/v1/jobs?status=running')).json.jobs.find((job) => job.params.world_width > 1e5);
-  await page.fill('#param-world_width', '300000');
-  const replaced = await until(runningJob);
-  await page.getByLabel('World width slider').fill('60');
-  assert.ok((await next()).params.world_width < 5000);
-  assert.equal((await server.wait(replaced)).status, 'canceled');
+test('figures have units and enough digits, stay on one line, and give the pair its coordinates', async (t) => {
+  const { page, user } = await visit(t);
+  const { summary } = await user.next();
+  const city = await figuresOf(page);
+  assert.equal(city['Total length'], `${Number((summary.total_length / 1000).toPrecision(7))} km`);
+  assert.equal(city['Mean segment length'], `${summary.mean_segment_length} m`);
+  assert.equal(city['Sharpest junction'], `${summary.sharpest_junction}°`);
+  assert.match(city['Median block area'], /^[\d,.]+ m²$/);
+  assert.match(city['Dead end share'], /^[\d.]+%$/);
 
-  await page.fill('#param-world_width', '290000');
-  const stopped = await until(runningJob);
-  await page.waitForFunction(
-    () => document.querySelector('progress').value > 0 && document.querySelector('progress').value < 1,
+  const points = [
+    [4512345.123456, 5612345.654321],
+    [0, 0],
+    [4512346.123456, 5612346.654321],
+  ];
+  await page.goto(page.url().split('#')[0] + link('closest_pair', { points }));
+  await user.next();
+  const pair = await figuresOf(page);
+  assert.deepEqual(
+    [pair.Distance, pair['Point 0'], pair['Point 2']],
+    ['1.414214 units', points[0].join(', '), points[2].join(', ')],
   );
-  await press('Cancel');
-  assert.equal((await server.wait(stopped)).status, 'canceled');
 });
 
-test('errors stand beside their fields', async (t) => {
-  const { page, next } = await playground(t, { expected: /422/ });
-  await next();
-  await page.fill('#param-street_length', '2');
-  assert.equal(await page.textContent('#param-street_length-error'), 'The least is 10.');
-  await page.getByText('World', { exact: true }).click();
-  await page.fill('#param-spawn_points', '[[9000, 1]]');
-  await page.keyboard.press('Tab');
-  await page.locator('#param-spawn_points-error', { hasText: 'outside the world' }).waitFor();
+test("errors stand beside their fields, in the form's words", async (t) => {
+  const { page, user } = await visit(t, { expected: /422/ });
+  await user.next();
+  await user.unfold('World');
+  await user.enter('param-spawn_points', '[[9000, 1]]');
+  await user.sees('#param-spawn_points-error', '“Spawn points” (item 1) lies outside the world');
   await assertAccessible(page);
-  await page.fill('#param-spawn_points', '[[2500, 2500]]');
-  await page.keyboard.press('Tab');
-  await next();
+  await user.enter('param-spawn_points', '[[1000, 1000]]');
+  await user.next();
   assert.equal(await page.textContent('#param-spawn_points-error'), '');
+
+  // This fault shows only once the job runs, so the server gives it no pointer.
+  const cut = encodePng(200, 200, (x, y) => [(x * y) % 251]).subarray(0, 400);
+  await page.setInputFiles('[data-name=water_bodies_map] input[type=file]', fileOf('cut.png', cut));
+  await user.sees('#param-water_bodies_map-error', /^“Water bodies map” .*PNG/);
+  await user.press('Show the setting');
+  assert.equal(await page.evaluate(() => document.activeElement.id), 'param-water_bodies_map');
+
+  const rays = { min_sampling_ray_length: 500, max_sampling_ray_length: 200 };
+  await page.goto(page.url().split('#')[0] + link('road', rays));
+  await user.sees('#param-min_sampling_ray_length-error', 'more than “Max sampling ray length”');
+  assert.doesNotMatch(await page.textContent('#problem'), /_|params/);
+
+  await page.goto(
+    page.url().split('#')[0] + link('closest_pair', { points: { distribution: 'ball', count: 1 } }),
+  );
+  await user.sees('#param-points-count-error', 'at least 2');
 });
 
-test('a map pans and zooms to its streets, and its model orbits', async (t) => {
-  const { page, next, press, shows, look } = await playground(t, {
-    hash: link('road', { seed: 5, world_width: 2500, buildings: true }),
-  });
-  await next();
-  const before = await page.locator('#picture').boundingBox();
-  await drag(page, [0.5, 0.5], [0.6, 0.5]);
-  assert.ok((await page.locator('#picture').boundingBox()).x > before.x + 50);
-  for (let turn = 0; turn < 4; turn++) await page.mouse.wheel(0, -120);
-  await page.locator('#detail').waitFor();
-  assert.ok((await page.locator('#picture').boundingBox()).width > 3 * before.width);
-  await screenshot(page, 'streets');
-
-  await press('3D');
-  await shows('mesh');
-  const first = await look();
-  await screenshot(page, 'model');
-  await drag(page, [0.5, 0.5], [0.6, 0.5]);
-  await until(async () => !first.equals(await look()));
-});
-
-test('painted water and people reshape the city', async (t) => {
-  const { server, page, next, press } = await playground(t);
-  const arraysOf = async (job) => readSafetensors((await server.get(job.links.safetensors)).bytes);
-  const middle = ({ shape: [height, width], data }) => data[(height >> 1) * width + (width >> 1)];
-  assert.equal(middle((await arraysOf(await next())).water), 0);
-  for (const [paint, map, shade] of [
-    ['Water', 'water', 255],
-    ['Land', 'water', 0],
-    ['Country', 'population', 0],
-  ]) {
-    await press(paint);
-    await drag(page, [0.4, 0.5], [0.6, 0.5]);
-    assert.equal(middle((await arraysOf(await next()))[map]), shade, paint);
-    await screenshot(page, `painted-${paint}`);
+test("Back and Forward walk through the user's steps, and show the same jobs again", async (t) => {
+  const { page, user } = await visit(t);
+  const first = await user.next();
+  for (const seed of [6, 7]) {
+    await user.enter('param-seed', seed);
+    await user.next();
   }
-  await press('People');
-  await page.focus('#map');
-  await page.keyboard.press('Enter');
-  assert.ok(middle((await arraysOf(await next())).population) > 50);
+  const reseeded = await user.current();
+  await user.press('Closest pair');
+  const pair = await user.next();
+  await page.goBack();
+  assert.equal((await user.next()).id, reseeded.id);
+  await page.goBack();
+  assert.equal((await user.next()).id, first.id);
+  assert.equal(await page.inputValue('#param-seed'), String(TOWN.seed));
+  await page.goForward();
+  await user.next();
+  await page.goForward();
+  assert.equal((await user.next()).id, pair.id);
+
+  await page.reload();
+  await user.next();
+  await page.goBack();
+  assert.equal((await user.next()).digest, reseeded.digest);
 });
 
-test('a coral replays its growth, and is wrapped in its hull', async (t) => {
-  const { page, next, press, shows, look } = await playground(t, {
-    hash: link('coral', { form: 'branching', particles: 4000 }),
+test("a link that is cut short says so, and release 0.1.0's links still open", async (t) => {
+  const { server, page, user } = await visit(t, {
+    hash: '#type=segment&params=%7B%22scale%22%3A90%7D&example=0',
   });
-  const coral = await next();
-  await shows('mesh');
-  const grown = await look();
-  await page.getByLabel('Growth', { exact: true }).fill('100');
-  assert.equal(
-    await page.getByLabel('Growth', { exact: true }).getAttribute('aria-valuetext'),
-    '1000 particles',
-  );
-  await until(async () => !grown.equals(await look()));
-  await screenshot(page, 'growth');
-  await press('Wrap in its hull');
-  const hull = await next();
-  assert.deepEqual([hull.type, hull.params.points], ['hull', { job: coral.id }]);
-  await screenshot(page, 'wrapped');
-});
+  const { params } = await user.next();
+  assert.deepEqual([params.scale, await page.textContent('#remark')], [90, '']);
+  const whole = await user.copied('Copy link');
+  assert.ok(whole.length < 200);
+  const unnoticed = await page.evaluate(async (hash) => {
+    const [{ readLink }, { types }] = await Promise.all([
+      import('/playground/links.js'),
+      fetch('/v1/types').then((reply) => reply.json()),
+    ]);
+    return [...hash]
+      .map((_, end) => hash.slice(0, end + 1))
+      .filter((start) => !readLink(start, types).remark);
+  }, new URL(whole).hash);
+  assert.deepEqual(unnoticed, [new URL(whole).hash]);
 
-test("without three.js it shows the server's pictures", async (t) => {
-  const before = (page) =>
-    page.route('**/three.js', (route) =>
-      route.fulfill({ contentType: 'text/javascript', body: 'export {};' }),
-    );
-  const { page, next, shows } = await playground(t, { before, hash: link('coral', { particles: 2000 }) });
-  await next();
-  await shows('picture');
-  await Promise.all([
-    page.waitForResponse(/upto=500\b/),
-    page.getByLabel('Growth', { exact: true }).fill('100'),
-  ]);
-});
-
-test('dropped files become jobs, and picked segments become water', async (t) => {
-  const { server, page, next, press } = await playground(t);
-  const city = await next();
-  await drop(page, 'points.csv', 'text/csv', Buffer.from('x,y\n0,0\n4,0\n4,3\n1,1\n0,3\n'));
-  assert.equal((await next()).summary.area, 12);
-
-  await drop(
-    page,
-    'lake.png',
-    'image/png',
-    (await server.get(`${city.links.png}?width=300&layers=water`)).bytes,
-  );
-  const segments = await next();
-  assert.equal(segments.type, 'segment');
-  await drag(page, [0.85, 0.85], [0.85, 0.85]);
-  await screenshot(page, 'picked');
-  await press('Grow a city with these as water');
-  const grown = await next();
-  assert.deepEqual([grown.type, grown.params.water_bodies_map.job], ['road', segments.id]);
-});
-
-test('the copied command, code and link each repeat the job', async (t) => {
-  const { server, page, next, press } = await playground(t, {
-    hash: link('road', { seed: 11, world_width: 1800 }),
-  });
-  const job = await next();
-  const copied = (name) => press(name).then(() => page.evaluate(() => navigator.clipboard.readText()));
-  const cwd = scratch();
-  await promisify(execFile)('sh', ['-c', await copied('Copy as curl')], { cwd });
-  assert.deepEqual(readFileSync(join(cwd, 'road.png')), (await server.get(job.links.png)).bytes);
-
-  const code = (await copied('Copy as JavaScript')).replace(
-    `${server.url}/sprawl.js`,
-    join(root, 'api/client/sprawl.js'),
-  );
-  const { stdout } = await promisify(execFile)('node', ['--input-type=module', '-e', code]);
-  assert.match(stdout, new RegExp(`edges: ${job.summary.edges}\\b`));
-
-  const address = await copied('Copy link');
   await page.goto('about:blank');
-  await page.goto(address);
-  assert.equal((await next()).digest, job.digest);
-  assert.equal(await page.inputValue('#param-seed'), '11');
+  await page.goto(`${server.url}/${link('road', TOWN).slice(0, -9)}`);
+  await user.sees('#remark', 'The link is cut short');
+  await user.next();
+  await user.press('OK');
+  assert.ok(await page.locator('#remark').isHidden());
+
+  await page.goto(`${server.url}/${link('road', { ...TOWN, sede: 1 })}`);
+  await user.sees('#remark', 'left out: sede');
+  assert.equal((await user.next()).params.seed, TOWN.seed);
 });
 
-test('it asks for a key, lists recent jobs with labels as text, and has a reference', async (t) => {
-  const key = 'secret-for-the-test';
-  const { server, page, next, press } = await playground(t, {
-    args: [`--api-key=${key}`],
-    key,
-    expected: /401/,
-    colorScheme: 'dark',
-  });
-  await page.getByText('This server needs a key.', { exact: true }).waitFor();
+test('on a phone the picture, progress and errors stay in sight while a setting is changed', async (t) => {
+  const { page, user } = await visit(t, PHONE);
+  /** Whether all of an element is in the window, with nothing over its middle. */
+  const isInSight = (selector) =>
+    page.locator(selector).evaluate((node) => {
+      const { top, bottom, left, right } = node.getBoundingClientRect();
+      return (
+        top >= 0 &&
+        bottom <= innerHeight &&
+        node.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2))
+      );
+    });
+  await user.next();
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
   await assertAccessible(page);
-  await page.keyboard.type(key);
-  await page.keyboard.press('Enter');
-  await next();
-  assert.ok(!page.url().includes(key));
-  await screenshot(page, 'dark');
-
-  const label = '<img src=x onerror="document.title=1"><b>bold</b>';
-  const labelled = await server.run({ type: 'road', params: { world_width: 1200 }, label });
-  await press('Recent');
-  const row = page.getByRole('row').filter({ hasText: label });
-  await row.waitFor();
-  assert.equal(await page.locator('#panel img, #panel b').count(), 0);
-  await assertAccessible(page);
-  await row.getByRole('button').click();
-  assert.equal((await next()).id, labelled.id);
-
-  await press('API');
-  await page.getByText('/v1/jobs/{id}/cancel').click();
-  await page.locator('#panel summary code', { hasText: /^coral$/ }).click();
-  await page.locator('#panel').getByText('sticking_probability', { exact: true }).waitFor();
-  await assertAccessible(page);
-  await screenshot(page, 'reference');
+  await user.unfold('All roads');
+  await user.enter('param-snap_radius', 5000);
+  await user.sees('#problem', 'Snap radius: The most is 1000.');
+  assert.ok((await page.evaluate(() => scrollY)) > PHONE.viewport.height / 2);
+  for (const selector of ['#stage', '#problem', '#param-snap_radius'])
+    assert.ok(await isInSight(selector), selector);
+  await user.enter('param-snap_radius', 20);
+  await user.next();
+  await user.enter('param-world_width', ENDLESS_WIDTH);
+  await until(() => isInSight('#activity'));
+  assert.ok(await isInSight('#param-world_width'));
 });
 
-test('it fits a phone, and works by keyboard alone', async (t) => {
-  const { page, next } = await playground(t, { viewport: { width: 360, height: 740 }, deviceScaleFactor: 2 });
-  const first = await next();
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-  await assertAccessible(page);
-  await screenshot(page, 'phone');
+test('it works by keyboard alone', async (t) => {
+  const { page, user } = await visit(t);
+  const first = await user.next();
   const tabTo = (id) =>
     until(() =>
       page.keyboard.press('Tab').then(() => page.evaluate((id) => document.activeElement.id === id, id)),
     );
+  const pictureWidth = async () => (await page.locator('#picture').boundingBox()).width;
+  const fitted = await pictureWidth();
   await tabTo('theme');
   await page.keyboard.press('Enter');
   assert.equal(await page.getAttribute('html', 'data-theme'), 'dark');
+  await assertAccessible(page);
   await tabTo('map');
   await page.keyboard.press('+');
-  assert.ok((await page.locator('#picture').boundingBox()).width > 450);
+  assert.ok((await pictureWidth()) > fitted);
+  await page.keyboard.press('0');
+  assert.equal(await pictureWidth(), fitted);
   await tabTo('param-seed');
   await page.keyboard.press('ArrowUp');
-  assert.equal((await next()).params.seed, first.params.seed + 1);
+  assert.equal((await user.next()).params.seed, first.params.seed + 1);
 });
 
 test("the README's five lines put a city on a page of another origin", async (t) => {
@@ -311,9 +215,12 @@ test("the README's five lines put a city on a page of another origin", async (t)
     response.writeHead(200, { 'content-type': 'text/html' }).end(html),
   );
   await once(site.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => site.close().closeAllConnections());
+  t.after(() => {
+    site.close();
+    site.closeAllConnections();
+  });
   const origin = `http://localhost:${site.address().port}`;
-  const page = await openPage(t, [origin, server.url]);
+  const page = await openPage(t, () => [origin, server.url]);
   await page.goto(origin);
   await page.waitForFunction(() => document.querySelector('img')?.naturalWidth === 800);
 });

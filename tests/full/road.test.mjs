@@ -4,7 +4,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { readSafetensors, run, scratch, shared, sprawl } from '../e2e/cli.mjs';
+import { readSafetensors, run, scratch, shared, sprawl } from '../e2e/support/cli.mjs';
 import { assertValidGlb, readWithAssimp, withoutAssimp } from './mesh_readers.mjs';
 
 const PYTHON = '/usr/bin/python3'; // the one that sees Debian's packages
@@ -153,7 +153,10 @@ test(
     for (const system of ['EPSG:32632', 'EPSG:3857', '+proj=laea +lat_0=40 +lon_0=20 +datum=WGS84']) {
       const path = join(scratch(), 'warped.tif');
       call('gdalwarp', '-t_srs', system, mask, path);
-      assert.ok(agreement(plain, ground({ bounds, water_bodies_map: { path } }, 'water'), 0) > 0.997, system);
+      assert.ok(
+        agreement(plain, ground({ bounds, water_bodies_map: { path } }, 'water'), 127) > 0.997,
+        system,
+      );
     }
   },
 );

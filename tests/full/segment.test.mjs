@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { readSafetensors, run, shared } from '../e2e/cli.mjs';
+import { readSafetensors, run, shared } from '../e2e/support/cli.mjs';
 import { query, rawRaster, readSamples, tool, translate, without } from './gdal.mjs';
 
 const segment = (path, params) =>

@@ -6,8 +6,17 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { root, scratch } from '../e2e/cli.mjs';
-import { assertProblem, Client, endless, form, probe, serve, serveProbe, until } from '../e2e/server.mjs';
+import { root, scratch } from '../e2e/support/cli.mjs';
+import {
+  assertProblem,
+  Client,
+  endless,
+  form,
+  probe,
+  serve,
+  serveProbe,
+  until,
+} from '../e2e/support/server.mjs';
 import { freePort } from './stores.mjs';
 
 const nginx = ['/usr/sbin/nginx', '/usr/local/sbin/nginx'].find(existsSync);

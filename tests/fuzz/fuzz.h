@@ -2,7 +2,7 @@
 // files in tests/fuzz/seeds/NAME/ if there are any.
 #pragma once
 
-#include "api/allocate.h"
+#include "api/io/allocate.h"
 
 #include <stdint.h>
 

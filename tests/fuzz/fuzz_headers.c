@@ -1,8 +1,8 @@
 // Request headers: each parser gets the same text.
 #include "tests/fuzz/fuzz.h"
 
-#include "server/access.h"
-#include "server/headers.h"
+#include "server/http/access.h"
+#include "server/http/headers.h"
 
 static const Access *keyed_access(void) {
     static char *keys[] = {"key-of-more-bytes-than-a-fuzzer-finds"}, *origins[] = {"https://app.example"};

@@ -2,8 +2,8 @@
 // and loading; so a new reader is fuzzed as soon as a type uses it.
 #include "tests/fuzz/fuzz.h"
 
-#include "api/json.h"
-#include "api/run.h"
+#include "api/io/json.h"
+#include "api/request/run.h"
 
 #include <nettle/base64.h>
 

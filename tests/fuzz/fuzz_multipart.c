@@ -1,7 +1,7 @@
 // Forms. However the body is cut into pieces, the verdict and the parts must be the same.
 #include "tests/fuzz/fuzz.h"
 
-#include "server/multipart.h"
+#include "server/http/multipart.h"
 
 static bool hash_data(void *hash, const char *bytes, size_t size) {
     for (size_t i = 0; i < size; i++)

@@ -1,8 +1,9 @@
 // Files of points. Whatever is read is finite and within the survey, and has one hull by either method.
 #include "tests/fuzz/fuzz.h"
 
-#include "api/formats/points.h"
-#include "api/formats/safetensors.h"
+#include "api/formats/arrays/safetensors.h"
+#include "api/formats/points/points_read.h"
+#include "api/formats/vector/shapes.h"
 #include "engine/closest_pair/closest_pair.h"
 #include "engine/hull/hull.h"
 
@@ -22,7 +23,10 @@ static void solve(Context *context, const PointSource *source) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static const ColumnChoice choices[] = {{0}, {2, .numbers = {2, 0}}, {3, {"x", NULL, "z"}, {0, 1, 0}}};
+    static const ColumnChoice choices[] = {
+        {0}, {2, .numbers = {2, 0}}, {3, {"x", NULL, "z"}, {0, 1, 0}}, {.layer = "a"}};
+    if (shape_format_of(bytes, size) != SHAPES_NONE) // GDAL parses those, and their survey is only a guess
+        return 0;
     PointSurvey survey = points_survey(bytes, size);
     for (size_t choice = 0; choice < COUNT_OF(choices); choice++) {
         Context context;

@@ -1,8 +1,9 @@
 // Queries as the options of every format, and data: URLs, which share their percent-encoding.
 #include "tests/fuzz/fuzz.h"
 
-#include "api/data_url.h"
-#include "api/view.h"
+#include "api/request/data_url.h"
+#include "api/request/query.h"
+#include "api/request/view.h"
 
 static void try_format(const Format *format, const json_t *query) {
     View view;

@@ -1,8 +1,9 @@
 // Requests. A refusal must make a problem document, and accepted params must read back as themselves.
 #include "tests/fuzz/fuzz.h"
 
-#include "api/json.h"
-#include "api/request.h"
+#include "api/io/json.h"
+#include "api/request/body.h"
+#include "api/request/request.h"
 
 static int open_nothing(InputSource *source, ReferenceKind kind, const char *name, char why[INPUT_WHY_SIZE]) {
     snprintf(why, INPUT_WHY_SIZE, "names nothing");

@@ -1,8 +1,8 @@
 // Stored results. Whatever is read lies within the file, and survives being written and read again.
 #include "tests/fuzz/fuzz.h"
 
-#include "api/formats/safetensors.h"
-#include "api/text.h"
+#include "api/formats/arrays/safetensors.h"
+#include "api/io/text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     Result result, again;

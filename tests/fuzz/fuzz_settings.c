@@ -1,7 +1,7 @@
 // Command lines, an argument a line. Whatever is accepted lies within its flag's range.
 #include "tests/fuzz/fuzz.h"
 
-#include "server/settings.h"
+#include "server/system/settings.h"
 
 #define MAX_ARGUMENTS 16
 

@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-#include "api/run.h"
+#include "api/request/run.h"
 
 typedef struct {
     Request request;
@@ -28,6 +28,9 @@ TestJob *test_run(int threads, const char *format, ...) __attribute__((format(pr
 // The same for a request that may be refused or fail.
 TestJob *test_try(int threads, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+// Demands this digest of the request on several thread counts, and on the GPU if the machine has one.
+void test_digest_is(const char *digest, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
 void test_job_free(TestJob *job);
 
 bool test_warned(const TestJob *job, const char *code);
@@ -38,6 +41,16 @@ SinkMemory test_write(TestJob *job, const char *format, const char *query);
 
 // The same, but on failure `bytes` is NULL and the job's `problem` says why.
 SinkMemory test_try_write(TestJob *job, const char *format, const char *query);
+
+// Demands the same bytes of the CPU, of the stand-in card of two_memories.h with more threads, and of the GPU
+// if the machine has one.
+void test_format_is_same_everywhere(TestJob *job, const char *format, const char *query);
+
+// Demands that a format is written within the memory that it asks for.
+void test_format_memory_suffices(TestJob *job, const char *format, const char *query);
+
+// The scene that a mesh format would write, in the arena of a context on the CPU.
+Scene test_scene(Context *context, TestJob *job, const char *format, const char *query);
 
 // A path that reads as these bytes, good until sixteen more have been made.
 const char *test_file(const void *bytes, size_t size);

@@ -1,5 +1,5 @@
 // A job type for tests of the service: it takes as long, uses as much and fails as it is told to.
-#include "api/job_type.h"
+#include "api/types/job_type.h"
 
 #include <unistd.h>
 #include <xxhash.h>
@@ -7,7 +7,7 @@
 #define MIB ((size_t)1 << 20)
 
 typedef struct {
-    int64_t seed, count, busy_ms, work_mib, hidden_mib;
+    int64_t seed, count, busy_ms, hidden_ms, work_mib, hidden_mib, claim_mib;
     int fault;
     Input data;
 } Probe;
@@ -24,10 +24,14 @@ static const Param params[] = {
     {"count", PARAM_INTEGER, offsetof(Probe, count), "4", 0, 1e9, .description = "How many values to make."},
     {"busy_ms", PARAM_INTEGER, offsetof(Probe, busy_ms), "0", 0, 1e6, "ms",
      .description = "How long to take."},
+    {"hidden_ms", PARAM_INTEGER, offsetof(Probe, hidden_ms), "0", 0, 1e6, "ms",
+     .description = "Time to take that the estimate leaves out."},
     {"work_mib", PARAM_INTEGER, offsetof(Probe, work_mib), "0", 0, 1e9, "MiB",
      .description = "Memory to use."},
     {"hidden_mib", PARAM_INTEGER, offsetof(Probe, hidden_mib), "0", 0, 1e9, "MiB",
      .description = "Memory to use that the estimate leaves out."},
+    {"claim_mib", PARAM_INTEGER, offsetof(Probe, claim_mib), "0", 0, 1e9, "MiB",
+     .description = "Memory to put in the estimate, but not to use."},
     {"fault", PARAM_CHOICE, offsetof(Probe, fault), "\"none\"", .description = "Where to fail.",
      .choices = (const char *const[]){"none", "load", "run", NULL}},
     {"data", PARAM_INPUT, offsetof(Probe, data), .description = "Anything; its hash joins the seed.",
@@ -44,7 +48,9 @@ static void settle(void *fields, Faults *faults) {
 static Estimate estimate(const void *fields) {
     const Probe *probe = fields;
     size_t values = (size_t)probe->count * sizeof(uint32_t);
-    return (Estimate){values, values + (size_t)probe->work_mib * MIB, .prefers_gpu = probe->count >= 1000};
+    return (Estimate){values, values + (size_t)(probe->work_mib + probe->claim_mib) * MIB,
+                      .prefers_gpu = probe->count >= 1000, .cpu_ms = (double)probe->busy_ms,
+                      .gpu_ms = (double)probe->busy_ms};
 }
 
 static uint64_t hash_input(const Input *input) {
@@ -68,18 +74,20 @@ static const void *load(Context *context, const void *fields) {
     return hash;
 }
 
+// Time that passes inside a report of progress has gone to other work, so it does not count.
 static void keep_busy(Context *context, const char *stage, int64_t ms) {
-    double began = clock_ms(), spent = 0;
+    double spent = 0;
     while (context_progress(context, stage, ms > 0 ? spent / (double)ms : 1) && spent < (double)ms) {
+        double began = clock_ms();
         usleep(2000);
-        spent = clock_ms() - began;
+        spent += clock_ms() - began;
     }
 }
 
 static void run(Context *context, const void *fields, const void *loaded, Result *result) {
     const Probe *probe = fields;
     context_alloc_filled(context, (size_t)(probe->work_mib + probe->hidden_mib), MIB, 1);
-    keep_busy(context, "waiting", probe->busy_ms);
+    keep_busy(context, "waiting", probe->busy_ms + probe->hidden_ms);
     if (probe->fault == FAULT_RUN)
         context_fail(context, STATUS_TOO_LARGE, "the probe passed its limit of 0");
     if (probe->count == 0)
@@ -110,7 +118,7 @@ static void write_json(const WriteCall *call) {
 }
 
 typedef struct {
-    int64_t size, busy_ms, work_mib, background, layers;
+    int64_t size, busy_ms, work_mib, hidden_mib, claim_mib, background, layers;
     double scale;
     bool fail;
 } Filler;
@@ -121,6 +129,10 @@ static const Param filler_options[] = {
      .description = "How long to take."},
     {"work_mib", PARAM_INTEGER, offsetof(Filler, work_mib), "0", 0, 1e9, "MiB",
      .description = "Memory to use."},
+    {"hidden_mib", PARAM_INTEGER, offsetof(Filler, hidden_mib), "0", 0, 1e9, "MiB",
+     .description = "Memory to use that the estimate leaves out."},
+    {"claim_mib", PARAM_INTEGER, offsetof(Filler, claim_mib), "0", 0, 1e9, "MiB",
+     .description = "Memory to put in the estimate, but not to use."},
     {"background", PARAM_COLOR, offsetof(Filler, background), "\"#fff\"", .description = "A colour to echo."},
     {"layers", PARAM_SET, offsetof(Filler, layers), "\"a,b\"", .description = "A set to echo.",
      .choices = (const char *const[]){"a", "b", "c", NULL}},
@@ -130,13 +142,14 @@ static const Param filler_options[] = {
 };
 
 static size_t filler_memory(const Result *result, const void *options) {
-    return (size_t)((const Filler *)options)->work_mib * MIB + MIB;
+    const Filler *filler = options;
+    return (size_t)(filler->work_mib + filler->claim_mib) * MIB + MIB;
 }
 
 // One line that echoes the options and the input, then padding.
 static void write_filler(const WriteCall *call) {
     const Filler *filler = call->options;
-    context_alloc_filled(call->context, (size_t)filler->work_mib, MIB, 1);
+    context_alloc_filled(call->context, (size_t)(filler->work_mib + filler->hidden_mib), MIB, 1);
     sink_printf(call->sink, "%08x %d %g %zu\n", (unsigned)filler->background, (int)filler->layers,
                 filler->scale, ((const Probe *)call->params)->data.size);
     for (int64_t i = 0; i < filler->size && sink_ok(call->sink); i++)
@@ -144,6 +157,32 @@ static void write_filler(const WriteCall *call) {
     keep_busy(call->context, "writing", filler->busy_ms);
     if (filler->fail)
         context_fail(call->context, STATUS_TOO_LARGE, "the text passed its limit of 0");
+}
+
+typedef struct {
+    int64_t busy_ms, cpu_ms, hidden_mib;
+} Swatch;
+
+static const Param swatch_options[] = {
+    {"busy_ms", PARAM_INTEGER, offsetof(Swatch, busy_ms), "0", 0, 1e6, "ms",
+     .description = "How long to take."},
+    {"cpu_ms", PARAM_INTEGER, offsetof(Swatch, cpu_ms), "1", 0, 1e6, "ms",
+     .description = "The estimated time."},
+    {"hidden_mib", PARAM_INTEGER, offsetof(Swatch, hidden_mib), "0", 0, 1e9, "MiB",
+     .description = "Memory to use that the estimate leaves out."},
+    {0},
+};
+
+// One grey pixel.
+static Picture make_swatch(const WriteCall *call) {
+    const Swatch *swatch = call->options;
+    context_alloc_filled(call->context, (size_t)swatch->hidden_mib, MIB, 1);
+    keep_busy(call->context, "painting", swatch->busy_ms);
+    return (Picture){.width = 1, .height = 1, .pixels = context_alloc_filled(call->context, 1, 4, 0x80)};
+}
+
+static double swatch_cpu_ms(const Result *result, const void *options) {
+    return (double)((const Swatch *)options)->cpu_ms;
 }
 
 const JobType probe_type = {
@@ -156,6 +195,8 @@ const JobType probe_type = {
             {"json", "application/json", "The values.", true, .write = write_json},
             {"txt", "text/plain", "Filler.", true, filler_options, sizeof(Filler), write_filler,
              filler_memory},
+            {"png", "image/png", "A swatch.", FORMAT_OPTIONS(swatch_options, Swatch), .picture = make_swatch,
+             .cpu_ms = swatch_cpu_ms, .raster_writer = png_write_picture},
             {0},
         },
     .arrays = (const PublicArray[]){{"values", ARRAY_U32, "[count]", "The values."}, {0}},

@@ -1,5 +1,0 @@
-#pragma once
-
-#include "api/job_type.h"
-
-extern const Format closest_pair_formats[];

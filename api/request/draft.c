@@ -1,0 +1,69 @@
+#include "api/request/draft.h"
+
+Draft draft_open(Context *context, const View *view, const Result *result, const ResultLabel *label,
+                 const void *params) {
+    Draft draft = {{context, result, params, view->options, view->format}, label};
+    if (view->format->load && context_ok(context))
+        draft.call.loaded = view->format->load(&draft.call);
+    draft.mark = context_mark(context);
+    return draft;
+}
+
+double draft_cpu_ms(const Draft *draft) {
+    const WriteCall *call = &draft->call;
+    return call->format->cpu_ms ? call->format->cpu_ms(call->result, call->options) : 0;
+}
+
+static Picture fetch_picture(Context *context, Picture picture) {
+    picture.pixels =
+        context_fetch(context, picture.pixels, 4 * (size_t)picture.width * (size_t)picture.height);
+    return picture;
+}
+
+void draft_make(Draft *draft, const Backend *backend) {
+    const WriteCall *call = &draft->call;
+    Context *context = call->context;
+    const Backend *before = context->backend;
+    context_switch_backend(context, backend);
+    if (call->format->picture && context_ok(context))
+        draft->picture = fetch_picture(context, call->format->picture(call));
+    if (call->format->scene && context_ok(context)) {
+        draft->scene = call->format->scene(call);
+        if (scene_check_size(context, scene_triangle_count(&draft->scene)))
+            scene_fetch(context, &draft->scene);
+    }
+    context_switch_backend(context, before);
+}
+
+bool draft_forgive_gpu(Draft *draft) {
+    Context *context = draft->call.context;
+    if (context->status != STATUS_OUT_OF_MEMORY && context->status != STATUS_DEVICE_LOST)
+        return false;
+    context_release(context, draft->mark);
+    context->status = STATUS_OK;
+    return true;
+}
+
+bool draft_write(Draft *draft, Sink *sink) {
+    const Format *format = draft->call.format;
+    draft->call.sink = sink;
+    if (!context_ok(sink->context))
+        return false;
+    if (format == &stored_format)
+        safetensors_write(sink, draft->call.result, draft->label);
+    else if (format->picture)
+        format->raster_writer(sink, &draft->picture);
+    else if (format->scene)
+        format->mesh_writer(sink, &draft->scene,
+                            (const void *)((const char *)draft->call.options + format->file_options_at));
+    else
+        format->write(&draft->call);
+    return sink_flush(sink);
+}
+
+bool view_write(const View *view, const Result *result, const ResultLabel *label, const void *params,
+                const Backend *gpu, Sink *sink) {
+    Draft draft = draft_open(sink->context, view, result, label, params);
+    draft_make(&draft, gpu && draft_cpu_ms(&draft) > 0 ? gpu : sink->context->backend);
+    return draft_write(&draft, sink);
+}

@@ -1,0 +1,30 @@
+// A view of a result: one of its type's formats, with options.
+#pragma once
+
+#include "api/formats/arrays/safetensors.h"
+#include "api/request/problem.h"
+#include "api/types/job_type.h"
+
+typedef struct {
+    const Format *format;
+    void *options;
+} View;
+
+// The result as it is stored. This is every type's last format.
+extern const Format stored_format;
+
+// Returns the format at `index` among those that a type offers, or NULL if it has no more.
+const Format *type_format(const JobType *type, size_t index);
+
+// Returns NULL if there is no such format, and sets a 404 problem that lists those there are.
+const Format *type_find_format(const JobType *type, const char *name, Problem *problem);
+
+// Reads the options in `query`, which may be NULL. Call view_free even if this fails.
+bool view_read(View *view, const Format *format, const json_t *query, Problem *problem);
+void view_free(View *view);
+
+// A name for the cache: two views have the same one if their formats and options are equal. The caller
+// frees it.
+char *view_name(const View *view);
+
+size_t view_memory(const View *view, const Result *result);

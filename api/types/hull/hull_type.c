@@ -1,0 +1,120 @@
+#include "api/types/hull/formats.h"
+#include "api/types/points/formats.h"
+#include "engine/hull/hull.h"
+
+// The counts of points from which a GPU is faster: see docs/hull.md.
+#define GPU_POINTS_IN_PLANE 200000
+#define GPU_POINTS_IN_SPACE 50000
+#define GPU_POINTS_ON_SPHERE 5000
+
+// Milliseconds, fitted to docs/performance.md.
+typedef struct {
+    double start, point, candidate, vertex;
+} HullCosts;
+
+static const HullCosts cpu_in_plane = {0, 3.5e-5, 1.8e-4, 0}, cpu_in_space = {0, 6e-5, 5e-4, 3e-3};
+static const HullCosts gpu_in_plane = {0.7, 3e-7, 3e-6, 0}, gpu_in_space = {4, 1.2e-6, 2e-6, 2.5e-5};
+
+static double time_of(const HullCosts *costs, const HullSize *size) {
+    return costs->start + costs->point * (double)size->points + costs->candidate * (double)size->candidates +
+           costs->vertex * (double)size->vertices;
+}
+
+static void settle(void *params, Faults *faults) {
+    points_settle(params, 1, faults);
+}
+
+// The sieve keeps the points near a cloud's surface, which are about count^(2/3) times this.
+static double surface_factor(const PointsSize *points) {
+    if (points->dimensions == 2 || (points->is_drawn && points->distribution == DISTRIBUTION_NORMAL))
+        return 3;
+    return points->is_drawn && points->distribution == DISTRIBUTION_UNIFORM ? 7 : 14;
+}
+
+// Points from a file are taken for a cloud. Reserving for a sphere of them would turn away large scans,
+// of which very few points are on the hull.
+static HullSize guess_size(const PointsSize *points) {
+    bool is_sphere = points->is_drawn && points->distribution == DISTRIBUTION_SPHERE;
+    bool is_line = points->is_drawn && points->distribution == DISTRIBUTION_LINE;
+    double count = (double)points->count, near_surface = surface_factor(points) * cbrt(count * count);
+    double corners = 5 * sqrt(count);
+    return (HullSize){
+        .points = points->count,
+        .dimensions = points->dimensions,
+        .is_solid = points->dimensions == 3 && !is_line,
+        .candidates = (size_t)(is_sphere || is_line ? count : MIN(near_surface, count)),
+        .vertices = (size_t)(is_sphere ? count : MIN(corners, count)),
+    };
+}
+
+static Estimate estimate(const void *params) {
+    PointsSize points = points_size(params);
+    HullSize size = guess_size(&points);
+    bool in_plane = size.dimensions == 2;
+    size_t gpu_points = in_plane ? GPU_POINTS_IN_PLANE : GPU_POINTS_IN_SPACE;
+    if (size.vertices == size.points)
+        gpu_points = GPU_POINTS_ON_SPHERE;
+    return (Estimate){
+        .host_bytes = points.memory,
+        .work_bytes = hull_work_memory(&size),
+        .result_bytes = hull_result_memory(&size),
+        .prefers_gpu = size.points >= gpu_points,
+        .cpu_ms = time_of(in_plane ? &cpu_in_plane : &cpu_in_space, &size),
+        .gpu_ms = time_of(in_plane ? &gpu_in_plane : &gpu_in_space, &size),
+    };
+}
+
+static const void *load(Context *context, const void *params) {
+    return points_load(context, params, 1);
+}
+
+static void run(Context *context, const void *params, const void *loaded, Result *result) {
+    const LoadedPoints *points = loaded;
+    hull_find(context, &points->source, context->backend->is_gpu ? HULL_WIDE : HULL_NARROW, result);
+}
+
+static json_t *summary(const Result *result) {
+    const int64_t *counts = result_data(result, "counts");
+    const double *measures = result_data(result, "measures");
+    Points vertices = hull_vertices(result);
+    return json_pack("{sI si sI sI sI so so so}", "points", (json_int_t)counts[HULL_POINTS], "dimensions",
+                     vertices.dimensions, "affine_dimension", (json_int_t)counts[HULL_AFFINE_DIMENSION],
+                     "vertices", (json_int_t)vertices.count, "faces",
+                     (json_int_t)result_rows(result, "faces"), "area", points_measure(measures[HULL_AREA]),
+                     "perimeter", points_measure(measures[HULL_PERIMETER]), "volume",
+                     points_measure(measures[HULL_VOLUME]));
+}
+
+static const PublicArray arrays[] = {
+    {"indices", ARRAY_I32, "[vertices]",
+     "The extreme points: counter-clockwise from the least in the plane, ascending in space."},
+    {"vertices", ARRAY_F64, "[vertices, dimensions]", "Their coordinates."},
+    {"faces", ARRAY_I32, "[triangles, 3]", "Outward triangles that index the vertices; none in the plane."},
+    {0},
+};
+
+static const Example examples[] = {
+    {"A cloud in space",
+     "{\"points\": {\"distribution\": \"normal\", \"count\": 100000, \"dimensions\": 3}}"},
+    {"A million points in the plane", "{\"points\": {\"distribution\": \"normal\", \"count\": 1000000}}"},
+    {"A few points",
+     "{\"points\": [[0, 0], [4, -1], [7, 2], [6, 6], [2, 7], [-1, 4], [3, 3], [2, 1], [5, 4]]}"},
+    {"Points on a sphere", "{\"points\": {\"distribution\": \"sphere\", \"count\": 500, \"dimensions\": 3}}"},
+    {0},
+};
+
+const JobType hull_type = {
+    .name = "hull",
+    .description = "Finds the exact convex hull of points in the plane or in space.",
+    .params = point_params,
+    .params_size = sizeof(PointParams),
+    .formats = hull_formats,
+    .arrays = arrays,
+    .examples = examples,
+    .writers_read_inputs = true,
+    .settle = settle,
+    .estimate = estimate,
+    .load = load,
+    .run = run,
+    .summary = summary,
+};

@@ -1,0 +1,40 @@
+// Takes a pen through the shapes of a map, whatever they are given as. Failures are left on the pen's
+// context, and their messages continue the sentence "params.NAME ...".
+#pragma once
+
+#include "api/formats/gdal/shapes_read.h"
+#include "api/io/json_scan.h"
+#include "api/types/road/maps/shape_pen.h"
+#include "api/types/road/maps/shape_values.h"
+
+typedef struct {
+    const Input *input;
+    MapKind kind;
+    const char *layer;
+    ShapePen pen;
+    ShapeValues values;
+    bool marks_outline;  // of the shapes that are nearer white than black
+    bool samples_values; // even without a field
+    bool only_measures;  // an OpenStreetMap file that goes by tags then gives all its nodes instead
+
+    // These are known once it is open.
+    bool is_plain;  // {"polygons": ...}, in metres
+    ShapeFile file; // whose format is SHAPES_NONE for JSON
+    JsonScan json;
+    char *inline_text;
+
+    bool has_coast; // OpenStreetMap's coastlines were passed over
+} ShapeWalk;
+
+// Reads the keys beside the map's reference. The walk may be changed before it is opened.
+ShapeWalk shape_walk_of(Context *context, const Input *input, MapKind kind);
+
+// Close it whether or not this succeeds.
+bool shape_walk_open(ShapeWalk *walk);
+void shape_walk_close(ShapeWalk *walk);
+
+// Returns context_ok.
+bool shape_walk_run(ShapeWalk *walk);
+
+// Whether OpenStreetMap's tags decide which features are taken.
+bool shape_walk_goes_by_tags(const ShapeWalk *walk);

@@ -1,0 +1,125 @@
+#include "api/types/road/formats.h"
+#include "api/types/road/maps/map_advice.h"
+#include "api/types/road/maps/maps.h"
+#include "api/types/road/settle.h"
+#include "engine/road/city.h"
+#include "engine/road/estimate.h"
+#include "engine/road/road.h"
+
+// Below this many edges, rounds have too few tips to keep a GPU busy.
+#define GPU_EDGES 3000
+
+// Fitted to docs/performance.md.
+#define CPU_MS_PER_EDGE 4.5e-3
+#define CPU_MS_PER_LOT 5e-3
+#define CPU_MS_PER_PIXEL 1.7e-4
+#define GPU_START_MS 8.0
+#define GPU_SPEED_UP 180.0
+
+static Estimate estimate(const void *params) {
+    const RoadRequest *request = params;
+    MapMemory maps = request->maps_memory;
+    RoadSize size = road_guess_size(&request->road, maps.loaded > 0);
+    double cpu_ms =
+        CPU_MS_PER_EDGE * size.edges + CPU_MS_PER_LOT * size.lots + CPU_MS_PER_PIXEL * size.map_pixels;
+    return (Estimate){
+        .host_bytes = maps.loading,
+        .work_bytes = size.work_bytes + maps.loaded,
+        .result_bytes = size.result_bytes + maps.loaded,
+        .prefers_gpu = size.edges + size.lots / 2 >= GPU_EDGES,
+        .cpu_ms = cpu_ms,
+        .gpu_ms = GPU_START_MS + cpu_ms / GPU_SPEED_UP,
+    };
+}
+
+static const void *load(Context *context, const void *params) {
+    const RoadRequest *request = params;
+    size_t count = json_array_size(request->spawn_points);
+    RoadInputs *inputs = CONTEXT_NEW_ZEROED(context, RoadInputs, 1);
+    double *points = CONTEXT_NEW(context, double, 2 * count);
+    if (!context_ok(context))
+        return NULL;
+    for (size_t i = 0; i < 2 * count; i++)
+        points[i] = road_number_at(json_array_get(request->spawn_points, i / 2), i % 2);
+    road_advise_on_request(context, request);
+    inputs->spawn_points = count > 0 ? points : NULL;
+    inputs->spawn_point_count = count;
+    for (int kind = 0; kind < MAP_COUNT && context_ok(context); kind++)
+        inputs->maps[kind] = road_map_load(context, request, kind);
+    return inputs;
+}
+
+static void run(Context *context, const void *params, const void *loaded, Result *result) {
+    const RoadParams *road = &((const RoadRequest *)params)->road;
+    road_generate(context, road, loaded, result);
+    // For jobs that take the nodes as points: the origin in degrees, and the degrees in a metre.
+    Bounds bounds;
+    if (road_bounds(params, &bounds))
+        result_copy(result, context, "place_on_earth", ARRAY_F64, 2, 2,
+                    (double[]){bounds.west, bounds.south, (bounds.east - bounds.west) / road->world_width,
+                               (bounds.north - bounds.south) / road->world_height});
+}
+
+static json_t *summary(const Result *result) {
+    static const struct {
+        const char *name;
+        Figure figure;
+        double parts; // of a unit, that it is rounded to
+    } figures[] = {
+        {"total_length", FIGURE_TOTAL_LENGTH, 100},        {"mean_degree", FIGURE_MEAN_DEGREE, 1e4},
+        {"dead_end_share", FIGURE_DEAD_ENDS, 1e4},         {"four_way_share", FIGURE_FOUR_WAYS, 1e4},
+        {"mean_segment_length", FIGURE_MEAN_SEGMENT, 100}, {"circuity", FIGURE_CIRCUITY, 1e4},
+        {"orientation_order", FIGURE_ORDER, 1e4},          {"median_block_area", FIGURE_MEDIAN_BLOCK, 100},
+        {"sharpest_junction", FIGURE_SHARPEST, 100},
+    };
+    City city = city_of(result);
+    json_t *summary =
+        json_pack("{sI sI sI sI sI sI sI}", "nodes", (json_int_t)city.node_count, "edges",
+                  (json_int_t)city.edge_count, "blocks", (json_int_t)city.block_count, "components",
+                  (json_int_t)city.figures[FIGURE_COMPONENTS], "cells", (json_int_t)city.cell_outlines.count,
+                  "lots", (json_int_t)city.lots.count, "buildings", (json_int_t)city.buildings.count);
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+        double value = floor(city.figures[figures[i].figure] * figures[i].parts + 0.5) / figures[i].parts;
+        json_object_set_new(summary, figures[i].name, isnan(value) ? json_null() : json_real(value));
+    }
+    return summary;
+}
+
+static const PublicArray arrays[] = {
+    {"positions", ARRAY_F64, "[nodes, 3]", "Each node's x east, y north and height, in metres."},
+    {"edges", ARRAY_U32, "[edges, 2]", "The two nodes of each edge, the lower first."},
+    {"edge_flags", ARRAY_U8, "[edges]", "The sum of 1 for a highway, 2 for a bridge and 4 for a filament."},
+    {"block_starts", ARRAY_U32, "[blocks + 1]",
+     "The first ring of each block: its outline, which its holes follow."},
+    {"ring_starts", ARRAY_U32, "[rings + 1]", "Where each ring begins in ring_nodes."},
+    {"ring_nodes", ARRAY_U32, "[corners]", "The nodes of every ring, counter-clockwise."},
+    {"block_areas", ARRAY_F64, "[blocks]", "Each block's area less its holes, in square metres."},
+    {"spawn_points", ARRAY_F64, "[spawn points, 2]", "Where the highways started."},
+    {0},
+};
+
+static const Example examples[] = {
+    {"A harbour city", "{\"seed\": 7}"},
+    {"A grid city", "{\"seed\": 2, \"pattern\": \"raster\"}"},
+    {"A town of winding lanes", "{\"seed\": 3, \"pattern\": \"natural\"}"},
+    {"Rings and spokes", "{\"seed\": 4, \"pattern\": \"radial\"}"},
+    {"A town with buildings", "{\"seed\": 5, \"world_width\": 2500, \"buildings\": true}"},
+    {"A region of cities", "{\"seed\": 6, \"world_width\": 14000}"},
+    {0},
+};
+
+const JobType road_type = {
+    .name = "road",
+    .description = "Grows a city's highways and streets over maps of people, water and hills, or over an "
+                   "invented landscape.",
+    .params = road_params,
+    .params_size = sizeof(RoadRequest),
+    .formats = road_formats,
+    .arrays = arrays,
+    .examples = examples,
+    .settle = road_settle,
+    .estimate = estimate,
+    .load = load,
+    .run = run,
+    .summary = summary,
+};

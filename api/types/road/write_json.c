@@ -1,0 +1,111 @@
+// Writes a city as JSON, in the node-link form that NetworkX reads.
+#include "api/types/road/writers.h"
+#include "engine/road/city.h"
+
+#define DECIMALS 2 // positions are whole centimetres
+
+static inline void write_number(Sink *sink, const char *before, double value, int decimals) {
+    sink_text(sink, before);
+    sink_number(sink, value, decimals);
+}
+
+static inline void write_integer(Sink *sink, const char *before, int64_t value) {
+    sink_text(sink, before);
+    sink_integer(sink, value);
+}
+
+static void write_polygon(Sink *sink, const Polygons *polygons, size_t index) {
+    uint32_t count;
+    const double *corners = polygon_corners(polygons, index, &count);
+    for (size_t i = 0; i < count; i++) {
+        write_number(sink, i == 0 ? "[[" : "],[", corners[2 * i], DECIMALS);
+        write_number(sink, ",", corners[2 * i + 1], DECIMALS);
+    }
+    sink_text(sink, "]]");
+}
+
+static void write_ring(Sink *sink, const City *city, uint32_t ring) {
+    for (uint32_t i = city->ring_starts[ring]; i < city->ring_starts[ring + 1]; i++) {
+        sink_char(sink, i == city->ring_starts[ring] ? '[' : ',');
+        sink_integer(sink, city->ring_nodes[i]);
+    }
+    sink_char(sink, ']');
+}
+
+static void write_node(Sink *sink, const City *city, size_t node) {
+    write_integer(sink, "\"id\":", (int64_t)node);
+    write_number(sink, ",\"x\":", city->positions[3 * node], DECIMALS);
+    write_number(sink, ",\"y\":", city->positions[3 * node + 1], DECIMALS);
+    write_number(sink, ",\"z\":", city->positions[3 * node + 2], DECIMALS);
+}
+
+static void write_edge(Sink *sink, const City *city, size_t edge) {
+    write_integer(sink, "\"source\":", city->ends[2 * edge]);
+    write_integer(sink, ",\"target\":", city->ends[2 * edge + 1]);
+    sink_text(sink, ",\"kind\":\"");
+    sink_text(sink, city_edge_kind(city, edge));
+    write_number(sink, "\",\"length\":", city_edge_length(city, edge), 3);
+    sink_text(sink, city->flags[edge] & EDGE_BRIDGE ? ",\"bridge\":true" : ",\"bridge\":false");
+    sink_text(sink, city->flags[edge] & EDGE_FILAMENT ? ",\"filament\":true" : ",\"filament\":false");
+}
+
+static void write_cell(Sink *sink, const City *city, size_t index) {
+    const Cell *cell = &city->cells[index];
+    sink_text(sink, "\"outline\":");
+    write_polygon(sink, &city->cell_outlines, index);
+    write_number(sink, ",\"area\":", cell->area, DECIMALS);
+    write_number(sink, ",\"centroid\":[", cell->centroid_x, DECIMALS);
+    write_number(sink, ",", cell->centroid_y, DECIMALS);
+    write_number(sink, "],\"axis\":", cell->axis, DECIMALS);
+}
+
+static void write_block(Sink *sink, const City *city, size_t block) {
+    uint32_t outline = city->block_starts[block];
+    sink_text(sink, "\"nodes\":");
+    write_ring(sink, city, outline);
+    sink_text(sink, ",\"holes\":[");
+    for (uint32_t hole = outline + 1; hole < city->block_starts[block + 1]; hole++) {
+        sink_text(sink, hole > outline + 1 ? "," : "");
+        write_ring(sink, city, hole);
+    }
+    write_number(sink, "],\"area\":", city->block_areas[block], DECIMALS);
+}
+
+static void write_lot(Sink *sink, const City *city, size_t lot) {
+    write_integer(sink, "\"block\":", city->lot_blocks[lot]);
+    sink_text(sink, ",\"outline\":");
+    write_polygon(sink, &city->lots, lot);
+}
+
+static void write_building(Sink *sink, const City *city, size_t building) {
+    write_integer(sink, "\"lot\":", city->building_lots[building]);
+    sink_text(sink, ",\"footprint\":");
+    write_polygon(sink, &city->buildings, building);
+    write_number(sink, ",\"height\":", city->building_heights[building], DECIMALS);
+}
+
+static void write_list(Sink *sink, const City *city, const char *name, size_t count,
+                       void (*write_members)(Sink *, const City *, size_t)) {
+    sink_printf(sink, ",\n\"%s\":[", name);
+    for (size_t i = 0; i < count && sink_ok(sink); i++) {
+        sink_char(sink, '{');
+        write_members(sink, city, i);
+        sink_text(sink, i + 1 < count ? "}," : "}");
+    }
+    sink_char(sink, ']');
+}
+
+void road_write_json(const WriteCall *call) {
+    City city = city_of(call->result);
+    Sink *sink = call->sink;
+    write_number(sink, "{\"directed\":false,\"multigraph\":false,\"graph\":{\"width\":", city.width, -1);
+    write_number(sink, ",\"height\":", city.height, -1);
+    sink_char(sink, '}');
+    write_list(sink, &city, "nodes", city.node_count, write_node);
+    write_list(sink, &city, "edges", city.edge_count, write_edge);
+    write_list(sink, &city, "cells", city.cell_outlines.count, write_cell);
+    write_list(sink, &city, "blocks", city.block_count, write_block);
+    write_list(sink, &city, "lots", city.lots.count, write_lot);
+    write_list(sink, &city, "buildings", city.buildings.count, write_building);
+    sink_text(sink, "}\n");
+}

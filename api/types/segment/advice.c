@@ -1,0 +1,51 @@
+#include "api/types/segment/advice.h"
+
+#include "api/formats/gdal/projection.h"
+#include "kernels/math/math.h"
+
+#define WILD_SHARE 0.01    // of the pixels, at either end
+#define SQUEEZED_SHARE 0.1 // of the range
+
+// Where the range is the data's own, a mark for gaps that the file does not declare is one of its ends.
+static bool is_at_an_end(const Levels *levels, double low, double high) {
+    return levels->image.is_data && levels->image.type > SAMPLE_I8 &&
+           (high == levels->range[0] || low == levels->range[1]);
+}
+
+void segment_advise_on_range(Context *context, const Levels *levels) {
+    const Image *image = &levels->image;
+    double lows[IMAGE_GLANCE], highs[IMAGE_GLANCE];
+    size_t count = 0;
+    for (size_t i = 0; i < image_glance_count(image); i++) {
+        size_t pixel = image_glance_pixel(image, i);
+        lows[count] = highs[count] = image_sample(image, pixel, 0);
+        for (int band = 1; band < image->bands; band++) {
+            lows[count] = MIN(lows[count], image_sample(image, pixel, band));
+            highs[count] = MAX(highs[count], image_sample(image, pixel, band));
+        }
+        bool is_void = levels->is_void && levels->is_void[pixel];
+        count += !is_void && !is_at_an_end(levels, lows[count], highs[count]);
+    }
+    if (count == 0)
+        return;
+    double low = image_quantile(lows, count, WILD_SHARE), high = image_quantile(highs, count, 1 - WILD_SHARE);
+    if (low < high && high / 2 - low / 2 < SQUEEZED_SHARE * (levels->range[1] / 2 - levels->range[0] / 2))
+        context_warn(context, "range_squeezed",
+                     "costs run from %.6g to %.6g, but nearly all samples lie close together, so much will "
+                     "merge; give value_range [%.6g, %.6g], or nodata if a value marks gaps",
+                     levels->range[0], levels->range[1], low, high);
+}
+
+void segment_advise_on_place(Context *context, const Image *image) {
+    Projection *projection = projection_of_middle(&image->georeference, image->width, image->height);
+    if (image->georeference.has_transform && !projection)
+        context_warn(context, "not_on_earth",
+                     "the image names no coordinate system that can be placed on Earth, so GeoJSON will be "
+                     "in pixels; the TIFF of labels still lies on the image");
+    else if (image->notes.has_control_points)
+        context_warn(
+            context, "not_on_earth",
+            "the image is placed by control points, which are not read, so GeoJSON will be in pixels; "
+            "warp it to a grid first");
+    projection_close(projection);
+}

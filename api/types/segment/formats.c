@@ -1,0 +1,187 @@
+#include "api/types/segment/formats.h"
+
+#include "api/formats/arrays/npy_write.h"
+#include "api/formats/gdal/tiff_write.h"
+#include "api/formats/image/stored_place.h"
+#include "api/types/picture_options.h"
+#include "api/types/segment/request.h"
+#include "api/types/segment/writers.h"
+#include "engine/image/image.h"
+#include "engine/segment/mosaic.h"
+#include "engine/segment/outline.h"
+#include "kernels/math/math.h"
+
+#define MAX_OWN_SIDE 32768 // an image with a longer side is shown reduced
+#define DECODING_BYTES_PER_SAMPLE 4
+#define SPARE_MEMORY ((size_t)1 << 20)
+
+typedef struct {
+    int64_t width, height, background;
+    bool borders;
+    int64_t border_color;
+    int64_t bands[3];
+    int stretch;
+    bool original;
+} MosaicOptions;
+
+static const char *const stretches[] = {
+    [STRETCH_AUTO] = "auto", [STRETCH_NONE] = "none", [STRETCH_PERCENTILE] = "percentile", NULL};
+
+#define OPTION(name) offsetof(MosaicOptions, name)
+
+// clang-format off
+#define MOSAIC_OPTIONS \
+    PICTURE_SIDE(MosaicOptions, width, "By default the image's own, or what follows from the height."), \
+    PICTURE_SIDE(MosaicOptions, height, "By default the image's own, or what follows from the width."), \
+    PICTURE_BACKGROUND(MosaicOptions, "\"transparent\"", \
+                       "The colour where there is no data, and around the image."), \
+    {"borders", PARAM_BOOLEAN, OPTION(borders), "false", .description = "Draws a line between regions."}, \
+    {"border_color", PARAM_COLOR, OPTION(border_color), "\"#000000a0\"", \
+     .description = "The colour of those lines."}, \
+    {"red", PARAM_INTEGER, OPTION(bands[0]), "1", 1, IMAGE_MAX_BANDS, \
+     .description = "The band shown as red, counted from 1."}, \
+    {"green", PARAM_INTEGER, OPTION(bands[1]), NULL, 1, IMAGE_MAX_BANDS, \
+     .description = "The band shown as green: 2, or the same as red if there are fewer than three."}, \
+    {"blue", PARAM_INTEGER, OPTION(bands[2]), NULL, 1, IMAGE_MAX_BANDS, \
+     .description = "The band shown as blue: 3, or the same as red if there are fewer than three."}, \
+    {"stretch", PARAM_CHOICE, OPTION(stretch), "\"auto\"", .choices = stretches, \
+     .description = "percentile spreads the middle 96% of each band from black to white; auto does so for " \
+                    "all but ordinary grey and colour pictures."}
+// clang-format on
+
+static const Param drawing_options[] = {MOSAIC_OPTIONS, {0}};
+
+static const Param picture_options[] = {
+    MOSAIC_OPTIONS,
+    {"original", PARAM_BOOLEAN, OPTION(original), "false",
+     .description = "Shows the image itself in place of the regions' means, under any borders."},
+    {0},
+};
+
+static const Param polygon_options[] = {
+    {"pixels", PARAM_BOOLEAN, offsetof(PolygonOptions, pixels), "false",
+     .description = "Gives pixel coordinates even if the image has a place on Earth."},
+    {0},
+};
+
+static Viewport viewport_of(const Regions *regions, const MosaicOptions *options) {
+    int width = picture_side_or(options->width, 0), height = picture_side_or(options->height, 0);
+    Viewport viewport = {(int)regions->width, (int)regions->height, .pixel = 1};
+    if (width || height || MAX(regions->width, regions->height) > MAX_OWN_SIDE) {
+        double size[] = {(double)regions->width, (double)regions->height};
+        viewport = viewport_fit((double[]){0, 0}, size, width, height, PICTURE_MAX_SIDE);
+        viewport.top = (size[1] - viewport.height * viewport.pixel) / 2;
+    }
+    viewport.y_down = true;
+    viewport.background = (Color)options->background;
+    return viewport;
+}
+
+// Gives a Mosaic.
+static const void *load_mosaic(const WriteCall *call) {
+    const MosaicOptions *options = call->options;
+    Mosaic *mosaic = CONTEXT_NEW_HOST(call->context, Mosaic, 1);
+    if (!mosaic)
+        return NULL;
+    *mosaic =
+        (Mosaic){regions_of(call->result), .border = options->borders ? (Color)options->border_color : 0};
+    size_t band_count = mosaic->regions.bands;
+    for (size_t channel = 0; channel < 3; channel++) {
+        int64_t usual = band_count < 3 ? options->bands[0] : (int64_t)channel + 1;
+        size_t band = (size_t)(options->bands[channel] > 0 ? options->bands[channel] : usual);
+        if (band > band_count)
+            context_fail(call->context, STATUS_INVALID, "there is no band %zu: the image has %zu", band,
+                         band_count);
+        mosaic->bands[channel] = band - 1;
+    }
+    mosaic_find_ranges(call->context, mosaic, (ContrastStretch)options->stretch,
+                       result_data(call->result, "value_range"));
+    const Levels *levels = options->original ? segment_load(call->context, call->params) : NULL;
+    if (levels && context_ok(call->context))
+        mosaic_show_original(call->context, mosaic, &levels->image);
+    return mosaic;
+}
+
+static Picture make_picture(const WriteCall *call) {
+    const Mosaic *mosaic = call->loaded;
+    Viewport viewport = viewport_of(&mosaic->regions, call->options);
+    return mosaic_paint(call->context, mosaic, &viewport);
+}
+
+static bool shows_original(const void *options) {
+    return ((const MosaicOptions *)options)->original;
+}
+
+// A result does not say what its image's samples were. If they are larger than this allows, the write asks
+// for more.
+static size_t original_memory(const Regions *regions) {
+    return regions->width * regions->height * (regions->bands * DECODING_BYTES_PER_SAMPLE + sizeof(Color));
+}
+
+// The writer's share is doubled, because an image may have longer rows than any picture that we draw.
+static size_t picture_memory(const Result *result, const void *options) {
+    Regions regions = regions_of(result);
+    Viewport viewport = viewport_of(&regions, options);
+    return 2 * RASTER_WRITE_MEMORY + mosaic_paint_memory(&regions, &viewport) +
+           (shows_original(options) ? original_memory(&regions) : 0);
+}
+
+static double picture_cpu_ms(const Result *result, const void *options) {
+    Regions regions = regions_of(result);
+    Viewport viewport = viewport_of(&regions, options);
+    return mosaic_paint_cpu_ms(&viewport);
+}
+
+static void write_drawing(const WriteCall *call) {
+    const Mosaic *mosaic = call->loaded;
+    if (!segment_fits_text(call->context, &mosaic->regions))
+        return;
+    Viewport viewport = viewport_of(&mosaic->regions, call->options);
+    Drawing drawing = mosaic_draw(call->context, mosaic, &viewport);
+    format_write_drawing(call, &drawing);
+}
+
+// With too many regions nothing is drawn, and the refusal must not have to wait for memory.
+static size_t drawing_memory(const Result *result, const void *options) {
+    Regions regions = regions_of(result);
+    return (regions.count <= SEGMENT_MAX_TEXT_REGIONS ? mosaic_draw_memory(&regions) : 0) + SPARE_MEMORY;
+}
+
+static size_t polygon_memory(const Result *result, const void *options) {
+    Regions regions = regions_of(result);
+    return outlines_memory(&regions) + SPARE_MEMORY;
+}
+
+static void write_npy(const WriteCall *call) {
+    npy_write_array(call->sink, result_find(call->result, "labels"));
+}
+
+static void write_tiff(const WriteCall *call) {
+    Georeference georeference;
+    stored_place_read(call->result, &georeference);
+    tiff_write_labels(call->sink, result_find(call->result, "labels"), &georeference);
+}
+
+static size_t tiff_memory(const Result *result, const void *options) {
+    return tiff_write_memory(result_find(result, "labels"));
+}
+
+// clang-format off
+const Format segment_formats[] = {
+    {"json", "application/json", "The regions with their statistics, and which of them touch.", true,
+     .write = segment_write_json},
+    RASTER_FORMATS("Each region in its mean colour.", FORMAT_OPTIONS(picture_options, MosaicOptions),
+                   .load = load_mosaic, .picture = make_picture, .memory = picture_memory,
+                   .cpu_ms = picture_cpu_ms, .reads_inputs = shows_original)
+    VECTOR_FORMATS("The same picture, with a path for each region.",
+                   FORMAT_OPTIONS(drawing_options, MosaicOptions), .load = load_mosaic, .write = write_drawing,
+                   .memory = drawing_memory)
+    {"geojson", "application/geo+json", "A polygon for each region, with its statistics.", true,
+     FORMAT_OPTIONS(polygon_options, PolygonOptions), .write = segment_write_geojson, .memory = polygon_memory},
+    {"npy", "application/octet-stream", "Each pixel's region as a NumPy array of int32.", false,
+     .write = write_npy},
+    {"tiff", "image/tiff", "Each pixel's region as int32, in the image's coordinate system.", false,
+     .write = write_tiff, .memory = tiff_memory},
+    {0},
+};
+// clang-format on

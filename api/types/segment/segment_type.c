@@ -1,0 +1,89 @@
+#include "api/types/segment/formats.h"
+#include "api/types/segment/request.h"
+#include "engine/segment/regions.h"
+
+// Below this many pixels, a GPU's launches take longer than a CPU's work.
+#define GPU_PIXELS 2000
+
+// Fitted to docs/performance.md.
+#define CPU_MS_PER_PIXEL 1e-3
+#define GPU_MS_PER_PIXEL 3e-6
+#define GPU_START_MS 1.5
+
+static Estimate estimate(const void *fields) {
+    const SegmentParams *params = fields;
+    const Image *image = &params->header.image;
+    size_t pixels = image_pixels(image);
+    return (Estimate){
+        .host_bytes = params->header.reading_memory + levels_memory(image),
+        .work_bytes = segment_work_memory(image),
+        .result_bytes = segment_result_memory(image, params->scale),
+        .prefers_gpu = pixels >= GPU_PIXELS,
+        .cpu_ms = CPU_MS_PER_PIXEL * (double)pixels,
+        .gpu_ms = GPU_START_MS + GPU_MS_PER_PIXEL * (double)pixels,
+    };
+}
+
+static void run(Context *context, const void *params, const void *loaded, Result *result) {
+    const Levels *levels = loaded;
+    SegmentPlan plan = segment_plan_of(params, levels->image.bands);
+    segment_image(context, &plan, levels, result);
+}
+
+static json_t *summary(const Result *result) {
+    Regions regions = regions_of(result);
+    const double *range = result_data(result, "value_range");
+    const uint32_t *rounds = result_data(result, "rounds");
+    return json_pack("{sI sI sI sI sI sI s[ff]}", "width", (json_int_t)regions.width, "height",
+                     (json_int_t)regions.height, "bands", (json_int_t)regions.bands, "regions",
+                     (json_int_t)regions.count, "edges", (json_int_t)regions.edge_count, "rounds",
+                     (json_int_t)*rounds, "value_range", range[0], range[1]);
+}
+
+static const PublicArray arrays[] = {
+    {"labels", ARRAY_I32, "[height, width]", "Each pixel's region, or -1 where there is no data."},
+    {"areas", ARRAY_U32, "[regions]", "In pixels."},
+    {"perimeters", ARRAY_U32, "[regions]", "In pixel sides, those of holes included."},
+    {"means", ARRAY_F64, "[regions, bands]", "In the image's own units."},
+    {"stddevs", ARRAY_F64, "[regions, bands]", "Standard deviations, of the whole population."},
+    {"bboxes", ARRAY_U32, "[regions, 4]", "x0, y0, x1 and y1, the ends excluded."},
+    {"centroids", ARRAY_F64, "[regions, 2]", "x and y; the first pixel's centre is at 0.5, 0.5."},
+    {"edges", ARRAY_U32, "[edges, 2]", "The pairs of adjacent regions, the lower first, in order."},
+    {"borders", ARRAY_U32, "[edges]", "The pixel sides that each pair shares."},
+    {0},
+};
+
+// Defines the text of an example's parameters, with the JPEG that farmland.mjs draws built in as its image.
+// `rest` is quoted for the assembler.
+#define FARMLAND_EXAMPLE(name, rest)                                                                         \
+    __asm__(".pushsection .rodata\n.global " #name "\n.hidden " #name "\n" #name ":\n"                       \
+            ".ascii \"{\\\"image\\\": \\\"data:image/jpeg;base64,\"\n"                                       \
+            ".incbin \"api/types/segment/farmland.base64\"\n.ascii \"\\\", \"\n.asciz " #rest                \
+            "\n.popsection");                                                                                \
+    extern const char name[] // NOLINT(bugprone-macro-parentheses): it is being declared
+
+FARMLAND_EXAMPLE(segment_fields, "\"scale\": 30}");
+FARMLAND_EXAMPLE(segment_landscape, "\"scale\": 70, \"min_size\": 100}");
+FARMLAND_EXAMPLE(segment_superpixels, "\"scale\": 14, \"shape\": 0.7, \"compactness\": 0.9}");
+
+static const Example examples[] = {
+    {"Fields from the air", segment_fields},
+    {"The same land in large parts", segment_landscape},
+    {"Compact superpixels", segment_superpixels},
+    {0},
+};
+
+const JobType segment_type = {
+    .name = "segment",
+    .description = "Cuts an image into regions of like colour, by merging neighbours from the pixels up.",
+    .params = segment_params,
+    .params_size = sizeof(SegmentParams),
+    .formats = segment_formats,
+    .arrays = arrays,
+    .examples = examples,
+    .settle = segment_settle,
+    .estimate = estimate,
+    .load = segment_load,
+    .run = run,
+    .summary = summary,
+};

@@ -1,0 +1,13 @@
+// How finely a coral's body is sampled, in voxels to a lattice unit.
+#pragma once
+
+#include "engine/coral/model/shape.h"
+#include "engine/render/view.h"
+
+#define DETAIL_BATCH_CELLS 32768U // whose boxes a picture holds at once
+
+// A larger coral is sampled more coarsely, so that its mesh stays usable.
+float detail_of_mesh(const CoralShape *shape);
+
+// The same, or less where voxels would be much smaller than pixels.
+float detail_of_picture(const CoralShape *shape, const RenderView *view);

@@ -1,0 +1,107 @@
+#include "engine/coral/model/estimate.h"
+
+#include "engine/coral/model/budget.h"
+#include "engine/coral/model/detail.h"
+#include "engine/render/render.h"
+#include "engine/scene/simplify.h"
+#include "kernels/coral_model/boxes.h"
+
+// A particle's triangles in the smooth style are a number, and more for each square of the resolution. The
+// thinly branched forms have the most.
+#define LEAST_PARTICLE_TRIANGLES 2
+#define MOST_TRIANGLES_BY_AREA 8
+#define USUAL_TRIANGLES_BY_AREA 7
+#define PRINTING_TRIANGLES 1e6 // allow for a foot, and for limbs that are thickened
+
+#define FIXED_BYTES (4 << 20)
+#define PARTICLE_BYTES 96
+#define SEED_BYTES (16 << 10)     // a lone seed can have eight bricks to itself
+#define PRINTING_BYTES (48 << 20) // a foot's bricks, which a search for a coarser grid may begin with
+#define SMOOTH_TRIANGLE_BYTES 48  // with the volume that it comes from
+#define BOX_TRIANGLE_BYTES 24
+
+#define PARTICLE_MS 2e-4
+#define FACES_PARTICLE_MS 4e-4 // to find its open faces, in all the lattices that a budget tries
+#define SMOOTH_TRIANGLE_MS 1.6e-4
+#define COLLAPSED_TRIANGLE_MS 1.4e-3
+#define BOX_TRIANGLE_MS 3e-5
+#define HIDDEN_PIXEL_MS 2e-4 // limbs lie several deep behind each pixel, and cubes overlap as well
+#define FOOT_MS 15
+#define WIDE_FOOT_MS 300 // of one that must reach several seeds
+
+static bool is_for_printing(const CoralShape *shape) {
+    return shape->base || shape->min_thickness > 0;
+}
+
+static double most_smooth_triangles(const CoralShape *shape, double resolution) {
+    double each = LEAST_PARTICLE_TRIANGLES + MOST_TRIANGLES_BY_AREA * resolution * resolution;
+    return MIN(shape->count * each + (is_for_printing(shape) ? PRINTING_TRIANGLES : 0), SCENE_MAX_TRIANGLES);
+}
+
+static double usual_smooth_triangles(const CoralShape *shape, double resolution) {
+    return shape->count * (USUAL_TRIANGLES_BY_AREA * resolution * resolution);
+}
+
+static double most_box_triangles(const CoralShape *shape, double cell_count) {
+    return cell_count * BOX_TRIANGLES * (shape->style == CORAL_CUBES ? CUBES_IN_CELL : 1);
+}
+
+double coral_scene_triangles(const CoralShape *shape) {
+    double whole = shape->style == CORAL_SMOOTH ? most_smooth_triangles(shape, detail_of_mesh(shape))
+                                                : most_box_triangles(shape, shape->count);
+    return MIN(whole, shape->max_triangles > 0 ? MIN(shape->max_triangles, SCENE_MAX_TRIANGLES)
+                                               : SCENE_MAX_TRIANGLES);
+}
+
+static size_t skeleton_memory(const CoralShape *shape) {
+    return FIXED_BYTES + (size_t)shape->count * PARTICLE_BYTES;
+}
+
+static size_t surface_memory(const CoralShape *shape, double triangle_count) {
+    return (size_t)triangle_count * SMOOTH_TRIANGLE_BYTES +
+           (size_t)coral_shape_seeds(shape, shape->count) * SEED_BYTES +
+           (is_for_printing(shape) ? PRINTING_BYTES : 0);
+}
+
+size_t coral_scene_memory(const CoralShape *shape) {
+    if (shape->style != CORAL_SMOOTH)
+        return skeleton_memory(shape) + (size_t)coral_scene_triangles(shape) * BOX_TRIANGLE_BYTES;
+    double whole = most_smooth_triangles(shape, detail_of_mesh(shape));
+    if (shape->max_triangles == 0)
+        return skeleton_memory(shape) + surface_memory(shape, whole);
+    double sampled = MIN(whole, budget_most_sampled(shape));
+    return skeleton_memory(shape) + surface_memory(shape, sampled) + mesh_simplify_memory((size_t)sampled);
+}
+
+size_t coral_picture_memory(const CoralShape *shape, const RenderView *view) {
+    size_t mesh =
+        shape->style == CORAL_SMOOTH
+            ? surface_memory(shape, most_smooth_triangles(shape, detail_of_picture(shape, view)))
+            : (size_t)most_box_triangles(shape, MIN(shape->count, DETAIL_BATCH_CELLS)) * BOX_TRIANGLE_BYTES;
+    return skeleton_memory(shape) + mesh + render_memory(view);
+}
+
+static double skeleton_cpu_ms(const CoralShape *shape) {
+    double foot = coral_shape_seeds(shape, shape->count) > 1 ? WIDE_FOOT_MS : FOOT_MS;
+    return shape->count * (PARTICLE_MS + (shape->style == CORAL_VOXELS ? FACES_PARTICLE_MS : 0)) +
+           (shape->base ? foot : 0);
+}
+
+double coral_scene_cpu_ms(const CoralShape *shape) {
+    double skeleton = skeleton_cpu_ms(shape);
+    if (shape->style != CORAL_SMOOTH)
+        return skeleton + BOX_TRIANGLE_MS * coral_scene_triangles(shape);
+    double whole = usual_smooth_triangles(shape, detail_of_mesh(shape));
+    if (shape->max_triangles == 0 || shape->max_triangles > whole)
+        return skeleton + SMOOTH_TRIANGLE_MS * whole;
+    return skeleton + (SMOOTH_TRIANGLE_MS + COLLAPSED_TRIANGLE_MS) * MIN(whole, budget_most_sampled(shape));
+}
+
+double coral_picture_cpu_ms(const CoralShape *shape, const RenderView *view) {
+    bool is_smooth = shape->style == CORAL_SMOOTH;
+    double triangles = is_smooth ? usual_smooth_triangles(shape, detail_of_picture(shape, view))
+                                 : most_box_triangles(shape, shape->count);
+    double hidden = (double)view->width * view->height * (shape->style == CORAL_CUBES ? CUBES_IN_CELL : 1);
+    return skeleton_cpu_ms(shape) + HIDDEN_PIXEL_MS * hidden +
+           (is_smooth ? SMOOTH_TRIANGLE_MS : BOX_TRIANGLE_MS) * triangles + render_cpu_ms(view, triangles);
+}

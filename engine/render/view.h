@@ -1,0 +1,21 @@
+// How a scene is to be seen.
+#pragma once
+
+#include "engine/image/picture.h"
+
+// A camera that stands at a point. Each of its points is x, y and z, and is all NaN if it is not given.
+typedef struct {
+    double eye[3];
+    double look_at[3]; // by default the middle of the scene
+    double fov;        // degrees, from the top of the picture to its bottom; 0 for no perspective
+} Perspective;
+
+// Without a perspective, the view is orthographic and is fitted to the scene.
+typedef struct {
+    int width, height;
+    Color background;
+    double azimuth;     // degrees; at 0 the camera is on +z, and at 90 on +x
+    double elevation;   // degrees above the horizon, from -90 to 90
+    bool ground_shadow; // whether the scene casts a soft shadow on the level of its lowest point
+    Perspective perspective;
+} RenderView;

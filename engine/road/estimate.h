@@ -1,0 +1,19 @@
+// How large a city will be, judged from its parameters alone.
+#pragma once
+
+#include "engine/road/params.h"
+
+// More edges than nearly any city has. Growth makes room for half of them at its start.
+double road_generous_edges(const RoadParams *params);
+
+#define ROAD_HIGHWAY_SHARE 8 // the highways are given room for one in so many of those
+
+typedef struct {
+    double edges, lots;
+    double map_pixels;   // the fine ones that are invented or measured
+    size_t work_bytes;   // that road_generate takes from the back end, apart from the user's maps
+    size_t result_bytes; // likewise
+} RoadSize;
+
+// `has_maps` tells whether the user gave any. If so no sea or woods are invented, and a city is denser.
+RoadSize road_guess_size(const RoadParams *params, bool has_maps);

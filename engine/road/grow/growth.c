@@ -1,0 +1,299 @@
+// Runs the rounds of kernels/road/growth.h, and gives them more memory whenever they ask for it.
+#include "engine/road/grow/stages.h"
+
+#include "engine/road/estimate.h"
+#include "kernels/road/growth.h"
+#include "kernels/road/prune.h"
+#include "kernels/road/tip_sort.h"
+#include "kernels/runtime/primitives.h"
+#include "kernels/runtime/progress.h"
+
+enum {
+    SORT_FROM_TIPS = 3000, // with fewer, the world fits a CPU's caches whatever their order
+    WARPS_PER_TIP = 4,
+    LEAST_WARPS = 512,
+    // Rounds in one launch. A launch on the CPU is cheap, and each one sizes its team to the tips again.
+    FIRST_GPU_BATCH = 32,
+    MOST_GPU_BATCH = 256,
+    MOST_CPU_BATCH = 4,
+};
+
+typedef struct {
+    RoadWork *work;
+    Context *context;
+    GrowthArgs args;
+    Counters counters; // as last read
+    RoadKind kind;
+    uint32_t edge_capacity;
+    double expected_edges; // when the stage ends
+    const char *stage;
+    double first_fraction, last_fraction; // of the whole job
+} RoadGrowth;
+
+static const uint32_t *tip_counts(const RoadGrowth *growth) {
+    return growth->counters.tips[growth->counters.round % TIP_COUNT_SETS];
+}
+
+static uint32_t ready_tips(const RoadGrowth *growth) {
+    return tip_counts(growth)[TIPS_READY];
+}
+
+static uint32_t live_tips(const RoadGrowth *growth) {
+    return ready_tips(growth) + tip_counts(growth)[TIPS_WAITING];
+}
+
+static Graph graph_so_far(const RoadGrowth *growth) {
+    return (Graph){growth->args.nodes, growth->args.edges, growth->counters.nodes, growth->counters.edges};
+}
+
+static void write_counters(RoadGrowth *growth) {
+    context_upload(growth->context, growth->args.counters, &growth->counters, sizeof(Counters));
+}
+
+static void read_counters(RoadGrowth *growth) {
+    context_download(growth->context, &growth->counters, growth->args.counters, sizeof(Counters));
+}
+
+static void clear_claims(RoadGrowth *growth) {
+    Claims *claims = &growth->args.claims;
+    context_fill(growth->context, claims->cells, 0xff,
+                 (size_t)claims->columns * claims->rows * sizeof(uint64_t));
+    context_fill(growth->context, claims->edges, 0xff, growth->edge_capacity * sizeof(uint64_t));
+}
+
+// Builds the grid of edges anew. Its count of spills is then kept among the other counters, so that one
+// download reads them all.
+static void build_index(RoadGrowth *growth, uint32_t spill_capacity) {
+    Context *context = growth->context;
+    GrowthArgs *args = &growth->args;
+    road_free_index(context, &args->grid);
+    args->grid = road_index_graph(context, graph_so_far(growth),
+                                  road_index_shape(growth->work->params, growth->kind), spill_capacity);
+    context_download(context, &growth->counters.spills, args->grid.spill_count, sizeof(uint32_t));
+    context_free(context, args->grid.spill_count);
+    args->grid.spill_count = args->counters ? &args->counters->spills : NULL;
+    write_counters(growth);
+}
+
+static void reserve_graph(RoadGrowth *growth, uint32_t nodes, uint32_t edges) {
+    Context *context = growth->context;
+    GrowthArgs *args = &growth->args;
+    if (nodes > args->node_room) {
+        args->node_room = nodes + nodes / 2;
+        args->nodes =
+            context_resize(context, args->nodes, growth->counters.nodes, args->node_room, sizeof(Node));
+    }
+    if (edges > growth->edge_capacity) {
+        growth->edge_capacity = edges + edges / 2;
+        args->edges =
+            context_resize(context, args->edges, growth->counters.edges, growth->edge_capacity, sizeof(Edge));
+        context_free(context, args->claims.edges);
+        args->claims.edges = context_alloc_filled(context, growth->edge_capacity, sizeof(uint64_t), 0xff);
+    }
+}
+
+static void reserve_tips(RoadGrowth *growth, uint32_t tips) {
+    Context *context = growth->context;
+    GrowthArgs *args = &growth->args;
+    if (tips <= args->tip_room)
+        return;
+    args->tip_room = tips + tips / 2;
+    for (uint32_t side = 0; side < 2; side++) {
+        for (int list = 0; list < TIP_LISTS; list++) {
+            Tip **held = &args->tips[side][list];
+            bool is_live = side == growth->counters.round % 2 && *held;
+            size_t keep = is_live ? tip_counts(growth)[list] : 0;
+            *held = context_resize(context, *held, keep, args->tip_room, sizeof(Tip));
+        }
+    }
+    context_free(context, args->proposals);
+    args->proposals = CONTEXT_NEW(context, Proposal, args->tip_room / MAX_CHILDREN);
+}
+
+static void make_room(RoadGrowth *growth) {
+    uint32_t added = MOST_ADDED_PER_TIP * ready_tips(growth);
+    reserve_graph(growth, growth->counters.nodes + added, growth->counters.edges + added);
+    reserve_tips(growth, growth_most_tips(tip_counts(growth)));
+    if (growth->counters.spills > growth->args.grid.spill_capacity)
+        build_index(growth, 4 * growth->counters.spills);
+}
+
+// On a GPU, launch four warps for each live tip, since tips multiply within a batch.
+static size_t team_size_for(const RoadGrowth *growth) {
+    if (!growth->context->backend->is_gpu)
+        return live_tips(growth);
+    size_t warps = MAX((size_t)WARPS_PER_TIP * live_tips(growth), LEAST_WARPS);
+    return MIN(KERNEL_WARP * warps, UINT32_MAX);
+}
+
+static void launch_rounds(RoadGrowth *growth, uint32_t rounds, int phases, uint32_t edge_room) {
+    GrowthArgs *args = &growth->args;
+    uint32_t round = growth->counters.round;
+    args->last_round = round + MIN(rounds, CLAIM_ROUNDS - round % CLAIM_ROUNDS);
+    args->phases = phases;
+    args->edge_room = edge_room;
+    road_grow(growth->context, team_size_for(growth), args);
+    read_counters(growth);
+    if (growth->counters.round > round && growth->counters.round % CLAIM_ROUNDS == 0)
+        clear_claims(growth);
+}
+
+static bool winners_fit(RoadGrowth *growth, uint64_t rank_limit) {
+    growth->args.rank_limit = rank_limit;
+    growth->counters.edges_to_come = 0;
+    write_counters(growth);
+    road_tally_winners(growth->context, ready_tips(growth), &growth->args);
+    read_counters(growth);
+    return (int64_t)growth->counters.edges + growth->counters.edges_to_come <=
+           growth->work->params->max_edges;
+}
+
+// The highest limit on ranks under which the winners stay within `max_edges`, found a bit at a time.
+static uint64_t highest_fitting_rank(RoadGrowth *growth) {
+    uint64_t limit = 0;
+    for (uint64_t bit = (uint64_t)1 << (RANK_BITS - 1); bit > 0; bit /= 2)
+        if (winners_fit(growth, limit | bit))
+            limit |= bit;
+    return limit;
+}
+
+// Near `max_edges` the winners are counted before they build. If they are too many, only those with the
+// lowest ranks build.
+static void run_careful_round(RoadGrowth *growth) {
+    launch_rounds(growth, 1, PHASE_PROPOSE, growth->edge_capacity);
+    if (!winners_fit(growth, UINT64_MAX)) {
+        growth->args.rank_limit = highest_fitting_rank(growth);
+        growth->work->is_full = true;
+    }
+    launch_rounds(growth, 1, PHASE_COMMIT, growth->edge_capacity);
+}
+
+// The tips are sorted into the other side's list, which is empty between rounds. The two lists then swap.
+static void sort_ready_tips(RoadGrowth *growth) {
+    Context *context = growth->context;
+    uint32_t count = ready_tips(growth), side = growth->counters.round % 2;
+    Tip *unsorted = growth->args.tips[side][TIPS_READY];
+    Tip *sorted = growth->args.tips[!side][TIPS_READY];
+    Spot size = growth->args.ground.size;
+    uint64_t scale = ((uint64_t)1 << (32 + TIP_KEY_BITS)) / (uint64_t)MAX(size.x, size.y);
+
+    uint64_t mark = context_mark(context);
+    TipSortArgs args = {.tips = unsorted, .sorted = sorted, .scale = scale};
+    args.keys = CONTEXT_NEW(context, uint64_t, count);
+    args.order = CONTEXT_NEW(context, uint32_t, count);
+    road_key_tips(context, count, &args);
+    primitive_sort(context, args.keys, args.order, count, 2 * TIP_KEY_BITS);
+    road_move_tips(context, count, &args);
+    context_release(context, mark);
+
+    growth->args.tips[side][TIPS_READY] = sorted;
+    growth->args.tips[!side][TIPS_READY] = unsorted;
+}
+
+// The number of edges to come is only a guess, so the share nears 1 without ever reaching it.
+static bool report_progress(const RoadGrowth *growth) {
+    double share = growth->counters.edges / (growth->counters.edges + 0.3 * growth->expected_edges + 1);
+    return context_progress(growth->context, growth->stage,
+                            math_mix(growth->first_fraction, growth->last_fraction, share));
+}
+
+// The number of rounds in a launch follows the clock, but what grows does not depend on it.
+static void run_rounds(RoadGrowth *growth) {
+    uint32_t max_edges = (uint32_t)growth->work->params->max_edges;
+    bool is_gpu = growth->context->backend->is_gpu;
+    uint32_t batch = is_gpu ? FIRST_GPU_BATCH : 1;
+    uint32_t most = is_gpu ? MOST_GPU_BATCH : MOST_CPU_BATCH;
+    while (live_tips(growth) > 0 && !growth->work->is_full && report_progress(growth)) {
+        make_room(growth);
+        if (growth->counters.edges + MOST_ADDED_PER_TIP * ready_tips(growth) > max_edges) {
+            run_careful_round(growth);
+            continue;
+        }
+        if (!is_gpu && ready_tips(growth) >= SORT_FROM_TIPS) {
+            sort_ready_tips(growth);
+            batch = 1;
+        }
+        double began = clock_ms();
+        launch_rounds(growth, batch, PHASE_PROPOSE | PHASE_COMMIT, MIN(growth->edge_capacity, max_edges));
+        batch = progress_rounds_per_batch(batch, clock_ms() - began, most);
+    }
+}
+
+// Takes over the work's graph, with room for `tips` in a list and for the edges that are expected.
+static void begin_growth(RoadGrowth *growth, RoadWork *work, int list, uint32_t tips) {
+    Context *context = work->context;
+    GrowthArgs *args = &growth->args;
+    growth->context = context;
+    growth->work = work;
+    growth->counters = (Counters){.nodes = work->graph.node_count, .edges = work->graph.edge_count};
+    growth->counters.tips[0][list] = tips;
+    args->rules = work->rules;
+    args->ground = work->ground;
+    args->towns = work->towns;
+    args->nodes = work->graph.nodes;
+    args->edges = work->graph.edges;
+    args->rank_limit = UINT64_MAX;
+    args->counters = CONTEXT_NEW(context, Counters, 1);
+    GridShape shape = road_claims_shape(work->params, growth->kind);
+    args->claims = (Claims){.columns = shape.columns, .rows = shape.rows, .scale = shape.scale};
+    args->claims.cells = context_alloc_filled(context, grid_shape_cells(shape), sizeof(uint64_t), 0xff);
+    uint32_t edges = (uint32_t)(growth->expected_edges / 2) + work->graph.edge_count + 2 * tips + 1024;
+    reserve_graph(growth, edges, edges);
+    reserve_tips(growth, MAX_CHILDREN * tips / 2 + edges / 8);
+    build_index(growth, edges / 2);
+}
+
+static void end_growth(RoadGrowth *growth) {
+    GrowthArgs *args = &growth->args;
+    const void *blocks[] = {args->tips[0][0],   args->tips[0][1],   args->tips[1][0],
+                            args->tips[1][1],   args->proposals,    args->counters,
+                            args->claims.cells, args->claims.edges, args->served.pixels};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        context_free(growth->context, blocks[i]);
+    road_free_index(growth->context, &args->grid);
+    growth->work->graph = road_sort_graph(growth->context, graph_so_far(growth), args->ground.size);
+}
+
+void road_grow_highways(RoadWork *work) {
+    const Rules *rules = &work->rules;
+    RoadGrowth growth = {
+        .args = {.highways = true,
+                 .max_generations = (uint32_t)work->params->max_highway_derivation,
+                 .max_depth = (uint32_t)work->params->max_highway_branch_depth},
+        .kind = ROAD_HIGHWAY,
+        .expected_edges = road_generous_edges(work->params) / ROAD_HIGHWAY_SHARE,
+        .stage = "highways",
+        .first_fraction = 0.1,
+        .last_fraction = 0.25,
+    };
+    begin_growth(&growth, work, TIPS_READY, TOWN_ARMS * work->town_count);
+    GridShape shape = road_served_shape(work->params);
+    const uint8_t *served = CONTEXT_NEW_ZEROED(work->context, uint8_t, grid_shape_cells(shape));
+    growth.args.served = raster_over(work->ground.size, served, shape.columns, shape.rows);
+    road_plant_towns(work->context, work->town_count, &growth.args);
+    growth.counters.nodes = work->town_count;
+    write_counters(&growth);
+    run_rounds(&growth);
+    PruneArgs prune = {graph_so_far(&growth), 1.1F * rules->branching_distance};
+    if (!work->is_full)
+        road_prune_stubs(work->context, prune.graph.node_count, &prune);
+    end_growth(&growth);
+}
+
+void road_grow_streets(RoadWork *work, const District *districts, Tip *seeds, uint32_t seed_count) {
+    RoadGrowth growth = {
+        .args = {.max_generations = (uint32_t)work->params->max_street_derivation,
+                 .max_depth = (uint32_t)work->params->max_street_branch_depth,
+                 .districts = districts},
+        .kind = ROAD_STREET,
+        .expected_edges = road_generous_edges(work->params),
+        .stage = "streets",
+        .first_fraction = 0.3,
+        .last_fraction = 0.85,
+    };
+    begin_growth(&growth, work, TIPS_WAITING, seed_count);
+    context_copy(work->context, growth.args.tips[0][TIPS_WAITING], seeds, seed_count * sizeof(Tip));
+    context_free(work->context, seeds);
+    run_rounds(&growth);
+    end_growth(&growth);
+}

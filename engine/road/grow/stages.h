@@ -1,0 +1,50 @@
+// The stages of road_generate, and what they hand on. Everything is in the back end's memory.
+#pragma once
+
+#include "engine/result.h"
+#include "engine/road/grow/grids.h"
+#include "kernels/road/districts.h"
+#include "kernels/road/edge_grid.h"
+
+typedef struct {
+    Context *context;
+    const RoadParams *params;
+    Result *result;
+    Rules rules;
+    Ground ground;
+    Spot *towns;
+    uint32_t town_count;
+    Graph graph;  // it is sorted at the end of each stage
+    bool is_full; // it has `max_edges` edges, or nearly
+} RoadWork;
+
+// ground.c
+void road_prepare_ground(RoadWork *work, const RoadInputs *inputs);
+void road_store_ground(RoadWork *work);
+
+// towns.c
+void road_place_towns(RoadWork *work, const RoadInputs *inputs);
+
+// growth.c
+void road_grow_highways(RoadWork *work);
+void road_grow_streets(RoadWork *work, const District *districts, Tip *seeds, uint32_t seed_count);
+
+// cells.c. Finds and stores the faces of the highways. If `sows`, it also places the seeds of the streets.
+DistrictArgs road_find_cells(RoadWork *work, bool sows);
+
+// index.c
+EdgeGrid road_index_graph(Context *context, Graph graph, GridShape shape, uint32_t spill_capacity);
+void road_free_index(Context *context, EdgeGrid *grid);
+
+// graph_sort.c. Frees the graph that it is given.
+Graph road_sort_graph(Context *context, Graph graph, Spot size);
+
+// faces.c. Also sets the edges' filament flags.
+Faces road_find_faces(Context *context, Graph graph);
+void road_free_faces(Context *context, Faces *faces);
+
+// survey.c. Stores the graph, its blocks and its figures, and the lots if there are to be any.
+void road_store_city(RoadWork *work, Faces faces);
+
+// lots.c
+void road_store_lots(RoadWork *work, const Faces *faces, const uint8_t *block_uses);

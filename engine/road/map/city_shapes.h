@@ -1,0 +1,24 @@
+// A city's roads and polygons as shapes in the back end's memory. The city itself is in host memory. Shapes
+// that are well out of view are left out here, once for all the coats of paint that will use them.
+#pragma once
+
+#include "engine/draw/drawing.h"
+#include "engine/road/city.h"
+
+typedef struct {
+    Shapes roads;  // tagged with their flags
+    Shapes blocks; // tagged with their uses
+} GraphShapes;
+
+GraphShapes city_shapes_of_graph(Context *context, const City *city, const Viewport *viewport,
+                                 bool with_roads, bool with_blocks);
+
+// The roads or blocks whose tag, under `mask`, is `tag`.
+Shapes city_shapes_tagged(Shapes shapes, uint8_t mask, uint8_t tag);
+
+// For the city's lots, buildings or cells.
+Shapes city_shapes_of_polygons(Context *context, const City *city, const Viewport *viewport,
+                               const Polygons *polygons);
+
+// What all of a city's shapes take from the arena at most, on the CPU.
+size_t city_shapes_memory(const City *city);

@@ -1,0 +1,85 @@
+#include "engine/road/map/land.h"
+
+#include "kernels/road_map/map.h"
+
+#define MAX_FIELD_SIDE 2048
+#define SHORE_PIXELS 1.5  // the least distance between samples of the water and the blockades
+#define SLOPE_PIXELS 3.0  // and between those of the elevation and the population
+#define COARSEST_FACTOR 4 // the greatest distance, over the least
+#define POPULATION_SHADES 8
+#define LEAST_CONTOUR_INTERVAL 5 // metres
+#define MOST_CONTOUR_LINES 14
+
+// A grid over the part of a map that is in view, as fine as the map or the picture allows. It may be empty.
+static SampleGrid grid_in_view(const City *city, MapKind kind, const Viewport *view) {
+    const Raster *map = &city->ground.maps[kind];
+    double west = MAX(view->left, 0), east = MIN(view->left + view->width * view->pixel, city->width);
+    double south = MAX(view->top - view->height * view->pixel, 0), north = MIN(view->top, city->height);
+    if (!map->pixels || west >= east || south >= north)
+        return (SampleGrid){0};
+    double finest = (kind == MAP_WATER || kind == MAP_BLOCKADES ? SHORE_PIXELS : SLOPE_PIXELS) * view->pixel;
+    double columns = (east - west) / CLAMP(0.5 / map->columns_per_metre, finest, COARSEST_FACTOR * finest);
+    double rows = (north - south) / CLAMP(0.5 / map->rows_per_metre, finest, COARSEST_FACTOR * finest);
+    SampleGrid field = {NULL, 2 + (int)MIN(columns, MAX_FIELD_SIDE), 2 + (int)MIN(rows, MAX_FIELD_SIDE), west,
+                        south};
+    field.step_x = (east - west) / (field.columns - 1);
+    field.step_y = (north - south) / (field.rows - 1);
+    return field;
+}
+
+static size_t samples_in(SampleGrid field) {
+    return (size_t)field.columns * (size_t)field.rows;
+}
+
+size_t city_land_samples(const City *city, MapKind kind, const Viewport *viewport) {
+    return samples_in(grid_in_view(city, kind, viewport));
+}
+
+static SampleGrid sample_map(Context *context, const City *city, MapKind kind, const Viewport *viewport) {
+    MapSampleArgs args = {city->ground.maps[kind], kind == MAP_ELEVATION, grid_in_view(city, kind, viewport)};
+    if (samples_in(args.field) == 0)
+        return args.field;
+    args.values = CONTEXT_NEW(context, float, samples_in(args.field));
+    uint64_t mark = context_mark(context);
+    size_t bytes = (size_t)args.map.width * (size_t)args.map.height * (args.is_float ? sizeof(float) : 1);
+    args.map.pixels = context_import(context, args.map.pixels, bytes);
+    map_sample(context, samples_in(args.field), &args);
+    context_release(context, mark);
+    args.field.values = args.values;
+    return args.field;
+}
+
+// Contour lines at a round interval that gives about ten.
+static Contours terrain_contours(Context *context, SampleGrid field) {
+    int32_t range[] = {INT32_MAX, INT32_MIN};
+    MapRangeArgs args = {field, CONTEXT_NEW(context, int32_t, COUNT_OF(range))};
+    context_upload(context, args.range, range, sizeof range);
+    map_find_range(context, (samples_in(field) + MAP_RANGE_RUN - 1) / MAP_RANGE_RUN, &args);
+    context_download(context, range, args.range, sizeof range);
+    context_free(context, args.range);
+    double low = range[0], high = range[1], interval = LEAST_CONTOUR_INTERVAL;
+    while (high - low > MOST_CONTOUR_LINES * interval)
+        interval *= 2;
+    int first = math_floor(low / interval) + 1, end = -math_floor(-high / interval);
+    return (Contours){field, MAX(end - first, 0), (float)(first * interval), (float)interval};
+}
+
+Layer city_land_layer(Context *context, const City *city, MapKind kind, const Viewport *viewport) {
+    const float population_step = 256.0F / POPULATION_SHADES;
+    SampleGrid field = sample_map(context, city, kind, viewport);
+    Layer layer = {.kind = SHAPE_CONTOUR, .contours = {field, 1, GROUND_SOLID - 0.5F}};
+    if (kind == MAP_ELEVATION) {
+        layer.style = (LayerStyle){"terrain", .stroke = 0xa39b7840, .width = 0.8 * viewport->pixel};
+        layer.contours = terrain_contours(context, field);
+    } else if (kind == MAP_POPULATION) {
+        layer.style = (LayerStyle){"population", .fill = 0xd6452422};
+        layer.contours = (Contours){field, POPULATION_SHADES, population_step / 2, population_step};
+    } else if (kind == MAP_WATER) {
+        layer.style = (LayerStyle){"water", .fill = 0xa5cee4ff};
+    } else {
+        layer.style = (LayerStyle){"blockades", .fill = 0xb7d6a0e0};
+    }
+    if (!field.values)
+        layer.contours.level_count = 0;
+    return layer;
+}

@@ -1,0 +1,117 @@
+#include "engine/road/model/ground.h"
+
+#include "engine/scene/runs.h"
+
+// Squares along the longer side. There are more than usual if they would be wider than WIDEST_STEP.
+#define USUAL_SQUARES 300
+#define MAX_SQUARES 1024
+#define WIDEST_STEP 35   // metres
+#define ROUGH_SHARE 0.05 // of the usual squares
+#define SIDE_COLOR 0x9a8a74ffU
+// Its arrays and runs, and a vertex and two triangles with half as much again for the shore.
+#define BYTES_FOR_A_CORNER 80
+
+static Terrain plan_grid(const City *city, const double low[2], const double high[2], int columns, int rows) {
+    return (Terrain){{low[0], low[1]},
+                     {high[0], high[1]},
+                     columns,
+                     rows,
+                     (high[0] - low[0]) / columns,
+                     (high[1] - low[1]) / rows,
+                     .is_flat = !city->ground.maps[MAP_ELEVATION].pixels};
+}
+
+Terrain terrain_plan(const City *city, const double low[2], const double high[2]) {
+    double width = high[0] - low[0], height = high[1] - low[1], longer = MAX(width, height);
+    double step = MAX(MIN(longer / USUAL_SQUARES, WIDEST_STEP), longer / MAX_SQUARES);
+    return plan_grid(city, low, high, MAX(math_round(width / step), 1), MAX(math_round(height / step), 1));
+}
+
+Terrain terrain_plan_whole(const City *city) {
+    return terrain_plan(city, (double[]){0, 0}, (double[]){city->width, city->height});
+}
+
+// The longer side takes what the shorter leaves, so that the count grows in small steps even in a thin world.
+Terrain terrain_plan_coarse(const City *city, uint32_t squares) {
+    Terrain usual = terrain_plan_whole(city);
+    double share = (double)squares / terrain_square_count(&usual);
+    int shorter = MAX(math_round(MIN(usual.columns, usual.rows) * sqrt(share)), 1);
+    int longer = (int)squares / shorter;
+    bool is_wide = usual.columns >= usual.rows;
+    Terrain plan =
+        plan_grid(city, usual.low, usual.high, is_wide ? longer : shorter, is_wide ? shorter : longer);
+    plan.is_rough = share < ROUGH_SHARE;
+    return plan;
+}
+
+// All but the parks.
+static void lay_bare(Context *context, const City *city, Terrain *terrain) {
+    size_t corners = terrain_corner_count(terrain);
+    terrain->heights = CONTEXT_NEW(context, float, corners);
+    terrain->wetness = CONTEXT_NEW(context, float, corners);
+    terrain_sample(context, corners, &(TerrainArgs){*city, *terrain});
+    if (!terrain->is_rough)
+        return;
+    TerrainChannelArgs args = {*terrain, CONTEXT_NEW(context, float, corners)};
+    terrain_open_channels(context, corners, &args);
+    context_free(context, terrain->wetness);
+    terrain->wetness = args.opened;
+}
+
+void terrain_lay(Context *context, const City *city, Terrain *terrain) {
+    lay_bare(context, city, terrain);
+    terrain->parks = CONTEXT_NEW_ZEROED(context, int32_t, terrain_corner_count(terrain));
+    TerrainArgs args = {*city, *terrain};
+    terrain_cross_parks(context, city->block_count, &args);
+    terrain_fill_parks(context, (size_t)terrain->rows + 1, &args);
+}
+
+double terrain_foresee_height(const Terrain *plan, const City *city, double x, double y) {
+    TerrainSpot spot = terrain_find(plan, x, y);
+    double height = 0;
+    for (int i = 0; i < 3; i++)
+        height += spot.shares[i] * raster_smooth(&city->ground.maps[MAP_ELEVATION],
+                                                 terrain_place(plan, spot.corners[i]), true);
+    return height;
+}
+
+// Leaves the runs in `args`.
+static MeshSize count_surface(Context *context, TerrainArgs *args) {
+    size_t corners = terrain_corner_count(&args->terrain);
+    args->runs = runs_allocate(context, corners);
+    terrain_count(context, corners, args);
+    return runs_scan(context, &args->runs, corners);
+}
+
+uint32_t terrain_count_triangles(Context *context, const City *city, const Terrain *plan) {
+    uint64_t mark = context_mark(context);
+    TerrainArgs args = {*city, *plan};
+    lay_bare(context, city, &args.terrain);
+    uint32_t triangles = count_surface(context, &args).triangles;
+    args.is_water = true;
+    triangles += count_surface(context, &args).triangles;
+    context_release(context, mark);
+    return triangles;
+}
+
+ScenePart terrain_surface(Context *context, const City *city, const Terrain *terrain, bool is_water) {
+    TerrainArgs args = {*city, *terrain, is_water};
+    MeshSize size = count_surface(context, &args);
+    args.mesh = mesh_allocate(context, size.vertices, size.triangles, !is_water);
+    terrain_build(context, size.triangles > 0 ? terrain_corner_count(terrain) : 0, &args);
+    runs_free(context, &args.runs);
+    return (ScenePart){is_water ? "water" : "terrain", args.mesh,
+                       material_plain(is_water ? WATER_COLOR : LAND_COLOR)};
+}
+
+ScenePart terrain_sides(Context *context, const Terrain *terrain, float floor) {
+    uint32_t corners = 2 * (uint32_t)(terrain->columns + terrain->rows);
+    TerrainArgs args = {
+        .terrain = *terrain, .floor = floor, .mesh = mesh_allocate(context, 2 * corners, 2 * corners, false)};
+    terrain_build_sides(context, corners, &args);
+    return (ScenePart){"sides", args.mesh, material_plain(SIDE_COLOR)};
+}
+
+size_t terrain_memory(const Terrain *plan) {
+    return BYTES_FOR_A_CORNER * (size_t)terrain_corner_count(plan);
+}

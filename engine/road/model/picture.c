@@ -1,0 +1,166 @@
+// Only what the camera can see is modelled, and that in batches, each of which is freed once it is drawn.
+#include "engine/road/model/picture.h"
+
+#include "engine/render/render.h"
+#include "engine/road/model/ground.h"
+#include "engine/road/model/items.h"
+#include "engine/scene/measure.h"
+#include "kernels/city_model/bridges.h"
+
+// Items in a batch. A CPU's batch stays in its cache.
+#define CPU_BATCH ((uint32_t)1 << 15)
+#define GPU_BATCH ((uint32_t)1 << 20)
+#define BYTES_FOR_A_BATCH ((size_t)16 << 20)
+#define BYTES_FOR_AN_ITEM 12
+#define SIDE_DEPTH 0.015 // of the walls at the world's edge, as a share of its width
+#define WINDOW_MARGIN 20 // metres of terrain beyond what is in view
+// A perspective's shadows are sharpest up to this many times the eye's height, or this many metres.
+#define SHARP_HEIGHTS 4
+#define LEAST_SHARP_REACH 120
+#define MS_FOR_A_TRIANGLE 3e-5 // to model it
+
+// What is to be drawn.
+typedef struct {
+    RenderAim aim;
+    Terrain terrain;
+    ItemChoice choice;
+} CityShot;
+
+// The world's box, from its lowest ground to the highest that anything may stand.
+static Box3 measure_world(Context *context, const City *city) {
+    const Raster *elevation = &city->ground.maps[MAP_ELEVATION];
+    size_t count = MAX((size_t)elevation->width * (size_t)elevation->height, city->buildings.count);
+    ItemSightArgs args = {*city, .codes = measure_begin(context)};
+    city_measure_heights(context, measure_runs(MAX(count, 1)), &args);
+    Box3 heights = measure_end(context, args.codes);
+    if (box3_is_empty(heights))
+        return (Box3){0};
+    return (Box3){
+        model_point(0, city->height, heights.low.y - DECK_DEPTH),
+        model_point(city->width, 0, heights.high.y + MAX(heights.high.x, MAX_BRIDGE_RISE + DECK_DEPTH))};
+}
+
+static float floor_of(const City *city, Box3 world) {
+    return world.low.y - (float)(SIDE_DEPTH * city->width);
+}
+
+static CityShot shoot_whole(Context *context, const City *city, const RenderView *view, Box3 world) {
+    CityShot shot = {.terrain = terrain_plan_whole(city), .choice = items_choose_all(city)};
+    terrain_lay(context, city, &shot.terrain);
+    Vec3 feet[8];
+    Box3 base = {world.low, world.high};
+    base.low.y = base.high.y = floor_of(city, world);
+    for (int corner = 0; corner < 8; corner++)
+        feet[corner] = box3_corner(base, corner);
+    size_t count = terrain_corner_count(&shot.terrain) + city->buildings.count;
+    ItemSightArgs args = {*city, shot.terrain, .outline = CONTEXT_NEW(context, Vec3, count + COUNT_OF(feet))};
+    if (!args.outline)
+        return shot;
+    city_find_outline(context, count, &args);
+    context_upload(context, args.outline + count, feet, sizeof feet);
+    shot.aim = aim_at_outline(context, view, args.outline, count + COUNT_OF(feet));
+    context_free(context, args.outline);
+    return shot;
+}
+
+// Turns a point of the map, with its height above the ground, into one of the model.
+static void stand_on(const Terrain *plan, const City *host, double point[3]) {
+    double north = point[1];
+    point[1] = point[2] + terrain_foresee_height(plan, host, point[0], north);
+    point[2] = 0 - north;
+}
+
+static RenderAim aim_over(Context *context, const Terrain *plan, const City *host, const CityView *view,
+                          Box3 world) {
+    RenderView render = view->render;
+    Perspective *perspective = &render.perspective;
+    double x = (view->low[0] + view->high[0]) / 2, y = (view->low[1] + view->high[1]) / 2;
+    double level = terrain_foresee_height(plan, host, x, y);
+    Box3 focus = {model_point(view->low[0], view->high[1], level),
+                  model_point(view->high[0], view->low[1], level)};
+    if (perspective->fov == 0)
+        return aim_within(context, &render, world, focus, 0);
+    double sharp_reach = CLAMP(SHARP_HEIGHTS * perspective->eye[2], LEAST_SHARP_REACH,
+                               box3_diagonal(world) + LEAST_SHARP_REACH);
+    if (isnan(perspective->look_at[0]))
+        memcpy(perspective->look_at, (double[]){x, y, 0}, sizeof perspective->look_at);
+    stand_on(plan, host, perspective->eye);
+    stand_on(plan, host, perspective->look_at);
+    return aim_within(context, &render, world, focus, (float)sharp_reach);
+}
+
+static Terrain plan_window(const City *city, Box3 seen) {
+    if (box3_is_empty(seen))
+        seen = (Box3){0};
+    double low[] = {seen.low.x - WINDOW_MARGIN, -seen.high.z - WINDOW_MARGIN};
+    double high[] = {seen.high.x + WINDOW_MARGIN, -seen.low.z + WINDOW_MARGIN};
+    return terrain_plan(city, (double[]){MAX(low[0], 0), MAX(low[1], 0)},
+                        (double[]){MIN(high[0], city->width), MIN(high[1], city->height)});
+}
+
+// The camera stands on the terrain, and the terrain covers what the camera sees. So the camera is aimed
+// twice: over the whole world's grid to find the window, and then over the window's.
+static CityShot shoot_part(Context *context, const City *city, const City *host, const CityView *view,
+                           Box3 world) {
+    Terrain whole = terrain_plan_whole(city);
+    CityShot shot = {.terrain = plan_window(city, aim_over(context, &whole, host, view, world).seen)};
+    shot.aim = aim_over(context, &shot.terrain, host, view, world);
+    terrain_lay(context, city, &shot.terrain);
+    ItemSightArgs args = {*city, shot.terrain, shot.aim.eye,
+                          CONTEXT_NEW(context, uint8_t, items_in_city(city))};
+    city_find_seen(context, items_in_city(city), &args);
+    shot.choice = items_choose(context, city, args.keep);
+    return shot;
+}
+
+static void draw_and_free(Renderer *renderer, ScenePart part) {
+    render_draw(renderer, &part);
+    mesh_free(renderer->context, &part.mesh);
+}
+
+static void draw_items(Renderer *renderer, const City *city, const CityShot *shot, CityPart part) {
+    Context *context = renderer->context;
+    uint32_t batch = context->backend->is_gpu ? GPU_BATCH : CPU_BATCH;
+    CityItems all = items_of_part(&shot->choice, part);
+    for (uint32_t first = 0; first < all.count && context_ok(context); first += batch) {
+        CityItems items = {all.chosen, first, MIN(batch, all.count - first)};
+        draw_and_free(renderer, items_mesh(context, city, &shot->terrain, part, items));
+    }
+}
+
+static bool shows_whole(const CityView *view) {
+    return !view->is_close && view->render.perspective.fov == 0;
+}
+
+// What stands highest is drawn first, so that less of what it hides is shaded in vain.
+Picture city_render(Context *context, const City *city, const CityView *view) {
+    City imported = city_import(context, city, CITY_MODEL_ARRAYS);
+    Box3 world = measure_world(context, &imported);
+    CityShot shot = shows_whole(view) ? shoot_whole(context, &imported, &view->render, world)
+                                      : shoot_part(context, &imported, city, view, world);
+    if (!context_ok(context))
+        return (Picture){0};
+    Renderer renderer = render_open(context, &view->render, &shot.aim);
+    for (CityPart part = PART_COUNT; part-- > 0;)
+        draw_items(&renderer, &imported, &shot, part);
+    draw_and_free(&renderer, terrain_surface(context, &imported, &shot.terrain, false));
+    draw_and_free(&renderer, terrain_surface(context, &imported, &shot.terrain, true));
+    draw_and_free(&renderer, terrain_sides(context, &shot.terrain, floor_of(city, world)));
+    return render_finish(&renderer);
+}
+
+size_t city_render_memory(const City *city, const CityView *view) {
+    Terrain plan = terrain_plan_whole(city);
+    return render_memory(&view->render) + terrain_memory(&plan) + BYTES_FOR_A_BATCH +
+           BYTES_FOR_AN_ITEM * items_in_city(city);
+}
+
+double city_render_cpu_ms(const City *city, const CityView *view) {
+    const double surroundings = 6; // a close view shows about this many times the area that it is fitted to
+    double area =
+        (view->high[0] - view->low[0]) * (view->high[1] - view->low[1]) / (city->width * city->height);
+    Terrain plan = terrain_plan_whole(city);
+    double triangles =
+        MIN(surroundings * area, 1) * items_estimate_triangles(city) + 2.0 * terrain_corner_count(&plan);
+    return MS_FOR_A_TRIANGLE * triangles + render_cpu_ms(&view->render, triangles);
+}

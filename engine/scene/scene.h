@@ -1,0 +1,63 @@
+// A scene: named parts, each a mesh with a material, and perhaps placed many times. Kernels make its arrays
+// in the back end's memory, where the renderer takes them. The file writers take them after scene_fetch.
+#pragma once
+
+#include "kernels/runtime/context.h"
+#include "kernels/scene/instance.h"
+#include "kernels/scene/texture.h"
+
+#define SCENE_MAX_TRIANGLES 50000000 // of a file, with every instance counted
+#define SCENE_LEAST_BUDGET_SHARE 0.7 // of `max_triangles`, that a scene which had to be cut down must use
+#define USUAL_ROUGHNESS 0.8
+
+// A surface takes its colour from the texture if there is one, or else from its vertices, or else from here.
+typedef struct {
+    Color color;
+    double roughness, metalness; // from 0 to 1, as in glTF
+    Texture texture;             // parts may share its pixels
+    bool is_clamped;             // the texture is worn once, so a viewer should not blend its opposite edges
+} Material;
+
+typedef struct {
+    const char *name; // it outlives the scene
+    Mesh mesh;        // each of its arrays is a whole block of the arena, or host memory
+    Material material;
+    bool is_closed;      // whether the backs of its faces are always hidden, so that they need not be drawn
+    Instance *instances; // NULL for a part that stands once, where its mesh is
+    uint32_t instance_count;
+    // For files only: x, y and z of each vertex in host memory, in place of `mesh.positions`, where floats
+    // would lose digits. Such a part has no instances.
+    const double *exact_positions;
+} ScenePart;
+
+typedef struct {
+    ScenePart *parts; // in host memory; none is empty
+    size_t part_count;
+    int decimals;    // how many places text formats give a coordinate; -1 for all that a double needs
+    bool is_upright; // y is up, so a format whose custom is z up turns the scene; otherwise it keeps its axes
+} Scene;
+
+static inline Material material_plain(Color color) {
+    return (Material){color, USUAL_ROUGHNESS};
+}
+
+static inline size_t part_copies(const ScenePart *part) {
+    return part->instances ? part->instance_count : 1;
+}
+
+// Allocates a mesh's positions and triangles, and its colours if `has_colors`.
+Mesh mesh_allocate(Context *context, uint32_t vertex_count, uint32_t triangle_count, bool has_colors);
+void mesh_free(Context *context, const Mesh *mesh);
+
+// Adds the part, unless it has no triangles or the context has failed.
+void scene_add(Context *context, Scene *scene, const ScenePart *part);
+
+// These count every instance.
+uint64_t scene_vertex_count(const Scene *scene);
+uint64_t scene_triangle_count(const Scene *scene);
+
+// Fails the context, naming the limit, if there are more than SCENE_MAX_TRIANGLES.
+bool scene_check_size(Context *context, uint64_t triangle_count);
+
+// Moves the scene's arrays to host memory.
+void scene_fetch(Context *context, Scene *scene);

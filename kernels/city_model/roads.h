@@ -1,0 +1,154 @@
+// Road surfaces. Two roads that are neighbours round a node share a corner, where their kerbs meet.
+// An edge is the strip between its four corners, and a junction the polygon of all its corners, so the
+// surfaces meet without gaps or overlaps.
+#pragma once
+
+#include "kernels/city_model/terrain.h"
+
+#define MAX_JUNCTION_DEGREE 16
+#define MAX_ROAD_PIECES 512
+#define LEAST_ROAD_PIECE 6 // metres
+
+typedef struct {
+    double x, y;
+} KerbPoint;
+
+KERNEL_FN uint32_t half_before(const City *city, uint32_t half) {
+    uint32_t before = half;
+    while (half_beside(city->next, before) != half)
+        before = half_beside(city->next, before);
+    return before;
+}
+
+KERNEL_FN KerbPoint kerb_near(const City *city, uint32_t half, Vec offset) {
+    KerbPoint point = {city_tail(city, half)[0] + offset.x, city_tail(city, half)[1] + offset.y};
+    return point;
+}
+
+KERNEL_FN KerbPoint kerb_mix(KerbPoint from, KerbPoint to, double share) {
+    KerbPoint point = {math_mix(from.x, to.x, share), math_mix(from.y, to.y, share)};
+    return point;
+}
+
+// The corner to the right of `one` and to the left of `other`, which is next to it clockwise.
+KERNEL_FN KerbPoint kerb_between(const City *city, uint32_t one, uint32_t other) {
+    const double most_of_edge = 0.48;
+    const float most_half_widths = 1.5F;
+    Vec first = city_direction(city, one), second = city_direction(city, other);
+    float first_width = (float)city_half_width(city, one / 2),
+          second_width = (float)city_half_width(city, other / 2);
+    float cosine = vec_dot(first, second), sine = vec_cross(second, first),
+          widest = MAX(first_width, second_width);
+    if (fabsf(sine) < 0.5F && cosine < 0)
+        return kerb_near(city, one,
+                         vec_scale(vec_unit(vec_sub(vec_left(second), vec_left(first)), first), widest));
+    Vec corner = vec_step(vec_scale(first, (second_width + first_width * cosine) / sine), vec_left(first),
+                          -first_width);
+    // It may not reach past the middle of a short edge, nor stand far out from a sharp bend.
+    double along_first = vec_dot(corner, first) / (most_of_edge * city_edge_length(city, one / 2));
+    double along_second = vec_dot(corner, second) / (most_of_edge * city_edge_length(city, other / 2));
+    float outward = sine < 0 ? vec_length(corner) / (most_half_widths * widest) : 0;
+    float excess = MAX((float)MAX(along_first, along_second), outward);
+    return kerb_near(city, one, vec_scale(corner, 1 / MAX(excess, 1)));
+}
+
+KERNEL_FN void kerbs_at_tail(const City *city, uint32_t half, KerbPoint *left, KerbPoint *right) {
+    uint32_t beside = half_beside(city->next, half);
+    if (beside != half) {
+        *left = kerb_between(city, half_before(city, half), half);
+        *right = kerb_between(city, half, beside);
+        return;
+    }
+    Vec across = vec_scale(vec_left(city_direction(city, half)), (float)city_half_width(city, half / 2));
+    *left = kerb_near(city, half, across);
+    *right = kerb_near(city, half, vec_scale(across, -1));
+}
+
+// An edge's two kerbs, each from its tail to its head.
+typedef struct {
+    KerbPoint left[2], right[2];
+} RoadStrip;
+
+KERNEL_FN RoadStrip road_strip(const City *city, uint32_t edge) {
+    RoadStrip strip;
+    kerbs_at_tail(city, 2 * edge, &strip.left[0], &strip.right[0]);
+    kerbs_at_tail(city, 2 * edge + 1, &strip.right[1], &strip.left[1]);
+    return strip;
+}
+
+// Roads float above the ground, by enough to clear its folds between two of their vertices.
+KERNEL_FN double road_height(const Terrain *terrain, KerbPoint place) {
+    double lift = terrain->is_flat ? 0.15 : 0.2 + 0.012 * terrain->step_x;
+    return terrain_height(terrain, place.x, place.y) + lift;
+}
+
+KERNEL_FN uint32_t road_add_vertex(const Terrain *terrain, MeshCursor *cursor, KerbPoint place) {
+    return cursor_vertex(cursor, model_point(place.x, place.y, road_height(terrain, place)), 0);
+}
+
+KERNEL_FN uint32_t road_pieces(const City *city, const Terrain *terrain, uint32_t edge) {
+    double wanted =
+        terrain->is_flat ? 0 : city_edge_length(city, edge) / MAX(terrain->step_x, LEAST_ROAD_PIECE);
+    return 1 + (uint32_t)MIN(wanted, MAX_ROAD_PIECES);
+}
+
+KERNEL_FN MeshSize road_size(const City *city, const Terrain *terrain, uint32_t edge) {
+    uint32_t pieces = road_pieces(city, terrain, edge);
+    MeshSize size = {2 * pieces + 2, 2 * pieces};
+    return size;
+}
+
+KERNEL_FN void road_build(const City *city, const Terrain *terrain, MeshCursor *cursor, uint32_t edge) {
+    RoadStrip strip = road_strip(city, edge);
+    uint32_t pieces = road_pieces(city, terrain, edge);
+    for (uint32_t piece = 0; piece <= pieces; piece++) {
+        double share = (double)piece / pieces;
+        uint32_t left = road_add_vertex(terrain, cursor, kerb_mix(strip.left[0], strip.left[1], share));
+        uint32_t right = road_add_vertex(terrain, cursor, kerb_mix(strip.right[0], strip.right[1], share));
+        if (piece > 0)
+            cursor_quad(cursor, left - 2, right - 2, right, left);
+    }
+}
+
+KERNEL_FN bool is_on_highway(const City *city, uint32_t half) {
+    return (city->flags[half / 2] & EDGE_HIGHWAY) != 0;
+}
+
+// A junction belongs to the least half-edge that leaves its node. Highways go before streets, so they have no
+// gaps in a model without streets. Returns its degree if it is this half-edge's and of this kind, or else 0.
+KERNEL_FN uint32_t junction_degree(const City *city, uint32_t first, bool of_highways) {
+    if (is_on_highway(city, first) != of_highways)
+        return 0;
+    uint32_t degree = 0;
+    for (uint32_t half = first; degree == 0 || half != first; half = half_beside(city->next, half)) {
+        bool goes_before = is_on_highway(city, half) == of_highways ? half < first : !of_highways;
+        if (goes_before || degree == MAX_JUNCTION_DEGREE)
+            return 0;
+        degree++;
+    }
+    return degree >= 3 ? degree : 0;
+}
+
+// Three corners are a triangle, and more are a fan round their centre.
+KERNEL_FN MeshSize junction_size(uint32_t degree) {
+    MeshSize size = {degree > 3 ? degree + 1 : degree, degree == 3 ? 1 : degree};
+    return size;
+}
+
+KERNEL_FN void junction_build(const City *city, const Terrain *terrain, MeshCursor *cursor, uint32_t half,
+                              uint32_t degree) {
+    uint32_t base = cursor->vertex;
+    KerbPoint centre = {0, 0};
+    for (uint32_t side = 0; side < degree; side++, half = half_beside(city->next, half)) {
+        KerbPoint corner = kerb_between(city, half, half_beside(city->next, half));
+        road_add_vertex(terrain, cursor, corner);
+        centre = kerb_mix(centre, corner, 1.0 / (side + 1));
+    }
+    if (degree == 3)
+        cursor_triangle(cursor, base + 2, base + 1, base);
+    if (degree <= 3)
+        return;
+    road_add_vertex(terrain, cursor, centre);
+    for (uint32_t side = 0; side < degree; side++)
+        cursor_triangle(cursor, base + degree, base + (side + 1) % degree, base + side);
+}

@@ -1,0 +1,35 @@
+// Draws triangles into the eye's samples or the sun's depths.
+//
+// A thread draws a small triangle whole. It only lists a large one, and a second launch then has a thread for
+// each tile of each listed triangle.
+#pragma once
+
+#include "kernels/render/camera.h"
+#include "kernels/scene/texture.h"
+
+// The tally and the list's entries are a number of tiles above this many bits, and a number of triangles
+// below.
+#define RASTER_TRIANGLE_BITS 20
+#define RASTER_TRIANGLE_MASK ((1U << RASTER_TRIANGLE_BITS) - 1)
+#define RASTER_BATCH (1U << (RASTER_TRIANGLE_BITS - 1)) // triangles in a launch, at most
+
+typedef struct {
+    Camera camera;
+    uint64_t *samples; // the eye's; NULL for the sun
+    uint32_t *shadows;
+    Mesh mesh;
+    const Instance *instances; // or NULL
+    Color color;
+    Texture texture;
+    bool is_closed;
+
+    uint64_t first_triangle; // of this batch; each instance's triangles follow those of the one before
+    int tile_side;
+    uint64_t *tally; // the listed triangles, and their tiles in all
+    uint64_t *large; // [RASTER_BATCH]: for each listed triangle, its first tile and its place in the batch
+    uint32_t large_count;
+    uint64_t first_tile; // of this launch
+} RasterArgs;
+
+KERNEL_DECLARE(render_triangles, RasterArgs); // for each triangle of the batch
+KERNEL_DECLARE(render_tiles, RasterArgs);

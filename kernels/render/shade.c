@@ -1,0 +1,149 @@
+// Turns lit samples into pixels, over the background and the shadow on the ground.
+#include "kernels/render/light.h"
+
+#define GROUND_DARKNESS 0.26F
+#define GROUND_BLUR 7 // places to each side
+// A sample that is this many pixels deeper or nearer than the last gathers its own light.
+#define OTHER_SURFACE_PIXELS 4
+
+typedef struct {
+    float sky, sun; // from 0 to 1
+} Exposure;
+
+// Averages the light of a pixel's neighbours. The nearer one lies to the pixel's tangent plane, the more it
+// counts.
+KERNEL_FN Exposure gather(const LightArgs *a, const LitPoint *point) {
+    const float depth_weight = 0.02F;
+    float sky = 0, sun = 0, total = 1e-30F;
+    for (int y = MAX(point->row - 1, 0); y < MIN(point->row + PROBE_TILE - 1, a->height); y++) {
+        for (int x = MAX(point->column - 1, 0); x < MIN(point->column + PROBE_TILE - 1, a->width); x++) {
+            PixelProbe probe = a->probes[y * a->width + x];
+            Vec3 to = light_reach_to(a, point, x - point->column, y - point->row, probe.depth);
+            float off = vec3_dot(to, point->normal),
+                  weight = 1 / (1 + off * off + depth_weight * to.z * to.z);
+            sky += weight * (float)probe.sky;
+            sun += weight * (float)probe.sun;
+            total += weight;
+        }
+    }
+    Exposure exposure = {sky / (255 * total), sun / (255 * total)};
+    return exposure;
+}
+
+// The x, y and z of the result are red, green and blue, from 0 to 255.
+KERNEL_FN Vec3 shade(const LightArgs *a, uint64_t sample, Vec3 normal, Exposure exposure) {
+    const float sun_color[3] = {0.76F, 0.72F, 0.65F}, sky_color[3] = {0.56F, 0.59F, 0.64F};
+    float facing = vec3_dot(normal, a->to_sun), glint = vec3_dot(normal, a->halfway), tones[3];
+    float sun = MAX(facing, 0.0F) * exposure.sun * (0.6F + 0.4F * exposure.sky);
+    float sky = (0.66F + 0.24F * vec3_dot(normal, a->up) - 0.22F * normal.z + 0.1F * normal.x) * exposure.sky;
+    glint = MAX(glint, 0.25F);
+    for (int squaring = 0; squaring < 5; squaring++)
+        glint *= glint;
+    for (int channel = 0; channel < 3; channel++) {
+        float albedo = a->tables->light_of_channel[sample_channel(sample, channel)];
+        // Light that bounces in a hollow takes the surface's colour, which keeps shade from going grey.
+        float bounce = 0.09F * albedo * (1 - exposure.sky) + 0.025F;
+        float light =
+            albedo * (sun * sun_color[channel] + sky * sky_color[channel] + bounce) + 0.07F * glint * sun;
+        int tone = (int)(light * (TONES / TONE_RANGE));
+        tones[channel] = (float)a->tables->tones[CLAMP(tone, 0, TONES - 1)];
+    }
+    return vec3(tones[0], tones[1], tones[2]);
+}
+
+// Where the ray through a pixel meets the ground. Returns false if it does not.
+KERNEL_FN bool find_ground(const LightArgs *a, int column, int row, Vec3 *place) {
+    LitPoint start = light_point(a, column, row, a->eye.near, a->up);
+    Vec3 from = light_unproject(a, &start);
+    Vec3 along = axes_combine(&a->eye.axes, vec3(start.x * a->pixel_spread, start.y * a->pixel_spread, 1));
+    if (along.y > -0.01F || (a->eye.has_perspective && from.y < a->ground_level))
+        return false;
+    *place = vec3_step(from, along, (a->ground_level - from.y) / along.y);
+    return true;
+}
+
+// How dark the shadow on the ground is behind a pixel. It fades toward the picture's edge, so that the edge
+// does not cut it off.
+KERNEL_FN float ground_shade(const LightArgs *a, int column, int row) {
+    Vec3 place;
+    if (!a->ground_cover || !find_ground(a, column, row, &place))
+        return 0;
+    const Camera *sun = &a->shadows[a->shadow_count - 1].camera;
+    Vec3 seen = camera_see(sun, place);
+    float x = seen.x * GROUND_SIDE / (float)sun->width + (0.5F * GROUND_SIDE - 0.5F);
+    float y = seen.y * GROUND_SIDE / (float)sun->height + (0.5F * GROUND_SIDE - 0.5F);
+    if (!(x >= 0 && y >= 0 && x < GROUND_SIDE - 1 && y < GROUND_SIDE - 1))
+        return 0;
+    const float *upper = &a->ground_cover[(int)y * GROUND_SIDE + (int)x], *lower = upper + GROUND_SIDE;
+    float across = x - (float)(int)x, between = y - (float)(int)y;
+    double cover =
+        math_mix(math_mix(upper[0], upper[1], across), math_mix(lower[0], lower[1], across), between);
+    double right = 2 * (column + 0.5) / a->width - 1, down = 2 * (row + 0.5) / a->height - 1;
+    double inward = (1 - right * right) * (1 - down * down * down * down);
+    return GROUND_DARKNESS * (float)(cover * math_smoothstep(0, 0.6, inward));
+}
+
+// Adds up the colours of a pixel's samples, and returns how many of them show something.
+KERNEL_FN int shade_samples(const LightArgs *a, int column, int row, Vec3 *sum) {
+    const uint64_t look_bits = ((uint64_t)1 << SAMPLE_DEPTH_SHIFT) - 1;
+    LitPoint gathered = {0, 0, 0, 0, INFINITY};
+    Exposure exposure = {0, 0};
+    uint64_t shaded = SAMPLE_EMPTY; // the normal and colour that gave `color`, which flat faces repeat
+    Vec3 color = vec3(0, 0, 0);
+    int covered = 0;
+    for (int which = 0; which < a->oversampling * a->oversampling; which++) {
+        uint64_t sample = light_sample(a, column, row, which);
+        if (sample == SAMPLE_EMPTY)
+            continue;
+        float depth = camera_depth_of_code(&a->eye, sample_depth_code(sample));
+        bool is_other_surface = fabsf(depth - gathered.depth) > OTHER_SURFACE_PIXELS * gathered.side;
+        if (is_other_surface || (sample & look_bits) != shaded) {
+            Vec3 normal = sample_normal(sample);
+            if (is_other_surface) {
+                gathered = light_point(a, column, row, depth, normal);
+                exposure = gather(a, &gathered);
+            }
+            color = shade(a, sample, normal, exposure);
+            shaded = sample & look_bits;
+        }
+        *sum = vec3_add(*sum, color);
+        covered++;
+    }
+    return covered;
+}
+
+// For a value from 0 to 255.
+KERNEL_FN uint8_t round_channel(float value) {
+    float raised = value + 0.5F;
+    return (uint8_t)(int)raised;
+}
+
+KERNEL(render_shade, LightArgs) {
+    int column = (int)(i % (uint32_t)a->width), row = (int)(i / (uint32_t)a->width);
+    Vec3 sum = vec3(0, 0, 0);
+    float samples = (float)(a->oversampling * a->oversampling);
+    float covered = a->probes[i].depth == INFINITY ? 0 : (float)shade_samples(a, column, row, &sum);
+    float empty = samples - covered, dark = empty > 0 ? ground_shade(a, column, row) : 0;
+    float clear = empty * (1 - dark) * (float)color_channel(a->background, 3) / 255;
+    float alpha = covered + empty * dark + clear;
+    uint8_t *pixel = a->pixels + 4 * (size_t)i;
+    for (int channel = 0; channel < 3; channel++) {
+        float total = vec3_along(sum, channel) + clear * (float)color_channel(a->background, channel);
+        pixel[channel] = alpha > 0 ? round_channel(total / alpha) : 0;
+    }
+    pixel[3] = round_channel(255 * alpha / samples);
+}
+
+KERNEL(render_find_cover, GroundCoverArgs) {
+    uint32_t side = (uint32_t)a->shadow.camera.width;
+    uint32_t x = i % GROUND_SIDE * side / GROUND_SIDE, y = i / GROUND_SIDE * side / GROUND_SIDE;
+    a->to[i] = a->shadow.depths[y * side + x] == SHADOW_EMPTY ? 0.0F : 1.0F;
+}
+
+KERNEL(render_blur_cover, GroundCoverArgs) {
+    int x = (int)(i / GROUND_SIDE), y = (int)(i % GROUND_SIDE);
+    float sum = 0;
+    for (int at = MAX(x - GROUND_BLUR, 0); at <= MIN(x + GROUND_BLUR, GROUND_SIDE - 1); at++)
+        sum += a->from[y * GROUND_SIDE + at];
+    a->to[i] = sum / (2 * GROUND_BLUR + 1);
+}

@@ -1,0 +1,23 @@
+#include "kernels/road/ashore.h"
+
+KERNEL_HEAVY(road_move_ashore, AshoreArgs) {
+    const Ground *ground = &a->ground;
+    const Vec golden_angle = {-0.73736888F, 0.67549029F};
+    Spot given = a->points[i];
+    if (ground_is_clear(ground, given, given, ground->margin))
+        return;
+    // Search along a spiral whose steps widen. It is fine near the point, yet crosses any world in a few
+    // thousand steps.
+    float radius = ground->margin, farthest = vec_length(spot_metres(ground->size));
+    Vec direction = vec(1, 0);
+    while (radius < farthest) {
+        Spot place = spot_move(given, vec_scale(direction, radius));
+        if (ground_contains(ground, place) && ground_is_clear(ground, place, place, 3 * ground->margin)) {
+            a->points[i] = place;
+            return;
+        }
+        direction = vec_rotate(direction, golden_angle);
+        radius *= 1.002F;
+    }
+    a->points[i].x = -1;
+}

@@ -1,0 +1,75 @@
+// A road job's result, as its writers and their kernels read it.
+#pragma once
+
+#include "kernels/road/districts.h"
+#include "kernels/road/survey.h"
+
+// The entries of the array `figures`. Stored results depend on their order, so add new ones at the end. A
+// figure that does not apply is NaN.
+typedef enum {
+    FIGURE_WIDTH,
+    FIGURE_HEIGHT,
+    FIGURE_STREET_LENGTH,
+    FIGURE_COMPONENTS,
+    FIGURE_TOTAL_LENGTH,
+    FIGURE_MEAN_DEGREE,
+    FIGURE_DEAD_ENDS,
+    FIGURE_FOUR_WAYS,
+    FIGURE_MEAN_SEGMENT,
+    FIGURE_CIRCUITY,
+    FIGURE_ORDER,
+    FIGURE_MEDIAN_BLOCK,
+    FIGURE_SHARPEST,
+    FIGURE_COUNT,
+} Figure;
+
+typedef struct {
+    size_t count;
+    const uint32_t *starts; // the first corner of each, and one more
+    const double *corners;  // x and y
+} Polygons;
+
+typedef struct {
+    double width, height, street_length;
+    const double *figures;
+    Ground ground;
+    size_t node_count, edge_count, block_count, spawn_point_count;
+    const double *positions; // x, y, z
+    const uint32_t *ends;    // half-edge h leaves node ends[h] and reaches ends[h ^ 1]
+    const uint8_t *flags;
+    // This and the three arrays below are as in Faces.
+    const uint32_t *next;
+    const uint32_t *block_starts, *ring_starts, *ring_nodes;
+    const double *block_areas;
+    const uint8_t *block_uses;
+    const double *spawn_points;
+    Polygons cell_outlines, lots, buildings;
+    const Cell *cells;
+    const uint32_t *lot_blocks, *building_lots;
+    const double *building_heights;
+} City;
+
+KERNEL_FN const double *city_tail(const City *city, uint32_t half) {
+    return city->positions + 3 * (size_t)city->ends[half];
+}
+
+KERNEL_FN const double *polygon_corners(const Polygons *polygons, size_t index, uint32_t *count) {
+    *count = polygons->starts[index + 1] - polygons->starts[index];
+    return polygons->corners + 2 * (size_t)polygons->starts[index];
+}
+
+KERNEL_FN Vec city_direction(const City *city, uint32_t half) {
+    const double *from = city_tail(city, half), *to = city_tail(city, half ^ 1);
+    return vec_unit(vec((float)(to[0] - from[0]), (float)(to[1] - from[1])), vec(1, 0));
+}
+
+KERNEL_FN double city_edge_length(const City *city, size_t edge) {
+    const double *from = city_tail(city, (uint32_t)(2 * edge)),
+                 *to = city_tail(city, (uint32_t)(2 * edge + 1));
+    double x = to[0] - from[0], y = to[1] - from[1];
+    return sqrt(x * x + y * y);
+}
+
+KERNEL_FN double city_half_width(const City *city, size_t edge) {
+    return edge_half_width(city->flags[edge], (float)city->street_length);
+}

@@ -1,0 +1,45 @@
+#include "kernels/road_map/map.h"
+
+#define MOST_HEIGHT 1e8F // metres; a greater one is held to this, so that it can be a whole number
+#define MOST_TESTED_CORNERS 256
+
+KERNEL(map_sample, MapSampleArgs) {
+    const SampleGrid *field = &a->field;
+    uint32_t row = i / (uint32_t)field->columns, column = i % (uint32_t)field->columns;
+    Vec point = vec((float)(field->x + column * field->step_x), (float)(field->y + row * field->step_y));
+    a->values[i] = raster_smooth(&a->map, point, a->is_float);
+}
+
+KERNEL_WITH_GRAIN(map_find_range, MapRangeArgs, KERNEL_GRAIN / MAP_RANGE_RUN) {
+    uint32_t count = (uint32_t)(a->field.columns * a->field.rows);
+    float low = MOST_HEIGHT, high = -MOST_HEIGHT;
+    for (uint32_t sample = i * MAP_RANGE_RUN; sample < MIN(count, (i + 1) * MAP_RANGE_RUN); sample++) {
+        low = MIN(a->field.values[sample], low);
+        high = MAX(a->field.values[sample], high);
+    }
+    atomic_min_i32(a->range, math_floor(MAX(low, -MOST_HEIGHT)));
+    atomic_max_i32(a->range + 1, -math_floor(-MIN(high, MOST_HEIGHT)));
+}
+
+KERNEL_FN uint8_t sides_beyond(const MapBounds *bounds, const double *point) {
+    return (uint8_t)((point[0] < bounds->west) | (point[0] > bounds->east) << 1 |
+                     (point[1] < bounds->south) << 2 | (point[1] > bounds->north) << 3);
+}
+
+KERNEL(map_find_node_sides, NodeSideArgs) {
+    a->sides[i] = sides_beyond(&a->bounds, a->positions + 3 * (size_t)i);
+}
+
+// A shape with very many corners is left to the rasteriser, which shares it among threads.
+KERNEL(map_tag_hidden, HiddenShapeArgs) {
+    uint32_t begin = shape_first_corner(&a->shapes, i), end = shape_first_corner(&a->shapes, i + 1);
+    uint8_t beyond = end - begin <= MOST_TESTED_CORNERS ? UINT8_MAX : 0;
+    for (uint32_t corner = begin; corner < end && beyond; corner++)
+        beyond &= a->node_sides ? a->node_sides[a->shapes.corner_points[corner]]
+                                : sides_beyond(&a->bounds, shape_corner(&a->shapes, corner));
+    a->tags[i] = (a->shapes.tags ? a->shapes.tags[i] : 0) | (beyond ? MAP_TAG_HIDDEN : 0);
+}
+
+KERNEL(map_find_shown_roads, ShownRoadArgs) {
+    a->is_shown[i] = shape_is_chosen(&a->roads, i);
+}

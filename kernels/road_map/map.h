@@ -1,0 +1,49 @@
+// What a street map needs beside the city's own arrays.
+#pragma once
+
+#include "kernels/draw/contours.h"
+#include "kernels/draw/shapes.h"
+#include "kernels/road/raster.h"
+
+#define MAP_RANGE_RUN 64    // the samples that one thread of map_find_range reads
+#define MAP_TAG_HIDDEN 0x80 // a bit that no edge's flags and no block's use has
+
+typedef struct {
+    Raster map;
+    bool is_float;
+    SampleGrid field; // without its values
+    float *values;
+} MapSampleArgs;
+
+typedef struct {
+    SampleGrid field;
+    int32_t *range; // whole numbers just below and just above all the samples
+} MapRangeArgs;
+
+typedef struct {
+    double west, east, south, north;
+} MapBounds;
+
+typedef struct {
+    const double *positions;
+    MapBounds bounds;
+    uint8_t *sides; // for each node, a bit for each of those bounds that it is beyond
+} NodeSideArgs;
+
+typedef struct {
+    Shapes shapes;
+    MapBounds bounds;
+    const uint8_t *node_sides; // if the corners are nodes, which saves looking each one up many times
+    uint8_t *tags; // the shapes' own, and MAP_TAG_HIDDEN for those that are wholly beyond one bound
+} HiddenShapeArgs;
+
+typedef struct {
+    Shapes roads;
+    uint8_t *is_shown;
+} ShownRoadArgs;
+
+KERNEL_DECLARE(map_sample, MapSampleArgs);
+KERNEL_DECLARE(map_find_range, MapRangeArgs);
+KERNEL_DECLARE(map_find_node_sides, NodeSideArgs);
+KERNEL_DECLARE(map_tag_hidden, HiddenShapeArgs);
+KERNEL_DECLARE(map_find_shown_roads, ShownRoadArgs);

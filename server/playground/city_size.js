@@ -1,0 +1,56 @@
+// A map with a place on Earth gives a city its true size, which may be that of a small country. So the user is
+// asked before such a city is grown.
+import { PaintedMap, mapsIn } from './painted_map.js';
+
+/** @typedef {import('./state.js').Values} Values */
+
+const LARGE_AREA = 30_000 ** 2; // square metres
+const TOWN_SIDE = 8000; // metres, of the longer side of a world that is scaled down
+
+/**
+ * Only the server can read a map's coordinate system. It settles a world's size as it accepts a job, so a job
+ * of one edge is submitted, and deleted at once.
+ * @param {import('../sprawl.js').Sprawl} sprawl
+ * @param {Values} request
+ * @param {AbortSignal} signal
+ */
+async function measure(sprawl, request, signal) {
+  const job = await sprawl.submit('road', { ...request, max_edges: 1, buildings: false }, { signal });
+  await sprawl.delete(job);
+  return { width: job.params.world_width, height: job.params.world_height };
+}
+
+/** @param {number} metres */
+function kilometres(metres) {
+  return (metres / 1000).toLocaleString('en', { maximumFractionDigits: 0 });
+}
+
+/**
+ * @param {{width: number, height: number}} size
+ * @returns {import('./state.js').Question}
+ */
+function questionFor({ width, height }) {
+  const townWidth = Math.round((TOWN_SIDE * width) / Math.max(width, height));
+  return {
+    text: `This map covers ${kilometres(width)} × ${kilometres(height)} km. A city of that size is slow to grow and to draw.`,
+    answers: [
+      { label: `Scale it down to ${kilometres(TOWN_SIDE)} km`, changes: { world_width: townWidth } },
+      { label: 'Grow it at its true size', changes: { world_width: width } },
+    ],
+  };
+}
+
+/**
+ * @param {import('../sprawl.js').Sprawl} sprawl
+ * @returns {import('./scenes.js').Scene['ask']}
+ */
+export function askAboutSize(sprawl) {
+  let measured = { ground: '', size: { width: 0, height: 0 } };
+  return async (params, request, signal) => {
+    const maps = mapsIn(params).filter((map) => !(params[map].file instanceof PaintedMap));
+    if (maps.length === 0 || params.world_width || params.world_height) return undefined;
+    const ground = JSON.stringify([request.bounds, ...maps.map((map) => request[map])]);
+    if (ground !== measured.ground) measured = { ground, size: await measure(sprawl, request, signal) };
+    return measured.size.width * measured.size.height > LARGE_AREA ? questionFor(measured.size) : undefined;
+  };
+}

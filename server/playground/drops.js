@@ -1,0 +1,81 @@
+// Files dropped on the page. On a field that takes a file, they go to that field. Anywhere else, images are
+// segmented and the rest are taken for points.
+import { byId } from './dom.js';
+import { setParameter } from './form.js';
+import { referenceTo } from './input_control.js';
+
+/** @typedef {import('./playground.js').Playground} Playground */
+
+const IMAGE_NAME = /\.(png|jpe?g|tiff?|webp|bmp|jp2|j2k|asc)$/i;
+const FILE_FIELD = '#form .field[data-kind=input]';
+
+/** @param {DragEvent} event */
+function fieldUnder({ target }) {
+  return target instanceof Element ? target.closest(FILE_FIELD) : null;
+}
+
+/** @param {DragEvent} event */
+function carriesFiles(event) {
+  return Boolean(event.dataTransfer?.types.includes('Files'));
+}
+
+/** @param {Element | null | undefined} target The field or the stage that would take a drop, if there is a drag. */
+function markTarget(target) {
+  for (const node of document.querySelectorAll('.drop-target'))
+    if (node !== target) node.classList.remove('drop-target');
+  target?.classList.add('drop-target');
+}
+
+/**
+ * @param {Playground} playground
+ * @param {File[]} files
+ */
+function openFiles(playground, files) {
+  const images = files.filter(({ type, name }) => type.startsWith('image/') || IMAGE_NAME.test(name));
+  const { type: current } = playground.state;
+  const pointsType = current.schema.properties.points ? current.name : 'hull';
+  const [type, name] = images.length > 0 ? ['segment', 'image'] : [pointsType, 'points'];
+  const value = referenceTo(
+    playground.typeNamed(type).schema.properties[name],
+    images.length > 0 ? images : files,
+  );
+  const isPartial = [value].flat().length < files.length;
+  const used = [value]
+    .flat()
+    .map(({ file }) => file.name)
+    .join(', ');
+  playground.open(
+    { type, params: { [name]: value } },
+    { remark: isPartial ? `Of those files, only ${used} is used.` : undefined },
+  );
+}
+
+/** @param {Playground} playground */
+export function acceptDrops(playground) {
+  /** @type {EventTarget | null} */
+  let entered = null;
+
+  document.ondragenter = document.ondragover = (event) => {
+    if (!carriesFiles(event)) return;
+    event.preventDefault();
+    entered = event.target;
+    markTarget(fieldUnder(event) ?? byId('stage'));
+    // A folded group opens under a file, if it has a field for one.
+    const group = event.target instanceof Element ? event.target.closest('details.group') : null;
+    if (group?.querySelector(FILE_FIELD)) group.setAttribute('open', '');
+  };
+
+  // The next element is entered before the last is left, so only the latest one's leaving ends the drag.
+  document.ondragleave = (event) => event.target === entered && markTarget(null);
+
+  document.ondrop = (event) => {
+    markTarget(null);
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (files.length === 0) return;
+    event.preventDefault();
+    const name = fieldUnder(event)?.getAttribute('data-name');
+    if (name)
+      setParameter(playground, name, referenceTo(playground.state.type.schema.properties[name], files));
+    else openFiles(playground, files);
+  };
+}

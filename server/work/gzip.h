@@ -1,0 +1,11 @@
+// A sink's drain that compresses on the way to another.
+#pragma once
+
+#include "api/io/sink.h"
+
+typedef struct Gzip Gzip;
+
+Gzip *gzip_open(SinkDrain *drain, void *target);
+SinkDrain gzip_drain; // `target` is the Gzip
+// Writes the stream's end, unless the context has failed, and frees it.
+void gzip_close(Gzip *gzip, Context *context);

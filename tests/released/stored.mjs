@@ -1,0 +1,62 @@
+// Checks that a server shows, whole, what an earlier release left in its store.
+import assert from 'node:assert/strict';
+import { readSafetensors } from '../e2e/support/cli.mjs';
+import { assertProblem } from '../e2e/support/server.mjs';
+import { hash } from '../e2e/types/pinned.mjs';
+import { OTHER_KEY } from './releases.mjs';
+
+/** Objects may have gained keys; all else is equal. */
+function assertKeeps(now, then, path = '') {
+  if (then === null || typeof then !== 'object') return assert.equal(now, then, path);
+  if (Array.isArray(then)) assert.equal(now?.length, then.length, path);
+  for (const key of Object.keys(then)) assertKeeps(now?.[key], then[key], `${path}/${key}`);
+}
+
+// If this release computes the same arrays, it must also write the same files from the old ones.
+async function checkFormats(server, job, { formats, stored, json }) {
+  const visitor = server.as(undefined);
+  const again = await server.run({ type: job.type, params: job.params });
+  for (const format of formats) {
+    const { status, bytes } = await visitor.get(job.links[format]);
+    assert.ok(status === 200 && bytes.length > 0, `${format}: ${status}`);
+    if (again.digest === job.digest)
+      assert.ok(bytes.equals((await visitor.get(again.links[format])).bytes), format);
+  }
+  const { bytes } = await visitor.get(job.links.safetensors);
+  assert.equal(hash(bytes), stored);
+  assert.ok(Object.keys(readSafetensors(bytes)).length > 0);
+  assertKeeps((await visitor.get(job.links.json)).json, json);
+}
+
+export async function checkStored(t, server, { upload, content, ended, results, queued, repeat }) {
+  await t.test('every job is listed, and reads as it did through its old link', async () => {
+    const listed = (await server.get('/v1/jobs')).json.jobs.map(({ id }) => id);
+    assert.deepEqual(listed.sort(), [...ended, queued].map(({ id }) => id).sort());
+    for (const job of ended) {
+      assertKeeps(await server.poll(job), job);
+      assert.equal((await server.as(undefined).get(job.links.self)).json.status, job.status);
+      assert.equal((await server.as(undefined).post(job.links.cancel)).json.status, job.status);
+      assertProblem(await server.as(OTHER_KEY).get(`/v1/jobs/${job.id}`), 404, 'not_found');
+    }
+    assert.deepEqual(
+      new Set(ended.map(({ status }) => status)),
+      new Set(['succeeded', 'failed', 'canceled']),
+    );
+  });
+  await t.test('the upload is whole', async () => {
+    assert.equal((await server.get(`/v1/files/${upload.id}`)).json.size, upload.size);
+    assert.equal((await server.get(`/v1/files/${upload.id}/content`)).bytes.toString(), content);
+  });
+  await t.test('the queued job runs on its upload', async () => {
+    const { status, summary } = await server.wait(queued);
+    assert.deepEqual([status, summary.area], ['succeeded', 12]);
+  });
+  await t.test('the idempotency key still names its job', async () => {
+    const { json, headers } = await server.post('/v1/jobs', repeat.request, {
+      'idempotency-key': repeat.key,
+    });
+    assert.deepEqual([json.id, headers['idempotent-replayed']], [repeat.id, 'true']);
+  });
+  for (const job of ended.filter(({ id }) => results[id]))
+    await t.test(`a ${job.type} opens in every format`, () => checkFormats(server, job, results[job.id]));
+}

@@ -1,0 +1,289 @@
+#include "tests/unit/support.h"
+
+#include "api/io/allocate.h"
+#include "api/types/segment/formats.h"
+#include "engine/segment/outline.h"
+#include "kernels/math/math.h"
+#include "kernels/math/random.h"
+#include "tests/unit/segment/segment_plain.h"
+
+typedef enum {
+    FLAT,
+    SPECKLED,
+    RINGED,
+    GRADIENT,
+    PATCHES,
+    NOISE,
+    CHECKS,
+    PATTERNS
+} ImagePattern;
+
+typedef struct {
+    ImagePattern pattern;
+    int width, height, bands;
+    SampleType type;
+    double void_share;
+    uint64_t seed;
+    SegmentPlan plan;
+
+    int32_t *samples; // as segment_plainly takes them
+    Result result;
+    Regions regions;
+} SegmentCase;
+
+static double pattern_at(const SegmentCase *c, int x, int y, int band) {
+    double noise = random_unit(c->seed + band, (uint64_t)y * c->width + x);
+    double radius = sqrt(pow(x - c->width / 2.0, 2) + pow(y - c->height / 2.0, 2));
+    double values[] = {
+        [FLAT] = 90,
+        [SPECKLED] = noise < 0.03 ? 90 + 1000 * noise : 90,
+        [RINGED] = (int)(radius / 3) % 2 ? 60 : 180,
+        [GRADIENT] = 255.0 * (x + band * y) / (c->width + band * c->height),
+        [PATCHES] = 220 * random_unit(c->seed + band, (x + y / 3) / 7 * 1000 + y / 6) + 30 * noise,
+        [NOISE] = 255 * noise,
+        [CHECKS] = (x + y) % 2 ? 0 : 255,
+    };
+    return values[c->pattern];
+}
+
+static SegmentPlan usual_plan(void) {
+    return (SegmentPlan){30, 0.1, 0.5, {1}, .min_size = 1};
+}
+
+static void run_case(SegmentCase *c, int threads) {
+    size_t pixels = (size_t)c->width * c->height, count = pixels * c->bands;
+    Context context;
+    context_open(&context, backend_cpu(), threads);
+    Levels levels = {.image = {c->width, c->height, c->bands, c->type, .has_alpha = true,
+                               .samples = context_alloc(&context, count, 2),
+                               .alpha = context_alloc(&context, pixels, 1)}};
+    c->samples = allocate(count * sizeof *c->samples);
+    for (size_t i = 0; i < count; i++) {
+        size_t pixel = i / c->bands;
+        double value = pattern_at(c, (int)(pixel % c->width), (int)(pixel / c->width), (int)(i % c->bands));
+        if (c->type == SAMPLE_U8)
+            c->samples[i] = ((uint8_t *)levels.image.samples)[i] = (uint8_t)value;
+        else
+            c->samples[i] = ((uint16_t *)levels.image.samples)[i] = (uint16_t)(256 * value + 1);
+        levels.image.alpha[pixel] = random_unit(~c->seed, pixel) >= c->void_share;
+        c->samples[i] = levels.image.alpha[pixel] ? c->samples[i] : -1;
+    }
+    levels_prepare(&context, &levels, NAN, (double[]){NAN, NAN});
+    size_t loaded = context.host_bytes;
+    segment_image(&context, &c->plan, &levels, &c->result);
+    assert_int_equal(context.status, STATUS_OK);
+    assert_true(context.host_peak - loaded <= segment_work_memory(&levels.image));
+    context_close(&context);
+    c->regions = regions_of(&c->result);
+}
+
+static void free_case(SegmentCase *c) {
+    free(c->samples);
+    result_free(&c->result);
+}
+
+static double gain_of(const SegmentCase *c) {
+    return c->type == SAMPLE_U8 ? 1 : 255.0 / 65535;
+}
+
+static SegmentCase random_case(uint64_t seed) {
+    SegmentCase c = {.pattern = seed % PATTERNS, .seed = seed};
+    c.width = 1 + (int)(random_hash(seed, 0) % 36);
+    c.height = 1 + (int)(random_hash(seed, 1) % 28);
+    c.bands = seed % 13 == 0 ? 16 : 1 + (int)(random_hash(seed, 2) % 4);
+    c.type = random_hash(seed, 3) % 4 ? SAMPLE_U8 : SAMPLE_U16;
+    c.void_share = random_hash(seed, 4) % 3 ? 0 : 0.5 * random_unit(seed, 5);
+    c.plan = (SegmentPlan){2 + 60 * pow(random_unit(seed, 6), 2),
+                           (double)(random_hash(seed, 7) % 5) / 4.5,
+                           random_unit(seed, 8),
+                           .min_size = random_hash(seed, 9) % 3 ? 1 : 2 + random_hash(seed, 10) % 30,
+                           .heuristic = random_hash(seed, 11) % 2,
+                           .shape_measure = random_hash(seed, 12) % 2};
+    for (int band = 0; band < c.bands; band++)
+        c.plan.band_weights[band] = 2.0 * (band + 1) / (c.bands * (c.bands + 1));
+    return c;
+}
+
+static void labels_equal_the_plain_version(void **state) {
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        SegmentCase c = random_case(seed);
+        run_case(&c, 1 + (int)(seed % 2));
+        int32_t *labels = segment_plainly(&c.plan, c.samples, c.width, c.height, c.bands, gain_of(&c));
+        if (memcmp(labels, c.regions.labels, sizeof *labels * c.width * c.height) != 0)
+            fail_msg("the labels differ for seed %d", (int)seed);
+        free(labels);
+        free_case(&c);
+    }
+}
+
+// Lists the pixels that can be reached from `start` within its region.
+static size_t flood(const Regions *regions, size_t start, size_t *pixels, bool *is_seen) {
+    size_t count = 1;
+    is_seen[pixels[0] = start] = true;
+    for (size_t i = 0; i < count; i++) {
+        for (int side = 0; side < 4; side++) {
+            int64_t x = (int64_t)(pixels[i] % regions->width) + (side == 0) - (side == 1);
+            int64_t y = (int64_t)(pixels[i] / regions->width) + (side == 2) - (side == 3);
+            size_t next = y * regions->width + x;
+            if (regions_label_at(regions, x, y) == regions->labels[start] && !is_seen[next])
+                is_seen[pixels[count++] = next] = true;
+        }
+    }
+    return count;
+}
+
+static void assert_near(double a, double b) {
+    if (!(fabs(a - b) <= 1e-9 * (1 + fabs(b))))
+        fail_msg("%.17g is not %.17g", a, b);
+}
+
+static void check_region(const SegmentCase *c, size_t id, const size_t *pixels, size_t area) {
+    const Regions *regions = &c->regions;
+    assert_int_equal(regions->areas[id], area);
+    for (size_t axis = 0; axis < 2; axis++) {
+        size_t low = SIZE_MAX, high = 0, sum = 0;
+        for (size_t i = 0; i < area; i++) {
+            size_t place = axis ? pixels[i] / regions->width : pixels[i] % regions->width;
+            low = MIN(low, place);
+            high = MAX(high, place + 1);
+            sum += place;
+        }
+        assert_int_equal(regions->boxes[4 * id + axis], low);
+        assert_int_equal(regions->boxes[4 * id + 2 + axis], high);
+        assert_near(regions->centroids[2 * id + axis], (double)sum / (double)area + 0.5);
+    }
+    for (size_t band = 0; band < regions->bands; band++) {
+        double sum = 0, squares = 0;
+        for (size_t i = 0; i < area; i++)
+            sum += c->samples[pixels[i] * regions->bands + band];
+        for (size_t i = 0; i < area; i++)
+            squares += pow(c->samples[pixels[i] * regions->bands + band] - sum / (double)area, 2);
+        assert_near(regions->means[id * regions->bands + band], sum / (double)area);
+        assert_near(regions->deviations[id * regions->bands + band], sqrt(squares / (double)area));
+    }
+}
+
+static void check_regions(const SegmentCase *c) {
+    size_t total = (size_t)c->width * c->height, count = 0, *pixels = allocate(total * sizeof *pixels);
+    bool *is_seen = allocate(total);
+    for (size_t pixel = 0; pixel < total; pixel++) {
+        assert_int_equal(c->regions.labels[pixel] == -1, c->samples[pixel * c->bands] < 0);
+        if (c->regions.labels[pixel] < 0 || is_seen[pixel])
+            continue;
+        assert_int_equal(c->regions.labels[pixel], count);
+        check_region(c, count++, pixels, flood(&c->regions, pixel, pixels, is_seen));
+    }
+    assert_int_equal(c->regions.count, count);
+    free(pixels);
+    free(is_seen);
+}
+
+static void check_edges(const SegmentCase *c) {
+    const Regions *regions = &c->regions;
+    uint32_t *borders = allocate(regions->count * regions->count * sizeof *borders);
+    for (int i = 0; i < 2 * c->width * c->height; i++) {
+        int x = i / 2 % c->width, y = i / 2 / c->width;
+        int32_t a = regions_label_at(regions, x, y), b = regions_label_at(regions, x + i % 2, y + !(i % 2));
+        if (a >= 0 && b >= 0 && a != b)
+            borders[MIN(a, b) * regions->count + MAX(a, b)]++;
+    }
+    size_t edge = 0;
+    for (size_t i = 0; i < regions->count * regions->count; i++) {
+        if (borders[i] == 0)
+            continue;
+        assert_true(edge < regions->edge_count);
+        const uint32_t *ends = regions->edges + 2 * edge;
+        assert_int_equal(ends[0] * regions->count + ends[1], i);
+        assert_int_equal(regions->borders[edge++], borders[i]);
+        assert_true(MIN(regions->areas[ends[0]], regions->areas[ends[1]]) >= c->plan.min_size);
+    }
+    assert_int_equal(regions->edge_count, edge);
+    free(borders);
+}
+
+static void check_outline(void *state, const Outline *outline) {
+    const Regions *regions = state;
+    double area = 0, length = 0;
+    const double *points = outline->points;
+    for (size_t ring = 0; ring < outline->ring_count; points += 2 * (size_t)outline->ring_sizes[ring++]) {
+        double ring_area = 0;
+        for (size_t i = 0; i < outline->ring_sizes[ring]; i++) {
+            const double *from = points + 2 * i, *to = points + 2 * ((i + 1) % outline->ring_sizes[ring]);
+            ring_area += (from[0] * to[1] - to[0] * from[1]) / 2;
+            length += fabs(to[0] - from[0]) + fabs(to[1] - from[1]);
+            for (const double *earlier = points; earlier < from; earlier += 2)
+                assert_false(earlier[0] == from[0] && earlier[1] == from[1]);
+        }
+        assert_true(ring == 0 ? ring_area > 0 : ring_area < 0);
+        area += ring_area;
+    }
+    assert_near(area, regions->areas[outline->region]);
+    assert_near(length, regions->perimeters[outline->region]);
+}
+
+static void results_agree_with_their_labels(void **state) {
+    for (uint64_t seed = 1000; seed < 1200; seed++) {
+        SegmentCase c = random_case(seed);
+        run_case(&c, 1);
+        check_regions(&c);
+        check_edges(&c);
+        double cheapest = segment_cheapest_merge(&c.plan, c.samples, c.regions.labels, c.width, c.height,
+                                                 c.bands, gain_of(&c));
+        assert_true(c.plan.min_size > 1 || cheapest >= c.plan.scale * c.plan.scale);
+        Context context;
+        context_open(&context, backend_cpu(), 1);
+        outlines_trace(&context, &c.regions, seed % 2 * 4, check_outline, &c.regions);
+        assert_true(context_ok(&context) && context.host_peak <= outlines_memory(&c.regions));
+        context_close(&context);
+        free_case(&c);
+    }
+}
+
+static void hard_images_take_few_rounds(void **state) {
+    for (int i = 0; i < 4 * (GRADIENT + 1); i++) {
+        SegmentCase c = {i / 4, 256, 192, 1, .plan = usual_plan()};
+        c.plan.heuristic = i % 2;
+        c.plan.shape = i / 2 % 2 ? 0 : 0.1;
+        run_case(&c, 1);
+        assert_in_range(*(const uint32_t *)result_data(&c.result, "rounds"), 2, 99);
+        if (c.pattern == FLAT && c.plan.shape == 0)
+            assert_int_equal(c.regions.count, 1);
+        free_case(&c);
+    }
+}
+
+static void large_regions_of_deep_samples_do_not_overflow(void **state) {
+    SegmentCase c = {CHECKS, 400, 400, 1, SAMPLE_U16, .plan = usual_plan()};
+    c.plan.scale = 1e6;
+    run_case(&c, 2);
+    assert_int_equal(c.regions.count, 1);
+    assert_near(c.regions.deviations[0], 255 * 128);
+    free_case(&c);
+}
+
+// Two pixels of 0 and 255 cost exactly 255.
+static void a_merge_must_cost_less_than_the_threshold(void **state) {
+    for (int above = 0; above < 2; above++) {
+        SegmentCase c = {CHECKS, 2, 1, 1, .plan = {sqrt(255) + (above ? 1e-9 : -1e-9), .band_weights = {1}}};
+        run_case(&c, 1);
+        assert_int_equal(c.regions.count, above ? 1 : 2);
+        free_case(&c);
+    }
+}
+
+static void the_digest_is_pinned(void **state) {
+    test_digest_is("531987afe8d8ce0b9864a2667747800b", "{\"type\": \"segment\", \"params\": %s}",
+                   job_type_find("segment")->examples[1].params);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(labels_equal_the_plain_version),
+        cmocka_unit_test(results_agree_with_their_labels),
+        cmocka_unit_test(hard_images_take_few_rounds),
+        cmocka_unit_test(large_regions_of_deep_samples_do_not_overflow),
+        cmocka_unit_test(a_merge_must_cost_less_than_the_threshold),
+        cmocka_unit_test(the_digest_is_pinned),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
