@@ -19,7 +19,7 @@ void road_generate(Context *context, const RoadParams *params, const RoadInputs 
     RoadWork work = {.context = context, .params = params, .result = result, .rules = road_rules(params)};
     context_progress(context, "ground", 0);
     road_prepare_ground(&work, inputs);
-    road_place_towns(&work, inputs);
+    road_settle_places(&work, inputs);
 
     context_progress(context, "highways", 0.1);
     road_grow_highways(&work);

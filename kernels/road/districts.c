@@ -138,7 +138,7 @@ KERNEL_FN District district_beside(const DistrictArgs *a, uint32_t half, Vec poi
             vec((float)math_floor(point.x / side) + 0.5F, (float)math_floor(point.y / side) + 0.5F), side);
     uint64_t zone = zone_at(rules, point);
     District district;
-    district.centre = a->towns[in_cell ? a->cell_towns[face] : a->graph.edges[half / 2].town];
+    district.centre = a->places[in_cell ? a->cell_towns[face] : a->graph.edges[half / 2].town].at;
     district.pattern = zone_pattern(rules, &a->ground, zone, point, district.centre);
     district.axis = zone_axis(rules, &a->ground, zone);
     district.block =

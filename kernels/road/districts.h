@@ -4,6 +4,7 @@
 
 #include "kernels/road/faces.h"
 #include "kernels/road/ground.h"
+#include "kernels/road/place.h"
 #include "kernels/road/rules.h"
 #include "kernels/road/tip.h"
 
@@ -19,7 +20,7 @@ typedef struct {
     Ground ground;
     Graph graph;
     Faces faces;
-    const Spot *towns;
+    const Place *places;
     Cell *cells;
     Spot *hull_room; // two for each node of each ring
     uint32_t *cell_towns;

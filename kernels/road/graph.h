@@ -6,13 +6,19 @@
 #pragma once
 
 #include "kernels/road/geometry.h"
+#include "kernels/road/road_class.h"
 
 enum {
     EDGE_HIGHWAY = 1,
     EDGE_BRIDGE = 2,
     EDGE_FILAMENT = 4,
     EDGE_PRUNED = 8,
+    EDGE_CLASS_SHIFT = 4, // the bits from here up hold the class, which a result stores apart
 };
+
+KERNEL_FN RoadClass edge_class(uint32_t flags) {
+    return (RoadClass)(flags >> EDGE_CLASS_SHIFT);
+}
 
 typedef struct {
     Spot at;

@@ -6,7 +6,7 @@
 #include "kernels/road/street.h"
 
 KERNEL(road_plant_towns, GrowthArgs) {
-    Spot at = a->towns[i];
+    Spot at = a->places[i].at;
     Node node = {at, ground_height(&a->ground, at), ROAD_NONE, 0, 0, true, false};
     a->nodes[i] = node;
     Tip tip;
@@ -118,6 +118,7 @@ KERNEL_FN bool would_go_on(const GrowthArgs *a, const Tip *tip, const Proposal *
 KERNEL_FN Edge build(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
     uint32_t id = atomic_take_u32(&a->counters->edges, edges_added_by(proposal));
     uint32_t flags = (a->highways ? EDGE_HIGHWAY : 0) | (proposal->is_bridge ? EDGE_BRIDGE : 0);
+    flags |= (a->highways ? CLASS_SECONDARY : CLASS_RESIDENTIAL) << EDGE_CLASS_SHIFT;
     Edge edge = {tip->at, proposal->end, tip->node, proposal->node, flags, tip->town};
     if (edge.from == ROAD_NONE)
         edge.from = add_node(a, tip->at, ground_height(&a->ground, tip->at), id);

@@ -3,6 +3,7 @@
 
 #include "kernels/road/edge_grid.h"
 #include "kernels/road/ground.h"
+#include "kernels/road/place.h"
 #include "kernels/road/rules.h"
 #include "kernels/road/tip.h"
 
@@ -49,7 +50,7 @@ typedef struct {
     Ground ground;
     bool highways; // which kind of road is growing
     uint32_t max_generations, max_depth;
-    const Spot *towns;
+    const Place *places;
     const District *districts;
     Raster served; // 1 where a highway already serves the people
 

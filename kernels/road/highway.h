@@ -111,7 +111,7 @@ KERNEL_FN Vec highway_pattern_heading(const GrowthArgs *a, const Tip *tip, float
     free = vec_rotate(free, vec_of_angle(0.075 * meander * MIN(length / 80, 2)));
 
     uint64_t zone = zone_at(rules, point);
-    Spot town = a->towns[tip->town];
+    Spot town = a->places[tip->town].at;
     PatternMix mix = pattern_mix(&a->ground, point, zone_pattern(rules, &a->ground, zone, point, town));
     Vec straight = vec_nearest_arm(zone_axis(rules, &a->ground, zone), tip->heading);
     // In a mixed city, a trunk road that meets a grid at a slant cuts through it, as old roads do.

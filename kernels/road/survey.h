@@ -36,7 +36,7 @@ typedef struct {
     StreetTally *tallies;
     double *positions; // x, y, z in metres
     uint32_t *ends;    // two nodes for each edge
-    uint8_t *flags;
+    uint8_t *flags, *classes;
     double *block_areas;
     uint8_t *block_uses;
 } SurveyArgs;

@@ -6,7 +6,7 @@
 DistrictArgs road_find_cells(RoadWork *work, bool sows) {
     Context *context = work->context;
     DistrictArgs args = {work->rules, work->ground, work->graph, road_find_faces(context, work->graph),
-                         .towns = work->towns};
+                         .places = work->places};
     size_t cells = args.faces.count, halves = sows ? 2 * (size_t)work->graph.edge_count : 0;
     args.cells = CONTEXT_NEW(context, Cell, cells);
     args.outline_starts = CONTEXT_NEW_ZEROED(context, uint32_t, cells + 1);

@@ -229,7 +229,7 @@ static void begin_growth(RoadGrowth *growth, RoadWork *work, int list, uint32_t 
     growth->counters.tips[0][list] = tips;
     args->rules = work->rules;
     args->ground = work->ground;
-    args->towns = work->towns;
+    args->places = work->places;
     args->nodes = work->graph.nodes;
     args->edges = work->graph.edges;
     args->rank_limit = UINT64_MAX;
@@ -266,12 +266,12 @@ void road_grow_highways(RoadWork *work) {
         .first_fraction = 0.1,
         .last_fraction = 0.25,
     };
-    begin_growth(&growth, work, TIPS_READY, TOWN_ARMS * work->town_count);
+    begin_growth(&growth, work, TIPS_READY, TOWN_ARMS * work->place_count);
     GridShape shape = road_served_shape(work->params);
     const uint8_t *served = CONTEXT_NEW_ZEROED(work->context, uint8_t, grid_shape_cells(shape));
     growth.args.served = raster_over(work->ground.size, served, shape.columns, shape.rows);
-    road_plant_towns(work->context, work->town_count, &growth.args);
-    growth.counters.nodes = work->town_count;
+    road_plant_towns(work->context, work->place_count, &growth.args);
+    growth.counters.nodes = work->place_count;
     write_counters(&growth);
     run_rounds(&growth);
     PruneArgs prune = {graph_so_far(&growth), 1.1F * rules->branching_distance};

@@ -5,6 +5,7 @@
 #include "engine/road/grow/grids.h"
 #include "kernels/road/districts.h"
 #include "kernels/road/edge_grid.h"
+#include "kernels/road/place.h"
 
 typedef struct {
     Context *context;
@@ -12,8 +13,9 @@ typedef struct {
     Result *result;
     Rules rules;
     Ground ground;
-    Spot *towns;
-    uint32_t town_count;
+    Place *places, *host_places; // the same list, on the back end and in host memory
+    uint32_t place_count;
+    bool places_are_given; // they are the user's spawn points, in the user's order; else the largest is first
     Graph graph;  // it is sorted at the end of each stage
     bool is_full; // it has `max_edges` edges, or nearly
 } RoadWork;
@@ -22,8 +24,8 @@ typedef struct {
 void road_prepare_ground(RoadWork *work, const RoadInputs *inputs);
 void road_store_ground(RoadWork *work);
 
-// towns.c
-void road_place_towns(RoadWork *work, const RoadInputs *inputs);
+// places.c
+void road_settle_places(RoadWork *work, const RoadInputs *inputs);
 
 // growth.c
 void road_grow_highways(RoadWork *work);

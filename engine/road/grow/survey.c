@@ -86,6 +86,7 @@ void road_store_city(RoadWork *work, Faces faces) {
                        .positions = CONTEXT_NEW(context, double, 3 * nodes)};
     args.ends = CONTEXT_NEW(context, uint32_t, 2 * edges);
     args.flags = CONTEXT_NEW(context, uint8_t, edges);
+    args.classes = CONTEXT_NEW(context, uint8_t, edges);
     args.block_areas = CONTEXT_NEW(context, double, faces.count);
     args.block_uses = CONTEXT_NEW(context, uint8_t, faces.count);
     road_export_nodes(context, nodes, &args);
@@ -99,6 +100,7 @@ void road_store_city(RoadWork *work, Faces faces) {
     result_take(result, context, "positions", ARRAY_F64, nodes, 3, args.positions);
     result_take(result, context, "edges", ARRAY_U32, edges, 2, args.ends);
     result_take(result, context, "edge_flags", ARRAY_U8, edges, 0, args.flags);
+    result_take(result, context, "edge_classes", ARRAY_U8, edges, 0, args.classes);
     result_take(result, context, "next_half_edges", ARRAY_U32, edges, 2, faces.next);
     result_take(result, context, "block_starts", ARRAY_U32, faces.count + 1, 0, faces.starts);
     result_take(result, context, "ring_starts", ARRAY_U32, faces.ring_count + 1, 0, faces.ring_starts);

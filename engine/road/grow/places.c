@@ -87,15 +87,15 @@ static uint32_t find_peaks(RoadWork *work, PeakArgs *args, Spot *towns) {
 }
 
 static void store_towns(RoadWork *work, const Spot *towns) {
-    double *points = CONTEXT_NEW_HOST(work->context, double, 2 * (size_t)work->town_count);
-    for (size_t i = 0; points && i < work->town_count; i++) {
+    double *points = CONTEXT_NEW_HOST(work->context, double, 2 * (size_t)work->place_count);
+    for (size_t i = 0; points && i < work->place_count; i++) {
         points[2 * i] = towns[i].x / 100.0;
         points[2 * i + 1] = towns[i].y / 100.0;
     }
-    result_take(work->result, work->context, "spawn_points", ARRAY_F64, work->town_count, 2, points);
+    result_take(work->result, work->context, "spawn_points", ARRAY_F64, work->place_count, 2, points);
 }
 
-void road_place_towns(RoadWork *work, const RoadInputs *inputs) {
+void road_settle_places(RoadWork *work, const RoadInputs *inputs) {
     Context *context = work->context;
 
     PeakArgs args = {work->ground,
@@ -108,9 +108,15 @@ void road_place_towns(RoadWork *work, const RoadInputs *inputs) {
     Spot *towns = CONTEXT_NEW_HOST(context, Spot, most);
     if (!towns)
         return;
-    work->town_count =
+    work->place_count =
         inputs->spawn_points ? take_given_points(work, inputs, towns) : find_peaks(work, &args, towns);
-    work->towns = CONTEXT_NEW(context, Spot, work->town_count);
-    context_upload(context, work->towns, towns, work->town_count * sizeof *towns);
+    work->places_are_given = inputs->spawn_points != NULL;
+    work->host_places = CONTEXT_NEW_HOST(context, Place, work->place_count);
+    uint32_t *people = CONTEXT_NEW_HOST(context, uint32_t, work->place_count);
+    for (uint32_t i = 0; people && i < work->place_count; i++)
+        work->host_places[i] = (Place){towns[i], people[i] = CITY_PEOPLE};
+    work->places = CONTEXT_NEW(context, Place, work->place_count);
+    context_upload(context, work->places, work->host_places, work->place_count * sizeof(Place));
+    result_take(work->result, context, "place_populations", ARRAY_U32, work->place_count, 0, people);
     store_towns(work, towns);
 }
