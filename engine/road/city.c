@@ -31,6 +31,7 @@ City city_of(const Result *result) {
         .positions = result_data(result, "positions"),
         .ends = result_data(result, "edges"),
         .flags = result_data(result, "edge_flags"),
+        .classes = result_data(result, "edge_classes"),
         .next = result_data(result, "next_half_edges"),
         .block_starts = result_data(result, "block_starts"),
         .ring_starts = result_data(result, "ring_starts"),
@@ -87,6 +88,8 @@ City city_import(Context *context, const City *city, unsigned wanted) {
         IMPORT(copy.positions, 3 * city->node_count);
         IMPORT(copy.ends, 2 * city->edge_count);
         IMPORT(copy.flags, city->edge_count);
+        if (city->classes)
+            IMPORT(copy.classes, city->edge_count);
     }
     if (wanted & CITY_NEXT)
         IMPORT(copy.next, 2 * city->edge_count);
@@ -110,4 +113,10 @@ City city_import(Context *context, const City *city, unsigned wanted) {
 
 const char *city_edge_kind(const City *city, size_t edge) {
     return city->flags[edge] & EDGE_HIGHWAY ? "highway" : "street";
+}
+
+const char *road_class_name(RoadClass road_class) {
+    static const char *const names[CLASS_COUNT] = {"residential", "unclassified", "tertiary",
+                                                   "secondary",   "primary",      "trunk"};
+    return names[road_class];
 }

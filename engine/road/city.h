@@ -26,3 +26,4 @@ City city_of(const Result *result);
 City city_import(Context *context, const City *city, unsigned wanted);
 
 const char *city_edge_kind(const City *city, size_t edge);
+const char *road_class_name(RoadClass road_class);

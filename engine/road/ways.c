@@ -15,7 +15,9 @@ static uint32_t straightest_partner(const City *city, uint32_t half) {
          other = half_beside(city->next, other)) {
         float straightness = -vec_dot(own, city_direction(city, other));
         others++;
-        if ((city->flags[other / 2] ^ city->flags[half / 2]) & kind || straightness <= straightest)
+        if ((city->flags[other / 2] ^ city->flags[half / 2]) & kind ||
+            city_edge_class(city, other / 2) != city_edge_class(city, half / 2) ||
+            straightness <= straightest)
             continue;
         best = other;
         straightest = straightness;

@@ -37,6 +37,7 @@ typedef struct {
     const double *positions; // x, y, z
     const uint32_t *ends;    // half-edge h leaves node ends[h] and reaches ends[h ^ 1]
     const uint8_t *flags;
+    const uint8_t *classes; // NULL in a result of 0.1.0
     // This and the three arrays below are as in Faces.
     const uint32_t *next;
     const uint32_t *block_starts, *ring_starts, *ring_nodes;
@@ -70,6 +71,12 @@ KERNEL_FN double city_edge_length(const City *city, size_t edge) {
     return sqrt(x * x + y * y);
 }
 
+KERNEL_FN RoadClass city_edge_class(const City *city, size_t edge) {
+    if (city->classes)
+        return (RoadClass)city->classes[edge];
+    return city->flags[edge] & EDGE_HIGHWAY ? CLASS_PRIMARY : CLASS_RESIDENTIAL;
+}
+
 KERNEL_FN double city_half_width(const City *city, size_t edge) {
-    return edge_half_width(city->flags[edge], (float)city->street_length);
+    return class_half_width(city_edge_class(city, edge), (float)city->street_length);
 }

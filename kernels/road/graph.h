@@ -8,18 +8,6 @@
 #include "kernels/road/geometry.h"
 #include "kernels/road/road_class.h"
 
-enum {
-    EDGE_HIGHWAY = 1,
-    EDGE_BRIDGE = 2,
-    EDGE_FILAMENT = 4,
-    EDGE_PRUNED = 8,
-    EDGE_CLASS_SHIFT = 4, // the bits from here up hold the class, which a result stores apart
-};
-
-KERNEL_FN RoadClass edge_class(uint32_t flags) {
-    return (RoadClass)(flags >> EDGE_CLASS_SHIFT);
-}
-
 typedef struct {
     Spot at;
     int32_t z;         // centimetres
@@ -75,15 +63,4 @@ KERNEL_FN Spot half_start(const Edge *edges, uint32_t half) {
 
 KERNEL_FN Spot half_end(const Edge *edges, uint32_t half) {
     return half_start(edges, half ^ 1);
-}
-
-// Roads, pavements and lots have their full size beside streets of 60 m or more, and shrink with shorter
-// ones.
-KERNEL_FN float edge_width_scale(float street_length) {
-    return MIN(street_length / 60, 1);
-}
-
-// Half the width of a road's surface, in metres, in a city whose streets are `street_length` long.
-KERNEL_FN float edge_half_width(uint32_t flags, float street_length) {
-    return (flags & EDGE_HIGHWAY ? 8.0F : 4.0F) * edge_width_scale(street_length);
 }

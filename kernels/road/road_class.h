@@ -13,3 +13,49 @@ typedef enum {
     CLASS_TRUNK,
     CLASS_COUNT,
 } RoadClass;
+
+enum {
+    EDGE_HIGHWAY = 1,
+    EDGE_BRIDGE = 2,
+    EDGE_FILAMENT = 4,
+    EDGE_PRUNED = 8,
+    EDGE_CLASS_SHIFT = 4, // the bits from here up hold the class, which a result stores apart
+};
+
+KERNEL_FN RoadClass edge_class(uint32_t flags) {
+    return (RoadClass)(flags >> EDGE_CLASS_SHIFT);
+}
+
+typedef struct {
+    uint8_t lanes;         // of both directions together
+    uint8_t width;         // metres from kerb to kerb, with room to park where there is any
+    uint8_t town_speed;    // km/h
+    uint8_t country_speed; // km/h
+} ClassTraits;
+
+KERNEL_FN ClassTraits class_traits(RoadClass road_class) {
+    const ClassTraits rows[CLASS_COUNT] = {
+        {2, 8, 30, 30},   // residential
+        {2, 6, 40, 60},   // unclassified
+        {2, 9, 40, 70},   // tertiary
+        {2, 12, 50, 80},  // secondary
+        {4, 16, 50, 90},  // primary
+        {4, 20, 60, 100}, // trunk
+    };
+    return rows[road_class];
+}
+
+// Roads, pavements and lots have their full size beside streets of 60 m or more, and shrink with shorter
+// ones.
+KERNEL_FN float edge_width_scale(float street_length) {
+    return MIN(street_length / 60, 1);
+}
+
+// Half the width of a road's surface, in metres, in a city whose streets are `street_length` long.
+KERNEL_FN float class_half_width(RoadClass road_class, float street_length) {
+    return (float)class_traits(road_class).width / 2 * edge_width_scale(street_length);
+}
+
+KERNEL_FN float edge_half_width(uint32_t flags, float street_length) {
+    return class_half_width(edge_class(flags), street_length);
+}

@@ -30,6 +30,10 @@ KERNEL(map_find_node_sides, NodeSideArgs) {
     a->sides[i] = sides_beyond(&a->bounds, a->positions + 3 * (size_t)i);
 }
 
+KERNEL(map_tag_roads, RoadTagArgs) {
+    a->tags[i] = (uint8_t)(a->city.flags[i] | city_edge_class(&a->city, i) << EDGE_CLASS_SHIFT);
+}
+
 // A shape with very many corners is left to the rasteriser, which shares it among threads.
 KERNEL(map_tag_hidden, HiddenShapeArgs) {
     uint32_t begin = shape_first_corner(&a->shapes, i), end = shape_first_corner(&a->shapes, i + 1);

@@ -3,7 +3,7 @@
 
 #include "kernels/draw/contours.h"
 #include "kernels/draw/shapes.h"
-#include "kernels/road/raster.h"
+#include "kernels/road/city.h"
 
 #define MAP_RANGE_RUN 64    // the samples that one thread of map_find_range reads
 #define MAP_TAG_HIDDEN 0x80 // a bit that no edge's flags and no block's use has
@@ -38,6 +38,11 @@ typedef struct {
 } HiddenShapeArgs;
 
 typedef struct {
+    City city;
+    uint8_t *tags; // each edge's flags, with its class from EDGE_CLASS_SHIFT up
+} RoadTagArgs;
+
+typedef struct {
     Shapes roads;
     uint8_t *is_shown;
 } ShownRoadArgs;
@@ -45,5 +50,6 @@ typedef struct {
 KERNEL_DECLARE(map_sample, MapSampleArgs);
 KERNEL_DECLARE(map_find_range, MapRangeArgs);
 KERNEL_DECLARE(map_find_node_sides, NodeSideArgs);
+KERNEL_DECLARE(map_tag_roads, RoadTagArgs);
 KERNEL_DECLARE(map_tag_hidden, HiddenShapeArgs);
 KERNEL_DECLARE(map_find_shown_roads, ShownRoadArgs);

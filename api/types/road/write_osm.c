@@ -67,7 +67,7 @@ static void write_road_way(void *state, const uint32_t *halves, size_t count) {
     for (size_t i = 0; i < count; i++)
         write_reference(writer->sink, city->ends[halves[i] ^ 1]);
     sink_printf(writer->sink, "<tag k=\"highway\" v=\"%s\"/><tag k=\"name\" v=\"%s\"/>%s</way>\n",
-                flags & EDGE_HIGHWAY ? "primary" : "residential", name,
+                road_class_name(city_edge_class(city, halves[0] / 2)), name,
                 flags & EDGE_BRIDGE ? "<tag k=\"bridge\" v=\"yes\"/><tag k=\"layer\" v=\"1\"/>" : "");
 }
 

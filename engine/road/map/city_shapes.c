@@ -9,12 +9,17 @@ static const uint32_t *import_indices(Context *context, const uint32_t *indices,
 }
 
 static Shapes import_roads(Context *context, const City *city, const double *positions) {
+    RoadTagArgs args = {{.flags = context_import(context, city->flags, city->edge_count)},
+                        CONTEXT_NEW(context, uint8_t, city->edge_count)};
+    if (city->classes)
+        args.city.classes = context_import(context, city->classes, city->edge_count);
+    map_tag_roads(context, city->edge_count, &args);
     return (Shapes){.count = (uint32_t)city->edge_count,
                     .points = positions,
                     .has_heights = true,
                     .corner_points = import_indices(context, city->ends, 2 * city->edge_count),
                     .ring_size = 2,
-                    .tags = context_import(context, city->flags, city->edge_count)};
+                    .tags = args.tags};
 }
 
 static Shapes import_blocks(Context *context, const City *city, const double *positions) {
@@ -31,7 +36,7 @@ static Shapes import_blocks(Context *context, const City *city, const double *po
 }
 
 static MapBounds bounds_in_view(const City *city, const Viewport *view) {
-    double margin = 2 * edge_half_width(EDGE_HIGHWAY, (float)city->figures[FIGURE_STREET_LENGTH]) +
+    double margin = 2 * class_half_width(CLASS_TRUNK, (float)city->figures[FIGURE_STREET_LENGTH]) +
                     MARGIN_PIXELS * view->pixel;
     return (MapBounds){.west = view->left - margin,
                        .east = view->left + view->width * view->pixel + margin,
@@ -74,7 +79,7 @@ GraphShapes city_shapes_of_graph(Context *context, const City *city, const Viewp
 
 Shapes city_shapes_tagged(Shapes shapes, uint8_t mask, uint8_t tag) {
     shapes.tag_mask |= mask;
-    shapes.tag = tag;
+    shapes.tag |= tag;
     return shapes;
 }
 
@@ -93,6 +98,6 @@ Shapes city_shapes_of_polygons(Context *context, const City *city, const Viewpor
 }
 
 size_t city_shapes_memory(const City *city) {
-    return city->node_count + city->edge_count + city->block_count + city->lots.count +
+    return city->node_count + 2 * city->edge_count + city->block_count + city->lots.count +
            city->buildings.count + city->cell_outlines.count;
 }

@@ -51,32 +51,42 @@ static void draw_roads(Drawing *drawing, Shapes roads, const char *name, Color c
     drawing_add(drawing, (Layer){{name, .stroke = color, .width = width}, SHAPE_LINE, .shapes = roads});
 }
 
-static double true_width(const City *city, uint8_t flags) {
-    return 2 * edge_half_width(flags, (float)city->figures[FIGURE_STREET_LENGTH]);
-}
+typedef struct {
+    Color fill, casing, far;
+    double least_pixels;
+} RoadStyle;
 
-// Roads are drawn to their true width, but not so thin that they vanish. From afar streets are grey lines.
+static const RoadStyle road_styles[CLASS_COUNT] = {
+    [CLASS_RESIDENTIAL] = {0xffffffff, 0xaa9f8cff, 0x948a7cff, 0.6},
+    [CLASS_UNCLASSIFIED] = {0xffffffff, 0x8f8572ff, 0x7a7062ff, 1.0},
+    [CLASS_TERTIARY] = {0xfffbd0ff, 0x8f8572ff, 0x7a7062ff, 1.4},
+    [CLASS_SECONDARY] = {0xf7ee8aff, 0x9a8c3aff, 0xc2ae2aff, 1.8},
+    [CLASS_PRIMARY] = {0xfcc863ff, 0xc4873aff, 0xe8963aff, 2.2},
+    [CLASS_TRUNK] = {0xf59a7cff, 0xb8502fff, 0xd9583aff, 2.6},
+};
+
+// Roads are drawn to their true width, but not so thin that they vanish. From afar they have no casings.
 static void draw_network(Drawing *drawing, const City *city, Shapes roads, unsigned layers) {
     bool has_streets = has_layer(layers, LAYER_STREETS), has_highways = has_layer(layers, LAYER_HIGHWAYS);
-    double pixel = drawing->viewport.pixel, block = (float)city->figures[FIGURE_STREET_LENGTH] / pixel;
-    bool is_near = block > NEAR_BLOCK;
-    double casing = MIN(block / 22, 1.5) * pixel;
-    double street = MAX(true_width(city, 0), MIN(block / (is_near ? 8 : 11), 2.6) * pixel);
-    double highway = MAX(true_width(city, EDGE_HIGHWAY), MIN(0.7 + block / 5, 4.4) * pixel);
-    Shapes streets = streets_of(roads), highways = flagged(roads, EDGE_HIGHWAY);
-
-    if (has_streets && is_near)
-        draw_roads(drawing, streets, "street-casings", 0xaa9f8cff, street + casing);
-    if (has_streets && !is_near)
-        draw_roads(drawing, streets, "streets", 0x948a7cff, street);
-    if (has_highways) {
-        draw_roads(drawing, highways, "highway-casings", 0xc4873aff, highway + casing);
-        draw_roads(drawing, flagged(roads, EDGE_BRIDGE), "bridges", 0x5a5148ff, highway + 1.8 * casing);
-    }
-    if (has_streets && is_near)
-        draw_roads(drawing, streets, "streets", 0xffffffff, street);
-    if (has_highways)
-        draw_roads(drawing, highways, "highways", is_near ? 0xfcc863ff : 0xe8963aff, highway);
+    double pixel = drawing->viewport.pixel;
+    bool is_near = city->street_length / pixel > NEAR_BLOCK;
+    Shapes shown = has_streets && has_highways ? roads
+                   : has_streets               ? streets_of(roads)
+                                               : flagged(roads, EDGE_HIGHWAY);
+    for (int is_fill = !is_near; is_fill < 2 && (has_streets || has_highways); is_fill++)
+        for (RoadClass road_class = 0; road_class < CLASS_COUNT; road_class++) {
+            const RoadStyle *style = &road_styles[road_class];
+            double width = MAX(2 * class_half_width(road_class, (float)city->street_length),
+                               (style->least_pixels + is_near) * pixel);
+            draw_roads(
+                drawing,
+                city_shapes_tagged(shown, 7 << EDGE_CLASS_SHIFT, (uint8_t)(road_class << EDGE_CLASS_SHIFT)),
+                road_class_name(road_class),
+                !is_fill  ? style->casing
+                : is_near ? style->fill
+                          : style->far,
+                width + !is_fill * 1.2 * pixel);
+        }
     if (has_layer(layers, LAYER_FILAMENTS))
         draw_roads(drawing, flagged(roads, EDGE_FILAMENT), "filaments", 0xd81b60ff, 2.2 * pixel);
 }

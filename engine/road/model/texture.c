@@ -38,7 +38,9 @@ static Layer land_layer(Context *context, const City *imported, const Viewport *
 
 // They have the colours and the widths of the meshed roads, so that one passes for the other.
 static Layer road_layer(const City *city, Shapes roads, uint8_t flag, Color color) {
-    return (Layer){{"roads", .stroke = color, .width = 2 * edge_half_width(flag, (float)city->street_length)},
+    return (Layer){{"roads", .stroke = color,
+                    .width = 2 * class_half_width(flag ? CLASS_SECONDARY : CLASS_RESIDENTIAL,
+                                                  (float)city->street_length)},
                    SHAPE_LINE,
                    .shapes = city_shapes_tagged(roads, EDGE_HIGHWAY, flag)};
 }
