@@ -20,6 +20,7 @@ void road_generate(Context *context, const RoadParams *params, const RoadInputs 
     context_progress(context, "ground", 0);
     road_prepare_ground(&work, inputs);
     road_settle_places(&work, inputs);
+    road_plant_woods(&work, inputs);
 
     context_progress(context, "highways", 0.1);
     road_grow_highways(&work);

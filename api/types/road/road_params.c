@@ -1,4 +1,5 @@
 #include "api/types/road/request.h"
+#include "kernels/land/landscape.h"
 
 #define FIELD(name) offsetof(RoadRequest, road.name)
 
@@ -43,12 +44,30 @@ static const char *const pattern_names[] = {
     NULL,
 };
 
+static const char *const landscape_names[] = {
+    [LANDSCAPE_COAST] = "coast",
+    [LANDSCAPE_RIVER] = "river",
+    [LANDSCAPE_ISLAND] = "island",
+    [LANDSCAPE_LAKE] = "lake",
+    [LANDSCAPE_VALLEY] = "valley",
+    [LANDSCAPE_PLAIN] = "plain",
+    NULL,
+};
+
 const Param road_params[] = {
     {"seed", PARAM_INTEGER, FIELD(seed), "0", 0, PARAM_MAX_SEED,
      .description = "Picks the city, and with no map at all its landscape too."},
     {"pattern", PARAM_CHOICE, FIELD(pattern), "\"mixed\"", .choices = pattern_names,
      .description = "How roads run where no pattern map decides: winding, in a grid, in rings and spokes, or "
                     "a patchwork of the three."},
+    {"landscape", PARAM_CHOICE, FIELD(landscape), .choices = landscape_names,
+     .description =
+         "The water, hills and woods to invent: with no maps the seed picks one, and beside maps it "
+         "supplies those that are missing and adds to their water and blockades."},
+    {"urban_share", PARAM_NUMBER, FIELD(urban_share), NULL, 0.01, 1,
+     .description =
+         "About how much of the dry land an invented population builds up: by default a 5 km world "
+         "is one city, and a large one mostly country."},
     {"world_width", PARAM_NUMBER, FIELD(world_width), NULL, ROAD_MIN_WORLD, ROAD_MAX_WORLD, "metres",
      .description = "From west to east: the size of bounds by default, or else 5000."},
     {"world_height", PARAM_NUMBER, FIELD(world_height), NULL, ROAD_MIN_WORLD, ROAD_MAX_WORLD, "metres",
@@ -78,7 +97,8 @@ const Param road_params[] = {
 
     {"spawn_points", PARAM_JSON, offsetof(RoadRequest, spawn_points), .unit = "metres", .group = "World",
      .schema = "{\"type\": \"array\", \"maxItems\": 10000, \"items\": {" NUMBERS(2) "}}",
-     .description = "Each [x, y] that highways start from; by default the peaks of the population."},
+     .description = "Each [x, y] that highways start from; by default the invented places, or the peaks of a "
+                    "given population."},
     {"bounds", PARAM_JSON, offsetof(RoadRequest, bounds), .unit = "degrees", .group = "World",
      .schema = "{" NUMBERS(4) "}",
      .description = "The world's [west, south, east, north] on Earth; by default those of the first map that "

@@ -20,11 +20,12 @@ typedef struct {
     bool is_full; // it has `max_edges` edges, or nearly
 } RoadWork;
 
-// ground.c
+// land/ground.c. Woods grow where people have left room, so they come after the places.
 void road_prepare_ground(RoadWork *work, const RoadInputs *inputs);
+void road_plant_woods(RoadWork *work, const RoadInputs *inputs);
 void road_store_ground(RoadWork *work);
 
-// places.c
+// land/places.c. Also invents the population, if none is given.
 void road_settle_places(RoadWork *work, const RoadInputs *inputs);
 
 // growth.c

@@ -32,6 +32,9 @@ void road_advise_on_request(Context *context, const RoadRequest *request) {
     if (request->elevation_range && request->maps[MAP_ELEVATION].kind == INPUT_NONE)
         context_warn(context, "elevation_range_unused",
                      "elevation_range has no effect without an elevation_map");
+    if (!isnan(request->road.urban_share) && request->maps[MAP_POPULATION].kind != INPUT_NONE)
+        context_warn(context, "urban_share_unused",
+                     "urban_share has no effect beside a population_density_map");
     Bounds bounds;
     if (road_bounds(request, &bounds) && spawn_points_lie_in(request, &bounds))
         context_warn_each(

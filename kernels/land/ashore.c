@@ -1,6 +1,6 @@
-#include "kernels/road/ashore.h"
+#include "kernels/land/ashore.h"
 
-KERNEL_HEAVY(road_move_ashore, AshoreArgs) {
+KERNEL_HEAVY(land_move_ashore, AshoreArgs) {
     const Ground *ground = &a->ground;
     const Vec golden_angle = {-0.73736888F, 0.67549029F};
     Spot given = a->points[i];

@@ -15,7 +15,7 @@ typedef struct {
     uint64_t *peaks;
 } PeakArgs;
 
-KERNEL_DECLARE(road_find_peaks, PeakArgs); // one index for each sample of each tile
+KERNEL_DECLARE(land_find_peaks, PeakArgs); // one index for each sample of each tile
 
 KERNEL_FN Spot peak_sample_spot(const PeakArgs *a, uint32_t index) {
     int32_t tile = (int32_t)(index / (PEAK_SAMPLES * PEAK_SAMPLES));

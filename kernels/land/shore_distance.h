@@ -1,8 +1,8 @@
 // Makes the map of how far each place is from water.
 #pragma once
 
+#include "kernels/land/pixel_run.h"
 #include "kernels/road/ground.h"
-#include "kernels/road/pixel_run.h"
 
 // The first kernel marks the wet pixels. The second finds each pixel's distance to water along its row, and
 // the third combines the rows into true distances. Each takes an index for each run of `shore`.
@@ -11,6 +11,6 @@ typedef struct {
     uint8_t *wet, *along_row, *distance;
 } ShoreArgs;
 
-KERNEL_DECLARE(road_shore_sample, ShoreArgs);
-KERNEL_DECLARE(road_shore_rows, ShoreArgs);
-KERNEL_DECLARE(road_shore_columns, ShoreArgs);
+KERNEL_DECLARE(land_shore_sample, ShoreArgs);
+KERNEL_DECLARE(land_shore_rows, ShoreArgs);
+KERNEL_DECLARE(land_shore_columns, ShoreArgs);

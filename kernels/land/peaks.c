@@ -1,4 +1,4 @@
-#include "kernels/road/peaks.h"
+#include "kernels/land/peaks.h"
 
 #include "kernels/math/random.h"
 
@@ -11,7 +11,7 @@ KERNEL_FN float tile_bias(const PeakArgs *a, uint32_t index) {
     return 1 - 0.2F * vec_dot(offset, offset);
 }
 
-KERNEL(road_find_peaks, PeakArgs) {
+KERNEL(land_find_peaks, PeakArgs) {
     const Ground *ground = &a->ground;
     Spot place = peak_sample_spot(a, i);
 

@@ -8,4 +8,4 @@ typedef struct {
     Spot *points; // each is moved to open ground nearby, or gets an x of -1 if there is none
 } AshoreArgs;
 
-KERNEL_DECLARE(road_move_ashore, AshoreArgs);
+KERNEL_DECLARE(land_move_ashore, AshoreArgs);

@@ -1,6 +1,6 @@
-#include "kernels/road/shore_distance.h"
+#include "kernels/land/shore_distance.h"
 
-KERNEL_HEAVY(road_shore_sample, ShoreArgs) {
+KERNEL_HEAVY(land_shore_sample, ShoreArgs) {
     PixelRun run = run_at(&a->shore, i);
     for (int32_t pixel = 0; pixel < run.count; pixel++)
         a->wet[run.first + pixel] = raster_byte(&a->water, run_point(&run, pixel)) >= GROUND_SOLID;
@@ -10,7 +10,7 @@ KERNEL_FN int32_t shore_window(double pixels_per_metre) {
     return (int32_t)MIN(SHORE_FAR * pixels_per_metre + 1, 32.0);
 }
 
-KERNEL_HEAVY(road_shore_rows, ShoreArgs) {
+KERNEL_HEAVY(land_shore_rows, ShoreArgs) {
     PixelRun run = run_at(&a->shore, i);
     int32_t reach = shore_window(a->shore.columns_per_metre);
     int32_t end = MIN(run.count + reach, a->shore.width - run.column);
@@ -25,7 +25,7 @@ KERNEL_HEAVY(road_shore_rows, ShoreArgs) {
 
 // The pass along the rows gave a distance either to every pixel of a run or to none. So the first pixel tells
 // whether a row is worth looking at.
-KERNEL_HEAVY(road_shore_columns, ShoreArgs) {
+KERNEL_HEAVY(land_shore_columns, ShoreArgs) {
     PixelRun run = run_at(&a->shore, i);
     int32_t reach = shore_window(a->shore.rows_per_metre), last = MIN(reach, a->shore.height - 1 - run.row);
     float rise = (float)(1 / a->shore.rows_per_metre), least[RUN_PIXELS];

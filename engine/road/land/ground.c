@@ -1,0 +1,151 @@
+// Puts the maps on the back end, invents those that are missing, and stores the ground with the result.
+#include "engine/road/grow/stages.h"
+
+#include "engine/road/land/drainage.h"
+#include "engine/road/land/plan.h"
+#include "kernels/land/elevation.h"
+#include "kernels/land/overlay.h"
+#include "kernels/land/shore_distance.h"
+#include "kernels/land/water.h"
+#include "kernels/land/woods.h"
+
+#define OUTLINE_STRAY 0.2 // pixels
+
+static size_t pixel_size(MapKind kind) {
+    return kind == MAP_ELEVATION ? sizeof(float) : 1;
+}
+
+static size_t pixel_count(const Raster *raster) {
+    return (size_t)raster->width * raster->height;
+}
+
+static Raster blank_raster(const RoadWork *work, GridShape shape) {
+    return raster_over(work->ground.size, NULL, shape.columns, shape.rows);
+}
+
+// Kernels paint these maps a word at a time.
+static uint8_t *new_painted_map(Context *context, const Raster *map) {
+    return (uint8_t *)CONTEXT_NEW(context, uint32_t, (pixel_count(map) + 3) / 4);
+}
+
+// How many pixels each of the user's is cut into along one side, to be about as fine as the invented ones.
+static int32_t cuts(int32_t given, int32_t invented) {
+    return MAX((invented + given / 2) / given, 1);
+}
+
+// Puts an invented map of water or woods on the ground, together with the user's if there is one.
+static void add_map(RoadWork *work, MapKind kind, Raster invented) {
+    Raster given = work->ground.maps[kind];
+    work->ground.maps[kind] = invented;
+    if (!given.pixels)
+        return;
+    OverlayArgs args = {given, invented,
+                        raster_over(work->ground.size, NULL, given.width * cuts(given.width, invented.width),
+                                    given.height * cuts(given.height, invented.height))};
+    args.target.pixels = args.pixels = CONTEXT_NEW(work->context, uint8_t, pixel_count(&args.target));
+    land_overlay(work->context, pixel_count(&args.target), &args);
+    context_free(work->context, given.pixels);
+    context_free(work->context, invented.pixels);
+    work->ground.maps[kind] = args.target;
+}
+
+static void invent_water(RoadWork *work, const Drainage *drainage) {
+    WaterArgs args = {*drainage, blank_raster(work, road_fine_map_shape(work->params))};
+    args.target.pixels = args.pixels = new_painted_map(work->context, &args.target);
+    land_fill_still_water(work->context, raster_run_count(&args.target), &args);
+    land_draw_rivers(work->context, (size_t)drainage_node_count(drainage) * REACH_PIECES, &args);
+    add_map(work, MAP_WATER, args.target);
+    // Pictures draw water and woods with smooth outlines, which stray a little from the pixels that roads are
+    // tested against. So roads keep a little further away.
+    work->ground.margin += (float)(OUTLINE_STRAY / args.target.columns_per_metre);
+}
+
+static void invent_elevation(RoadWork *work, const Drainage *drainage) {
+    ElevationArgs args = {*drainage, blank_raster(work, road_coarse_map_shape(work->params))};
+    args.target.pixels = args.heights = CONTEXT_NEW(work->context, float, pixel_count(&args.target));
+    land_raise_hills(work->context, raster_run_count(&args.target), &args);
+    work->ground.maps[MAP_ELEVATION] = args.target;
+}
+
+static void invent_landscape(RoadWork *work) {
+    Drainage drainage = road_drain(work->context, work->params, work->ground.maps[MAP_ELEVATION]);
+    invent_water(work, &drainage);
+    if (!drainage.given_elevation.pixels)
+        invent_elevation(work, &drainage);
+    context_free(work->context, drainage.nodes);
+    context_free(work->context, drainage.reaches);
+}
+
+static bool has_landscape(const RoadWork *work, const RoadInputs *inputs) {
+    bool has_maps = false;
+    for (int kind = 0; kind < MAP_COUNT; kind++)
+        has_maps |= inputs->maps[kind].pixels != NULL;
+    return road_has_landscape(work->params, has_maps);
+}
+
+static void measure_shore(RoadWork *work) {
+    Context *context = work->context;
+    ShoreArgs args = {.water = work->ground.maps[MAP_WATER],
+                      .shore = blank_raster(work, road_fine_map_shape(work->params))};
+    size_t count = pixel_count(&args.shore);
+    args.wet = args.distance = CONTEXT_NEW(context, uint8_t, count);
+    args.along_row = CONTEXT_NEW(context, uint8_t, count);
+    land_shore_sample(context, raster_run_count(&args.shore), &args);
+    land_shore_rows(context, raster_run_count(&args.shore), &args);
+    land_shore_columns(context, raster_run_count(&args.shore), &args);
+    context_free(context, args.along_row);
+    work->ground.shore = args.shore;
+    work->ground.shore.pixels = args.distance;
+}
+
+void road_prepare_ground(RoadWork *work, const RoadInputs *inputs) {
+    Ground *ground = &work->ground;
+    ground->size = road_world_size(work->params);
+    ground->margin = edge_half_width(0, work->rules.street_length);
+    for (int kind = 0; kind < MAP_COUNT; kind++) {
+        const Raster *map = &inputs->maps[kind];
+        if (!map->pixels)
+            continue;
+        const void *pixels = context_import(work->context, map->pixels, pixel_count(map) * pixel_size(kind));
+        ground->maps[kind] = raster_over(ground->size, pixels, map->width, map->height);
+    }
+    if (has_landscape(work, inputs))
+        invent_landscape(work);
+    if (ground->maps[MAP_WATER].pixels)
+        measure_shore(work);
+}
+
+void road_plant_woods(RoadWork *work, const RoadInputs *inputs) {
+    if (!has_landscape(work, inputs))
+        return;
+    Context *context = work->context;
+    WoodsArgs args = {road_plan_landscape(work->params), work->ground, work->places,
+                      blank_raster(work, road_coarse_map_shape(work->params)),
+                      blank_raster(work, road_fine_map_shape(work->params))};
+    args.coarse.pixels = args.woodiness = CONTEXT_NEW(context, float, pixel_count(&args.coarse));
+    args.target.pixels = args.pixels = new_painted_map(context, &args.target);
+    land_weigh_woods(context, raster_run_count(&args.coarse), &args);
+    land_draw_woods(context, raster_run_count(&args.target), &args);
+    land_clear_places(context, work->place_count, &args);
+    context_free(context, args.woodiness);
+    add_map(work, MAP_BLOCKADES, args.target);
+}
+
+void road_store_ground(RoadWork *work) {
+    static const char *const names[] = {[MAP_POPULATION] = "population",
+                                        [MAP_WATER] = "water",
+                                        [MAP_BLOCKADES] = "blockades",
+                                        [MAP_ELEVATION] = "elevation"};
+    for (size_t kind = 0; kind < COUNT_OF(names); kind++) {
+        const Raster *map = &work->ground.maps[kind];
+        if (!map->pixels)
+            continue;
+        // A copy, because on the CPU the map may be the caller's own memory.
+        size_t bytes = pixel_count(map) * pixel_size(kind);
+        void *copy = context_alloc_host(work->context, bytes, 1);
+        context_download(work->context, copy, map->pixels, bytes);
+        context_free(work->context, map->pixels);
+        result_take(work->result, work->context, names[kind], kind == MAP_ELEVATION ? ARRAY_F32 : ARRAY_U8,
+                    (size_t)map->height, (size_t)map->width, copy);
+    }
+}

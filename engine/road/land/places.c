@@ -1,0 +1,124 @@
+// Settles the places: the user's spawn points, moved ashore if need be, or the peaks of the user's
+// population, or else invented ones.
+#include "engine/road/land/territories.h"
+
+#include "kernels/land/ashore.h"
+#include "kernels/runtime/primitives.h"
+
+#include <stdlib.h>
+
+// Moves the user's spawn points to open ground, and drops those that have none to move to. Returns how many
+// are left.
+static uint32_t take_given_points(RoadWork *work, const RoadInputs *inputs, Spot *towns) {
+    Context *context = work->context;
+    size_t count = inputs->spawn_point_count, bytes = count * sizeof(Spot);
+    Spot *given = CONTEXT_NEW_HOST(context, Spot, count);
+    for (size_t i = 0; given && i < count; i++) {
+        const double *point = inputs->spawn_points + 2 * i;
+        given[i] = ground_clamp(&work->ground, spot(math_round(point[0] * 100), math_round(point[1] * 100)));
+    }
+    AshoreArgs args = {work->ground, CONTEXT_NEW(context, Spot, count)};
+    context_upload(context, args.points, given, bytes);
+    land_move_ashore(context, count, &args);
+    context_download(context, towns, args.points, bytes);
+    uint32_t kept = 0;
+    for (size_t i = 0; i < count && context_ok(context); i++) {
+        if (towns[i].x < 0) {
+            context_warn_each(context, "spawn_point_dropped", "spawn point %zu has no open ground to move to",
+                              i);
+            continue;
+        }
+        if (!spot_equal(towns[i], given[i]))
+            context_warn_each(
+                context, "spawn_point_moved",
+                "spawn point %zu lay in or beside water or a blockade, and was moved to (%.0f, %.0f)", i,
+                towns[i].x / 100.0, towns[i].y / 100.0);
+        towns[kept++] = towns[i];
+    }
+    return kept;
+}
+
+// In the user's population, each has the people who are nearer to it than to any other, within reason.
+static Territories take_given_places(RoadWork *work, const RoadInputs *inputs) {
+    Spot *spots = CONTEXT_NEW_HOST(work->context, Spot, inputs->spawn_point_count);
+    Territories places = {CONTEXT_NEW_HOST(work->context, Territory, inputs->spawn_point_count)};
+    if (!context_ok(work->context))
+        return places;
+    places.count = take_given_points(work, inputs, spots);
+    double area_each = work->params->world_width * work->params->world_height / MAX(places.count, 1);
+    for (uint32_t i = 0; i < places.count; i++)
+        places.items[i] = (Territory){spots[i], (float)sqrt(area_each / MATH_PI)};
+    if (!inputs->maps[MAP_POPULATION].pixels)
+        road_size_places(work, places);
+    return places;
+}
+
+// Returns the places' indices in host memory, the most populous first. Equal ones keep their order.
+static const uint64_t *order_by_size(Context *context, const uint32_t *people, uint32_t count) {
+    uint64_t *keys = CONTEXT_NEW_HOST(context, uint64_t, count),
+             *sorted = CONTEXT_NEW(context, uint64_t, count);
+    if (!context_ok(context))
+        return NULL;
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = (uint64_t)~people[i] << CLAIM_PLACE_BITS | i;
+    context_upload(context, sorted, keys, count * sizeof *keys);
+    primitive_sort(context, sorted, NULL, count, 32 + CLAIM_PLACE_BITS);
+    return context_fetch(context, sorted, count * sizeof *sorted);
+}
+
+// Returns them in memory that is not the arena's, so that all else can be released.
+static Place *find_places(RoadWork *work, const RoadInputs *inputs, uint8_t *invented_people) {
+    Context *context = work->context;
+    Territories found = work->places_are_given ? take_given_places(work, inputs)
+                        : invented_people      ? road_invent_places(work)
+                                               : road_find_populous_places(work);
+    const uint32_t *people = road_populate(work, &found, invented_people, !work->places_are_given);
+    const uint64_t *order = work->places_are_given ? NULL : order_by_size(context, people, found.count);
+    Place *listed = CONTEXT_NEW_HOST(context, Place, found.count);
+    if (!context_ok(context))
+        return NULL;
+    for (uint32_t i = 0; i < found.count; i++) {
+        uint32_t place = order ? (uint32_t)order[i] & MOST_PLACES : i;
+        listed[i] = (Place){found.items[place].at, people[place]};
+    }
+    work->place_count = found.count;
+    return context_export(context, listed, found.count * sizeof(Place));
+}
+
+static void store_places(RoadWork *work) {
+    Context *context = work->context;
+    double *points = CONTEXT_NEW_HOST(context, double, 2 * (size_t)work->place_count);
+    uint32_t *people = CONTEXT_NEW_HOST(context, uint32_t, work->place_count);
+    if (!context_ok(context))
+        return;
+    for (size_t i = 0; i < work->place_count; i++) {
+        points[2 * i] = work->host_places[i].at.x / 100.0;
+        points[2 * i + 1] = work->host_places[i].at.y / 100.0;
+        people[i] = work->host_places[i].population;
+    }
+    result_take(work->result, context, "place_populations", ARRAY_U32, work->place_count, 0, people);
+    result_take(work->result, context, "spawn_points", ARRAY_F64, work->place_count, 2, points);
+}
+
+void road_settle_places(RoadWork *work, const RoadInputs *inputs) {
+    Context *context = work->context;
+    work->places_are_given = inputs->spawn_points != NULL;
+    uint8_t *invented_people = NULL;
+    if (!inputs->maps[MAP_POPULATION].pixels)
+        invented_people =
+            CONTEXT_NEW(context, uint8_t, grid_shape_cells(road_coarse_map_shape(work->params)));
+    uint64_t mark = context_mark(context);
+    Place *found = find_places(work, inputs, invented_people);
+    context_release(context, mark);
+
+    size_t bytes = work->place_count * sizeof(Place);
+    work->host_places = CONTEXT_NEW_HOST(context, Place, work->place_count);
+    work->places = CONTEXT_NEW(context, Place, work->place_count);
+    if (found && context_ok(context))
+        memcpy(work->host_places, found, bytes);
+    else
+        work->place_count = 0;
+    free(found);
+    context_upload(context, work->places, work->host_places, bytes);
+    store_places(work);
+}
