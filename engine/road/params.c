@@ -2,6 +2,8 @@
 
 #include "kernels/math/random.h"
 
+#define BLOCKS_BETWEEN_COLLECTORS 4.0
+
 Rules road_rules(const RoadParams *params) {
     double least = 1.5 * params->min_road_length; // what a road that bends or snaps still needs
     double branching = MAX(params->highway_branching_distance, least);
@@ -18,6 +20,7 @@ Rules road_rules(const RoadParams *params) {
         .goal_distance = (float)params->goal_distance_threshold,
         .goal_turn = vec_of_angle(params->max_highway_goal_deviation * MATH_DEGREE),
         .street_length = (float)MAX(params->street_length, least),
+        .collector_spacing = (float)(BLOCKS_BETWEEN_COLLECTORS * MAX(params->street_length, least)),
         .min_cell_area = (float)params->min_block_area,
         .street_delay = (uint32_t)params->street_branching_delay,
         .snap_radius = (float)params->snap_radius,

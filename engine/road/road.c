@@ -15,22 +15,46 @@ static void warn_of_outcome(const RoadWork *work, uint32_t highways) {
                      "no street grew: there are too few people, or no room, beside the highways");
 }
 
+// Returns whether there is any point in the stage, which runs on from the last one to `last_fraction` of the
+// job.
+static bool begin_stage(RoadWork *work, const char *stage, double last_fraction) {
+    work->stage = stage;
+    work->first_fraction = work->last_fraction;
+    work->last_fraction = last_fraction;
+    return road_report(work, 0) && !work->is_full;
+}
+
+static void grow_highways(RoadWork *work) {
+    begin_stage(work, "highways", 0.2);
+    Terrain terrain = road_survey_terrain(work);
+    road_join_towns(work, terrain);
+    if (begin_stage(work, "highways", 0.25))
+        road_grow_highways(work);
+    if (begin_stage(work, "highways", 0.4))
+        road_join_villages(work, terrain);
+    road_free_terrain(work->context, &terrain);
+}
+
+static void grow_streets(RoadWork *work) {
+    if (begin_stage(work, "streets", 0.5))
+        road_grow_collectors(work);
+    if (begin_stage(work, "streets", 0.85))
+        road_grow_streets(work, road_sow_neighbourhoods(work));
+}
+
 void road_generate(Context *context, const RoadParams *params, const RoadInputs *inputs, Result *result) {
     RoadWork work = {.context = context, .params = params, .result = result, .rules = road_rules(params)};
-    context_progress(context, "ground", 0);
+    begin_stage(&work, "ground", 0.1);
     road_prepare_ground(&work, inputs);
     road_settle_places(&work, inputs);
     road_plant_woods(&work, inputs);
 
-    context_progress(context, "highways", 0.1);
-    road_grow_highways(&work);
-    uint32_t highways = work.graph.edge_count, seeds;
-
-    context_progress(context, "cells", 0.25);
-    DistrictArgs cells = road_find_cells(&work, params->max_street_derivation > 0 && !work.is_full);
-    context_download(context, &seeds, cells.seed_count, sizeof seeds);
-    if (seeds > 0 && context_progress(context, "streets", 0.3))
-        road_grow_streets(&work, cells.districts, cells.seeds, seeds);
+    grow_highways(&work);
+    uint32_t highways = work.graph.edge_count;
+    begin_stage(&work, "cells", 0.42);
+    road_store_cells(&work);
+    if (params->max_street_derivation > 0)
+        grow_streets(&work);
     warn_of_outcome(&work, highways);
 
     context_progress(context, "blocks", 0.85);

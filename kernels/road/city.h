@@ -1,7 +1,8 @@
 // A road job's result, as its writers and their kernels read it.
 #pragma once
 
-#include "kernels/road/districts.h"
+#include "kernels/math/random.h"
+#include "kernels/road/cells.h"
 #include "kernels/road/survey.h"
 
 // The entries of the array `figures`. Stored results depend on their order, so add new ones at the end. A

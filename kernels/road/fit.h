@@ -7,13 +7,17 @@
 // larger than both, so the graph stays planar without exact predicates.
 #pragma once
 
-#include "kernels/road/growth_state.h"
+#include "kernels/math/noise.h"
+#include "kernels/road/levels.h"
 
 #define FIT_MAX_NEARBY 48
 #define FIT_MAX_STREET_DEGREE 4 // a street joins no node that has so many roads already
 #define FIT_PARALLEL 0.82F      // the cosine of 35 degrees, the sharpest junction on gentle ground
 // The cosine of 27 degrees. Junctions may be sharper on a hillside, where all roads lie near the contours.
 #define FIT_SHARPEST_ON_SLOPES 0.89F
+#define FIT_MERGE_COSINE 0.643F // of 50 degrees, at which a road joins one that it ran beside
+#define FIT_MERGE_SINE 0.766F
+#define FIT_SEED_SLACK 0.5F // metres of rounding in a seed's distance to its highway
 
 KERNEL_FN float fit_clearance(const Rules *rules) {
     return 0.5F * rules->min_length;
@@ -110,8 +114,7 @@ KERNEL_FN void fit_snap(const GrowthArgs *a, const Tip *tip, const Wish *wish, c
             score = place.x - aim.x;
         else if (distance > radius || (distance > tight && a->nodes[node].degree == 2))
             continue;
-        bool wins_tie = place.y < landing->end.y || (place.y == landing->end.y && place.x < landing->end.x);
-        if (score < best || (score == best && wins_tie)) {
+        if (score < best || (score == best && vec_precedes(place, landing->end))) {
             best = score;
             landing->end = place;
             landing->node = node;
@@ -184,31 +187,17 @@ KERNEL_FN bool fit_graph_allows(const Rules *rules, const Tip *tip, const Wish *
     return true;
 }
 
-KERNEL_FN bool fit_can_climb(const Rules *rules, Spot from, int32_t from_z, Spot to, int32_t to_z) {
-    double length = spot_distance(from, to);
-    return length >= rules->min_length && fabs(0.01 * (to_z - from_z)) <= 0.9999 * rules->max_grade * length;
-}
-
-KERNEL_FN bool fit_can_split(const GrowthArgs *a, const Proposal *proposal) {
-    const Edge *edge = &a->edges[proposal->split];
-    return !(edge->flags & EDGE_BRIDGE) &&
-           fit_can_climb(&a->rules, edge->a, a->nodes[edge->from].z, proposal->end, proposal->z) &&
-           fit_can_climb(&a->rules, edge->b, a->nodes[edge->to].z, proposal->end, proposal->z);
-}
-
-// Also settles the end's height, and whether the segment is a bridge.
-KERNEL_FN bool fit_ground_allows(const GrowthArgs *a, const Tip *tip, bool may_bridge, Proposal *proposal) {
+// Also settles the heights of its ends, and whether the segment is a bridge.
+KERNEL_FN bool fit_ground_allows(const GrowthArgs *a, const Tip *tip, const Wish *wish, Proposal *proposal) {
     const Ground *ground = &a->ground;
     const Raster *water = &ground->maps[MAP_WATER];
     Spot from = tip->at, to = proposal->end;
-    proposal->z = ground_height(ground, to);
-    int32_t from_z = tip_is_seed(tip) ? ground_height(ground, from) : a->nodes[tip->node].z;
-    if (!fit_can_climb(&a->rules, from, from_z, to, proposal->z) ||
+    if (!levels_settle(a, tip, wish->earthwork, proposal) ||
         raster_touches(&ground->maps[MAP_BLOCKADES], from, to, ground->margin))
         return false;
     proposal->is_bridge = raster_touches(water, from, to, ground->margin);
     return !proposal->is_bridge ||
-           (may_bridge && spot_distance(from, to) <= a->rules.max_bridge &&
+           (wish->is_bridge && spot_distance(from, to) <= a->rules.max_bridge &&
             !raster_touches(water, to, to, ground->margin) && raster_touches(water, from, to, 0));
 }
 
@@ -242,8 +231,9 @@ KERNEL_FN bool fit_avoid_obstacle(const GrowthArgs *a, const Tip *tip, Wish *wis
             bool leftward = (attempt + (int)(tip->key & 1)) % 2;
             Vec heading = vec_rotate(wish->heading, vec(turn.x, leftward ? turn.y : -turn.y));
             Proposal trial;
+            trial.node = trial.split = ROAD_NONE;
             trial.end = ground_clamp(&a->ground, spot_move(tip->at, vec_scale(heading, length)));
-            if (fit_ground_allows(a, tip, false, &trial)) {
+            if (fit_ground_allows(a, tip, wish, &trial)) {
                 wish->heading = heading;
                 wish->length = length;
                 return true;
@@ -266,52 +256,100 @@ KERNEL_FN bool fit_meet_squarely(const Tip *tip, const Nearby *nearby, const Lan
     return true;
 }
 
-// Turns a wish that is too steep toward the contours. Roads on a slope all follow those, so they are also
-// allowed to lie closer together.
-KERNEL_FN void fit_to_slope(const GrowthArgs *a, const Tip *tip, Wish *wish) {
-    Vec middle = vec_step(spot_metres(tip->at), wish->heading, 0.3F * wish->length);
-    wish->is_on_slope = ground_is_steep(&a->ground, middle, a->rules.max_grade);
-    if (!wish->is_on_slope || wish->is_bridge)
-        return;
-    Vec climbing = ground_climbing_heading(&a->ground, middle, wish->heading, a->rules.max_grade);
-    if (!tip_is_seed(tip))
-        wish->heading = vec_turn_toward(wish->heading, climbing, a->rules.obstacle_turn);
-    wish->spacing *= tip->flags & TIP_BRANCH || tip_is_seed(tip) ? 0.25F : 0.5F;
+// The nearest point to `point` on an edge that the tip does not stand on, and that edge's direction. Returns
+// false if there is none. Edges that tie do so at their common node, and the one more to the left wins.
+KERNEL_FN bool fit_find_nearest(const Tip *tip, const Nearby *nearby, Vec point, Vec *nearest, Vec *along) {
+    float least = INFINITY;
+    for (int i = 0; i < nearby->count; i++) {
+        const NearEdge *edge = &nearby->edges[i];
+        Vec place = segment_nearest(edge->ends[0], edge->ends[1], point), gap = vec_sub(place, point);
+        Vec direction = vec_facing(vec_unit(vec_sub(edge->ends[1], edge->ends[0]), vec(1, 0)), vec(1, 0));
+        float distance = vec_dot(gap, gap);
+        bool wins_tie = direction.y > along->y || (direction.y == along->y && vec_precedes(place, *nearest));
+        if (near_edge_has(edge, tip->node) || distance > least || (distance == least && !wins_tie))
+            continue;
+        least = distance;
+        *nearest = place;
+        *along = direction;
+    }
+    return least < INFINITY;
+}
+
+// Aims the wish at the road that is in its way, so that it joins it. Returns whether it did.
+KERNEL_FN bool fit_merge(const Rules *rules, const Tip *tip, const Nearby *nearby, Wish *wish) {
+    Vec nearest = vec(0, 0), along = nearest;
+    if (!wish->may_merge || !fit_find_nearest(tip, nearby, vec(wish->length / 2, 0), &nearest, &along))
+        return false;
+    Vec across = vec_facing(vec_left(along), nearest);
+    Vec heading = vec_step(vec_scale(along, FIT_MERGE_COSINE), across, FIT_MERGE_SINE);
+    wish->length = MAX(vec_dot(nearest, across) / FIT_MERGE_SINE, rules_short_step(rules));
+    wish->reach = wish->length;
+    wish->heading = vec_rotate(heading, wish->heading);
+    wish->spacing = 0;
+    wish->is_bridge = wish->meets_shore = false;
+    return true;
+}
+
+// A street joins no crowded junction, and only some residential streets may join a main road.
+KERNEL_FN bool fit_is_welcome(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
+    if (stage_builds_highways(a->stage) || !proposal_joins(proposal))
+        return true;
+    bool snaps = proposal->node != ROAD_NONE;
+    if (snaps && a->nodes[proposal->node].degree >= FIT_MAX_STREET_DEGREE)
+        return false;
+    if (a->stage != STAGE_STREETS || (snaps && a->nodes[proposal->node].degree > 2))
+        return true;
+    RoadClass met =
+        snaps ? marks_class(a->nodes[proposal->node].marks) : edge_class(a->edges[proposal->split].flags);
+    // Every street that comes to the same stretch of road gets the same answer.
+    Vec stretch = vec_scale(spot_metres(proposal->end), 1 / a->rules.street_length);
+    float chance =
+        noise_corner((uint32_t)a->rules.seed + SALT_WELCOME, (int32_t)stretch.x, (int32_t)stretch.y);
+    return (1 + chance) / 2 <= class_rules(met).welcome;
+}
+
+KERNEL_FN void fit_fill_proposal(const GrowthArgs *a, const Tip *tip, const Wish *wish, const Nearby *nearby,
+                                 const Landing *landing, Proposal *proposal) {
+    bool snaps = landing->node != ROAD_NONE;
+    proposal->node = landing->node;
+    proposal->split = !snaps && landing->crossed >= 0 ? nearby->edges[landing->crossed].id : ROAD_NONE;
+    proposal->end =
+        snaps ? a->nodes[landing->node].at
+              : ground_clamp(&a->ground, spot_move(tip->at, vec_scale(wish->heading, landing->end.x)));
+    proposal->meets_shore = wish->meets_shore;
+    proposal->is_on_slope = wish->is_on_slope;
+    proposal->sides = wish->sides;
+    proposal->is_square =
+        proposal->split != ROAD_NONE && near_edge_is_square(&nearby->edges[landing->crossed]);
 }
 
 // Returns whether the tip can build anything. If the wish is refused, it is turned away from whatever refused
-// it and tried once more.
+// it, or toward it, and tried again.
 KERNEL_FN bool fit_segment(const GrowthArgs *a, const Tip *tip, Wish wish, Proposal *proposal) {
     Nearby nearby;
-    fit_to_slope(a, tip, &wish);
-    for (int chances = tip_is_seed(tip) ? 1 : 2; chances > 0; chances--) {
-        proposal->leaves_world = fit_clip_to_world(&a->ground, tip->at, &wish);
+    bool must_join = false;
+    for (int chances = tip_is_seed(tip) ? 1 : wish.may_merge ? 3 : 2; chances > 0; chances--) {
+        proposal->is_last = fit_clip_to_world(&a->ground, tip->at, &wish);
         if (wish.length < a->rules.min_length || !fit_gather(a, tip, &wish, &nearby))
             return false;
         Landing landing = fit_find_crossing(tip, &wish, &nearby);
-        if (tip_is_seed(tip) && (landing.crossed < 0 || landing.end.x < tip->to_highway - 0.5F))
+        if (tip_is_seed(tip) && (landing.crossed < 0 || landing.end.x < tip->to_highway - FIT_SEED_SLACK))
             return false; // a seed that meets another road before its own highway may lie in another cell
         fit_snap(a, tip, &wish, &nearby, &landing);
         if (!fit_graph_allows(&a->rules, tip, &wish, &nearby, &landing)) {
-            if (!fit_meet_squarely(tip, &nearby, &landing, &wish))
+            if (fit_meet_squarely(tip, &nearby, &landing, &wish))
+                continue;
+            must_join = fit_merge(&a->rules, tip, &nearby, &wish);
+            if (!must_join)
                 return false;
             continue;
         }
-        bool snaps = landing.node != ROAD_NONE;
-        if (!a->highways && snaps && a->nodes[landing.node].degree >= FIT_MAX_STREET_DEGREE)
+        fit_fill_proposal(a, tip, &wish, &nearby, &landing, proposal);
+        if (!fit_is_welcome(a, tip, proposal) || (must_join && !proposal_joins(proposal)))
             return false;
-        proposal->node = landing.node;
-        proposal->split = !snaps && landing.crossed >= 0 ? nearby.edges[landing.crossed].id : ROAD_NONE;
-        proposal->end =
-            snaps ? a->nodes[landing.node].at
-                  : ground_clamp(&a->ground, spot_move(tip->at, vec_scale(wish.heading, landing.end.x)));
-        proposal->meets_shore = wish.meets_shore;
-        proposal->sides = wish.sides;
-        proposal->is_square =
-            proposal->split != ROAD_NONE && near_edge_is_square(&nearby.edges[landing.crossed]);
-        if (fit_ground_allows(a, tip, wish.is_bridge, proposal))
-            return proposal->split == ROAD_NONE || fit_can_split(a, proposal);
-        if (chances > 1 && !fit_avoid_obstacle(a, tip, &wish))
+        if (fit_ground_allows(a, tip, &wish, proposal))
+            return true;
+        if (must_join || (chances > 1 && !fit_avoid_obstacle(a, tip, &wish)))
             return false;
     }
     return false;

@@ -97,6 +97,11 @@ KERNEL_FN Vec vec_nearest_arm(Vec axis, Vec heading) {
     return vec_facing(fabsf(local.x) >= fabsf(local.y) ? axis : vec_left(axis), heading);
 }
 
+// An order of vectors, for breaking ties.
+KERNEL_FN bool vec_precedes(Vec a, Vec b) {
+    return a.y < b.y || (a.y == b.y && a.x < b.x);
+}
+
 KERNEL_FN Vec segment_nearest(Vec a, Vec b, Vec point) {
     Vec span = vec_sub(b, a);
     float share = vec_dot(vec_sub(point, a), span) / vec_dot(span, span);

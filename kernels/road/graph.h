@@ -8,15 +8,40 @@
 #include "kernels/road/geometry.h"
 #include "kernels/road/road_class.h"
 
+// A node's marks. Those below NODE_STRANDED follow from its edges; the lowest are a bit for each class.
+enum {
+    NODE_ON_HIGHWAY = 1 << 8,
+    NODE_AT_BRIDGE = 1 << 9,
+    NODE_STRANDED = 1 << 10,      // its road meant to go on, so if it is a dead end it was stopped
+    NODE_CENTRE = 1 << 11,        // of a place
+    NODE_HIGHWAY_BUD = 1 << 12,   // a later stage may start highways here
+    NODE_COLLECTOR_BUD = 1 << 13, // or collectors
+    NODE_BY_SMALL_CELL = 1 << 14, // beside a cell that is too small for streets
+};
+
 typedef struct {
     Spot at;
-    int32_t z;         // centimetres
-    uint32_t born_of;  // the edge whose growth made this node; ROAD_NONE at a spawn point
+    int32_t z;         // of the road, in centimetres
     uint32_t bearings; // a bit for each sector of the compass in which an edge leaves
-    uint16_t degree;
-    bool on_highway;
-    bool stranded; // the road that made it meant to go on, so if it is a dead end it was stopped
+    uint32_t degree;
+    uint32_t marks;
 } Node;
+
+KERNEL_FN Node node_at(Spot at, int32_t z, uint32_t marks) {
+    Node node = {at, z, 0, 0, marks};
+    return node;
+}
+
+// The marks that an edge with these flags gives to its nodes.
+KERNEL_FN uint32_t node_marks_from(uint32_t flags) {
+    return 1U << edge_class(flags) | (flags & EDGE_HIGHWAY ? NODE_ON_HIGHWAY : 0) |
+           (flags & EDGE_BRIDGE ? NODE_AT_BRIDGE : 0);
+}
+
+// The greatest class among the roads that gave these marks.
+KERNEL_FN RoadClass marks_class(uint32_t marks) {
+    return (RoadClass)(bits_needed(marks % NODE_ON_HIGHWAY) - 1);
+}
 
 // The bit for a direction's sector of the compass. There are 32 sectors, of up to 15 degrees each.
 KERNEL_FN uint32_t bearing_bit(Vec direction) {
@@ -32,8 +57,9 @@ KERNEL_FN bool node_has_road_toward(const Node *node, Vec direction) {
     return node->bearings & (previous | own | next);
 }
 
-KERNEL_FN void node_attach(Node *node, Spot toward) {
+KERNEL_FN void node_attach(Node *node, Spot toward, uint32_t flags) {
     node->degree++;
+    node->marks |= node_marks_from(flags);
     node->bearings |= bearing_bit(spot_to(node->at, toward));
 }
 
@@ -41,7 +67,7 @@ typedef struct __attribute__((aligned(16))) {
     Spot a, b; // the places of `from` and `to`, kept here so that a search reads one record
     uint32_t from, to;
     uint32_t flags;
-    uint32_t town; // the spawn point that a highway descends from
+    uint32_t town; // the place that a highway belongs to
 } Edge;
 
 typedef struct {

@@ -14,7 +14,7 @@ KERNEL(road_key_nodes, SortArgs) {
 
 KERNEL(road_move_nodes, SortArgs) {
     a->sorted.nodes[i] = a->graph.nodes[a->order[i]];
-    a->sorted.nodes[i].born_of = ROAD_NONE;
+    a->sorted.nodes[i].marks &= ~(uint32_t)NODE_STRANDED; // what one stage has kept, no later one prunes
     a->new_node_ids[a->order[i]] = i;
 }
 

@@ -23,6 +23,11 @@ typedef struct {
 
 #define SHORE_FAR 150
 
+KERNEL_FN bool ground_has_pattern_maps(const Ground *ground) {
+    return ground->maps[MAP_NATURAL].pixels || ground->maps[MAP_RASTER].pixels ||
+           ground->maps[MAP_RADIAL].pixels;
+}
+
 KERNEL_FN bool ground_contains(const Ground *ground, Spot place) {
     return place.x >= 0 && place.y >= 0 && place.x <= ground->size.x && place.y <= ground->size.y;
 }
@@ -53,6 +58,15 @@ KERNEL_FN bool ground_is_clear(const Ground *ground, Spot a, Spot b, float margi
            !raster_touches(&ground->maps[MAP_BLOCKADES], a, b, margin);
 }
 
+// The direction out of the world, if its edge is within `reach` metres; else (0, 0).
+KERNEL_FN Vec ground_way_out(const Ground *ground, Spot at, float reach) {
+    Vec low = spot_metres(at), high = spot_to(at, ground->size);
+    float across = MIN(low.x, high.x), up = MIN(low.y, high.y);
+    if (MIN(across, up) > reach)
+        return vec(0, 0);
+    return across < up ? vec(low.x < high.x ? -1.0F : 1.0F, 0) : vec(0, low.y < high.y ? -1.0F : 1.0F);
+}
+
 // In centimetres.
 KERNEL_FN int32_t ground_height(const Ground *ground, Spot place) {
     return math_round(100.0 * raster_smooth(&ground->maps[MAP_ELEVATION], spot_metres(place), true));
@@ -75,19 +89,21 @@ KERNEL_FN Vec ground_slope(const Ground *ground, Vec point) {
                    (float)MAX(2 * (bottom - top), 1));
 }
 
-// Whether the ground is so steep here that a road must choose its direction to stay under `max_grade`.
-KERNEL_FN bool ground_is_steep(const Ground *ground, Vec point, float max_grade) {
-    return vec_length(ground_slope(ground, point)) > 0.65F * max_grade;
+// The same, but from heights between the pixels, so that it changes smoothly along a road.
+KERNEL_FN Vec ground_smooth_slope(const Ground *ground, Vec point) {
+    const float reach = 15; // metres
+    const Raster *map = &ground->maps[MAP_ELEVATION];
+    float east = raster_smooth(map, vec(point.x + reach, point.y), true),
+          west = raster_smooth(map, vec(point.x - reach, point.y), true);
+    float north = raster_smooth(map, vec(point.x, point.y + reach), true),
+          south = raster_smooth(map, vec(point.x, point.y - reach), true);
+    return vec_scale(vec(east - west, north - south), 0.5F / reach);
 }
 
-// The direction nearest to `heading` that keeps under a grade, with a little to spare.
-KERNEL_FN Vec ground_climbing_heading(const Ground *ground, Vec point, Vec heading, float max_grade) {
-    Vec slope = ground_slope(ground, point);
-    if (fabsf(vec_dot(slope, heading)) <= 0.9F * max_grade)
-        return heading;
-    Vec across = vec_facing(vec_unit(slope, heading), heading), along = vec_facing(vec_left(across), heading);
-    float share = 0.9F * max_grade / vec_length(slope);
-    return vec_step(vec_scale(across, share), along, sqrtf(1 - share * share));
+// Whether the ground is so steep here that a road must choose its direction to stay under `max_grade`.
+KERNEL_FN bool ground_is_steep(const Ground *ground, Vec point, float max_grade) {
+    const float nearly = 0.85F;
+    return vec_length(ground_slope(ground, point)) > nearly * max_grade;
 }
 
 KERNEL_FN float ground_to_shore(const Ground *ground, Vec point) {

@@ -1,27 +1,11 @@
 #include "kernels/road/growth.h"
 
+#include "kernels/road/collector.h"
 #include "kernels/road/fit.h"
 #include "kernels/road/highway.h"
 #include "kernels/road/prefetch.h"
+#include "kernels/road/route.h"
 #include "kernels/road/street.h"
-
-KERNEL(road_plant_towns, GrowthArgs) {
-    Spot at = a->places[i].at;
-    Node node = {at, ground_height(&a->ground, at), ROAD_NONE, 0, 0, true, false};
-    a->nodes[i] = node;
-    Tip tip;
-    memset(&tip, 0, sizeof tip);
-    tip.at = at;
-    tip.heading = zone_axis(&a->rules, &a->ground, zone_at(&a->rules, spot_metres(at)));
-    tip.node = i;
-    tip.town = i;
-    tip.flags = TIP_TRUNK | TIP_BRANCH;
-    for (uint32_t arm = 0; arm < TOWN_ARMS; arm++) {
-        tip.key = random_hash(random_hash(a->rules.seed, i), arm);
-        tips_of_round(a, 0, TIPS_READY)[TOWN_ARMS * i + arm] = tip;
-        tip.heading = vec_left(tip.heading);
-    }
-}
 
 KERNEL_FN uint64_t tip_rank(const Tip *tip) {
     return tip->key >> (64 - RANK_BITS);
@@ -58,26 +42,40 @@ KERNEL_FN bool wins(const GrowthArgs *a, const Tip *tip, const Proposal *proposa
     return others == 0 && tip_rank(tip) < a->rank_limit;
 }
 
+// Returns false if the tip ends here. Only a route has another wish after one is refused.
+KERNEL_FN bool make_wish(const GrowthArgs *a, Tip *tip, int attempt, Wish *wish) {
+    memset(wish, 0, sizeof *wish);
+    wish->heading = tip->heading;
+    if (a->stage == STAGE_ROUTES)
+        return route_wish(a, tip, attempt, wish);
+    if (attempt > 0)
+        return false;
+    if (a->stage == STAGE_STREETS)
+        return street_wish(a, tip, wish);
+    return a->stage == STAGE_HIGHWAYS ? highway_wish(a, tip, wish) : collector_wish(a, tip, wish);
+}
+
 KERNEL_FN void propose(const GrowthArgs *a, uint32_t round, uint32_t i) {
     Tip tip = tips_of_round(a, round, TIPS_READY)[i];
     a->proposals[i].is_made = false;
-
-    Wish wish = {tip.heading, 0, 0, 0, false, false, false, false, 0};
+    Wish wish;
     Proposal proposal;
-    bool goes_on = a->highways ? highway_wish(a, &tip, &wish) : street_wish(a, &tip, &wish);
-    if (!goes_on || !fit_segment(a, &tip, wish, &proposal))
+    for (int attempt = 0; make_wish(a, &tip, attempt, &wish); attempt++) {
+        if (!fit_segment(a, &tip, wish, &proposal))
+            continue;
+        proposal.is_made = true;
+        proposal.is_last |= route_arrives(a, &tip, proposal.end);
+        a->proposals[i] = proposal;
+        if (a->stage != STAGE_STREETS)
+            tips_of_round(a, round, TIPS_READY)[i] = tip; // it may have a new goal
+        claim(a, &tip, &proposal, round);
         return;
-    proposal.is_made = true;
-    a->proposals[i] = proposal;
-    if (a->highways)
-        tips_of_round(a, round, TIPS_READY)[i] = tip; // it may have a new goal
-    claim(a, &tip, &proposal, round);
+    }
 }
 
-KERNEL_FN uint32_t add_node(const GrowthArgs *a, Spot at, int32_t z, uint32_t born_of) {
+KERNEL_FN uint32_t add_node(const GrowthArgs *a, Spot at, int32_t z, uint32_t marks) {
     uint32_t id = atomic_take_u32(&a->counters->nodes, 1);
-    Node node = {at, z, born_of, 0, 0, a->highways, false};
-    a->nodes[id] = node;
+    a->nodes[id] = node_at(at, z, marks);
     return id;
 }
 
@@ -90,16 +88,14 @@ KERNEL_FN void put_edge(const GrowthArgs *a, uint32_t id, Edge edge) {
 // `rest_id`. Returns the new node between them.
 KERNEL_FN uint32_t split_edge(const GrowthArgs *a, const Proposal *proposal, uint32_t rest_id) {
     Edge *first = &a->edges[proposal->split], rest = *first;
-    uint32_t middle = add_node(a, proposal->end, proposal->z, proposal->split);
-    node_attach(&a->nodes[middle], first->a);
-    node_attach(&a->nodes[middle], first->b);
-    a->nodes[middle].on_highway = first->flags & EDGE_HIGHWAY;
+    uint32_t middle =
+        add_node(a, proposal->end, proposal->z, first->flags & EDGE_BY_SMALL_CELL ? NODE_BY_SMALL_CELL : 0);
+    node_attach(&a->nodes[middle], first->a, first->flags);
+    node_attach(&a->nodes[middle], first->b, first->flags);
     first->b = proposal->end;
     first->to = middle;
     rest.a = proposal->end;
     rest.from = middle;
-    // If the far node had grown from the whole edge, it has now grown from the second part.
-    atomic_cas_u32(&a->nodes[rest.to].born_of, proposal->split, rest_id);
     put_edge(a, rest_id, rest);
     return middle;
 }
@@ -108,28 +104,29 @@ KERNEL_FN uint32_t edges_added_by(const Proposal *proposal) {
     return proposal->split == ROAD_NONE ? 1 : 2;
 }
 
-// Whether the road is meant to go on beyond this segment. If it never does, something stopped it.
+// Whether the road is meant to go on beyond this segment. If it never does, something stopped it. A route
+// that the limits cut short leads nowhere, but any other road was asked to end there.
 KERNEL_FN bool would_go_on(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
-    return !proposal->leaves_world && tip->generation + 1 < a->max_generations &&
-           tip->depth + 1 < a->max_depth;
+    return !proposal->is_last && (a->stage == STAGE_ROUTES || (tip->generation + 1 < a->max_generations &&
+                                                               tip->depth + 1 < a->max_depth));
 }
 
 // The nodes at both ends lie in cells that this tip has won, so no other thread changes them in this round.
 KERNEL_FN Edge build(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
     uint32_t id = atomic_take_u32(&a->counters->edges, edges_added_by(proposal));
-    uint32_t flags = (a->highways ? EDGE_HIGHWAY : 0) | (proposal->is_bridge ? EDGE_BRIDGE : 0);
-    flags |= (a->highways ? CLASS_SECONDARY : CLASS_RESIDENTIAL) << EDGE_CLASS_SHIFT;
-    Edge edge = {tip->at, proposal->end, tip->node, proposal->node, flags, tip->town};
+    uint32_t flags = (stage_builds_highways(a->stage) ? EDGE_HIGHWAY : 0) |
+                     (proposal->is_bridge ? EDGE_BRIDGE : 0) | (uint32_t)tip->road_class << EDGE_CLASS_SHIFT;
+    uint32_t town = a->stage == STAGE_STREETS ? ROAD_NONE : tip->town;
+    uint32_t marks = would_go_on(a, tip, proposal) ? NODE_STRANDED : 0;
+    Edge edge = {tip->at, proposal->end, tip->node, proposal->node, flags, town};
     if (edge.from == ROAD_NONE)
-        edge.from = add_node(a, tip->at, ground_height(&a->ground, tip->at), id);
-    if (proposal->split != ROAD_NONE) {
+        edge.from = add_node(a, tip->at, proposal->start_z, marks);
+    if (proposal->split != ROAD_NONE)
         edge.to = split_edge(a, proposal, id + 1);
-    } else if (edge.to == ROAD_NONE) {
-        edge.to = add_node(a, proposal->end, proposal->z, id);
-        a->nodes[edge.to].stranded = would_go_on(a, tip, proposal);
-    }
-    node_attach(&a->nodes[edge.from], edge.b);
-    node_attach(&a->nodes[edge.to], edge.a);
+    else if (edge.to == ROAD_NONE)
+        edge.to = add_node(a, proposal->end, proposal->z, marks);
+    node_attach(&a->nodes[edge.from], edge.b, flags);
+    node_attach(&a->nodes[edge.to], edge.a, flags);
     put_edge(a, id, edge);
     return edge;
 }
@@ -144,19 +141,24 @@ KERNEL_FN void breed(const GrowthArgs *a, const Tip *tip, const Proposal *made, 
     stem.at = is_seed ? edge.a : edge.b;
     stem.node = is_seed ? edge.from : edge.to;
     stem.heading = vec_scale(span, 1 / length);
-    stem.kinks += vec_dot(stem.heading, tip->heading) < 0.88F && !(tip->flags & TIP_SHORE);
     stem.generation++;
     stem.depth++;
     stem.since_branch = is_seed ? length : stem.since_branch + length;
     stem.flags &= (uint8_t)~TIP_BRANCH;
     if (is_seed)
-        street_breed_seed(a, &stem, brood);
-    else if (made->leaves_world)
+        street_breed_seed(a, &stem, made, brood);
+    else if (a->stage == STAGE_ROUTES)
+        route_breed(a, &stem, made, length, brood);
+    else if (made->is_last)
         return;
-    else if (a->highways)
+    else if (a->stage == STAGE_STREETS)
+        street_breed(a, &stem, made, length, brood);
+    else if (artery_curls(&stem, tip->heading) && !proposal_joins(made))
+        return;
+    else if (a->stage == STAGE_HIGHWAYS)
         highway_breed(a, &stem, made, length, brood);
     else
-        street_breed(a, &stem, made, brood);
+        collector_breed(a, &stem, made, brood);
 }
 
 // A CPU thread gathers its new tips in an outbox, and takes room in a list for many at once. Otherwise the
@@ -205,7 +207,7 @@ KERNEL_FN void commit(const GrowthArgs *a, uint32_t round, uint32_t i, Outbox *o
     breed(a, tip, proposal, build(a, tip, proposal), &brood);
     for (int child = 0; child < brood.count; child++)
         pass_on(a, round, &brood.tips[child], outbox);
-    if (a->highways)
+    if (a->stage == STAGE_HIGHWAYS)
         highway_serve(a, proposal->end);
 }
 

@@ -6,6 +6,7 @@
 #include "kernels/road/place.h"
 #include "kernels/road/rules.h"
 #include "kernels/road/tip.h"
+#include "kernels/route/field.h"
 
 // At any time most tips are waiting. They have a list of their own, so that every thread that proposes has
 // real work.
@@ -45,14 +46,27 @@ enum {
     PHASE_COMMIT = 2,
 };
 
+// Each stage grows one kind of road into the graph that the stages before it have left.
+typedef enum {
+    STAGE_ROUTES,
+    STAGE_HIGHWAYS,
+    STAGE_COLLECTORS,
+    STAGE_STREETS,
+} GrowthStage;
+
+KERNEL_FN bool stage_builds_highways(GrowthStage stage) {
+    return stage <= STAGE_HIGHWAYS;
+}
+
 typedef struct {
     Rules rules;
     Ground ground;
-    bool highways; // which kind of road is growing
+    GrowthStage stage;
     uint32_t max_generations, max_depth;
     const Place *places;
-    const District *districts;
-    Raster served; // 1 where a highway already serves the people
+    RouteField field;          // for routes
+    Raster served;             // for highways: 1 where one already serves the people
+    const District *districts; // for streets
 
     Node *nodes;
     Edge *edges;

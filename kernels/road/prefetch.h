@@ -64,7 +64,7 @@ KERNEL_FN void prefetch_for_proposals(const GrowthArgs *a, const Tip *tips, uint
     prefetch_index(a, prefetch_box(a, far), false);
     if (!tip_is_seed(far))
         kernel_prefetch(&a->nodes[far->node]);
-    if (!a->highways)
+    if (a->stage == STAGE_STREETS)
         kernel_prefetch(&a->districts[far->district]);
     prefetch_ground(a, far);
     prefetch_index(a, prefetch_box(a, near), true);
@@ -87,6 +87,6 @@ KERNEL_FN void prefetch_for_commits(const GrowthArgs *a, const Tip *tips, uint32
         kernel_prefetch(&a->edges[proposal->split]);
         kernel_prefetch(&a->claims.edges[proposal->split]);
     }
-    if (!a->highways)
+    if (a->stage == STAGE_STREETS)
         kernel_prefetch(&a->districts[tip->district]);
 }

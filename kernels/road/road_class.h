@@ -19,11 +19,12 @@ enum {
     EDGE_BRIDGE = 2,
     EDGE_FILAMENT = 4,
     EDGE_PRUNED = 8,
-    EDGE_CLASS_SHIFT = 4, // the bits from here up hold the class, which a result stores apart
+    EDGE_CLASS_SHIFT = 4,        // the next four bits hold the class, which a result stores apart
+    EDGE_BY_SMALL_CELL = 1 << 8, // beside a cell that is too small for streets
 };
 
 KERNEL_FN RoadClass edge_class(uint32_t flags) {
-    return (RoadClass)(flags >> EDGE_CLASS_SHIFT);
+    return (RoadClass)(flags >> EDGE_CLASS_SHIFT & 15);
 }
 
 typedef struct {

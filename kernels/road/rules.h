@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/road/geometry.h"
+#include "kernels/road/road_class.h"
 
 typedef enum {
     PATTERN_MIXED,
@@ -18,7 +19,7 @@ typedef struct {
     Vec first_ray, ray_step;
     float min_ray, max_ray, min_weight, goal_distance;
     Vec goal_turn;
-    float street_length, min_cell_area;
+    float street_length, collector_spacing, min_cell_area;
     uint32_t street_delay;
     float snap_radius, min_length, max_bridge, max_grade;
     Vec obstacle_turn, obstacle_step; // the largest deviation, and one of its OBSTACLE_STEPS parts
@@ -29,7 +30,51 @@ enum {
     OBSTACLE_STEPS = 4,
 };
 
+// Each kind of choice adds its own number to the seed, so that no two kinds go together.
+enum {
+    SALT_ZONES = 101,
+    SALT_ZONE_HASH,
+    SALT_AXIS,
+    SALT_RINGS,
+    SALT_SWIRL,
+    SALT_MEANDER,
+    SALT_TOLL,
+    SALT_EXITS,
+    SALT_ROUTES,
+    SALT_BUDS,
+    SALT_WELCOME,
+    SALT_NEIGHBOURHOOD,
+    SALT_SEEDS,
+};
+
+// How a class of road grows.
+typedef struct {
+    float step;    // of a route's segment, as a share of highway_length
+    float meander; // radians that a route swings about its way
+    float welcome; // the share of residential streets that may join it
+} ClassRules;
+
+KERNEL_FN ClassRules class_rules(RoadClass road_class) {
+    const ClassRules rows[CLASS_COUNT] = {
+        {1.0F, 0.00F, 1.00F}, // residential
+        {0.6F, 0.50F, 1.00F}, // unclassified
+        {0.7F, 0.35F, 1.00F}, // tertiary
+        {1.0F, 0.20F, 0.85F}, // secondary
+        {1.0F, 0.05F, 0.50F}, // primary
+        {1.0F, 0.00F, 0.25F}, // trunk
+    };
+    return rows[road_class];
+}
+
+// Metres of cut or fill. A road keeps to the ground, but it cannot turn across a steep slope without them.
+#define MOST_EARTHWORK 6.0F
+
 #define STREET_LEAST_DENSITY 0.03F // of the population; where there is less, no street grows
+
+// The shortest segment that a road plans. The slack lets it be shortened a little, or be split near an end.
+KERNEL_FN float rules_short_step(const Rules *rules) {
+    return 1.15F * rules->min_length;
+}
 
 // A district holds what all the streets have in common that start from one side of one highway edge.
 typedef struct {

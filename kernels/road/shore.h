@@ -1,7 +1,11 @@
-// How a road behaves at water: it stops at the shore, follows it, or bridges it.
+// How a road behaves at water: it stops at the shore, or follows it.
 #pragma once
 
 #include "kernels/road/growth_state.h"
+
+// Metres from the water at which roads stop, or run along it.
+#define SHORE_HIGHWAY_DISTANCE 55.0F
+#define SHORE_STREET_DISTANCE 32.0F
 
 // Shortens a wish that would come nearer to the water than `distance`, so that it ends there.
 KERNEL_FN void shore_stop_at(const Ground *ground, Vec from, float distance, Wish *wish) {
@@ -49,35 +53,4 @@ KERNEL_FN void shore_add_branches(const Ground *ground, const Tip *stem, Brood *
     along = vec_facing(vec_unit(along, vec_left(stem->heading)), stem->heading);
     brood_add_branch(brood, stem, along, 0)->flags |= TIP_SHORE | (stem->flags & TIP_TRUNK);
     brood_add_branch(brood, stem, vec_scale(along, -1), 1)->flags |= TIP_SHORE | (stem->flags & TIP_TRUNK);
-}
-
-// The stretch of a line, in metres from its start, that a bridge would have to span.
-typedef struct {
-    float from, to;
-} Crossing;
-
-// Looks `sight` metres ahead for water that a bridge can span, with firm land beyond it.
-KERNEL_FN bool shore_find_crossing(const GrowthArgs *a, Spot at, Vec heading, float sight,
-                                   Crossing *crossing) {
-    const Ground *ground = &a->ground;
-    Vec from = spot_metres(at);
-    float pixel = (float)(1 / ground->maps[MAP_WATER].columns_per_metre);
-    float stride = MAX(MIN(0.9F * pixel, 8), sight / 64), distance = 0,
-          footing = 1.5F * ground->margin + stride;
-    do {
-        distance += stride;
-        if (distance > sight)
-            return false;
-    } while (!ground_is_wet(ground, vec_step(from, heading, distance)));
-    crossing->from = distance - footing - stride;
-    stride = MAX(stride, a->rules.max_bridge / 96);
-    for (float dry = 0; dry < 3 * footing + 30;) {
-        distance += stride;
-        bool is_wet = ground_is_wet(ground, vec_step(from, heading, distance));
-        dry = is_wet ? 0 : dry + stride;
-        crossing->to = distance - dry + footing + stride;
-        if (crossing->to - crossing->from > a->rules.max_bridge)
-            return false;
-    }
-    return ground_contains(ground, spot_move(at, vec_scale(heading, distance)));
 }

@@ -5,11 +5,10 @@
 // steps are averaged.
 #pragma once
 
+#include "kernels/road/hill_street.h"
 #include "kernels/road/lattice.h"
 #include "kernels/road/pattern.h"
 #include "kernels/road/shore.h"
-
-#define STREET_SHORE_DISTANCE 32.0F
 
 // The width of natural blocks at a density of people, as a multiple of `street_length`.
 KERNEL_FN float street_scale(float density) {
@@ -93,7 +92,22 @@ KERNEL_FN bool street_shore_wish(const GrowthArgs *a, const Tip *tip, Wish *wish
     wish->spacing = 0.4F * a->rules.street_length;
     wish->may_turn = true;
     return ground_density(&a->ground, from) > 2 * STREET_LEAST_DENSITY &&
-           shore_follow(&a->ground, from, STREET_SHORE_DISTANCE, wish);
+           shore_follow(&a->ground, from, SHORE_STREET_DISTANCE, wish);
+}
+
+KERNEL_FN bool street_is_natural(const GrowthArgs *a, const Tip *tip) {
+    return pattern_mix(&a->ground, spot_metres(tip->at), a->districts[tip->district].pattern).natural > 0.5F;
+}
+
+// A lattice holds on a hillside for as long as its lines can climb.
+KERNEL_FN bool street_is_on_hill(const GrowthArgs *a, const Tip *tip) {
+    Vec ahead = vec_step(spot_metres(tip->at), tip->heading, rules_short_step(&a->rules));
+    if (tip->hairpin != 0)
+        return true;
+    if (!ground_is_steep(&a->ground, ahead, a->rules.max_grade))
+        return false;
+    return tip->climb != 0 || street_is_natural(a, tip) ||
+           fabsf(vec_dot(ground_slope(&a->ground, ahead), tip->heading)) > a->rules.max_grade;
 }
 
 // Returns false if the tip ends here.
@@ -102,20 +116,23 @@ KERNEL_FN bool street_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
         wish->length = tip->to_highway;
         wish->reach = a->rules.min_length;
         wish->spacing = 0.6F * a->districts[tip->district].block.y;
+        wish->is_on_slope = tip->climb != 0;
+        if (wish->is_on_slope) {
+            wish->spacing = hill_street_spacing(&a->rules);
+            wish->earthwork = MOST_EARTHWORK;
+        }
         return true;
     }
     if (node_has_road_toward(&a->nodes[tip->node], tip->heading))
         return false;
     if (tip->flags & TIP_SHORE)
         return street_shore_wish(a, tip, wish);
-    if (!street_pattern_wish(a, tip, wish))
+    if (!(street_is_on_hill(a, tip) ? hill_street_wish(a, tip, wish) : street_pattern_wish(a, tip, wish)))
         return false;
-    shore_stop_at(&a->ground, spot_metres(tip->at), STREET_SHORE_DISTANCE, wish);
+    if (tip->climb != 0 && !wish->is_on_slope)
+        wish->earthwork = levels_earthwork(&a->ground, &a->nodes[tip->node]);
+    shore_stop_at(&a->ground, spot_metres(tip->at), SHORE_STREET_DISTANCE, wish);
     return !wish->meets_shore || wish->length > 0.2F * a->rules.street_length;
-}
-
-KERNEL_FN bool street_is_natural(const GrowthArgs *a, const Tip *tip) {
-    return pattern_mix(&a->ground, spot_metres(tip->at), a->districts[tip->district].pattern).natural > 0.5F;
 }
 
 // Most natural branches wait long, so that a few early ones become through roads.
@@ -132,24 +149,30 @@ KERNEL_FN void street_add_branch(const GrowthArgs *a, const Tip *stem, int side,
 
 // A seed has grown from its new node back to the highway. `stem` stands on that new node, and faces away from
 // the highway.
-KERNEL_FN void street_breed_seed(const GrowthArgs *a, Tip *stem, Brood *brood) {
-    for (int side = 0; side < 2 && !street_is_natural(a, stem); side++)
+KERNEL_FN void street_breed_seed(const GrowthArgs *a, Tip *stem, const Proposal *made, Brood *brood) {
+    for (int side = 0; side < 2 && !made->is_on_slope && !street_is_natural(a, stem); side++)
         street_add_branch(a, stem, side, false, brood);
     brood_add(brood, stem);
 }
 
-KERNEL_FN void street_breed(const GrowthArgs *a, Tip *stem, const Proposal *made, Brood *brood) {
-    bool is_natural = street_is_natural(a, stem);
+KERNEL_FN void street_breed(const GrowthArgs *a, Tip *stem, const Proposal *made, float length,
+                            Brood *brood) {
+    bool is_natural = made->is_on_slope || street_is_natural(a, stem);
     if (proposal_joins(made)) {
-        // Streets never cross a highway: the other side has seeds of its own.
+        // Streets never cross an artery: the other side has seeds of its own.
         bool goes_on = stem->flags & TIP_SHORE || tip_chance(stem, CHANCE_CROSS) < (is_natural ? 0.1F : 0.5F);
         const Node *junction = &a->nodes[stem->node];
-        if (goes_on && made->is_square && !junction->on_highway && junction->degree < 4)
+        if (goes_on && made->is_square && marks_class(junction->marks) == CLASS_RESIDENTIAL &&
+            junction->degree < 4)
             brood_add(brood, stem)->flags |= TIP_BRANCH;
         return;
     }
     if (made->meets_shore) {
         shore_add_branches(&a->ground, stem, brood);
+        return;
+    }
+    if (made->is_on_slope) {
+        hill_street_breed(a, stem, made, length, brood);
         return;
     }
     for (int side = 0; side < 2; side++)

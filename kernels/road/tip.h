@@ -10,33 +10,43 @@ enum {
 };
 
 enum {
-    TIP_BRANCH = 1,     // it has built nothing yet, and must first find room
-    TIP_TRUNK = 2,      // it comes straight from a spawn point, and goes on through empty land
-    TIP_SHORE = 4,      // it follows the water's edge
-    TIP_CUL_DE_SAC = 8, // it stops short of other roads
-    TIP_HAS_GOAL = 16,
-    TIP_HALFWAY = 32, // a highway that has passed the middle between two branchings
+    TIP_BRANCH = 1 << 0,     // it has built nothing yet, and must first find room
+    TIP_TRUNK = 1 << 1,      // it comes straight from a spawn point, and goes on through empty land
+    TIP_SHORE = 1 << 2,      // it follows the water's edge
+    TIP_CUL_DE_SAC = 1 << 3, // it stops short of other roads
+    TIP_HAS_GOAL = 1 << 4,
+    TIP_HALFWAY = 1 << 5,    // a highway that has passed the middle between two branchings
+    TIP_HOME_AHEAD = 1 << 6, // a route whose goal is its very end
+    TIP_LEVEL = 1 << 7,      // it has climbed enough, and keeps to a contour
 };
 
 typedef struct {
     uint64_t key; // a hash of its ancestry, which gives its rank and seeds its choices
     Spot at;
-    Spot goal; // that a highway makes for
+    Spot goal; // that a highway or a route makes for
     Vec heading;
-    uint32_t node;       // that it stands on; ROAD_NONE for a seed, which has no node until it has grown
-    uint32_t town;       // the spawn point that a highway descends from
-    uint32_t district;   // the one that a street descends from
+    uint32_t node; // that it stands on; ROAD_NONE for a seed, which has no node until it has grown
+    // Fields that no tip needs at once share their room, so that a tip fits one cache line.
+    union {
+        uint32_t town;     // the place that a highway belongs to
+        uint32_t district; // the one that a street descends from
+    };
     uint32_t generation; // segments and rounds of waiting since the first of its ancestors
     uint32_t depth;      // segments since it branched off
-    // A seed has not branched yet, so the two share their room and a tip fits one cache line.
     union {
         float since_branch; // metres since the road last branched
         float to_highway;   // metres from a seed to its highway
     };
-    float astray;  // metres that a highway has gone without a goal
+    union {
+        float astray;  // metres that a highway has gone without a goal, or a route with the same one
+        float climbed; // metres since a street's last hairpin
+    };
     uint16_t wait; // rounds until it may grow
     uint8_t flags;
-    uint8_t kinks; // sharp turns since a highway last branched
+    uint8_t road_class;
+    int16_t turned; // degrees to the left, in all, since it branched off
+    int8_t climb;   // on a hillside: 1 going up, and -1 going down
+    int8_t hairpin; // the segments left of one, negative if it turns right
 } Tip;
 
 // A seed is the first tip of a street. It starts beside a highway and grows back to meet it.
@@ -54,9 +64,11 @@ enum {
 typedef struct {
     Vec heading;
     float length;
-    float reach;   // how far past its end it will stretch to meet a road
-    float spacing; // how far it keeps from roads that run beside it
-    bool may_turn; // whether it may bend round an obstacle, or to meet a road squarely
+    float reach;     // how far past its end it will stretch to meet a road
+    float spacing;   // how far it keeps from roads that run beside it
+    float earthwork; // metres that its end may lie above or below the ground
+    bool may_turn;   // whether it may bend round an obstacle
+    bool may_merge;  // whether it turns to join a road that is in its way
     bool is_bridge;
     bool meets_shore, is_on_slope;
     uint8_t sides; // on which a street may branch at its end
@@ -65,11 +77,12 @@ typedef struct {
 // The segment that a tip will build if it wins its claims.
 typedef struct {
     Spot end;
-    int32_t z;
+    int32_t start_z, z;
     uint32_t node;  // that it snaps to, or ROAD_NONE
     uint32_t split; // the edge that it ends on, or ROAD_NONE
     bool is_made;
-    bool is_bridge, meets_shore, leaves_world;
+    bool is_bridge, meets_shore, is_on_slope;
+    bool is_last;   // it ends where its road should: at the world's edge, or at a route's home
     bool is_square; // whether it meets the edge that it splits at nearly a right angle
     uint8_t sides;
 } Proposal;
@@ -87,6 +100,9 @@ enum {
     CHANCE_CROSS,
     CHANCE_DEAD_END,
     CHANCE_FADE,
+    CHANCE_SPACING,
+    CHANCE_HAIRPIN,
+    CHANCE_LEVEL,
 };
 
 KERNEL_FN float tip_chance(const Tip *tip, int choice) {
@@ -113,7 +129,8 @@ KERNEL_FN Tip *brood_add_branch(Brood *brood, const Tip *stem, Vec heading, uint
     child->heading = heading;
     child->flags = TIP_BRANCH;
     child->depth = 0;
-    child->kinks = 0;
+    child->turned = 0;
+    child->climb = child->hairpin = 0;
     child->since_branch = 0;
     child->astray = 0;
     child->generation += delay;

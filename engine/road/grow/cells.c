@@ -1,32 +1,51 @@
-// Drives the kernels of kernels/road/districts.h.
+// Drives the kernels of kernels/road/cells.h and districts.h.
 #include "engine/road/grow/stages.h"
 
 #include "kernels/runtime/primitives.h"
 
-DistrictArgs road_find_cells(RoadWork *work, bool sows) {
+static CellArgs measure_faces(RoadWork *work) {
     Context *context = work->context;
-    DistrictArgs args = {work->rules, work->ground, work->graph, road_find_faces(context, work->graph),
-                         .places = work->places};
-    size_t cells = args.faces.count, halves = sows ? 2 * (size_t)work->graph.edge_count : 0;
-    args.cells = CONTEXT_NEW(context, Cell, cells);
-    args.outline_starts = CONTEXT_NEW_ZEROED(context, uint32_t, cells + 1);
+    CellArgs args = {work->graph, road_find_faces(context, work->graph), work->params->min_block_area};
+    args.cells = CONTEXT_NEW(context, Cell, args.faces.count);
+    args.outline_starts = CONTEXT_NEW_ZEROED(context, uint32_t, args.faces.count + 1);
     args.hull_room = CONTEXT_NEW(context, Spot, 2 * (size_t)args.faces.ring_node_count);
-    road_measure_cells(context, cells, &args);
-    size_t corners = primitive_scan(context, args.outline_starts, cells + 1);
+    road_measure_cells(context, args.faces.count, &args);
+    context_free(context, args.hull_room);
+    return args;
+}
+
+void road_store_cells(RoadWork *work) {
+    Context *context = work->context;
+    CellArgs args = measure_faces(work);
+    size_t cells = args.faces.count, corners = primitive_scan(context, args.outline_starts, cells + 1);
     args.outlines = CONTEXT_NEW(context, double, 2 * corners);
     road_outline_cells(context, cells, &args);
-
-    args.cell_towns = context_alloc_filled(context, cells, sizeof(uint32_t), 0xff);
-    args.districts = CONTEXT_NEW(context, District, halves);
-    args.seeds = CONTEXT_NEW(context, Tip, halves);
-    args.seed_count = CONTEXT_NEW_ZEROED(context, uint32_t, 1);
-    road_find_cell_towns(context, halves, &args);
-    road_sow_streets(context, halves, &args);
+    road_mark_small_cells(context, 2 * (size_t)work->graph.edge_count, &args);
     road_free_faces(context, &args.faces);
-    context_free(context, args.hull_room);
 
     result_take(work->result, context, "cells", ARRAY_F64, cells, 4, args.cells);
     result_take(work->result, context, "cell_starts", ARRAY_U32, cells + 1, 0, args.outline_starts);
     result_take(work->result, context, "cell_corners", ARRAY_F64, corners, 2, args.outlines);
-    return args;
+}
+
+Sowing road_sow_neighbourhoods(RoadWork *work) {
+    Context *context = work->context;
+    size_t halves = 2 * (size_t)work->graph.edge_count;
+    DistrictArgs args = {work->rules, work->ground, work->graph, .places = work->places};
+    args.districts = CONTEXT_NEW(context, District, halves);
+    args.seeds = CONTEXT_NEW(context, Tip, halves);
+
+    uint64_t mark = context_mark(context);
+    CellArgs measured = measure_faces(work);
+    args.face_of = measured.faces.face_of;
+    args.neighbourhoods = measured.cells;
+    args.towns = context_alloc_filled(context, measured.faces.count, sizeof(uint32_t), 0xff);
+    args.has_collector = CONTEXT_NEW_ZEROED(context, uint8_t, measured.faces.count);
+    args.seed_count = CONTEXT_NEW_ZEROED(context, uint32_t, 1);
+    road_survey_neighbourhoods(context, halves, &args);
+    road_sow_streets(context, halves, &args);
+    Sowing sowing = {args.districts, args.seeds, 0};
+    context_download(context, &sowing.seed_count, args.seed_count, sizeof sowing.seed_count);
+    context_release(context, mark);
+    return sowing;
 }

@@ -7,6 +7,13 @@
 #define MAX_MAP_PIXELS 100e6
 #define MAX_INDEX_CELLS 6e6
 #define MAX_CLAIM_CELLS 48e6
+#define MAX_TERRAIN_CELLS 16e6
+
+// Routes are planned over about so many cells from side to side, within limits in metres. Finer cells find
+// tighter hairpins and narrower passes.
+#define TERRAIN_CELLS_ACROSS 100.0
+#define FINEST_TERRAIN 25.0
+#define COARSEST_TERRAIN 110.0
 
 // A network of highways alone has an edge for every 60 fine pixels or so.
 #define PIXELS_PER_EDGE 100.0
@@ -51,6 +58,12 @@ GridShape road_coarse_map_shape(const RoadParams *params) {
 
 GridShape road_served_shape(const RoadParams *params) {
     return shape_of(params, road_rules(params).branching_distance / 4, MAX_MAP_PIXELS);
+}
+
+GridShape road_terrain_shape(const RoadParams *params) {
+    double cell = sqrt(params->world_width * params->world_height) / TERRAIN_CELLS_ACROSS;
+    cell = MAX(CLAMP(cell, FINEST_TERRAIN, COARSEST_TERRAIN), 2 * params->min_road_length);
+    return shape_of(params, cell, MAX_TERRAIN_CELLS);
 }
 
 GridShape road_index_shape(const RoadParams *params, RoadKind kind) {

@@ -33,6 +33,9 @@ GridShape road_coarse_map_shape(const RoadParams *params);
 // The map of where highways already serve the people.
 GridShape road_served_shape(const RoadParams *params);
 
+// The cells over which routes are planned.
+GridShape road_terrain_shape(const RoadParams *params);
+
 GridShape road_index_shape(const RoadParams *params, RoadKind kind);
 GridShape road_claims_shape(const RoadParams *params, RoadKind kind);
 

@@ -1,9 +1,6 @@
 // Runs the rounds of kernels/road/growth.h, and gives them more memory whenever they ask for it.
-#include "engine/road/grow/stages.h"
+#include "engine/road/grow/growth.h"
 
-#include "engine/road/estimate.h"
-#include "kernels/road/growth.h"
-#include "kernels/road/prune.h"
 #include "kernels/road/tip_sort.h"
 #include "kernels/runtime/primitives.h"
 #include "kernels/runtime/progress.h"
@@ -12,23 +9,12 @@ enum {
     SORT_FROM_TIPS = 3000, // with fewer, the world fits a CPU's caches whatever their order
     WARPS_PER_TIP = 4,
     LEAST_WARPS = 512,
+    LEAST_ROOM = 1024, // for new edges
     // Rounds in one launch. A launch on the CPU is cheap, and each one sizes its team to the tips again.
     FIRST_GPU_BATCH = 32,
     MOST_GPU_BATCH = 256,
     MOST_CPU_BATCH = 4,
 };
-
-typedef struct {
-    RoadWork *work;
-    Context *context;
-    GrowthArgs args;
-    Counters counters; // as last read
-    RoadKind kind;
-    uint32_t edge_capacity;
-    double expected_edges; // when the stage ends
-    const char *stage;
-    double first_fraction, last_fraction; // of the whole job
-} RoadGrowth;
 
 static const uint32_t *tip_counts(const RoadGrowth *growth) {
     return growth->counters.tips[growth->counters.round % TIP_COUNT_SETS];
@@ -110,12 +96,16 @@ static void reserve_tips(RoadGrowth *growth, uint32_t tips) {
     args->proposals = CONTEXT_NEW(context, Proposal, args->tip_room / MAX_CHILDREN);
 }
 
+static void repair_index(RoadGrowth *growth) {
+    if (growth->counters.spills > growth->args.grid.spill_capacity)
+        build_index(growth, 4 * growth->counters.spills);
+}
+
 static void make_room(RoadGrowth *growth) {
     uint32_t added = MOST_ADDED_PER_TIP * ready_tips(growth);
     reserve_graph(growth, growth->counters.nodes + added, growth->counters.edges + added);
     reserve_tips(growth, growth_most_tips(tip_counts(growth)));
-    if (growth->counters.spills > growth->args.grid.spill_capacity)
-        build_index(growth, 4 * growth->counters.spills);
+    repair_index(growth);
 }
 
 // On a GPU, launch four warps for each live tip, since tips multiply within a batch.
@@ -192,13 +182,13 @@ static void sort_ready_tips(RoadGrowth *growth) {
 
 // The number of edges to come is only a guess, so the share nears 1 without ever reaching it.
 static bool report_progress(const RoadGrowth *growth) {
-    double share = growth->counters.edges / (growth->counters.edges + 0.3 * growth->expected_edges + 1);
-    return context_progress(growth->context, growth->stage,
-                            math_mix(growth->first_fraction, growth->last_fraction, share));
+    double grown = growth->counters.edges - growth->work->graph.edge_count;
+    return road_report(growth->work, grown / (grown + 0.3 * growth->expected_edges + 1));
 }
 
 // The number of rounds in a launch follows the clock, but what grows does not depend on it.
-static void run_rounds(RoadGrowth *growth) {
+void growth_run(RoadGrowth *growth) {
+    read_counters(growth);
     uint32_t max_edges = (uint32_t)growth->work->params->max_edges;
     bool is_gpu = growth->context->backend->is_gpu;
     uint32_t batch = is_gpu ? FIRST_GPU_BATCH : 1;
@@ -217,16 +207,15 @@ static void run_rounds(RoadGrowth *growth) {
         launch_rounds(growth, batch, PHASE_PROPOSE | PHASE_COMMIT, MIN(growth->edge_capacity, max_edges));
         batch = progress_rounds_per_batch(batch, clock_ms() - began, most);
     }
+    repair_index(growth);
 }
 
-// Takes over the work's graph, with room for `tips` in a list and for the edges that are expected.
-static void begin_growth(RoadGrowth *growth, RoadWork *work, int list, uint32_t tips) {
+void growth_begin(RoadGrowth *growth, RoadWork *work, uint32_t tips, uint32_t nodes) {
     Context *context = work->context;
     GrowthArgs *args = &growth->args;
     growth->context = context;
     growth->work = work;
     growth->counters = (Counters){.nodes = work->graph.node_count, .edges = work->graph.edge_count};
-    growth->counters.tips[0][list] = tips;
     args->rules = work->rules;
     args->ground = work->ground;
     args->places = work->places;
@@ -237,13 +226,25 @@ static void begin_growth(RoadGrowth *growth, RoadWork *work, int list, uint32_t 
     GridShape shape = road_claims_shape(work->params, growth->kind);
     args->claims = (Claims){.columns = shape.columns, .rows = shape.rows, .scale = shape.scale};
     args->claims.cells = context_alloc_filled(context, grid_shape_cells(shape), sizeof(uint64_t), 0xff);
-    uint32_t edges = (uint32_t)(growth->expected_edges / 2) + work->graph.edge_count + 2 * tips + 1024;
-    reserve_graph(growth, edges, edges);
-    reserve_tips(growth, MAX_CHILDREN * tips / 2 + edges / 8);
+    uint32_t coming = (uint32_t)(growth->expected_edges / 2) + tips + LEAST_ROOM;
+    uint32_t edges = work->graph.edge_count + coming;
+    reserve_graph(growth, work->graph.node_count + coming + nodes, edges);
+    reserve_tips(growth, tips + coming / 8);
     build_index(growth, edges / 2);
 }
 
-static void end_growth(RoadGrowth *growth) {
+void growth_count_planted(RoadGrowth *growth, uint32_t tips, uint32_t nodes) {
+    growth->counters.tips[0][TIPS_WAITING] += tips;
+    growth->counters.nodes += nodes;
+    write_counters(growth);
+}
+
+Graph growth_graph(RoadGrowth *growth, uint32_t more) {
+    reserve_graph(growth, growth->counters.nodes + more, growth->counters.edges + more);
+    return graph_so_far(growth);
+}
+
+void growth_end(RoadGrowth *growth) {
     GrowthArgs *args = &growth->args;
     const void *blocks[] = {args->tips[0][0],   args->tips[0][1],   args->tips[1][0],
                             args->tips[1][1],   args->proposals,    args->counters,
@@ -252,48 +253,4 @@ static void end_growth(RoadGrowth *growth) {
         context_free(growth->context, blocks[i]);
     road_free_index(growth->context, &args->grid);
     growth->work->graph = road_sort_graph(growth->context, graph_so_far(growth), args->ground.size);
-}
-
-void road_grow_highways(RoadWork *work) {
-    const Rules *rules = &work->rules;
-    RoadGrowth growth = {
-        .args = {.highways = true,
-                 .max_generations = (uint32_t)work->params->max_highway_derivation,
-                 .max_depth = (uint32_t)work->params->max_highway_branch_depth},
-        .kind = ROAD_HIGHWAY,
-        .expected_edges = road_generous_edges(work->params) / ROAD_HIGHWAY_SHARE,
-        .stage = "highways",
-        .first_fraction = 0.1,
-        .last_fraction = 0.25,
-    };
-    begin_growth(&growth, work, TIPS_READY, TOWN_ARMS * work->place_count);
-    GridShape shape = road_served_shape(work->params);
-    const uint8_t *served = CONTEXT_NEW_ZEROED(work->context, uint8_t, grid_shape_cells(shape));
-    growth.args.served = raster_over(work->ground.size, served, shape.columns, shape.rows);
-    road_plant_towns(work->context, work->place_count, &growth.args);
-    growth.counters.nodes = work->place_count;
-    write_counters(&growth);
-    run_rounds(&growth);
-    PruneArgs prune = {graph_so_far(&growth), 1.1F * rules->branching_distance};
-    if (!work->is_full)
-        road_prune_stubs(work->context, prune.graph.node_count, &prune);
-    end_growth(&growth);
-}
-
-void road_grow_streets(RoadWork *work, const District *districts, Tip *seeds, uint32_t seed_count) {
-    RoadGrowth growth = {
-        .args = {.max_generations = (uint32_t)work->params->max_street_derivation,
-                 .max_depth = (uint32_t)work->params->max_street_branch_depth,
-                 .districts = districts},
-        .kind = ROAD_STREET,
-        .expected_edges = road_generous_edges(work->params),
-        .stage = "streets",
-        .first_fraction = 0.3,
-        .last_fraction = 0.85,
-    };
-    begin_growth(&growth, work, TIPS_WAITING, seed_count);
-    context_copy(work->context, growth.args.tips[0][TIPS_WAITING], seeds, seed_count * sizeof(Tip));
-    context_free(work->context, seeds);
-    run_rounds(&growth);
-    end_growth(&growth);
 }

@@ -6,6 +6,7 @@
 #include "kernels/road/districts.h"
 #include "kernels/road/edge_grid.h"
 #include "kernels/road/place.h"
+#include "kernels/route/links.h"
 
 typedef struct {
     Context *context;
@@ -16,9 +17,18 @@ typedef struct {
     Place *places, *host_places; // the same list, on the back end and in host memory
     uint32_t place_count;
     bool places_are_given; // they are the user's spawn points, in the user's order; else the largest is first
-    Graph graph;  // it is sorted at the end of each stage
-    bool is_full; // it has `max_edges` edges, or nearly
+    Graph graph;           // it is sorted at the end of each stage
+    bool is_full;          // it has `max_edges` edges, or nearly
+    const char *stage;
+    // Of the whole job: where the stage begins, where it ends, and where it is now.
+    double first_fraction, last_fraction, fraction;
 } RoadWork;
+
+// Reports that so much of the stage is done. Returns false if the job should stop.
+static inline bool road_report(RoadWork *work, double share) {
+    work->fraction = MAX(work->fraction, math_mix(work->first_fraction, work->last_fraction, share));
+    return context_progress(work->context, work->stage, work->fraction);
+}
 
 // land/ground.c. Woods grow where people have left room, so they come after the places.
 void road_prepare_ground(RoadWork *work, const RoadInputs *inputs);
@@ -28,12 +38,29 @@ void road_store_ground(RoadWork *work);
 // land/places.c. Also invents the population, if none is given.
 void road_settle_places(RoadWork *work, const RoadInputs *inputs);
 
-// growth.c
-void road_grow_highways(RoadWork *work);
-void road_grow_streets(RoadWork *work, const District *districts, Tip *seeds, uint32_t seed_count);
+// routes.c. The roads between towns come before the highways, and the lanes to all other places after them.
+Terrain road_survey_terrain(RoadWork *work);
+void road_free_terrain(Context *context, Terrain *terrain);
+void road_join_towns(RoadWork *work, Terrain terrain);
+void road_join_villages(RoadWork *work, Terrain terrain);
+// Whether routes lead out of the world. If none do, the arms of the spawn points run on to its edge instead.
+bool road_has_exits(const RoadWork *work);
 
-// cells.c. Finds and stores the faces of the highways. If `sows`, it also places the seeds of the streets.
-DistrictArgs road_find_cells(RoadWork *work, bool sows);
+// cells.c
+typedef struct {
+    District *districts;
+    Tip *seeds;
+    uint32_t seed_count;
+} Sowing;
+
+void road_store_cells(RoadWork *work); // the faces of the highways
+Sowing road_sow_neighbourhoods(RoadWork *work);
+
+// stages.c
+void road_grow_routes(RoadWork *work, LinkArgs *links, uint32_t count);
+void road_grow_highways(RoadWork *work);
+void road_grow_collectors(RoadWork *work);
+void road_grow_streets(RoadWork *work, Sowing sowing); // frees what it is given
 
 // index.c
 EdgeGrid road_index_graph(Context *context, Graph graph, GridShape shape, uint32_t spill_capacity);

@@ -1,0 +1,187 @@
+// Drives the kernels of kernels/route/: for each tier, a field of ways and then the links that it shows.
+#include "engine/road/grow/stages.h"
+
+#include "kernels/runtime/primitives.h"
+
+#define STEEPEST_SHARE                                                                                       \
+    0.85F                 // of max_grade that a route plans for, since the ground is rougher than its cells
+#define USUAL_GRADE 0.15F // a route shuns slopes as if max_grade were no more than this
+
+// Metres of the world's edge for each exit. A small world has at least so many as suit its largest place.
+#define MAIN_EXIT_SPACING 16000.0
+#define LANE_EXIT_SPACING 3500.0
+enum {
+    CITY_EXITS = 7,
+    TOWN_EXITS = 5,
+    VILLAGE_EXITS = 3,
+};
+
+enum {
+    ROUNDS_PER_LAUNCH = 256,
+    GPU_FRONT_SLACK =
+        4, // a front has this many times the cells that it starts with, or that lie along a side
+};
+
+// Each `easy_grade` is a share of the steepest grade.
+static const RouteTier city_tier = {.least_people = CITY_PEOPLE / 2,
+                                    .prices = {.easy_grade = 0.4F, .turn = 0.35F, .bridge = 2.5F},
+                                    .detour = 1.35F,
+                                    .greater = CLASS_TRUNK,
+                                    .lesser = CLASS_PRIMARY,
+                                    .greater_people = CITY_PEOPLE / 2,
+                                    .greater_length = 6000};
+static const RouteTier town_tier = {.least_people = TOWN_PEOPLE / 2,
+                                    .prices = {.easy_grade = 0.5F, .turn = 0.2F, .bridge = 3},
+                                    .detour = 1.3F,
+                                    .greater = CLASS_PRIMARY,
+                                    .lesser = CLASS_SECONDARY,
+                                    .greater_people = 2 * TOWN_PEOPLE};
+static const RouteTier village_tier = {.least_people = 0,
+                                       .prices = {.easy_grade = 0.7F, .turn = 0.08F, .bridge = 6},
+                                       .detour = 1.4F,
+                                       .greater = CLASS_TERTIARY,
+                                       .lesser = CLASS_UNCLASSIFIED,
+                                       .greater_people = VILLAGE_PEOPLE};
+
+static size_t cell_count(const Terrain *terrain) {
+    return (size_t)terrain->columns * (size_t)terrain->rows;
+}
+
+Terrain road_survey_terrain(RoadWork *work) {
+    Context *context = work->context;
+    GridShape shape = road_terrain_shape(work->params);
+    Spot size = work->ground.size;
+    TerrainArgs args = {work->rules,
+                        work->ground,
+                        {shape.columns, shape.rows, spot(size.x / shape.columns, size.y / shape.rows)}};
+    size_t cells = cell_count(&args.terrain);
+    args.terrain.cells = CONTEXT_NEW(context, TerrainCell, cells);
+    args.terrain.strides = CONTEXT_NEW(context, uint8_t, ROUTE_HEADINGS * cells);
+    route_survey_cells(context, cells, &args);
+    route_survey_steps(context, cells * TERRAIN_LANES(context->backend->is_gpu), &args);
+    return args.terrain;
+}
+
+void road_free_terrain(Context *context, Terrain *terrain) {
+    context_free(context, terrain->cells);
+    context_free(context, terrain->strides);
+    *terrain = (Terrain){0};
+}
+
+static size_t team_size_for(const Context *context, const Terrain *terrain, uint32_t front) {
+    if (!context->backend->is_gpu)
+        return front;
+    size_t cells = GPU_FRONT_SLACK * MAX((size_t)front, (size_t)MAX(terrain->columns, terrain->rows));
+    return MIN(ROUTE_HEADINGS * cells, UINT32_MAX);
+}
+
+static RouteField spread_field(RoadWork *work, Terrain terrain, const RouteTier *tier) {
+    Context *context = work->context;
+    size_t cells = cell_count(&terrain);
+    FieldArgs args = {
+        {terrain, tier->prices, STEEPEST_SHARE * work->rules.max_grade, work->places, work->place_count},
+        work->ground,
+        work->graph.edges,
+        tier->least_people};
+    args.field.prices.easy_grade *= MIN(work->rules.max_grade, USUAL_GRADE);
+    args.field.ways = context_alloc_filled(context, cells, sizeof(uint64_t), 0xff);
+    args.field.origins = context_alloc_filled(context, cells, sizeof(uint32_t), 0xff);
+
+    uint64_t mark = context_mark(context);
+    FrontCounters counters = {.least = {0, UINT32_MAX, UINT32_MAX}};
+    args.fronts[0] = CONTEXT_NEW(context, uint32_t, cells);
+    args.fronts[1] = CONTEXT_NEW(context, uint32_t, cells);
+    args.counters = CONTEXT_NEW(context, FrontCounters, 1);
+    context_upload(context, args.counters, &counters, sizeof counters);
+    route_open_sources(context, (size_t)work->place_count + work->graph.edge_count, &args);
+    for (;;) {
+        context_download(context, &counters, args.counters, sizeof counters);
+        uint32_t front = counters.counts[counters.round % FRONT_SETS];
+        if (front == 0 || !road_report(work, 0))
+            break;
+        // A launch on the CPU is cheap, and each one sizes its team to the front again.
+        args.last_round =
+            counters.round + (context->backend->is_gpu ? ROUNDS_PER_LAUNCH : ROUNDS_PER_LAUNCH / 32);
+        route_spread(context, team_size_for(context, &terrain, front), &args);
+    }
+    context_release(context, mark);
+    return args.field;
+}
+
+// Leaves the links in `args`, and returns how many of them are kept.
+static uint32_t choose_links(Context *context, LinkArgs *args) {
+    size_t cells = cell_count(&args->field.terrain);
+    args->origin_bits = bits_needed((uint64_t)args->field.place_count + args->exit_count);
+    args->chosen = CONTEXT_NEW(context, uint8_t, cells);
+    args->cells = CONTEXT_NEW(context, uint32_t, cells);
+    route_find_borders(context, cells, args);
+    uint32_t borders = primitive_compact(context, args->chosen, cells, args->cells);
+
+    args->keys = CONTEXT_NEW(context, uint64_t, borders);
+    args->firsts = CONTEXT_NEW(context, uint32_t, borders);
+    route_key_borders(context, borders, args);
+    primitive_sort(context, args->keys, args->cells, borders, 2 * args->origin_bits + LINK_COST_BITS);
+    route_choose_cheapest(context, borders, args);
+    args->link_count = primitive_compact(context, args->chosen, borders, args->firsts);
+
+    args->links = CONTEXT_NEW(context, Link, args->link_count);
+    args->kept = CONTEXT_NEW(context, uint32_t, args->link_count);
+    route_list_links(context, args->link_count, args);
+    route_drop_detours(context, args->link_count, args);
+    return primitive_compact(context, args->chosen, args->link_count, args->kept);
+}
+
+static void join_tier(RoadWork *work, Terrain terrain, const RouteTier *tier, uint32_t exits) {
+    Context *context = work->context;
+    if (work->is_full)
+        return;
+    LinkArgs args = {spread_field(work, terrain, tier), *tier, work->rules, work->ground, exits};
+    uint32_t kept = choose_links(context, &args);
+    if (kept > 0)
+        road_grow_routes(work, &args, kept);
+    const void *blocks[] = {args.field.ways, args.field.origins, args.chosen, args.cells,
+                            args.keys,       args.firsts,        args.links,  args.kept};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        context_free(context, blocks[i]);
+}
+
+bool road_has_exits(const RoadWork *work) {
+    Pattern pattern = work->rules.pattern;
+    return !work->places_are_given && (pattern == PATTERN_MIXED || pattern == PATTERN_NATURAL) &&
+           !work->ground.maps[MAP_RASTER].pixels && !work->ground.maps[MAP_RADIAL].pixels;
+}
+
+static uint32_t count_exits(const RoadWork *work, double spacing, uint32_t least) {
+    double perimeter = 2 * (work->params->world_width + work->params->world_height);
+    return road_has_exits(work) ? MAX((uint32_t)(perimeter / spacing), least) : 0;
+}
+
+// How many places have at least so many people.
+static uint32_t count_places(const RoadWork *work, uint32_t people) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; work->host_places && i < work->place_count; i++)
+        count += work->host_places[i].population >= people;
+    return count;
+}
+
+void road_join_towns(RoadWork *work, Terrain terrain) {
+    uint32_t cities = count_places(work, city_tier.least_people),
+             towns = count_places(work, town_tier.least_people);
+    uint32_t city_exits = count_exits(work, MAIN_EXIT_SPACING, CITY_EXITS);
+    if (cities > 1 || (cities > 0 && city_exits > 0))
+        join_tier(work, terrain, &city_tier, city_exits);
+    if (towns > cities) {
+        join_tier(work, terrain, &town_tier,
+                  count_exits(work, MAIN_EXIT_SPACING / 2, cities > 0 ? 0 : TOWN_EXITS));
+    } else if (towns == 0 && work->place_count > 0 && work->host_places && road_has_exits(work)) {
+        // Even among villages one road is the main one.
+        RouteTier tier = town_tier;
+        tier.least_people = work->host_places[0].population;
+        join_tier(work, terrain, &tier, count_exits(work, MAIN_EXIT_SPACING / 2, VILLAGE_EXITS));
+    }
+}
+
+void road_join_villages(RoadWork *work, Terrain terrain) {
+    if (work->place_count > MAX(count_places(work, town_tier.least_people), 1))
+        join_tier(work, terrain, &village_tier, count_exits(work, LANE_EXIT_SPACING, 0));
+}

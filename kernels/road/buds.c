@@ -1,0 +1,101 @@
+#include "kernels/road/buds.h"
+
+#include "kernels/road/highway.h"
+
+#define ARM_LEAST_ANGLE 0.64F // the cosine of 50 degrees, between an arm and a route
+
+// Buds wait for a random number of rounds, up to so many times what it takes to cross a cell. Those that
+// start first take the room.
+#define BUD_LONGEST_WAIT 2.0F
+
+KERNEL_FN Tip first_tip(const GrowthArgs *a, uint32_t node, Vec heading, uint32_t town,
+                        RoadClass road_class) {
+    Tip tip;
+    memset(&tip, 0, sizeof tip);
+    tip.at = a->nodes[node].at;
+    tip.key = random_hash(random_hash(a->rules.seed + SALT_BUDS, spot_key(tip.at)), bearing_bit(heading));
+    tip.heading = heading;
+    tip.node = node;
+    tip.town = town;
+    tip.flags = TIP_BRANCH;
+    tip.road_class = (uint8_t)road_class;
+    return tip;
+}
+
+KERNEL_FN void plant(const GrowthArgs *a, const Tip *tip) {
+    uint32_t slot = atomic_take_u32(&tip_counts_of_round(a->counters, 0)[TIPS_WAITING], 1);
+    tips_of_round(a, 0, TIPS_WAITING)[slot] = *tip;
+}
+
+// What the routes have left at a place.
+typedef struct {
+    uint32_t node; // the nearest, or ROAD_NONE
+    bool is_taken[PLACE_ARMS];
+} Centre;
+
+// `arms` are the directions that the place's arms would take.
+KERNEL_FN Centre find_centre(const GrowthArgs *a, Spot place, const Vec *arms) {
+    float near = a->rules.highway_length / 2 + a->rules.snap_radius, around = 2 * near;
+    Centre centre = {ROAD_NONE, {false}};
+    Vec nearest = vec(near, 0);
+    GridSearch search;
+    grid_search_begin(&search, &a->grid, box_around(place, place, around));
+    while (grid_search_next(&search, &a->grid, a->edges)) {
+        for (int end = 0; end < 2; end++) {
+            Vec point = spot_to(place, end ? search.edge.b : search.edge.a);
+            if (is_nearer(point, nearest)) {
+                nearest = point;
+                centre.node = end ? search.edge.to : search.edge.from;
+            }
+            for (int arm = 0; arm < PLACE_ARMS && vec_length(point) > near; arm++)
+                centre.is_taken[arm] |= vec_dot(point, arms[arm]) > ARM_LEAST_ANGLE * vec_length(point);
+        }
+    }
+    return centre;
+}
+
+KERNEL_HEAVY(road_plant_arms, BudArgs) {
+    const GrowthArgs *growth = &a->growth;
+    Place place = growth->places[i];
+    if (place.population < a->least_people)
+        return;
+    Vec arms[PLACE_ARMS] = {
+        zone_axis(&growth->rules, &growth->ground, zone_at(&growth->rules, spot_metres(place.at)))};
+    for (int arm = 1; arm < PLACE_ARMS; arm++)
+        arms[arm] = vec_left(arms[arm - 1]);
+    Centre centre = find_centre(growth, place.at, arms);
+    if (centre.node == ROAD_NONE) {
+        centre.node = atomic_take_u32(&growth->counters->nodes, 1);
+        growth->nodes[centre.node] = node_at(place.at, ground_height(&growth->ground, place.at), NODE_CENTRE);
+    }
+    bool is_trunk = i < a->trunk_places;
+    for (int arm = 0; arm < PLACE_ARMS; arm++) {
+        Tip tip = first_tip(growth, centre.node, arms[arm], i, is_trunk ? CLASS_PRIMARY : CLASS_SECONDARY);
+        tip.key = random_hash(tip.key, i); // two spawn points may be the same
+        tip.flags |= is_trunk ? TIP_TRUNK : 0;
+        if (!centre.is_taken[arm])
+            plant(growth, &tip);
+    }
+}
+
+// Two half-edges leave a bud, and each starts a road to its left.
+KERNEL(road_plant_buds, BudArgs) {
+    const GrowthArgs *growth = &a->growth;
+    const Rules *rules = &growth->rules;
+    const Edge *edges = growth->edges;
+    uint32_t id = half_tail(edges, i);
+    const Node *node = &growth->nodes[id];
+    bool is_highway = growth->stage == STAGE_HIGHWAYS;
+    if (!(node->marks & (is_highway ? NODE_HIGHWAY_BUD : NODE_COLLECTOR_BUD)) || node->degree != 2 ||
+        node->marks & (NODE_AT_BRIDGE | NODE_BY_SMALL_CELL))
+        return;
+    Vec heading = vec_left(vec_unit(spot_to(node->at, half_end(edges, i)), vec(1, 0)));
+    Tip tip =
+        first_tip(growth, id, heading, edges[i / 2].town, is_highway ? CLASS_SECONDARY : CLASS_TERTIARY);
+    float steps =
+        MIN((is_highway ? rules->branching_distance : rules->collector_spacing) / rules->highway_length, 100);
+    tip.generation = 1;
+    tip.wait = (uint16_t)(1 + BUD_LONGEST_WAIT * steps *
+                                  (float)random_unit(rules->seed + SALT_BUDS, spot_key(tip.at)));
+    plant(growth, &tip);
+}
