@@ -2,13 +2,18 @@
 
 #include "kernels/math/random.h"
 
-#define BLOCKS_BETWEEN_COLLECTORS 4.0
+#define BLOCKS_BETWEEN_COLLECTORS 3.4
+#define GRID_TILT 10 // degrees; a city's one grid is turned from north by a few times this
+#define MOST_GRID_TILTS 3
 
 Rules road_rules(const RoadParams *params) {
     double least = 1.5 * params->min_road_length; // what a road that bends or snaps still needs
     double branching = MAX(params->highway_branching_distance, least);
+    uint64_t seed = random_hash((uint64_t)params->seed, 0);
+    int tilt = (int)(random_hash(seed, SALT_AXIS) % (2 * MOST_GRID_TILTS + 1)) - MOST_GRID_TILTS;
     return (Rules){
-        .seed = random_hash((uint64_t)params->seed, 0),
+        .seed = seed,
+        .axis = vec_of_angle(tilt * GRID_TILT * MATH_DEGREE),
         .pattern = (Pattern)params->pattern,
         .highway_length = (float)CLAMP(params->highway_length, least, branching),
         .branching_distance = (float)branching,

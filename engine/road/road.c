@@ -28,6 +28,7 @@ static void grow_highways(RoadWork *work) {
     begin_stage(work, "highways", 0.2);
     Terrain terrain = road_survey_terrain(work);
     road_join_towns(work, terrain);
+    road_sum_main_roads(work);
     if (begin_stage(work, "highways", 0.25))
         road_grow_highways(work);
     if (begin_stage(work, "highways", 0.4))

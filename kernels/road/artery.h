@@ -11,11 +11,11 @@
 #define ARTERY_SPACING_SPREAD 0.5F // of the distance between branches, about its mean
 #define ARTERY_MEANDER 0.11F       // radians in a segment of ARTERY_USUAL_SEGMENT, at the most
 #define ARTERY_USUAL_SEGMENT 80.0F // metres
-#define ARTERY_STRAIGHT 0.25F      // noise under this bends no road, so that bends lie between straight runs
-#define ARTERY_CUTS_THROUGH 0.94F  // the cosine of 20 degrees: the slant from which a trunk ignores a grid
+#define ARTERY_STRAIGHT 0.3F      // noise under this bends no road, so that bends lie between straight runs
+#define ARTERY_CUTS_THROUGH 0.906F  // the cosine of 25 degrees: the slant from which a highway ignores a grid
 
 // Shares of the spacing between arteries.
-#define ARTERY_ROOM_TO_START 0.58F // that a new one needs at either side, and ahead
+#define ARTERY_ROOM_TO_START 0.62F // that a new one needs at either side, and ahead
 #define ARTERY_ROOM_TO_GO_ON 0.3F
 #define ARTERY_ROOM_ON_SHORE 0.16F
 #define ARTERY_SIGHT 0.45F
@@ -65,7 +65,7 @@ KERNEL_FN bool is_nearer(Vec point, Vec than) {
 }
 
 KERNEL_FN NearbyArteries artery_find_nearby(const GrowthArgs *a, const Tip *tip, float ahead, float aside) {
-    const float behind = 0.1F * ahead, cone = 0.9F; // a loose end lies within about 42 degrees of the heading
+    const float behind = 0.1F * ahead, cone = 0.36F; // a loose end lies within 20 degrees of the heading
     NearbyArteries nearby = {INFINITY, {INFINITY, 0}};
     GridSearch search;
     grid_search_begin(&search, &a->grid, box_along(tip->at, tip->heading, 0, ahead, aside));
@@ -104,9 +104,9 @@ KERNEL_FN Vec artery_pattern_heading(const GrowthArgs *a, const Tip *tip, Vec fr
     float bend = noise - CLAMP(noise, -ARTERY_STRAIGHT, ARTERY_STRAIGHT);
     free = vec_rotate(free, vec_of_angle(ARTERY_MEANDER * bend * MIN(length / ARTERY_USUAL_SEGMENT, 2)));
 
-    uint64_t zone = zone_at(rules, point);
+    Zone zone = zone_at(rules, point);
     Place town = a->places[tip->town];
-    PatternMix mix = pattern_mix(&a->ground, point, zone_pattern(rules, &a->ground, zone, point, town));
+    PatternMix mix = pattern_mix(&a->ground, point, zone_pattern(rules, &a->ground, zone.hash, point, town));
     Vec straight = vec_nearest_arm(zone_axis(rules, &a->ground, zone), tip->heading);
     // In a mixed city, a highway that meets a grid at a slant cuts through it, as old roads do.
     if (rules->pattern == PATTERN_MIXED && a->stage == STAGE_HIGHWAYS &&
@@ -118,7 +118,7 @@ KERNEL_FN Vec artery_pattern_heading(const GrowthArgs *a, const Tip *tip, Vec fr
 
 // Steers by the other arteries and the world's edge. Returns false if the tip should end.
 KERNEL_FN bool artery_keep_apart(const GrowthArgs *a, const Tip *tip, float spacing, Wish *wish) {
-    const Vec turn = {0.951F, 0.309F}; // 18 degrees
+    const Vec turn = {0.985F, 0.174F}; // 10 degrees
     bool is_new = tip->flags & TIP_BRANCH, on_shore = tip->flags & TIP_SHORE;
     float room = spacing * (on_shore ? ARTERY_ROOM_ON_SHORE
                             : is_new ? ARTERY_ROOM_TO_START
@@ -133,6 +133,8 @@ KERNEL_FN bool artery_keep_apart(const GrowthArgs *a, const Tip *tip, float spac
     } else if (fabsf(nearby.beside) < room) {
         if (is_new || (float)tip->depth * wish->length < ARTERY_ROOM_TO_GO_ON * spacing)
             return false;
+        if (a->stage == STAGE_COLLECTORS)
+            return true; // it keeps to its grid
         Vec toward = vec_scale(vec_left(tip->heading), nearby.beside < 0 ? -1.0F : 1.0F);
         wish->heading = vec_turn_toward(tip->heading, toward, turn);
     } else if (hugs_edge && tip->generation > 0) {

@@ -5,28 +5,27 @@
 
 #define DENSE 0.55F       // blocks are smaller where the population is denser than this
 #define SPARSE 0.16F      // and larger where it is thinner than this
-#define DENSE_BLOCK 0.95F // times street_length: the side of a square of a block's area
-#define USUAL_BLOCK 1.12F
-#define SPARSE_BLOCK 1.25F
+#define DENSE_BLOCK 1.0F // times street_length: the side of a square of a block's area
+#define USUAL_BLOCK 1.15F
+#define SPARSE_BLOCK 1.3F
 #define RING_BLOCK 0.95F
 #define GRID_STRETCH 1.2F  // a block's length is its side times this, and its width its side over this
-#define MIXED_STRETCH 1.2F // the least in a mixed city, where zones differ
+#define MIXED_STRETCH 1.25F // the least in a mixed city, where zones differ
 #define MIXED_STRETCH_STEP 0.17F
 #define MIXED_STRETCHES 4
 
 #define LARGEST_NEIGHBOURHOOD 4.0 // in cells of the usual size; a larger face is open land
-#define SAME_AXIS 0.97F           // the cosine of 14 degrees
 #define OWN_PLAN_CHANCE 0.3       // that a neighbourhood of a mixed city departs from the plan of its zone
 
 // A neighbourhood of a middling size may be one park, campus or works. Sizes are in squares of street_length.
 #define GROUNDS_CHANCE 0.07
-#define GROUNDS_LEAST 7.0
+#define GROUNDS_LEAST 5.0
 #define GROUNDS_MOST 30.0
 
 #define SEED_DISTANCE 0.55F     // of street_length, from a natural seed to its artery
 #define SEED_EARLY_CHANCE 0.25F // the others wait, so that a few early streets run far
 #define SEED_FURTHEST 4.0F      // blocks from its artery
-#define SEED_HILL_SPACING 1.3F  // of street_length, on average, between the seeds of a hillside
+#define SEED_HILL_SPACING 0.7F  // of street_length, on average, between the seeds of a hillside
 
 // Threads may race for `has_collector`, but they all write 1.
 KERNEL(road_survey_neighbourhoods, DistrictArgs) {
@@ -57,7 +56,7 @@ KERNEL_FN bool takes_streets(const DistrictArgs *a, uint32_t face) {
         return own->area >= a->rules.min_cell_area;
     double blocks = own->area / (a->rules.street_length * a->rules.street_length);
     return blocks < GROUNDS_LEAST || blocks > GROUNDS_MOST ||
-           random_unit(neighbourhood_hash(&a->rules, centroid_of(own)), 0) > GROUNDS_CHANCE;
+           random_unit(neighbourhood_hash(&a->rules, centroid_of(own)), ZONE_GROUNDS) > GROUNDS_CHANCE;
 }
 
 // Spacings come in a few sizes, so that neighbourhoods often share a lattice and their streets line up.
@@ -67,7 +66,7 @@ KERNEL_FN Vec district_block(const Rules *rules, uint64_t plan, Pattern pattern,
     if (pattern == PATTERN_RADIAL)
         scale = RING_BLOCK;
     else if (rules->pattern == PATTERN_MIXED)
-        stretch = MIXED_STRETCH + MIXED_STRETCH_STEP * (float)(random_hash(plan, 8) % MIXED_STRETCHES);
+        stretch = MIXED_STRETCH + MIXED_STRETCH_STEP * (float)(random_hash(plan, ZONE_STRETCH) % MIXED_STRETCHES);
     float shortest = 1.4F * rules_short_step(rules);
     return vec(MAX(rules->street_length * scale * stretch, shortest),
                MAX(rules->street_length * scale / stretch, shortest));
@@ -84,23 +83,21 @@ KERNEL_FN District district_beside(const DistrictArgs *a, uint32_t half, Vec poi
                       : vec_scale(vec((float)math_floor(point.x / side) + 0.5F,
                                       (float)math_floor(point.y / side) + 0.5F),
                                   side);
-    uint64_t zone = zone_at(rules, point), own = neighbourhood_hash(rules, point);
-    uint64_t plan = rules->pattern == PATTERN_MIXED && random_unit(own, 1) < OWN_PLAN_CHANCE ? own : zone;
+    Zone zone = zone_at(rules, point);
+    uint64_t own = neighbourhood_hash(rules, point);
+    bool has_own_plan = rules->pattern == PATTERN_MIXED && random_unit(own, ZONE_OWN_PLAN) < OWN_PLAN_CHANCE;
+    uint64_t plan = has_own_plan ? own : zone.hash;
     Place town = a->places[is_closed ? a->towns[face] : a->graph.edges[half / 2].town];
     District district;
     district.centre = town.at;
     district.pattern = zone_pattern(rules, &a->ground, plan, point, town);
     district.axis = zone_axis(rules, &a->ground, zone);
     district.block =
-        district_block(rules, plan, district.pattern, ground_density_around(&a->ground, point, side / 4));
+        district_block(rules, plan, district.pattern, ground_density_around(&a->ground, has_own_plan ? point : zone.site, side / 2));
     if (pattern_mix(&a->ground, point, district.pattern).radial > 0.5F) {
         district.axis = zone_axis(rules, &a->ground, zone_at(rules, spot_metres(district.centre)));
-    } else if (is_closed && rules->pattern != PATTERN_RASTER) {
-        // Streets follow their neighbourhood's own axis. But if that is nearly the zone's they take the
-        // zone's, and so line up with those around.
-        Vec axis = vec_of_angle(a->neighbourhoods[face].axis * MATH_DEGREE);
-        Vec arm = vec_nearest_arm(district.axis, axis);
-        district.axis = vec_dot(arm, axis) < SAME_AXIS ? axis : plan == own ? arm : district.axis;
+    } else if (is_closed && (has_own_plan || district.pattern == PATTERN_NATURAL)) {
+        district.axis = vec_of_angle(a->neighbourhoods[face].axis * MATH_DEGREE);
     }
     return district;
 }
@@ -109,11 +106,11 @@ KERNEL_FN District district_beside(const DistrictArgs *a, uint32_t half, Vec poi
 // Returns false where seeds are thinned out, since a hillside's edges are short.
 KERNEL_FN bool seed_place_on_hill(const DistrictArgs *a, Spot middle, Vec inward, float edge_length,
                                   Tip *seed) {
-    const Vec slant = {0.866F, 0.5F}; // 30 degrees
+    const Vec slant = {0.707F, 0.707F}; // 45 degrees
     Vec away = vec_rotate(inward, vec(slant.x, tip_chance(seed, CHANCE_SIDE) < 0.5F ? slant.y : -slant.y));
-    seed->at = spot_move(middle, vec_scale(away, 1.2F * rules_short_step(&a->rules)));
+    seed->at = spot_move(middle, vec_scale(away, 1.5F * rules_short_step(&a->rules)));
     seed->heading = vec_scale(away, -1);
-    seed->climb = vec_dot(ground_slope(&a->ground, spot_metres(middle)), away) < 0 ? -1 : 1;
+    seed->hill.sense = vec_dot(ground_slope(&a->ground, spot_metres(middle)), away) < 0 ? -1 : 1;
     return tip_chance(seed, CHANCE_SPACING) * SEED_HILL_SPACING * a->rules.street_length < edge_length;
 }
 

@@ -15,8 +15,8 @@
 #define FIT_PARALLEL 0.82F      // the cosine of 35 degrees, the sharpest junction on gentle ground
 // The cosine of 27 degrees. Junctions may be sharper on a hillside, where all roads lie near the contours.
 #define FIT_SHARPEST_ON_SLOPES 0.89F
-#define FIT_MERGE_COSINE 0.643F // of 50 degrees, at which a road joins one that it ran beside
-#define FIT_MERGE_SINE 0.766F
+#define FIT_MERGE_COSINE 0.766F // of 40 degrees, at which a road joins one that it ran beside
+#define FIT_MERGE_SINE 0.643F
 #define FIT_SEED_SLACK 0.5F // metres of rounding in a seed's distance to its highway
 
 KERNEL_FN float fit_clearance(const Rules *rules) {
@@ -28,6 +28,7 @@ typedef struct {
     Vec ends[2];
     uint32_t nodes[2];
     uint32_t id;
+    bool is_own; // the tip is a route, and built it
 } NearEdge;
 
 typedef struct {
@@ -64,7 +65,8 @@ KERNEL_FN bool fit_gather(const GrowthArgs *a, const Tip *tip, const Wish *wish,
             continue;
         if (nearby->count == FIT_MAX_NEARBY)
             return false;
-        NearEdge edge = {{from, to}, {search.edge.from, search.edge.to}, search.id};
+        bool is_own = a->stage == STAGE_ROUTES && search.edge.flags >> EDGE_ROUTE_SHIFT == tip->route;
+        NearEdge edge = {{from, to}, {search.edge.from, search.edge.to}, search.id, is_own};
         nearby->edges[nearby->count++] = edge;
     }
     return true;
@@ -155,6 +157,8 @@ KERNEL_FN bool fit_edge_allows(const Rules *rules, const Tip *tip, const Wish *w
     const Vec start = {0, 0};
     Vec end = landing->end, from = edge->ends[0], to = edge->ends[1];
     float sharpest = wish->is_on_slope ? FIT_SHARPEST_ON_SLOPES : FIT_PARALLEL;
+    if (edge->is_own && (is_split || near_edge_has(edge, landing->node)))
+        return false; // that would be a loop
     if (is_split)
         return !is_sharp(end, vec_facing(vec_sub(to, from), end), sharpest);
     bool at_start = near_edge_has(edge, tip->node), at_end = near_edge_has(edge, landing->node);
@@ -177,7 +181,7 @@ KERNEL_FN bool fit_edge_allows(const Rules *rules, const Tip *tip, const Wish *w
 KERNEL_FN bool fit_graph_allows(const Rules *rules, const Tip *tip, const Wish *wish, const Nearby *nearby,
                                 const Landing *landing) {
     bool joins = landing->node != ROAD_NONE || landing->crossed >= 0;
-    if (joins && tip->flags & TIP_CUL_DE_SAC)
+    if (joins && (tip->flags & TIP_CUL_DE_SAC || wish->is_last))
         return false;
     for (int i = 0; i < nearby->count; i++) {
         bool is_split = landing->node == ROAD_NONE && i == landing->crossed;
@@ -266,7 +270,7 @@ KERNEL_FN bool fit_find_nearest(const Tip *tip, const Nearby *nearby, Vec point,
         Vec direction = vec_facing(vec_unit(vec_sub(edge->ends[1], edge->ends[0]), vec(1, 0)), vec(1, 0));
         float distance = vec_dot(gap, gap);
         bool wins_tie = direction.y > along->y || (direction.y == along->y && vec_precedes(place, *nearest));
-        if (near_edge_has(edge, tip->node) || distance > least || (distance == least && !wins_tie))
+        if (edge->is_own || near_edge_has(edge, tip->node) || distance > least || (distance == least && !wins_tie))
             continue;
         least = distance;
         *nearest = place;
@@ -290,14 +294,16 @@ KERNEL_FN bool fit_merge(const Rules *rules, const Tip *tip, const Nearby *nearb
     return true;
 }
 
-// A street joins no crowded junction, and only some residential streets may join a main road.
+// A street joins no crowded junction, and in town only some residential streets may join a main road. In a
+// village or on a hillside they have no other way.
 KERNEL_FN bool fit_is_welcome(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
     if (stage_builds_highways(a->stage) || !proposal_joins(proposal))
         return true;
     bool snaps = proposal->node != ROAD_NONE;
     if (snaps && a->nodes[proposal->node].degree >= FIT_MAX_STREET_DEGREE)
         return false;
-    if (a->stage != STAGE_STREETS || (snaps && a->nodes[proposal->node].degree > 2))
+    if (a->stage != STAGE_STREETS || (snaps && a->nodes[proposal->node].degree > 2) || proposal->is_on_slope ||
+        ground_density(&a->ground, spot_metres(proposal->end)) < URBAN_DENSITY)
         return true;
     RoadClass met =
         snaps ? marks_class(a->nodes[proposal->node].marks) : edge_class(a->edges[proposal->split].flags);
@@ -329,7 +335,7 @@ KERNEL_FN bool fit_segment(const GrowthArgs *a, const Tip *tip, Wish wish, Propo
     Nearby nearby;
     bool must_join = false;
     for (int chances = tip_is_seed(tip) ? 1 : wish.may_merge ? 3 : 2; chances > 0; chances--) {
-        proposal->is_last = fit_clip_to_world(&a->ground, tip->at, &wish);
+        proposal->is_last = fit_clip_to_world(&a->ground, tip->at, &wish) || wish.is_last;
         if (wish.length < a->rules.min_length || !fit_gather(a, tip, &wish, &nearby))
             return false;
         Landing landing = fit_find_crossing(tip, &wish, &nearby);

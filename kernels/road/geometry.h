@@ -75,6 +75,10 @@ KERNEL_FN Vec vec_rotate(Vec v, Vec angle) {
     return vec(v.x * angle.x - v.y * angle.y, v.x * angle.y + v.y * angle.x);
 }
 
+KERNEL_FN Vec vec_halve_angle(Vec angle) {
+    return vec_unit(vec(angle.x + 1, angle.y), vec(0, 1));
+}
+
 // The coordinates of `v` along `axis` and to the left of it.
 KERNEL_FN Vec vec_in_frame(Vec v, Vec axis) {
     return vec(vec_dot(axis, v), vec_cross(axis, v));

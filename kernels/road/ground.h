@@ -18,6 +18,7 @@ typedef struct {
     Spot size; // the north-east corner
     Raster maps[MAP_COUNT];
     Raster shore; // metres to the nearest water, up to SHORE_FAR
+    Raster grain; // of a mixed city, as in zone.h
     float margin; // metres that a road's centre line keeps from water and blockades
 } Ground;
 
@@ -91,7 +92,7 @@ KERNEL_FN Vec ground_slope(const Ground *ground, Vec point) {
 
 // The same, but from heights between the pixels, so that it changes smoothly along a road.
 KERNEL_FN Vec ground_smooth_slope(const Ground *ground, Vec point) {
-    const float reach = 15; // metres
+    const float reach = 30; // metres
     const Raster *map = &ground->maps[MAP_ELEVATION];
     float east = raster_smooth(map, vec(point.x + reach, point.y), true),
           west = raster_smooth(map, vec(point.x - reach, point.y), true);
@@ -102,8 +103,7 @@ KERNEL_FN Vec ground_smooth_slope(const Ground *ground, Vec point) {
 
 // Whether the ground is so steep here that a road must choose its direction to stay under `max_grade`.
 KERNEL_FN bool ground_is_steep(const Ground *ground, Vec point, float max_grade) {
-    const float nearly = 0.85F;
-    return vec_length(ground_slope(ground, point)) > nearly * max_grade;
+    return vec_length(ground_slope(ground, point)) > max_grade;
 }
 
 KERNEL_FN float ground_to_shore(const Ground *ground, Vec point) {

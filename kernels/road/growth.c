@@ -107,7 +107,7 @@ KERNEL_FN uint32_t edges_added_by(const Proposal *proposal) {
 // Whether the road is meant to go on beyond this segment. If it never does, something stopped it. A route
 // that the limits cut short leads nowhere, but any other road was asked to end there.
 KERNEL_FN bool would_go_on(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
-    return !proposal->is_last && (a->stage == STAGE_ROUTES || (tip->generation + 1 < a->max_generations &&
+    return !proposal->is_last && !(tip->flags & TIP_CUL_DE_SAC && tip->depth > 0) && (a->stage == STAGE_ROUTES || (tip->generation + 1 < a->max_generations &&
                                                                tip->depth + 1 < a->max_depth));
 }
 
@@ -116,6 +116,7 @@ KERNEL_FN Edge build(const GrowthArgs *a, const Tip *tip, const Proposal *propos
     uint32_t id = atomic_take_u32(&a->counters->edges, edges_added_by(proposal));
     uint32_t flags = (stage_builds_highways(a->stage) ? EDGE_HIGHWAY : 0) |
                      (proposal->is_bridge ? EDGE_BRIDGE : 0) | (uint32_t)tip->road_class << EDGE_CLASS_SHIFT;
+    flags |= a->stage == STAGE_ROUTES ? (uint32_t)tip->route << EDGE_ROUTE_SHIFT : 0;
     uint32_t town = a->stage == STAGE_STREETS ? ROAD_NONE : tip->town;
     uint32_t marks = would_go_on(a, tip, proposal) ? NODE_STRANDED : 0;
     Edge edge = {tip->at, proposal->end, tip->node, proposal->node, flags, town};
@@ -144,7 +145,7 @@ KERNEL_FN void breed(const GrowthArgs *a, const Tip *tip, const Proposal *made, 
     stem.generation++;
     stem.depth++;
     stem.since_branch = is_seed ? length : stem.since_branch + length;
-    stem.flags &= (uint8_t)~TIP_BRANCH;
+    stem.flags &= (uint16_t)~TIP_BRANCH;
     if (is_seed)
         street_breed_seed(a, &stem, made, brood);
     else if (a->stage == STAGE_ROUTES)

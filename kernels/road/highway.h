@@ -11,6 +11,7 @@
 #define HIGHWAY_RAY_SAMPLES 5
 #define HIGHWAY_SERVED_WORTH 0.6F // of people whom a highway serves already
 #define HIGHWAY_GOAL_PULL 0.2F    // of the angle to its goal that a segment turns
+#define HIGHWAY_ON_COURSE 0.978F // the cosine of 12 degrees, within which it does not turn
 #define HIGHWAY_MOST_ASTRAY 0.9F  // of the branching distance, without a goal
 #define HIGHWAY_BRIDGE_ROOM 0.35F // of the branching distance, between bridges
 #define HIGHWAY_BRIDGE_SLANT                                                                                 \
@@ -54,7 +55,7 @@ KERNEL_FN void highway_update_goal(const GrowthArgs *a, Tip *tip) {
     if (highway_choose_goal(a, tip))
         tip->flags |= TIP_HAS_GOAL;
     else
-        tip->flags &= (uint8_t)~TIP_HAS_GOAL;
+        tip->flags &= (uint16_t)~TIP_HAS_GOAL;
 }
 
 // Marks the people around a highway as served, so that other highways look elsewhere. Threads may race here,
@@ -117,8 +118,9 @@ KERNEL_FN bool highway_try_bridge(const GrowthArgs *a, const Tip *tip, Wish *wis
 
 KERNEL_FN Vec highway_heading(const GrowthArgs *a, const Tip *tip, float length) {
     Vec free = tip->heading;
-    if (tip->flags & TIP_HAS_GOAL)
-        free = vec_blend(free, vec_unit(spot_to(tip->at, tip->goal), free), HIGHWAY_GOAL_PULL);
+    Vec toward = tip->flags & TIP_HAS_GOAL ? vec_unit(spot_to(tip->at, tip->goal), free) : free;
+    if (vec_dot(toward, free) < HIGHWAY_ON_COURSE)
+        free = vec_blend(free, toward, HIGHWAY_GOAL_PULL);
     Vec wanted = artery_pattern_heading(a, tip, free, a->rules.branching_distance, length);
     return vec_turn_toward(tip->heading, wanted, a->rules.goal_turn);
 }
@@ -149,7 +151,7 @@ KERNEL_FN bool highway_wish(const GrowthArgs *a, Tip *tip, Wish *wish) {
         return false;
     if (tip->flags & TIP_SHORE &&
         !shore_follow(&a->ground, spot_metres(tip->at), SHORE_HIGHWAY_DISTANCE, wish))
-        tip->flags &= (uint8_t)~TIP_SHORE;
+        tip->flags &= (uint16_t)~TIP_SHORE;
     if (!(tip->flags & TIP_SHORE) && tip->generation > 0)
         wish->heading = highway_heading(a, tip, wish->length);
     // The arms of a place start close together, so they need no room yet.
@@ -168,7 +170,7 @@ KERNEL_FN bool highway_wish(const GrowthArgs *a, Tip *tip, Wish *wish) {
 KERNEL_FN void highway_branch_if_due(const Rules *rules, Tip *stem, Brood *brood) {
     if (artery_branch_is_due(stem, rules->branching_distance)) {
         artery_branch_both_ways(stem, CLASS_SECONDARY, 1, brood);
-        stem->flags &= (uint8_t)~TIP_HALFWAY;
+        stem->flags &= (uint16_t)~TIP_HALFWAY;
         stem->since_branch = 0;
     } else if (!(stem->flags & TIP_HALFWAY) && stem->since_branch >= rules->branching_distance / 2) {
         float steps = rules->branching_distance / rules->highway_length;

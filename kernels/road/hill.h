@@ -6,9 +6,10 @@
 
 #define HILL_GRADE_SHARE                                                                                     \
     0.8F               // of max_grade that a road aims for, which leaves it room to return to the ground
+#define HILL_GOES_OVER 1.15F // of max_grade: the slope that an artery cuts through rather than turn
 #define HILL_STEP 2.2F // short steps in an ordinary segment
-#define HILL_EASY_TURN 0.94F      // the cosine of 20 degrees, beyond which a road needs short steps to turn
-#define HILL_SPARE_EARTHWORK 0.5F // metres, for the bumps that the slope does not show
+#define HILL_EASY_TURN 0.866F      // the cosine of 30 degrees, beyond which a road needs short steps to turn
+#define HILL_SPARE_EARTHWORK 3.0F // metres, for the bumps that the slope does not show
 
 // The most that one short step turns: 45 degrees, so four make a hairpin.
 KERNEL_FN Vec hill_turn(void) {
@@ -23,6 +24,11 @@ KERNEL_FN Vec hill_heading(Vec slope, Vec heading, float grade) {
     return vec_step(vec_scale(up, share), along, sqrtf(1 - share * share));
 }
 
+// An ordinary segment digs no deeper than the road already lies.
+KERNEL_FN float hill_earthwork(const GrowthArgs *a, const Tip *tip) {
+    return MAX(levels_earthwork(&a->ground, &a->nodes[tip->node]), HILL_SPARE_EARTHWORK);
+}
+
 KERNEL_FN void hill_take_short_step(const Rules *rules, Wish *wish) {
     wish->length = rules_short_step(rules);
     wish->earthwork = MOST_EARTHWORK;
@@ -33,25 +39,28 @@ KERNEL_FN void hill_take_short_step(const Rules *rules, Wish *wish) {
 KERNEL_FN void hill_steer(const GrowthArgs *a, const Tip *tip, Vec slope, Vec wanted, Wish *wish) {
     const Rules *rules = &a->rules;
     float most = HILL_GRADE_SHARE * rules->max_grade, grade = vec_dot(slope, wanted);
-    if (fabsf(grade) > most)
+    if (fabsf(grade) > rules->max_grade)
         wanted = hill_heading(slope, tip->heading, grade < 0 ? -most : most);
     wish->is_on_slope = true;
-    wish->heading = vec_turn_toward(tip->heading, wanted, hill_turn());
+    bool turns = vec_dot(wanted, tip->heading) < HILL_EASY_TURN;
+    wish->heading = turns ? vec_turn_toward(tip->heading, wanted, hill_turn()) : vec_blend(tip->heading, wanted, 0.5F);
     wish->length = MIN(wish->length, HILL_STEP * rules_short_step(rules));
     wish->reach = MIN(wish->reach, wish->length);
-    wish->earthwork = MAX(levels_earthwork(&a->ground, &a->nodes[tip->node]), HILL_SPARE_EARTHWORK);
-    if (vec_dot(wanted, tip->heading) < HILL_EASY_TURN)
+    wish->earthwork = hill_earthwork(a, tip);
+    if (turns)
         hill_take_short_step(rules, wish);
 }
 
 // For a road that has its own aim: adapts its wish to the ground, if that is steep.
 KERNEL_FN void hill_adapt(const GrowthArgs *a, const Tip *tip, Wish *wish) {
-    Vec ahead = vec_step(spot_metres(tip->at), wish->heading, wish->length / 2);
-    if (wish->is_bridge || !ground_is_steep(&a->ground, ahead, a->rules.max_grade)) {
-        wish->earthwork = levels_earthwork(&a->ground, &a->nodes[tip->node]);
+    Vec from = spot_metres(tip->at);
+    bool is_steep = false;
+    for (int half = 0; half <= 3; half++) // from here to half a segment beyond its end
+        is_steep |= ground_is_steep(&a->ground, vec_step(from, wish->heading, (float)half * wish->length / 2), HILL_GOES_OVER * a->rules.max_grade);
+    wish->earthwork = hill_earthwork(a, tip);
+    if (!is_steep)
         return;
-    }
-    ahead = vec_step(spot_metres(tip->at), wish->heading, rules_short_step(&a->rules));
+    Vec ahead = vec_step(from, wish->heading, rules_short_step(&a->rules));
     wish->meets_shore = wish->meets_shore && wish->length <= rules_short_step(&a->rules);
     hill_steer(a, tip, ground_smooth_slope(&a->ground, ahead), wish->heading, wish);
 }

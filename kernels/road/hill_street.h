@@ -5,9 +5,9 @@
 #include "kernels/road/hill.h"
 
 // Lengths are in units of street_length.
-#define HILL_STREET_SPACING 0.3F       // between streets that run one above the other
-#define HILL_STREET_LEG 0.9F           // the shortest climb before a hairpin
-#define HILL_STREET_BRANCHING 1.1F     // the least between branches
+#define HILL_STREET_SPACING 0.28F       // between streets that run one above the other
+#define HILL_STREET_LEG 1.1F           // the shortest climb before a hairpin
+#define HILL_STREET_BRANCHING 0.6F     // the least between branches
 #define HILL_STREET_FORESIGHT 0.6F     // how far ahead it notices the edge of town
 #define HILL_STREET_TURN_CHANCE 0.3F   // that a segment ends a climb that is long enough
 #define HILL_STREET_LEVEL_CHANCE 0.4F  // that it then levels out
@@ -30,20 +30,20 @@ KERNEL_FN bool hill_street_wish(const GrowthArgs *a, const Tip *tip, Wish *wish)
     Vec ahead = vec_step(spot_metres(tip->at), tip->heading, rules_short_step(rules));
     Vec slope = ground_smooth_slope(&a->ground, ahead);
     float climb =
-        tip->flags & TIP_LEVEL ? 0 : (float)(tip->climb ? tip->climb : hill_climb_of(slope, tip->heading));
+        tip->flags & TIP_LEVEL ? 0 : (float)(tip->hill.sense ? tip->hill.sense : hill_climb_of(slope, tip->heading));
     wish->length = wish->reach = rules->street_length;
     wish->spacing = hill_street_spacing(rules);
     wish->may_turn = true;
     wish->may_merge = tip->depth > HAIRPIN_SEGMENTS;
     hill_steer(a, tip, slope, hill_heading(slope, tip->heading, climb * HILL_GRADE_SHARE * rules->max_grade),
                wish);
-    if (tip->hairpin != 0) {
+    if (tip->hill.hairpin != 0) {
         Vec turn = hill_turn();
-        wish->heading = vec_rotate(tip->heading, vec(turn.x, tip->hairpin > 0 ? turn.y : -turn.y));
+        wish->heading = vec_rotate(tip->heading, vec(turn.x, tip->hill.hairpin > 0 ? turn.y : -turn.y));
     } else if (tip->flags & TIP_BRANCH) {
         wish->heading = tip->heading;
     }
-    if (tip->hairpin != 0 || tip->flags & TIP_BRANCH)
+    if (tip->hill.hairpin != 0 || tip->flags & TIP_BRANCH)
         hill_take_short_step(rules, wish);
     // A new leg starts close beside the road that it has left.
     if (tip->climbed < 2 * wish->spacing)
@@ -65,8 +65,8 @@ KERNEL_FN void hill_street_end_leg(const GrowthArgs *a, Tip *stem, Vec slope) {
         stem->flags |= TIP_LEVEL;
         return;
     }
-    stem->flags &= (uint8_t)~TIP_LEVEL;
-    stem->hairpin = (int8_t)(HAIRPIN_SEGMENTS * stem->climb * hill_climb_of(slope, vec_left(stem->heading)));
+    stem->flags &= (uint16_t)~TIP_LEVEL;
+    stem->hill.hairpin = (int8_t)(HAIRPIN_SEGMENTS * stem->hill.sense * hill_climb_of(slope, vec_left(stem->heading)));
     stem->climbed = 0;
 }
 
@@ -74,16 +74,16 @@ KERNEL_FN void hill_street_breed(const GrowthArgs *a, Tip *stem, const Proposal 
                                  Brood *brood) {
     const Rules *rules = &a->rules;
     Vec slope = ground_smooth_slope(&a->ground, spot_metres(stem->at));
-    stem->climb = stem->climb ? stem->climb : hill_climb_of(slope, stem->heading);
-    if (stem->hairpin != 0) {
-        stem->hairpin = (int8_t)(stem->hairpin + (stem->hairpin > 0 ? -1 : 1));
+    stem->hill.sense = stem->hill.sense ? stem->hill.sense : hill_climb_of(slope, stem->heading);
+    if (stem->hill.hairpin != 0) {
+        stem->hill.hairpin = (int8_t)(stem->hill.hairpin + (stem->hill.hairpin > 0 ? -1 : 1));
     } else {
         stem->climbed += length;
         if (stem->since_branch > HILL_STREET_BRANCHING * rules->street_length &&
             tip_chance(stem, CHANCE_BRANCH) < HILL_STREET_BRANCH_CHANCE) {
             // It forks forward or backward, and to either side.
             uint64_t quarter = random_hash(stem->key, CHANCE_SIDE);
-            Vec fork = vec(quarter & 1 ? 0.5F : -0.5F, quarter & 2 ? 0.866F : -0.866F);
+            Vec fork = vec(quarter & 1 ? hill_turn().x : -hill_turn().x, quarter & 2 ? hill_turn().y : -hill_turn().y);
             brood_add_branch(brood, stem, vec_rotate(stem->heading, fork), rules->street_delay);
             stem->since_branch = 0;
         }

@@ -6,15 +6,19 @@
 #include "kernels/math/noise.h"
 #include "kernels/road/rules.h"
 
+#define LATTICE_JITTER 0.2 // of the spacing
+#define LATTICE_SEED 77
+#define LATTICE_SHORTEST_STEP 0.3 // of the spacing; a tip that is nearer to a line makes for the next
+
 // The position of a grid's line, moved a little at random so that blocks differ in size.
 KERNEL_FN double lattice_line(int32_t index, float spacing) {
-    return spacing * (index + 0.14 * noise_corner(77, index, (int32_t)spacing));
+    return spacing * (index + LATTICE_JITTER * noise_corner(LATTICE_SEED, index, (int32_t)spacing));
 }
 
 // The distance to the next line, forwards for a `sign` of 1 and backwards for -1.
 KERNEL_FN float lattice_to_next_line(double position, float spacing, int32_t sign) {
     int32_t index = math_round(position / spacing);
-    if ((lattice_line(index, spacing) - position) * sign < 0.4 * spacing)
+    if ((lattice_line(index, spacing) - position) * sign < LATTICE_SHORTEST_STEP * spacing)
         index += sign;
     return (float)fabs(lattice_line(index, spacing) - position);
 }
@@ -30,6 +34,7 @@ typedef struct {
     int32_t line;
     bool branches; // whether another line crosses at its end
     bool exists;
+    bool is_lengthwise; // it runs along the long side of its blocks
 } LatticeStep;
 
 KERNEL_FN LatticeStep raster_step(const District *district, Spot at, Vec heading) {
@@ -41,7 +46,7 @@ KERNEL_FN LatticeStep raster_step(const District *district, Spot at, Vec heading
     float length =
         lattice_to_next_line(lattice_position(at, axis), along ? district->block.x : district->block.y, sign);
     double beside = lattice_position(at, other) / (along ? district->block.y : district->block.x);
-    LatticeStep step = {vec_scale(axis, (float)sign * length), math_round(beside), true, true};
+    LatticeStep step = {vec_scale(axis, (float)sign * length), math_round(beside), true, true, along};
     return step;
 }
 
@@ -76,7 +81,7 @@ KERNEL_FN LatticeStep radial_step(const District *district, Spot at, Vec heading
     Vec local = vec_in_frame(heading, outward);
     float radius = vec_length(from_centre), gap = district->block.y;
     double turn = radial_turn(district, outward);
-    LatticeStep step = {{0, 0}, math_round(radius / gap), true, true};
+    LatticeStep step = {{0, 0}, math_round(radius / gap), true, true, false};
     if (fabsf(local.x) >= fabsf(local.y)) {
         float next = (float)(step.line + (local.x < 0 ? -1 : 1)) * gap;
         double spoke = turn * radial_spokes(district, MIN(next, radius) + gap / 2);

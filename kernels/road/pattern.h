@@ -1,11 +1,8 @@
 // Which pattern of streets holds where, and the way that natural streets run.
 #pragma once
 
-#include "kernels/math/noise.h"
-#include "kernels/math/random.h"
-#include "kernels/road/ground.h"
 #include "kernels/road/place.h"
-#include "kernels/road/rules.h"
+#include "kernels/road/zone.h"
 
 // The shares of the three patterns at a place. They add up to 1.
 typedef struct {
@@ -26,54 +23,39 @@ KERNEL_FN PatternMix pattern_mix(const Ground *ground, Vec point, Pattern otherw
     return mix;
 }
 
-// A mixed city is a patchwork of zones, each some two highway cells across. Returns the zone's hash.
-KERNEL_FN uint64_t zone_at(const Rules *rules, Vec point) {
-    Vec place = vec_scale(point, 1 / (1.9F * rules->branching_distance));
-    int32_t column = math_floor(place.x - 0.5), row = math_floor(place.y - 0.5);
-    uint32_t seed = (uint32_t)random_hash(rules->seed, SALT_ZONES), nearest = 0;
-    float least = 1e9F;
-    for (int32_t corner = 0; corner < 4; corner++) {
-        int32_t x = column + corner % 2, y = row + corner / 2;
-        Vec site = vec((float)x + 0.5F + 0.3F * noise_corner(seed, x, y),
-                       (float)y + 0.5F + 0.3F * noise_corner(seed + 1, x, y));
-        float distance = vec_dot(vec_sub(site, place), vec_sub(site, place));
-        nearest = distance < least ? (uint32_t)y * 65536 + (uint32_t)x : nearest;
-        least = MIN(least, distance);
-    }
-    return random_hash(rules->seed + SALT_ZONE_HASH, nearest);
-}
+#define GRID_CHANCE 0.37F       // that a zone of a mixed city is a grid; as much again where it is dense
+#define GRID_LEAST_DENSITY 0.1F // around a zone's grid. Villages have none
+#define RINGS_CHANCE 0.06       // that a city has rings round its centre
+#define RINGS_RADIUS 0.7F      // of the branching distance
 
-// The direction of the grid in a zone. A mixed city has its own for each zone. Any other city, and one with a
-// raster pattern map, has the same everywhere.
-KERNEL_FN Vec zone_axis(const Rules *rules, const Ground *ground, uint64_t zone) {
-    if (rules->pattern != PATTERN_MIXED || ground->maps[MAP_RASTER].pixels)
-        return vec_of_angle(10 * MATH_DEGREE * (double)(int)(3.99 * random_signed(rules->seed, SALT_AXIS)));
-    return vec_of_angle(MATH_PI * random_unit(zone, 3));
-}
+#define SWIRL_WAVELENGTH 6.0F // of street_length
+#define SWIRL_ANGLE 1.0       // radians
 
-// The pattern where no map decides. Mixed cities have grids where it is flat and busy, and some have
-// rings round their centres.
-KERNEL_FN Pattern zone_pattern(const Rules *rules, const Ground *ground, uint64_t zone, Vec point,
-                               Place town) {
+// The pattern where no map decides. Mixed cities have grids where it is flat and busy, and some have rings round
+// their centres. `plan` is the hash of a zone, or of a neighbourhood that has its own plan.
+KERNEL_FN Pattern zone_pattern(const Rules *rules, const Ground *ground, uint64_t plan, Vec point, Place town) {
     if (rules->pattern != PATTERN_MIXED)
         return rules->pattern;
     if (ground_is_steep(ground, point, rules->max_grade))
         return PATTERN_NATURAL;
-    bool has_rings =
-        town.population >= CITY_PEOPLE && random_unit(rules->seed + SALT_RINGS, spot_key(town.at)) < 0.1;
-    if (has_rings && vec_length(vec_sub(point, spot_metres(town.at))) < 0.7F * rules->branching_distance)
+    if (town.population >= CITY_PEOPLE &&
+        vec_length(vec_sub(point, spot_metres(town.at))) < RINGS_RADIUS * rules->branching_distance &&
+        random_unit(rules->seed + SALT_RINGS, spot_key(town.at)) < RINGS_CHANCE)
         return PATTERN_RADIAL;
-    float density = ground_density_around(ground, point, 0.25F * rules->branching_distance);
-    return random_unit(zone, 5) < 0.25 + MIN(density, 0.45F) ? PATTERN_RASTER : PATTERN_NATURAL;
+    float density = ground_density_around(ground, point, rules->branching_distance / 4);
+    return density > GRID_LEAST_DENSITY && random_unit(plan, ZONE_PATTERN) < GRID_CHANCE + MIN(density, GRID_CHANCE)
+               ? PATTERN_RASTER
+               : PATTERN_NATURAL;
 }
 
-// Natural streets follow two directions at right angles, which swirl slowly across the world. On a slope they
-// turn to lie along and across the contours.
-KERNEL_FN Vec natural_heading(const Rules *rules, const Ground *ground, Vec point, Vec heading, Vec axis) {
-    Vec place = vec_scale(point, 1 / (4.2F * rules->street_length));
+// Natural streets follow two directions at right angles, which swirl slowly across the world. This gives the
+// first, along which their blocks are long. On a slope it turns to lie along the contours.
+KERNEL_FN Vec natural_axis(const Rules *rules, const Ground *ground, Vec point, Vec axis) {
+    const double gentle = 0.3, steep = 0.9; // shares of max_grade
+    Vec place = vec_scale(point, 1 / (SWIRL_WAVELENGTH * rules->street_length));
     float swirl = noise_fractal((uint32_t)random_hash(rules->seed, SALT_SWIRL), place.x, place.y, 2);
-    Vec wanted = vec_nearest_arm(vec_rotate(axis, vec_of_angle(1.15 * swirl)), heading);
+    Vec wanted = vec_rotate(axis, vec_of_angle(SWIRL_ANGLE * swirl));
     Vec slope = ground_slope(ground, point);
-    float steepness = (float)math_smoothstep(0.3, 0.9, vec_length(slope) / rules->max_grade);
-    return vec_blend(wanted, vec_nearest_arm(vec_unit(slope, wanted), heading), steepness);
+    float steepness = (float)math_smoothstep(gentle, steep, vec_length(slope) / rules->max_grade);
+    return vec_blend(wanted, vec_nearest_arm(vec_unit(slope, wanted), wanted), steepness);
 }

@@ -15,7 +15,8 @@
 #define ROUTE_NEAR_STEPS 2.5F    // short steps; a tip cannot turn toward a goal that is nearer than this
 #define ROUTE_PATIENCE 6.0F      // a tip that has gone so many times its sight toward one goal is lost
 #define ROUTE_SEGMENT_TURN 0.2F  // radians; a segment on a tighter arc is shortened
-#define ROUTE_MEANDER_STEPS 4.0F // segments in one swing
+#define ROUTE_MEANDER_STEPS 5.0F // segments in one swing
+#define ROUTE_ON_COURSE 0.966F // the cosine of 15 degrees
 #define ROUTE_BRIDGE_TRIES 5     // headings, 12 degrees apart
 
 // A route's wishes, in the order in which it tries them.
@@ -91,14 +92,16 @@ KERNEL_FN void route_follow_arc(const Rules *rules, const Tip *tip, Vec toward, 
     wish->heading = vec_turn_toward(tip->heading, toward, turn);
 }
 
-// Lesser roads wind more. They do so only where the goal is far enough away to show that there is room.
+// In town a route runs straight until it is well off its way. In the country lesser roads wind more. Both do so only where the goal is far enough away to show that there is room.
 KERNEL_FN Vec route_meander(const GrowthArgs *a, const Tip *tip, Vec toward, float distance) {
     ClassRules own = class_rules((RoadClass)tip->road_class);
     if (distance < route_sight(a))
         return toward;
+    if (ground_density(&a->ground, spot_metres(tip->at)) > URBAN_DENSITY)
+        return vec_dot(toward, tip->heading) > ROUTE_ON_COURSE ? tip->heading : toward;
     Vec place =
         vec_scale(spot_metres(tip->at), 1 / (ROUTE_MEANDER_STEPS * own.step * a->rules.highway_length));
-    float noise = noise_2d((uint32_t)random_hash(a->rules.seed, SALT_MEANDER), place.x, place.y);
+    float noise = noise_fractal((uint32_t)random_hash(a->rules.seed, SALT_MEANDER), place.x, place.y, 2);
     return vec_rotate(toward, vec_of_angle(own.meander * noise));
 }
 
@@ -118,7 +121,7 @@ KERNEL_FN bool route_wish(const GrowthArgs *a, Tip *tip, int attempt, Wish *wish
     wish->length = wish->is_on_slope ? MIN(usual, HILL_STEP * shortest) : usual;
     wish->reach = wish->length / 2;
     // The legs of a hairpin lie close together.
-    wish->spacing = wish->is_on_slope ? 0 : MIN(wish->length / 2, 3 * shortest);
+    wish->spacing = wish->is_on_slope ? 0 : 0.7F * wish->length;
     wish->earthwork = MOST_EARTHWORK;
     wish->may_merge = true;
     wish->may_turn = attempt != ROUTE_CURVES;

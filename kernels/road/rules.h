@@ -15,6 +15,7 @@ typedef enum {
 typedef struct {
     uint64_t seed;
     Pattern pattern;
+    Vec axis; // of the grid in a city that has only one
     float highway_length, branching_distance;
     Vec first_ray, ray_step;
     float min_ray, max_ray, min_weight, goal_distance;
@@ -57,10 +58,10 @@ typedef struct {
 KERNEL_FN ClassRules class_rules(RoadClass road_class) {
     const ClassRules rows[CLASS_COUNT] = {
         {1.0F, 0.00F, 1.00F}, // residential
-        {0.6F, 0.50F, 1.00F}, // unclassified
-        {0.7F, 0.35F, 1.00F}, // tertiary
-        {1.0F, 0.20F, 0.85F}, // secondary
-        {1.0F, 0.05F, 0.50F}, // primary
+        {0.45F, 1.30F, 1.00F}, // unclassified
+        {0.55F, 0.90F, 1.00F}, // tertiary
+        {0.80F, 0.45F, 0.85F}, // secondary
+        {1.0F, 0.15F, 0.50F}, // primary
         {1.0F, 0.00F, 0.25F}, // trunk
     };
     return rows[road_class];
@@ -69,6 +70,7 @@ KERNEL_FN ClassRules class_rules(RoadClass road_class) {
 // Metres of cut or fill. A road keeps to the ground, but it cannot turn across a steep slope without them.
 #define MOST_EARTHWORK 6.0F
 
+#define URBAN_DENSITY 0.2F // of the population; few villages are denser
 #define STREET_LEAST_DENSITY 0.03F // of the population; where there is less, no street grows
 
 // The shortest segment that a road plans. The slack lets it be shortened a little, or be split near an end.

@@ -1,58 +1,60 @@
 // Where a street wants to go, and the tips that it leaves behind.
 //
 // Raster and radial streets step along their district's lattice. Where fewer people live, fewer of its lines
-// are built. Natural streets take short curving steps, and branch by chance. Where patterns overlap, their
-// steps are averaged.
+// are built. natural_street.h and hill_street.h have the other kinds. Where patterns overlap, their steps are
+// averaged.
 #pragma once
 
 #include "kernels/road/hill_street.h"
 #include "kernels/road/lattice.h"
-#include "kernels/road/pattern.h"
+#include "kernels/road/natural_street.h"
 #include "kernels/road/shore.h"
 
-// The width of natural blocks at a density of people, as a multiple of `street_length`.
-KERNEL_FN float street_scale(float density) {
-    return 1.95F - 1.3F * sqrtf(MIN(density, 0.6F));
-}
+// The shares of a lattice's steps that are left out, which gives T-junctions and larger blocks. The through streets
+// are its even lines. Of the odd ones a mixed city leaves out more than a pure grid does.
+#define GAPS_IN_THROUGH_STREETS 0.03F
+#define GAPS_IN_GRID 0.05F
+#define GAPS_IN_LONG_STREETS 0.16F
+#define GAPS_IN_CROSS_STREETS 0.36F
+#define GAPS_ENTERED 0.3F // of the gaps in long streets have a cul-de-sac
 
-// Whether a step along a lattice is built. Tips that come from either end must get the same answer, so the
-// chance is a hash of the step's middle and not of the tip.
-KERNEL_FN bool lattice_step_is_built(const GrowthArgs *a, const Tip *tip, const LatticeStep *step) {
+// Every fourth line is built wherever streets may be. The others need so many times as many people.
+#define EVEN_LINES_NEED 1.7F
+#define ODD_LINES_NEED 2.8F
+
+// Shares of a block's width.
+#define LATTICE_ROOM 0.5F // from a road that runs beside it
+#define LATTICE_REACH 0.6F
+
+#define LATTICE_EARTHWORK 3.0F // metres; with so much a grid holds over a hill that is a little too steep
+
+// Shares of street_length.
+#define SHORE_STREET_STEP 0.45F
+#define SHORE_STREET_ROOM 0.4F
+#define STREET_SHORTEST_TO_SHORE 0.2F
+
+#define LATE_BRANCH_CHANCE 0.7F  // that a natural branch waits long, so that a few early ones become through roads
+#define CUL_DE_SAC_CHANCE 0.35F // that such a branch is one
+#define CUL_DE_SAC_SEGMENTS 3
+#define CUL_DE_SAC_SHARE 0.55F // of a step along a lattice
+#define NATURAL_CROSSING_CHANCE 0.15F // that a street goes on beyond one that it meets squarely
+#define LATTICE_CROSSING_CHANCE 0.5F
+
+// How much of a step along a lattice is built: all, none, or part for a cul-de-sac. Tips that come from either end
+// must get the same answer, so the chance is a hash of the step's middle and not of the tip.
+KERNEL_FN float lattice_step_built(const GrowthArgs *a, const Tip *tip, const LatticeStep *step) {
+    const float squares_per_block = 2.5F; // so that no two steps share a hash
     Vec middle = vec_step(spot_metres(tip->at), step->offset, 0.5F);
-    Vec place = vec_scale(middle, 2.5F / a->rules.street_length);
-    float chance = 0.5F + 0.5F * noise_corner((uint32_t)a->rules.seed, (int32_t)place.x, (int32_t)place.y);
-    float needs = step->line % 4 == 0 ? 1.0F : step->line % 2 == 0 ? 1.7F : 2.8F;
-    float gaps = step->line % 2 == 0 ? 0.03F : a->rules.pattern == PATTERN_MIXED ? 0.2F : 0.06F;
-    return step->exists && chance > gaps &&
-           ground_density(&a->ground, middle) > STREET_LEAST_DENSITY * needs * (0.8F + 0.5F * chance);
-}
-
-KERNEL_FN uint8_t natural_branch_sides(const Tip *tip, float gone, float block) {
-    if (tip->flags & TIP_CUL_DE_SAC || gone < block * (0.45F + 0.5F * tip_chance(tip, CHANCE_BRANCH)))
+    Vec place = vec_scale(middle, squares_per_block / a->rules.street_length);
+    float chance = (1 + noise_corner((uint32_t)a->rules.seed, (int32_t)place.x, (int32_t)place.y)) / 2;
+    float needs = step->line % 4 == 0 ? 1 : step->line % 2 == 0 ? EVEN_LINES_NEED : ODD_LINES_NEED;
+    float gaps = step->line % 2 == 0 ? GAPS_IN_THROUGH_STREETS
+                 : a->rules.pattern != PATTERN_MIXED ? GAPS_IN_GRID
+                 : step->is_lengthwise ? GAPS_IN_LONG_STREETS : GAPS_IN_CROSS_STREETS;
+    // The chance also frays the edge of town.
+    if (!step->exists || ground_density(&a->ground, middle) <= STREET_LEAST_DENSITY * needs * (1 + (chance - 0.5F) / 2))
         return 0;
-    float side = tip_chance(tip, CHANCE_SIDE);
-    return side < 0.4F ? SIDE_LEFT : side < 0.8F ? SIDE_RIGHT : SIDE_BOTH;
-}
-
-// `share` is the natural pattern's share of this place. The smaller it is, the harder the wish turns, because
-// the lattice of the other patterns pulls it straight again at every step.
-KERNEL_FN bool natural_wish(const GrowthArgs *a, const Tip *tip, float share, Wish *wish) {
-    const Rules *rules = &a->rules;
-    Vec from = spot_metres(tip->at);
-    float density = ground_density(&a->ground, vec_step(from, tip->heading, 0.5F * rules->street_length));
-    float block = rules->street_length * street_scale(density);
-    wish->length = MAX(0.42F * block, 1.5F * rules->min_length);
-    wish->reach = 0.5F * block;
-    wish->spacing = (tip->flags & TIP_BRANCH ? 0.62F : 0.42F) * block;
-    wish->may_turn = true;
-    wish->sides = natural_branch_sides(tip, tip->since_branch + wish->length, block);
-    if (!(tip->flags & TIP_BRANCH)) {
-        Vec wanted = natural_heading(rules, &a->ground, from, tip->heading, a->districts[tip->district].axis);
-        wish->heading = vec_blend(tip->heading, wanted, MIN(0.55F / share, 1));
-    }
-    // A lane that is under way runs on into the country, but a new branch needs more people to start.
-    float needs = tip->flags & TIP_BRANCH ? 1 + 2.5F * tip_chance(tip, CHANCE_FADE) : 0.6F;
-    return density > STREET_LEAST_DENSITY * needs;
+    return chance > gaps ? 1 : step->is_lengthwise && chance < GAPS_ENTERED * gaps ? CUL_DE_SAC_SHARE : 0;
 }
 
 KERNEL_FN bool street_pattern_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
@@ -62,7 +64,7 @@ KERNEL_FN bool street_pattern_wish(const GrowthArgs *a, const Tip *tip, Wish *wi
     if (mix.natural >= 1)
         return is_wanted;
     Vec heading = vec_scale(wish->heading, mix.natural);
-    float length = wish->length * mix.natural;
+    float length = wish->length * mix.natural, built = 1;
     for (int radial = 0; radial < 2; radial++) {
         float share = radial ? mix.radial : mix.raster;
         if (share <= 0)
@@ -73,26 +75,38 @@ KERNEL_FN bool street_pattern_wish(const GrowthArgs *a, const Tip *tip, Wish *wi
         length += share * vec_length(step.offset);
         bool leads = mix.natural <= 0.5F && (radial ? share > mix.raster : share >= mix.radial);
         if (leads) {
-            is_wanted = lattice_step_is_built(a, tip, &step);
+            built = lattice_step_built(a, tip, &step);
+            is_wanted = built > 0;
             wish->sides = step.branches ? SIDE_BOTH : 0;
-            wish->spacing = 0.56F * district->block.y;
-            wish->reach = MIN(0.55F * district->block.y, vec_length(step.offset) / 2);
-            wish->may_turn = false;
+            wish->spacing = LATTICE_ROOM * district->block.y;
+            wish->reach = LATTICE_REACH * MIN(district->block.y, vec_length(step.offset));
+            wish->earthwork = LATTICE_EARTHWORK;
+            wish->may_turn = wish->may_merge = false;
         }
     }
     wish->heading = vec_unit(heading, tip->heading);
-    wish->length = length;
+    wish->length = built * length;
+    wish->is_last = built < 1;
+    wish->reach = wish->is_last ? 0 : wish->reach;
     return is_wanted;
 }
 
 KERNEL_FN bool street_shore_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     Vec from = spot_metres(tip->at);
-    wish->length = MAX(0.45F * a->rules.street_length, 1.5F * a->rules.min_length);
-    wish->reach = 0.6F * wish->length;
-    wish->spacing = 0.4F * a->rules.street_length;
+    wish->length = MAX(SHORE_STREET_STEP * a->rules.street_length, rules_short_step(&a->rules));
+    wish->reach = LATTICE_REACH * wish->length;
+    wish->spacing = SHORE_STREET_ROOM * a->rules.street_length;
     wish->may_turn = true;
     return ground_density(&a->ground, from) > 2 * STREET_LEAST_DENSITY &&
            shore_follow(&a->ground, from, SHORE_STREET_DISTANCE, wish);
+}
+
+KERNEL_FN void street_seed_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
+    wish->length = tip->to_highway;
+    wish->reach = a->rules.min_length;
+    wish->is_on_slope = tip->hill.sense != 0;
+    wish->spacing = wish->is_on_slope ? hill_street_spacing(&a->rules) : LATTICE_ROOM * a->districts[tip->district].block.y;
+    wish->earthwork = wish->is_on_slope ? MOST_EARTHWORK : LATTICE_EARTHWORK;
 }
 
 KERNEL_FN bool street_is_natural(const GrowthArgs *a, const Tip *tip) {
@@ -101,85 +115,80 @@ KERNEL_FN bool street_is_natural(const GrowthArgs *a, const Tip *tip) {
 
 // A lattice holds on a hillside for as long as its lines can climb.
 KERNEL_FN bool street_is_on_hill(const GrowthArgs *a, const Tip *tip) {
-    Vec ahead = vec_step(spot_metres(tip->at), tip->heading, rules_short_step(&a->rules));
-    if (tip->hairpin != 0)
+    if (tip->hill.hairpin != 0)
         return true;
-    if (!ground_is_steep(&a->ground, ahead, a->rules.max_grade))
+    Vec slope = ground_slope(&a->ground, vec_step(spot_metres(tip->at), tip->heading, rules_short_step(&a->rules)));
+    if (vec_length(slope) <= a->rules.max_grade)
         return false;
-    return tip->climb != 0 || street_is_natural(a, tip) ||
-           fabsf(vec_dot(ground_slope(&a->ground, ahead), tip->heading)) > a->rules.max_grade;
+    return tip->hill.sense != 0 || street_is_natural(a, tip) ||
+           fabsf(vec_dot(slope, tip->heading)) > a->rules.max_grade + LATTICE_EARTHWORK / a->rules.street_length;
 }
 
 // Returns false if the tip ends here.
 KERNEL_FN bool street_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     if (tip_is_seed(tip)) {
-        wish->length = tip->to_highway;
-        wish->reach = a->rules.min_length;
-        wish->spacing = 0.6F * a->districts[tip->district].block.y;
-        wish->is_on_slope = tip->climb != 0;
-        if (wish->is_on_slope) {
-            wish->spacing = hill_street_spacing(&a->rules);
-            wish->earthwork = MOST_EARTHWORK;
-        }
+        street_seed_wish(a, tip, wish);
         return true;
     }
     if (node_has_road_toward(&a->nodes[tip->node], tip->heading))
         return false;
+    wish->earthwork = LATTICE_EARTHWORK / 2;
     if (tip->flags & TIP_SHORE)
         return street_shore_wish(a, tip, wish);
     if (!(street_is_on_hill(a, tip) ? hill_street_wish(a, tip, wish) : street_pattern_wish(a, tip, wish)))
         return false;
-    if (tip->climb != 0 && !wish->is_on_slope)
-        wish->earthwork = levels_earthwork(&a->ground, &a->nodes[tip->node]);
+    if (tip->hill.sense != 0 && !wish->is_on_slope)
+        wish->earthwork = MOST_EARTHWORK; // it is coming off a hillside
     shore_stop_at(&a->ground, spot_metres(tip->at), SHORE_STREET_DISTANCE, wish);
-    return !wish->meets_shore || wish->length > 0.2F * a->rules.street_length;
+    return !wish->meets_shore || wish->length > STREET_SHORTEST_TO_SHORE * a->rules.street_length;
 }
 
-// Most natural branches wait long, so that a few early ones become through roads.
 KERNEL_FN void street_add_branch(const GrowthArgs *a, const Tip *stem, int side, bool is_natural,
                                  Brood *brood) {
     Vec heading = vec_scale(vec_left(stem->heading), side ? -1.0F : 1.0F);
     Tip *branch = brood_add_branch(brood, stem, heading, a->rules.street_delay + (uint32_t)side);
-    if (is_natural && tip_chance(branch, CHANCE_DELAY) > 0.25F) {
+    if (is_natural && tip_chance(branch, CHANCE_DELAY) < LATE_BRANCH_CHANCE) {
         branch->wait += (uint16_t)(2 * a->rules.street_delay);
         branch->generation += 2 * a->rules.street_delay;
-        branch->flags |= tip_chance(branch, CHANCE_DEAD_END) < 0.4F ? TIP_CUL_DE_SAC : 0;
+        branch->flags |= tip_chance(branch, CHANCE_DEAD_END) < CUL_DE_SAC_CHANCE ? TIP_CUL_DE_SAC : 0;
     }
+    if (!(branch->flags & TIP_CUL_DE_SAC))
+        natural_choose_loop(branch);
 }
 
-// A seed has grown from its new node back to the highway. `stem` stands on that new node, and faces away from
-// the highway.
+// A seed has grown from its new node back to its artery. `stem` stands on that new node, and faces away from
+// the artery.
 KERNEL_FN void street_breed_seed(const GrowthArgs *a, Tip *stem, const Proposal *made, Brood *brood) {
     for (int side = 0; side < 2 && !made->is_on_slope && !street_is_natural(a, stem); side++)
         street_add_branch(a, stem, side, false, brood);
-    brood_add(brood, stem);
+    natural_choose_loop(brood_add(brood, stem));
+}
+
+// Streets never cross an artery: the other side has seeds of its own.
+KERNEL_FN bool street_crosses(const GrowthArgs *a, const Tip *stem, const Proposal *made, bool is_natural) {
+    const Node *junction = &a->nodes[stem->node];
+    float chance = is_natural ? NATURAL_CROSSING_CHANCE : LATTICE_CROSSING_CHANCE;
+    return made->is_square && !made->is_on_slope && junction->degree < 4 &&
+           marks_class(junction->marks) == CLASS_RESIDENTIAL &&
+           (stem->flags & TIP_SHORE || tip_chance(stem, CHANCE_CROSS) < chance);
 }
 
 KERNEL_FN void street_breed(const GrowthArgs *a, Tip *stem, const Proposal *made, float length,
                             Brood *brood) {
-    bool is_natural = made->is_on_slope || street_is_natural(a, stem);
+    bool is_natural = street_is_natural(a, stem);
     if (proposal_joins(made)) {
-        // Streets never cross an artery: the other side has seeds of its own.
-        bool goes_on = stem->flags & TIP_SHORE || tip_chance(stem, CHANCE_CROSS) < (is_natural ? 0.1F : 0.5F);
-        const Node *junction = &a->nodes[stem->node];
-        if (goes_on && made->is_square && marks_class(junction->marks) == CLASS_RESIDENTIAL &&
-            junction->degree < 4)
+        if (street_crosses(a, stem, made, is_natural))
             brood_add(brood, stem)->flags |= TIP_BRANCH;
-        return;
-    }
-    if (made->meets_shore) {
+    } else if (made->meets_shore) {
         shore_add_branches(&a->ground, stem, brood);
-        return;
-    }
-    if (made->is_on_slope) {
+    } else if (made->is_on_slope) {
         hill_street_breed(a, stem, made, length, brood);
-        return;
+    } else {
+        for (int side = 0; side < 2; side++)
+            if (made->sides >> side & 1)
+                street_add_branch(a, stem, side, is_natural, brood);
+        stem->since_branch = made->sides ? 0 : stem->since_branch;
+        if (!(stem->flags & TIP_CUL_DE_SAC) || stem->depth < CUL_DE_SAC_SEGMENTS)
+            brood_add(brood, stem);
     }
-    for (int side = 0; side < 2; side++)
-        if (made->sides >> side & 1)
-            street_add_branch(a, stem, side, is_natural, brood);
-    if (made->sides)
-        stem->since_branch = 0;
-    if (!(stem->flags & TIP_CUL_DE_SAC) || stem->depth < 4)
-        brood_add(brood, stem);
 }

@@ -1,5 +1,6 @@
 #include "kernels/road/tidy.h"
 
+#define HILL_STUB 2.0 // times as long a stub is pruned on a hillside, where a road goes far to get anywhere
 #define CORNER_COSINE 0.927F     // of 22 degrees; a gentler turn is no corner
 #define CORNER_PIECE_TURN 0.4    // radians that a curve turns with each piece, where it has the room
 #define CORNER_LONGEST_CUT 60.0F // metres from the corner to each end of its curve
@@ -40,13 +41,17 @@ KERNEL(road_prune_stubs, TidyArgs) {
     Edge *edges = a->graph.edges;
     if (nodes[i].degree != 1 || !(nodes[i].marks & NODE_STRANDED))
         return;
-    double length = 0;
+    double length = 0, longest = a->longest_stub;
+    if (ground_is_steep(&a->ground, spot_metres(nodes[i].at), a->rules.max_grade))
+        longest *= HILL_STUB;
     uint32_t first = a->halves[i].least, last = first;
-    for (uint32_t half = first; half != ROAD_NONE && length <= a->longest_stub; half = stub_next(a, half)) {
-        length += spot_distance(edges[half / 2].a, edges[half / 2].b);
+    for (uint32_t half = first; half != ROAD_NONE && length <= longest; half = stub_next(a, half)) {
+        // A stub in empty land serves nobody, however long it is.
+        if (ground_density(&a->ground, spot_metres(half_end(edges, half))) > 0)
+            length += spot_distance(edges[half / 2].a, edges[half / 2].b);
         last = half;
     }
-    if (length > a->longest_stub || (a->keeps_arms && nodes[half_tail(edges, last ^ 1)].marks & NODE_CENTRE))
+    if (length > longest || (a->keeps_arms && nodes[half_tail(edges, last ^ 1)].marks & NODE_CENTRE))
         return;
     for (uint32_t half = first; half != ROAD_NONE; half = stub_next(a, half))
         edges[half / 2].flags |= EDGE_PRUNED;

@@ -18,7 +18,13 @@ enum {
     TIP_HALFWAY = 1 << 5,    // a highway that has passed the middle between two branchings
     TIP_HOME_AHEAD = 1 << 6, // a route whose goal is its very end
     TIP_LEVEL = 1 << 7,      // it has climbed enough, and keeps to a contour
+    TIP_LOOPS = 1 << 8, // at the edge of town it turns back, rather than run out
 };
+
+typedef struct {
+    int8_t sense;   // 1 going up, -1 going down, and 0 if it has met no hillside
+    int8_t hairpin; // the segments left of one, negative if it turns right
+} Climb;
 
 typedef struct {
     uint64_t key; // a hash of its ancestry, which gives its rank and seeds its choices
@@ -42,11 +48,13 @@ typedef struct {
         float climbed; // metres since a street's last hairpin
     };
     uint16_t wait; // rounds until it may grow
-    uint8_t flags;
+    uint16_t flags;
     uint8_t road_class;
-    int16_t turned; // degrees to the left, in all, since it branched off
-    int8_t climb;   // on a hillside: 1 going up, and -1 going down
-    int8_t hairpin; // the segments left of one, negative if it turns right
+    union {
+        int16_t turned; // degrees to the left, in all, since an artery branched off
+        uint16_t route; // a hash that a route puts on its edges
+        Climb hill;     // of a street
+    };
 } Tip;
 
 // A seed is the first tip of a street. It starts beside a highway and grows back to meet it.
@@ -70,6 +78,7 @@ typedef struct {
     bool may_turn;   // whether it may bend round an obstacle
     bool may_merge;  // whether it turns to join a road that is in its way
     bool is_bridge;
+    bool is_last; // of a cul-de-sac
     bool meets_shore, is_on_slope;
     uint8_t sides; // on which a street may branch at its end
 } Wish;
@@ -82,7 +91,7 @@ typedef struct {
     uint32_t split; // the edge that it ends on, or ROAD_NONE
     bool is_made;
     bool is_bridge, meets_shore, is_on_slope;
-    bool is_last;   // it ends where its road should: at the world's edge, or at a route's home
+    bool is_last;   // it ends where its road should: as a cul-de-sac, at the world's edge, or at home
     bool is_square; // whether it meets the edge that it splits at nearly a right angle
     uint8_t sides;
 } Proposal;
@@ -103,6 +112,7 @@ enum {
     CHANCE_SPACING,
     CHANCE_HAIRPIN,
     CHANCE_LEVEL,
+    CHANCE_LOOP,
 };
 
 KERNEL_FN float tip_chance(const Tip *tip, int choice) {
@@ -129,8 +139,7 @@ KERNEL_FN Tip *brood_add_branch(Brood *brood, const Tip *stem, Vec heading, uint
     child->heading = heading;
     child->flags = TIP_BRANCH;
     child->depth = 0;
-    child->turned = 0;
-    child->climb = child->hairpin = 0;
+    child->turned = 0; // and so the rest of its union
     child->since_branch = 0;
     child->astray = 0;
     child->generation += delay;

@@ -1,6 +1,6 @@
 #include "kernels/route/links.h"
 
-#define EXIT_SHARE 0.5F // an exit lies in so much of the middle of its stretch, which keeps exits apart
+#define EXIT_SHARE 0.3F // an exit lies in so much of the middle of its stretch, which keeps exits apart
 #define LESSER_WAIT 10  // rounds that lesser roads wait, so that they join the greater and not the reverse
 
 // Joining a road is not yet arriving. A link to the roads counts for so many more metres beside one between
@@ -141,6 +141,7 @@ KERNEL(route_plant_links, LinkArgs) {
         tip.at = exit_spot(a, tip.at, onward);
     }
     tip.key = random_hash(a->rules.seed + SALT_ROUTES, spot_key(tip.at));
+    tip.route = (uint16_t)(tip.key | 1);
     tip.heading = vec_scale(onward, -1);
     tip.node = a->first_node + i;
     tip.town = field->origins[link->cell];

@@ -5,9 +5,9 @@
 #include "kernels/road/crossing.h"
 
 // Marshes, owners and history bend real roads on level ground. A smooth random toll stands in for them.
-#define TOLL_WAVELENGTH 900.0F // metres
-#define TOLL_SPREAD 0.55F      // the toll's swing about its mean
-#define TOLL_MEAN 1.7F
+#define TOLL_WAVELENGTH 1100.0F // metres
+#define TOLL_SPREAD 1.1F      // the toll's swing about its mean
+#define TOLL_MEAN 1.9F
 #define VILLAGE_DENSITY 0.15F // from here a place gives its whole rebate
 #define VILLAGE_REBATE 0.2F   // draws a route through the places that lie near its way
 
@@ -15,7 +15,7 @@ KERNEL_FN float toll_at(const TerrainArgs *a, Vec point) {
     Vec place = vec_scale(point, 1 / TOLL_WAVELENGTH);
     float noise = noise_fractal((uint32_t)random_hash(a->rules.seed, SALT_TOLL), place.x, place.y, 2);
     float settled = MIN(ground_density(&a->ground, point) / VILLAGE_DENSITY, 1);
-    return MAX((TOLL_MEAN + TOLL_SPREAD * noise) * (1 - VILLAGE_REBATE * settled), 1);
+    return MAX(TOLL_MEAN * (1 - VILLAGE_REBATE * settled) + TOLL_SPREAD * noise * (1 - settled / 2), 1);
 }
 
 KERNEL_HEAVY(route_survey_cells, TerrainArgs) {

@@ -66,6 +66,10 @@ GridShape road_terrain_shape(const RoadParams *params) {
     return shape_of(params, cell, MAX_TERRAIN_CELLS);
 }
 
+GridShape road_grain_shape(const RoadParams *params) {
+    return shape_of(params, road_rules(params).branching_distance, MAX_INDEX_CELLS);
+}
+
 GridShape road_index_shape(const RoadParams *params, RoadKind kind) {
     Rules rules = road_rules(params);
     double highway_cell = MAX(0.4 * rules.branching_distance, rules.highway_length);

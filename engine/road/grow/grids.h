@@ -36,6 +36,9 @@ GridShape road_served_shape(const RoadParams *params);
 // The cells over which routes are planned.
 GridShape road_terrain_shape(const RoadParams *params);
 
+// The directions of the main roads.
+GridShape road_grain_shape(const RoadParams *params);
+
 GridShape road_index_shape(const RoadParams *params, RoadKind kind);
 GridShape road_claims_shape(const RoadParams *params, RoadKind kind);
 

@@ -1,6 +1,7 @@
 // Drives the kernels of kernels/route/: for each tier, a field of ways and then the links that it shows.
 #include "engine/road/grow/stages.h"
 
+#include "kernels/road/zone.h"
 #include "kernels/runtime/primitives.h"
 
 #define STEEPEST_SHARE                                                                                       \
@@ -9,7 +10,7 @@
 
 // Metres of the world's edge for each exit. A small world has at least so many as suit its largest place.
 #define MAIN_EXIT_SPACING 16000.0
-#define LANE_EXIT_SPACING 3500.0
+#define LANE_EXIT_SPACING 2500.0
 enum {
     CITY_EXITS = 7,
     TOWN_EXITS = 5,
@@ -24,21 +25,21 @@ enum {
 
 // Each `easy_grade` is a share of the steepest grade.
 static const RouteTier city_tier = {.least_people = CITY_PEOPLE / 2,
-                                    .prices = {.easy_grade = 0.4F, .turn = 0.35F, .bridge = 2.5F},
+                                    .prices = {.easy_grade = 0.4F, .turn = 0.25F, .bridge = 2.5F},
                                     .detour = 1.35F,
                                     .greater = CLASS_TRUNK,
                                     .lesser = CLASS_PRIMARY,
                                     .greater_people = CITY_PEOPLE / 2,
                                     .greater_length = 6000};
 static const RouteTier town_tier = {.least_people = TOWN_PEOPLE / 2,
-                                    .prices = {.easy_grade = 0.5F, .turn = 0.2F, .bridge = 3},
+                                    .prices = {.easy_grade = 0.5F, .turn = 0.12F, .bridge = 3},
                                     .detour = 1.3F,
                                     .greater = CLASS_PRIMARY,
                                     .lesser = CLASS_SECONDARY,
                                     .greater_people = 2 * TOWN_PEOPLE};
 static const RouteTier village_tier = {.least_people = 0,
-                                       .prices = {.easy_grade = 0.7F, .turn = 0.08F, .bridge = 6},
-                                       .detour = 1.4F,
+                                       .prices = {.easy_grade = 0.7F, .turn = 0.05F, .bridge = 6},
+                                       .detour = 1.3F,
                                        .greater = CLASS_TERTIARY,
                                        .lesser = CLASS_UNCLASSIFIED,
                                        .greater_people = VILLAGE_PEOPLE};
@@ -179,6 +180,15 @@ void road_join_towns(RoadWork *work, Terrain terrain) {
         tier.least_people = work->host_places[0].population;
         join_tier(work, terrain, &tier, count_exits(work, MAIN_EXIT_SPACING / 2, VILLAGE_EXITS));
     }
+}
+
+void road_sum_main_roads(RoadWork *work) {
+    if (work->rules.pattern != PATTERN_MIXED)
+        return;
+    GridShape shape = road_grain_shape(work->params);
+    const Grain *sums = CONTEXT_NEW_ZEROED(work->context, Grain, grid_shape_cells(shape));
+    work->ground.grain = raster_over(work->ground.size, sums, shape.columns, shape.rows);
+    road_sum_grain(work->context, work->graph.edge_count, &(GrainArgs){work->graph.edges, work->ground.grain});
 }
 
 void road_join_villages(RoadWork *work, Terrain terrain) {

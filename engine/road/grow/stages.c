@@ -8,7 +8,7 @@
 // The longest stub that is pruned, as a share of the spacing of its kind of road.
 #define HIGHWAY_STUB 1.1F
 #define COLLECTOR_STUB 0.7F
-#define STREET_STUB 0.45F
+#define STREET_STUB 0.6F
 
 #define EDGES_PER_LINK 40 // a guess, for the first room that routes are given
 

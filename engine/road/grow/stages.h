@@ -42,6 +42,7 @@ void road_settle_places(RoadWork *work, const RoadInputs *inputs);
 Terrain road_survey_terrain(RoadWork *work);
 void road_free_terrain(Context *context, Terrain *terrain);
 void road_join_towns(RoadWork *work, Terrain terrain);
+void road_sum_main_roads(RoadWork *work); // gives the ground its grain
 void road_join_villages(RoadWork *work, Terrain terrain);
 // Whether routes lead out of the world. If none do, the arms of the spawn points run on to its edge instead.
 bool road_has_exits(const RoadWork *work);
