@@ -95,6 +95,10 @@ export interface Params {
     seed?: number | null;
     /** How roads run where no pattern map decides: winding, in a grid, in rings and spokes, or a patchwork of the three. @default "mixed" */
     pattern?: "mixed" | "natural" | "raster" | "radial" | null;
+    /** The water, hills and woods to invent: with no maps the seed picks one, and beside maps it supplies those that are missing and adds to their water and blockades. */
+    landscape?: "coast" | "river" | "island" | "lake" | "valley" | "plain" | null;
+    /** About how much of the dry land an invented population builds up: by default a 5 km world is one city, and a large one mostly country. */
+    urban_share?: number | null;
     /** From west to east: the size of bounds by default, or else 5000. In metres. */
     world_width?: number | null;
     /** From south to north: by default it follows the shape of bounds or of the first map, or else is the width. In metres. */
@@ -103,6 +107,8 @@ export interface Params {
     street_length?: number | null;
     /** Cuts the blocks into lots and builds on them. @default false */
     buildings?: boolean | null;
+    /** No building is taller; by default only its use and the size of its place limit it. In metres. */
+    max_building_height?: number | null;
     /** Where people live, most on white; invented by default. */
     population_density_map?: Input1;
     /** Water, where it is half white or more; only bridges cross it. */
@@ -119,7 +125,7 @@ export interface Params {
     raster_pattern_map?: Input1;
     /** Where roads form rings and spokes about their spawn point. */
     radial_pattern_map?: Input1;
-    /** Each [x, y] that highways start from; by default the peaks of the population. In metres. */
+    /** Each [x, y] that highways start from; by default the invented places, or the peaks of a given population. In metres. */
     spawn_points?: Array<Array<number>> | null;
     /** The world's [west, south, east, north] on Earth; by default those of the first map that has a place. In degrees. */
     bounds?: Array<number> | null;
@@ -233,9 +239,9 @@ export interface Formats {
       width?: number | null;
       /** By default it follows from the width. In pixels. */
       height?: number | null;
-      /** The colour of open land, or behind a 3D view; it may be transparent. @default "#f1f0e3" */
+      /** The colour of open land, or behind a 3D view; it may be transparent. Only the default has fields on it. @default "#f1f0e3" */
       background?: string | null;
-      /** What a map shows. roads is streets and highways; default adds terrain, blocks, blockades, water and buildings. @default "default" */
+      /** What a map shows. roads is streets and highways; default adds terrain, land, blocks, blockades, water, buildings, places and road_names. @default "default" */
       layers?: string | null;
       /** Shows only a part of the world, so many times larger. @default 1 */
       zoom?: number | null;
@@ -259,9 +265,9 @@ export interface Formats {
       width?: number | null;
       /** By default it follows from the width. In pixels. */
       height?: number | null;
-      /** The colour of open land, or behind a 3D view; it may be transparent. @default "#f1f0e3" */
+      /** The colour of open land, or behind a 3D view; it may be transparent. Only the default has fields on it. @default "#f1f0e3" */
       background?: string | null;
-      /** What a map shows. roads is streets and highways; default adds terrain, blocks, blockades, water and buildings. @default "default" */
+      /** What a map shows. roads is streets and highways; default adds terrain, land, blocks, blockades, water, buildings, places and road_names. @default "default" */
       layers?: string | null;
       /** Shows only a part of the world, so many times larger. @default 1 */
       zoom?: number | null;
@@ -290,6 +296,10 @@ export interface Formats {
     };
     geojson: {
       /** Which features to write; each has its layer as a property. @default "roads,blocks,buildings" */
+      layers?: string | null;
+    };
+    gpkg: {
+      /** Which tables to write. @default "roads,blocks,buildings,water,land,places" */
       layers?: string | null;
     };
     osm: {

@@ -7,15 +7,15 @@
 #include "kernels/draw/contours.h"
 #include "kernels/draw/shapes.h"
 
-#define DRAWING_MAX_LAYERS 64
+#define DRAWING_MAX_LAYERS 56
 
 // Lengths are in the drawing's own units. A colour with no alpha is not painted.
 typedef struct {
-    const char *name;
-    Color fill;   // of areas, dots and text
-    Color stroke; // of lines, the outlines of areas and dots, and the halo of text
-    double width; // of the stroke
-    double size;  // a dot's radius, or the height of text
+    const char *name; // layers that follow each other under one name are one group of a vector file
+    Color fill;       // of areas, dots and text
+    Color stroke;     // of lines, the outlines of areas and dots, and the halo of text
+    double width;     // of the stroke
+    double size;      // a dot's radius, or the height of text
 } LayerStyle;
 
 typedef enum {

@@ -13,12 +13,14 @@ static Raster map_of(const Result *result, const char *name, Spot size) {
 
 City city_of(const Result *result) {
     const double *figures = result_data(result, "figures");
+    const uint64_t *seed = result_data(result, "seed");
     Spot size = spot(math_round(figures[FIGURE_WIDTH] * 100), math_round(figures[FIGURE_HEIGHT] * 100));
     return (City){
         .width = figures[FIGURE_WIDTH],
         .height = figures[FIGURE_HEIGHT],
         .street_length = figures[FIGURE_STREET_LENGTH],
         .figures = figures,
+        .seed = seed ? *seed : 0,
         .ground = {.size = size,
                    .maps = {[MAP_POPULATION] = map_of(result, "population", size),
                             [MAP_WATER] = map_of(result, "water", size),
@@ -39,6 +41,7 @@ City city_of(const Result *result) {
         .block_areas = result_data(result, "block_areas"),
         .block_uses = result_data(result, "block_uses"),
         .spawn_points = result_data(result, "spawn_points"),
+        .place_populations = result_data(result, "place_populations"),
         .cell_outlines = polygons_of(result, "cell_starts", "cell_corners"),
         .lots = polygons_of(result, "lot_starts", "lot_corners"),
         .buildings = polygons_of(result, "building_starts", "building_corners"),
@@ -46,6 +49,8 @@ City city_of(const Result *result) {
         .lot_blocks = result_data(result, "lot_blocks"),
         .building_lots = result_data(result, "building_lots"),
         .building_heights = result_data(result, "building_heights"),
+        .building_uses = result_data(result, "building_uses"),
+        .building_levels = result_data(result, "building_levels"),
     };
 }
 
@@ -103,20 +108,12 @@ City city_import(Context *context, const City *city, unsigned wanted) {
         import_polygons(context, &copy.lots);
     if (wanted & CITY_BUILDINGS) {
         IMPORT(copy.building_heights, city->buildings.count);
+        if (city->building_uses)
+            IMPORT(copy.building_uses, city->buildings.count);
         import_polygons(context, &copy.buildings);
     }
     if (wanted & CITY_SPAWN_POINTS)
         IMPORT(copy.spawn_points, 2 * city->spawn_point_count);
     import_maps(context, &copy.ground, wanted);
     return copy;
-}
-
-const char *city_edge_kind(const City *city, size_t edge) {
-    return city->flags[edge] & EDGE_HIGHWAY ? "highway" : "street";
-}
-
-const char *road_class_name(RoadClass road_class) {
-    static const char *const names[CLASS_COUNT] = {"residential", "unclassified", "tertiary",
-                                                   "secondary",   "primary",      "trunk"};
-    return names[road_class];
 }

@@ -6,12 +6,12 @@
 
 // Groups of a city's arrays.
 typedef enum {
-    CITY_GRAPH = 1 << 0,      // positions, ends and flags
+    CITY_GRAPH = 1 << 0,      // positions, ends, flags and classes
     CITY_NEXT = 1 << 1,       // next
     CITY_BLOCKS = 1 << 2,     // block_starts, ring_starts, ring_nodes and block_uses
     CITY_CELLS = 1 << 3,      // cells and cell_outlines
     CITY_LOTS = 1 << 4,       // lots
-    CITY_BUILDINGS = 1 << 5,  // buildings and building_heights
+    CITY_BUILDINGS = 1 << 5,  // buildings, building_heights and building_uses
     CITY_POPULATION = 1 << 6, // this and the next three are maps
     CITY_WATER = 1 << 7,
     CITY_BLOCKADES = 1 << 8,
@@ -24,6 +24,3 @@ City city_of(const Result *result);
 
 // A city for kernels. They may read only the groups of arrays that `wanted` has a bit for.
 City city_import(Context *context, const City *city, unsigned wanted);
-
-const char *city_edge_kind(const City *city, size_t edge);
-const char *road_class_name(RoadClass road_class);

@@ -24,6 +24,7 @@ typedef struct {
     double snap_radius, min_road_length, max_obstacle_deviation_angle, max_bridge_length, max_grade;
     int64_t max_edges;
     bool buildings;
+    double max_building_height; // NaN for no limit
 } RoadParams;
 
 // These are in host memory. Only the pixels, width and height of each map need be set.

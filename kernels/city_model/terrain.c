@@ -49,8 +49,9 @@ KERNEL(terrain_open_channels, TerrainChannelArgs) {
     a->opened[i] = is_dam ? CHANNEL_WETNESS : terrain->wetness[i];
 }
 
-// In each row that an edge crosses, adds its direction to the first corner to its east.
-KERNEL_FN void cross_rows(const Terrain *terrain, const double *from, const double *to) {
+// In each row that an edge crosses, adds `use` to the first corner to its east if it runs south, and takes it
+// away if it runs north. So the sum along a row is `use` inside a ring that is counter-clockwise.
+KERNEL_FN void cross_rows(const Terrain *terrain, const double *from, const double *to, uint32_t use) {
     double from_y = (from[1] - terrain->low[1]) / terrain->step_y,
            to_y = (to[1] - terrain->low[1]) / terrain->step_y;
     int first = math_floor(CLAMP(MIN(from_y, to_y), -1.0, (double)terrain->rows)) + 1;
@@ -60,23 +61,27 @@ KERNEL_FN void cross_rows(const Terrain *terrain, const double *from, const doub
             (math_mix(from[0], to[0], (row - from_y) / (to_y - from_y)) - terrain->low[0]) / terrain->step_x;
         int column = math_floor(CLAMP(x, -1.0, (double)terrain->columns)) + 1;
         if (column <= terrain->columns)
-            atomic_add_u32((uint32_t *)&terrain->parks[terrain_corner(terrain, column, row)],
-                           to_y > from_y ? 1 : UINT32_MAX);
+            atomic_add_u32(&terrain->uses[terrain_corner(terrain, column, row)],
+                           to_y > from_y ? 0 - use : use);
     }
 }
 
-KERNEL(terrain_cross_parks, TerrainArgs) {
+KERNEL(terrain_cross_blocks, TerrainArgs) {
     const City *city = &a->city;
-    if (city->block_uses[i] != BLOCK_PARK)
+    uint32_t use = city->block_uses[i];
+    if (!terrain_use_color((LandUse)use))
         return;
-    uint32_t ring = city->block_starts[i], start = city->ring_starts[ring], end = city->ring_starts[ring + 1];
-    for (uint32_t at = start, before = end - 1; at < end; before = at++)
-        cross_rows(&a->terrain, city->positions + 3 * (size_t)city->ring_nodes[before],
-                   city->positions + 3 * (size_t)city->ring_nodes[at]);
+    for (uint32_t ring = city->block_starts[i]; ring < city->block_starts[i + 1]; ring++) {
+        uint32_t start = city->ring_starts[ring], end = city->ring_starts[ring + 1];
+        for (uint32_t at = start, before = end - 1; at < end; before = at++)
+            cross_rows(&a->terrain, city->positions + 3 * (size_t)city->ring_nodes[before],
+                       city->positions + 3 * (size_t)city->ring_nodes[at],
+                       ring == city->block_starts[i] ? use : 0 - use);
+    }
 }
 
-KERNEL_HEAVY(terrain_fill_parks, TerrainArgs) {
-    int32_t *row = &a->terrain.parks[terrain_corner(&a->terrain, 0, (int)i)], sum = 0;
+KERNEL_HEAVY(terrain_fill_blocks, TerrainArgs) {
+    uint32_t *row = &a->terrain.uses[terrain_corner(&a->terrain, 0, (int)i)], sum = 0;
     for (int column = 0; column <= a->terrain.columns; column++) {
         sum += row[column];
         row[column] = sum;
@@ -147,9 +152,11 @@ KERNEL_FN void add_vertex(const TerrainArgs *a, MeshCursor *cursor, uint32_t cor
         point = vec3_step(point, vec3_sub(terrain_point(terrain, end), point), share);
         corner = share > 0.5F ? end : corner;
     }
-    Color color = PARK_COLOR;
-    if (!a->is_water && !terrain->parks[corner])
-        color = terrain_land_color(&a->city.ground, vec(point.x, -point.z));
+    // Where two blocks meet, rounding can leave a corner in both or in neither.
+    uint32_t use = terrain->uses[corner] < USE_COUNT ? terrain->uses[corner] : 0;
+    Color color = terrain_use_color((LandUse)use);
+    if (!a->is_water && !color)
+        color = terrain_land_color(&a->city, vec(point.x, -point.z), terrain->step_x);
     cursor_vertex(cursor, point, color);
 }
 

@@ -2,12 +2,12 @@
 // else is set on this grid rather than on the elevation map, so that nothing sinks into it.
 #pragma once
 
+#include "kernels/blocks/farmland.h"
 #include "kernels/road/city.h"
 #include "kernels/scene/cursor.h"
 
 #define WATER_COLOR 0x6fa8c9ffU
 #define LAND_COLOR 0xa9c286ffU
-#define PARK_COLOR 0x8fb872ffU
 
 // The arrays are for the corners of the squares, south row first.
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     bool is_rough; // much coarser than usual, to save triangles
     float *heights;
     float *wetness; // positive in the water, and never 0
-    int32_t *parks; // not 0 in a park
+    uint32_t *uses; // that of the block, if it has a colour of its own; else 0
 } Terrain;
 
 // The map's x east and y north become the mesh's x and -z.
@@ -76,12 +76,25 @@ KERNEL_FN double terrain_height(const Terrain *terrain, double x, double y) {
            spot.shares[2] * terrain->heights[spot.corners[2]];
 }
 
-// The colour of the land outside the parks.
-KERNEL_FN Color terrain_land_color(const Ground *ground, Vec place) {
-    const Color town = 0xcfcbbaff, wood = 0x6f9a5eff;
-    double people = math_smoothstep(5, 110, raster_smooth(&ground->maps[MAP_POPULATION], place, false));
-    double woods = math_smoothstep(100, 150, raster_smooth(&ground->maps[MAP_BLOCKADES], place, false));
-    return color_mix(color_mix(LAND_COLOR, town, people), wood, woods);
+// 0 for homes, fields and woods, whose colours come from the ground's maps.
+KERNEL_FN Color terrain_use_color(LandUse use) {
+    const Color colors[USE_COUNT] = {0, 0x8fb872ff, 0, 0xcfc8c0ff, 0xb9b6b4ff, 0xb9c79aff, 0};
+    return colors[use];
+}
+
+// The colour of all other land. `step` is the metres between the places that are coloured.
+KERNEL_FN Color terrain_land_color(const City *city, Vec place, double step) {
+    const Color gardens = 0xb4c295ff, town = 0xcfcbbaff, wood = 0x6f9a5eff;
+    const Color crops[CROP_COUNT] = {LAND_COLOR, 0x9dbb7cff, 0xcbc891ff, 0xb7c68aff};
+    const Raster *maps = city->ground.maps;
+    float density = raster_smooth(&maps[MAP_POPULATION], place, false) / UINT8_MAX;
+    double settled = math_smoothstep(BUILT_UP_DENSITY / 2, BUILT_UP_DENSITY, density);
+    double woods = math_smoothstep(100, 150, raster_smooth(&maps[MAP_BLOCKADES], place, false));
+    bool shows_fields = step < STRIP_WIDTH / 2 && settled < 1 && woods < 1;
+    Color color = shows_fields ? crops[farmland_crop(city->seed, place)] : LAND_COLOR;
+    if (settled > 0)
+        color = color_mix(color, color_mix(gardens, town, math_smoothstep(0.1, 0.5, density)), settled);
+    return woods > 0 ? color_mix(color, wood, woods) : color;
 }
 
 typedef struct {
@@ -93,10 +106,10 @@ typedef struct {
     Mesh mesh;
 } TerrainArgs;
 
-// These three fill the terrain's arrays, of which `parks` starts as zeros.
-KERNEL_DECLARE(terrain_sample, TerrainArgs);      // for each corner
-KERNEL_DECLARE(terrain_cross_parks, TerrainArgs); // for each block
-KERNEL_DECLARE(terrain_fill_parks, TerrainArgs);  // for each row of corners
+// These three fill the terrain's arrays, of which `uses` starts as zeros.
+KERNEL_DECLARE(terrain_sample, TerrainArgs);       // for each corner
+KERNEL_DECLARE(terrain_cross_blocks, TerrainArgs); // for each block
+KERNEL_DECLARE(terrain_fill_blocks, TerrainArgs);  // for each row of corners
 
 typedef struct {
     Terrain terrain;

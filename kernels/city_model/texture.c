@@ -3,8 +3,10 @@
 KERNEL(texture_color_land, LandColorArgs) {
     uint32_t row = i / (uint32_t)a->squares.columns, column = i % (uint32_t)a->squares.columns;
     double side = a->squares.side * a->viewport.pixel;
-    a->colors[i] = terrain_land_color(&a->ground, vec((float)(a->viewport.left + (column + 0.5) * side),
-                                                      (float)(a->viewport.top - (row + 0.5) * side)));
+    a->colors[i] = terrain_land_color(
+        &a->city,
+        vec((float)(a->viewport.left + (column + 0.5) * side), (float)(a->viewport.top - (row + 0.5) * side)),
+        side);
 }
 
 KERNEL(texture_drape, DrapeArgs) {

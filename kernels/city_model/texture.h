@@ -6,7 +6,7 @@
 #include "kernels/draw/viewport.h"
 
 typedef struct {
-    Ground ground;
+    City city;
     Viewport viewport;
     SquareGrid squares;
     Color *colors; // those of `squares`

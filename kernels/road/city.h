@@ -1,9 +1,11 @@
 // A road job's result, as its writers and their kernels read it.
 #pragma once
 
-#include "kernels/math/random.h"
+#include "kernels/blocks/land_use.h"
 #include "kernels/road/cells.h"
-#include "kernels/road/survey.h"
+#include "kernels/road/faces.h"
+#include "kernels/road/ground.h"
+#include "kernels/road/place.h"
 
 // The entries of the array `figures`. Stored results depend on their order, so add new ones at the end. A
 // figure that does not apply is NaN.
@@ -33,6 +35,7 @@ typedef struct {
 typedef struct {
     double width, height, street_length;
     const double *figures;
+    uint64_t seed; // of the names and the fields, which are made up when they are shown
     Ground ground;
     size_t node_count, edge_count, block_count, spawn_point_count;
     const double *positions; // x, y, z
@@ -44,11 +47,13 @@ typedef struct {
     const uint32_t *block_starts, *ring_starts, *ring_nodes;
     const double *block_areas;
     const uint8_t *block_uses;
-    const double *spawn_points;
+    const double *spawn_points;        // the centres of the places
+    const uint32_t *place_populations; // NULL in a result of 0.1.0
     Polygons cell_outlines, lots, buildings;
     const Cell *cells;
     const uint32_t *lot_blocks, *building_lots;
     const double *building_heights;
+    const uint8_t *building_uses, *building_levels; // NULL in a result of 0.1.0
 } City;
 
 KERNEL_FN const double *city_tail(const City *city, uint32_t half) {
@@ -80,4 +85,12 @@ KERNEL_FN RoadClass city_edge_class(const City *city, size_t edge) {
 
 KERNEL_FN double city_half_width(const City *city, size_t edge) {
     return class_half_width(city_edge_class(city, edge), (float)city->street_length);
+}
+
+KERNEL_FN LandUse city_building_use(const City *city, size_t building) {
+    return city->building_uses ? (LandUse)city->building_uses[building] : USE_RESIDENTIAL;
+}
+
+KERNEL_FN uint32_t city_place_population(const City *city, size_t place) {
+    return city->place_populations ? city->place_populations[place] : (uint32_t)TOWN_PEOPLE;
 }

@@ -1,13 +1,29 @@
 #include "kernels/road_map/map.h"
 
-#define MOST_HEIGHT 1e8F // metres; a greater one is held to this, so that it can be a whole number
+#define MOST_HEIGHT 1e8F      // metres; a greater one is held to this, so that it can be a whole number
+#define MOST_RIVER_SAMPLES 12 // along a side
 #define MOST_TESTED_CORNERS 256
+
+// The mean over the ground between a sample and its neighbours, leaning to the wet.
+KERNEL_FN float wetness_around(const Raster *water, Vec point, const SampleGrid *field) {
+    double x = point.x * water->columns_per_metre, y = water->height - point.y * water->rows_per_metre;
+    double across = 0.6 * field->step_x * water->columns_per_metre,
+           down = 0.6 * field->step_y * water->rows_per_metre;
+    int32_t west = raster_clamp(x - across, water->width), east = raster_clamp(x + across, water->width);
+    int32_t top = raster_clamp(y - down, water->height), bottom = raster_clamp(y + down, water->height);
+    int32_t stride = MAX(east - west, bottom - top) / MOST_RIVER_SAMPLES + 1, sum = 0, count = 0;
+    for (int32_t row = top; row <= bottom; row += stride)
+        for (int32_t column = west; column <= east; column += stride, count++)
+            sum += ((const uint8_t *)water->pixels)[row * water->width + column];
+    return UINT8_MAX * sqrtf(sqrtf((float)sum / (float)(count * UINT8_MAX)));
+}
 
 KERNEL(map_sample, MapSampleArgs) {
     const SampleGrid *field = &a->field;
     uint32_t row = i / (uint32_t)field->columns, column = i % (uint32_t)field->columns;
     Vec point = vec((float)(field->x + column * field->step_x), (float)(field->y + row * field->step_y));
-    a->values[i] = raster_smooth(&a->map, point, a->is_float);
+    a->values[i] =
+        a->keeps_rivers ? wetness_around(&a->map, point, field) : raster_smooth(&a->map, point, a->is_float);
 }
 
 KERNEL_WITH_GRAIN(map_find_range, MapRangeArgs, KERNEL_GRAIN / MAP_RANGE_RUN) {
@@ -17,8 +33,8 @@ KERNEL_WITH_GRAIN(map_find_range, MapRangeArgs, KERNEL_GRAIN / MAP_RANGE_RUN) {
         low = MIN(a->field.values[sample], low);
         high = MAX(a->field.values[sample], high);
     }
-    atomic_min_i32(a->range, math_floor(MAX(low, -MOST_HEIGHT)));
-    atomic_max_i32(a->range + 1, -math_floor(-MIN(high, MOST_HEIGHT)));
+    atomic_min_i32(a->range, math_floor(MAX(low * a->scale, -MOST_HEIGHT)));
+    atomic_max_i32(a->range + 1, -math_floor(-MIN(high * a->scale, MOST_HEIGHT)));
 }
 
 KERNEL_FN uint8_t sides_beyond(const MapBounds *bounds, const double *point) {

@@ -13,11 +13,13 @@ typedef struct {
     bool is_float;
     SampleGrid field; // without its values
     float *values;
+    bool keeps_rivers; // the samples are further apart than the pixels, and would miss narrow water
 } MapSampleArgs;
 
 typedef struct {
     SampleGrid field;
-    int32_t *range; // whole numbers just below and just above all the samples
+    float scale;
+    int32_t *range; // whole numbers just below and just above all the samples, times `scale`
 } MapRangeArgs;
 
 typedef struct {

@@ -17,10 +17,10 @@ const MOST_DETAIL_WIDTH = 2400;
 
 // The server's `default` and `roads` stand for several layers, which a row of boxes could not show.
 const GROUPS_OF_LAYERS = ['default', 'roads'];
-const USUAL_LAYERS = 'terrain,blocks,blockades,water,buildings,streets,highways';
+const USUAL_LAYERS = 'terrain,blocks,blockades,water,buildings,streets,highways,land,places,road_names';
 
 /**
- * The options that show a part of a map. Streets get their names once there is room for them.
+ * The options that show a part of a map. A part gets a scale bar too.
  * @param {Job} city
  * @param {Values} look
  * @param {import('./map_view.js').Part} part

@@ -1,5 +1,6 @@
 // What a build with GDAL=0 has in place of the rasters and projections in this folder.
 #include "api/formats/gdal/geokeys.h"
+#include "api/formats/gdal/geopackage_write.h"
 #include "api/formats/gdal/projection.h"
 #include "api/formats/gdal/tiff_write.h"
 #include "api/formats/gdal/warp.h"
@@ -13,6 +14,10 @@ void decode_with_gdal(ImageDecoder *decoder) {
 
 void tiff_write_labels(Sink *sink, const Array *labels, const Georeference *georeference) {
     context_fail(sink->context, STATUS_INVALID, "a TIFF cannot be written: " NEEDS_GDAL);
+}
+
+void geopackage_write(Sink *sink, const FeatureSet *set, const char *system) {
+    context_fail(sink->context, STATUS_INVALID, "a GeoPackage cannot be written: " NEEDS_GDAL);
 }
 
 void warp_resample(Context *context, const Warp *warp) {
@@ -52,4 +57,8 @@ double projection_full_turn(const Projection *projection) {
 
 double projection_unit(const Projection *projection) {
     return 1;
+}
+
+void projection_describe(const Projection *projection, char wkt[GEOREFERENCE_MAX_SYSTEM]) {
+    wkt[0] = '\0';
 }

@@ -4,6 +4,7 @@
 #include "api/io/allocate.h"
 #include "kernels/math/math.h"
 
+#include <cpl_conv.h>
 #include <ctype.h>
 #include <ogr_srs_api.h>
 
@@ -104,4 +105,12 @@ double projection_full_turn(const Projection *projection) {
 
 double projection_unit(const Projection *projection) {
     return OSRIsProjected(projection->own) ? OSRGetLinearUnits(projection->own, NULL) : 1;
+}
+
+void projection_describe(const Projection *projection, char wkt[GEOREFERENCE_MAX_SYSTEM]) {
+    char *text = NULL;
+    if (!OSRIsSame(projection->own, projection->degrees))
+        OSRExportToWktEx(projection->own, &text, (const char *[]){"FORMAT=WKT2_2019", "MULTILINE=NO", NULL});
+    snprintf(wkt, GEOREFERENCE_MAX_SYSTEM, "%s", text && strlen(text) < GEOREFERENCE_MAX_SYSTEM ? text : "");
+    CPLFree(text);
 }

@@ -40,3 +40,6 @@ double projection_full_turn(const Projection *projection);
 
 // The metres in a unit of x and y; 1 if they are angles.
 double projection_unit(const Projection *projection);
+
+// Its system as WKT. That is empty for WGS 84's degrees, and for a system whose text does not fit.
+void projection_describe(const Projection *projection, char wkt[GEOREFERENCE_MAX_SYSTEM]);

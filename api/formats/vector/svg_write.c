@@ -8,6 +8,7 @@
 typedef struct {
     Sink *sink;
     const Viewport *viewport;
+    const LayerStyle *group; // the style of the first layer in the group that is open
 } SvgWriter;
 
 static void write_length(const SvgWriter *writer, const char *name, double length) {
@@ -26,6 +27,16 @@ static void write_paint(Sink *sink, const char *name, Color color) {
         sink_printf(sink, " %s-opacity=\"%.3f\"", name, alpha / 255.0);
 }
 
+// A layer that shares its group with earlier ones says on each element how it differs from the first.
+static void write_own_style(const SvgWriter *writer, const LayerStyle *style) {
+    if (style->fill != writer->group->fill)
+        write_paint(writer->sink, "fill", style->fill);
+    if (style->stroke != writer->group->stroke)
+        write_paint(writer->sink, "stroke", style->stroke);
+    if (style->width != writer->group->width)
+        write_length(writer, "stroke-width", style->width);
+}
+
 static void write_place(Sink *sink, PixelPoint place, const char *between) {
     sink_number(sink, place.x, DECIMALS);
     sink_text(sink, between);
@@ -40,6 +51,7 @@ static void write_path(const SvgWriter *writer, const Layer *layer, uint32_t sha
     Sink *sink = writer->sink;
     const Shapes *shapes = &layer->shapes;
     sink_text(sink, "<path");
+    write_own_style(writer, &layer->style);
     if (layer->palette)
         write_paint(sink, "fill", layer->palette[shape % layer->palette_size]);
     if (layer->kind == SHAPE_LINE && color_channel(layer->style.fill, 3))
@@ -62,6 +74,7 @@ static void write_dot(const SvgWriter *writer, const Layer *layer, uint32_t shap
     sink_text(writer->sink, "<circle cx=\"");
     write_point(writer, shape_corner(&layer->shapes, shape), "\" cy=\"");
     sink_char(writer->sink, '"');
+    write_own_style(writer, &layer->style);
     write_length(writer, "r", layer->style.size);
     sink_text(writer->sink, "/>\n");
 }
@@ -116,7 +129,7 @@ static void write_squares(Sink *sink, const SquareGrid *squares) {
     }
 }
 
-static void write_label(const SvgWriter *writer, const Label *label, double size) {
+static void write_label(const SvgWriter *writer, const Label *label, const LayerStyle *style) {
     Sink *sink = writer->sink;
     PixelPoint centre = viewport_to_pixels(writer->viewport, label->centre);
     PixelPoint toward = viewport_to_pixels(writer->viewport, label->toward);
@@ -125,31 +138,36 @@ static void write_label(const SvgWriter *writer, const Label *label, double size
     sink_text(sink, ") rotate(");
     sink_number(sink, math_atan2(toward.y - centre.y, toward.x - centre.x) / MATH_DEGREE, 1);
     sink_text(sink, ")\" dy=\"0.34em\" paint-order=\"stroke\"");
-    write_length(writer, "font-size", size);
+    write_own_style(writer, style);
+    write_length(writer, "font-size", style->size);
     sink_char(sink, '>');
     sink_xml_text(sink, label->text);
     sink_text(sink, "</text>\n");
 }
 
-static void write_layer(const SvgWriter *writer, const Layer *layer) {
+static void open_group(SvgWriter *writer, const LayerStyle *style) {
     Sink *sink = writer->sink;
-    const LayerStyle *style = &layer->style;
+    writer->group = style;
     sink_printf(sink, "<g id=\"%s\" inkscape:groupmode=\"layer\" inkscape:label=\"%s\"", style->name,
                 style->name);
     write_paint(sink, "fill", style->fill);
     write_paint(sink, "stroke", style->stroke);
     write_length(writer, "stroke-width", style->width);
     sink_text(sink, ">\n");
+}
+
+static void write_layer(const SvgWriter *writer, const Layer *layer) {
+    Sink *sink = writer->sink;
+    const LayerStyle *style = &layer->style;
     if (layer->kind == SHAPE_TEXT)
         for (size_t i = 0; i < layer->labels.count; i++)
-            write_label(writer, &layer->labels.list[i], style->size);
+            write_label(writer, &layer->labels.list[i], style);
     else if (layer->kind == SHAPE_CONTOUR)
         write_contours(writer, layer);
     else if (layer->kind == SHAPE_SQUARE)
         write_squares(sink, &layer->squares);
     else
         write_shapes(writer, layer);
-    sink_text(sink, "</g>\n");
 }
 
 void svg_write_drawing(Sink *sink, const Drawing *drawing) {
@@ -166,7 +184,13 @@ void svg_write_drawing(Sink *sink, const Drawing *drawing) {
         write_paint(sink, "fill", viewport->background);
         sink_text(sink, "/>\n");
     }
-    for (int i = 0; i < drawing->layer_count && context_ok(sink->context); i++)
-        write_layer(&(SvgWriter){sink, viewport}, &drawing->layers[i]);
+    SvgWriter writer = {sink, viewport};
+    for (int i = 0; i < drawing->layer_count && context_ok(sink->context);) {
+        open_group(&writer, &drawing->layers[i].style);
+        for (; i < drawing->layer_count && strcmp(drawing->layers[i].style.name, writer.group->name) == 0;
+             i++)
+            write_layer(&writer, &drawing->layers[i]);
+        sink_text(sink, "</g>\n");
+    }
     sink_text(sink, "</svg>\n");
 }

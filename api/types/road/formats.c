@@ -1,8 +1,10 @@
 #include "api/types/road/formats.h"
 
+#include "api/types/road/features.h"
 #include "api/types/road/map_view.h"
 #include "api/types/road/picture_options.h"
 #include "api/types/road/writers.h"
+#include "engine/road/gazetteer/ways.h"
 #include "engine/road/model/model.h"
 #include "engine/road/model/picture.h"
 
@@ -19,15 +21,23 @@ typedef struct {
                                           "buildings go. In glb they are painted on the ground instead."),
 // clang-format on
 
-static const char *const feature_names[] = {
-    [FEATURES_ROADS] = "roads", [FEATURES_BLOCKS] = "blocks",       [FEATURES_CELLS] = "cells",
-    [FEATURES_LOTS] = "lots",   [FEATURES_BUILDINGS] = "buildings", NULL};
-
 static const Param geojson_options[] = {
-    {"layers", PARAM_SET, offsetof(GeoJsonOptions, layers), "\"roads,blocks,buildings\"",
-     .choices = feature_names, .description = "Which features to write; each has its layer as a property."},
+    {"layers", PARAM_SET, offsetof(FeatureOptions, layers), "\"roads,blocks,buildings\"",
+     .choices = city_feature_names,
+     .description = "Which features to write; each has its layer as a property."},
     {0},
 };
+
+static const Param gpkg_options[] = {
+    {"layers", PARAM_SET, offsetof(FeatureOptions, layers), "\"roads,blocks,buildings,water,land,places\"",
+     .choices = city_feature_names, .description = "Which tables to write."},
+    {0},
+};
+
+static size_t text_memory(const Result *result, const void *options) {
+    City city = city_of(result);
+    return city_ways_memory(&city);
+}
 
 static bool is_in_3d(const CityPictureOptions *options) {
     return !isnan(options->azimuth) || !isnan(options->elevation) || !isnan(options->camera.eye[0]);
@@ -95,8 +105,8 @@ static double mesh_cpu_ms(const Result *result, const void *options) {
 
 // clang-format off
 const Format road_formats[] = {
-    {"json", "application/json", "The graph as nodes and links, with cells, blocks, lots and buildings.",
-     true, .write = road_write_json},
+    {"json", "application/json", "The graph as nodes and links, with cells, blocks, lots, buildings and places.",
+     true, .write = road_write_json, .memory = text_memory},
     RASTER_FORMATS("A street map, or with azimuth or eye a 3D view.",
                    FORMAT_OPTIONS(city_picture_options, CityPictureOptions), .picture = make_picture,
                    .memory = picture_memory, .cpu_ms = picture_cpu_ms)
@@ -105,10 +115,12 @@ const Format road_formats[] = {
                    .memory = map_view_drawing_memory)
     MESH_FORMATS("Terrain, water, roads, bridges and buildings as a Y-up mesh.", CityMeshOptions, MESH_OPTIONS,
                  .scene = make_scene, .memory = mesh_memory, .cpu_ms = mesh_cpu_ms)
-    {"geojson", "application/geo+json", "Roads as lines, and blocks and buildings as polygons.", true,
-     FORMAT_OPTIONS(geojson_options, GeoJsonOptions), .write = road_write_geojson},
+    {"geojson", "application/geo+json", "Roads as lines, places as points, and all else as polygons.", true,
+     FORMAT_OPTIONS(geojson_options, FeatureOptions), .write = road_write_geojson, .memory = road_geojson_memory},
+    {"gpkg", "application/geopackage+sqlite3", "The same as a GeoPackage, with an indexed table for each layer.",
+     false, FORMAT_OPTIONS(gpkg_options, FeatureOptions), .write = road_write_gpkg, .memory = road_gpkg_memory},
     {"osm", "application/xml", "OpenStreetMap XML, for routers and traffic simulators.", true,
-     .write = road_write_osm},
+     .write = road_write_osm, .memory = text_memory},
     {0},
 };
 // clang-format on

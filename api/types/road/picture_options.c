@@ -3,14 +3,25 @@
 #include "engine/road/map/map.h"
 
 static const char *const layer_names[] = {
-    [LAYER_TERRAIN] = "terrain",     [LAYER_BLOCKS] = "blocks",
-    [LAYER_BLOCKADES] = "blockades", [LAYER_POPULATION] = "population",
-    [LAYER_WATER] = "water",         [LAYER_LOTS] = "lots",
-    [LAYER_BUILDINGS] = "buildings", [LAYER_CELLS] = "cells",
-    [LAYER_STREETS] = "streets",     [LAYER_HIGHWAYS] = "highways",
-    [LAYER_FILAMENTS] = "filaments", [LAYER_SPAWN_POINTS] = "spawn_points",
-    [LAYER_LABELS] = "labels",       [LAYER_ROADS] = "roads",
-    [LAYER_USUAL] = "default",       NULL,
+    [LAYER_TERRAIN] = "terrain",
+    [LAYER_BLOCKS] = "blocks",
+    [LAYER_BLOCKADES] = "blockades",
+    [LAYER_POPULATION] = "population",
+    [LAYER_WATER] = "water",
+    [LAYER_LOTS] = "lots",
+    [LAYER_BUILDINGS] = "buildings",
+    [LAYER_CELLS] = "cells",
+    [LAYER_STREETS] = "streets",
+    [LAYER_HIGHWAYS] = "highways",
+    [LAYER_FILAMENTS] = "filaments",
+    [LAYER_SPAWN_POINTS] = "spawn_points",
+    [LAYER_LABELS] = "labels",
+    [LAYER_ROADS] = "roads",
+    [LAYER_USUAL] = "default",
+    [LAYER_LAND] = "land",
+    [LAYER_PLACES] = "places",
+    [LAYER_ROAD_NAMES] = "road_names",
+    NULL,
 };
 
 // clang-format off
@@ -21,10 +32,11 @@ static const char *const layer_names[] = {
     PICTURE_SIDE(CityPictureOptions, height, \
                  "By default it follows from the width."), \
     PICTURE_BACKGROUND(CityPictureOptions, "\"#f1f0e3\"", \
-                       "The colour of open land, or behind a 3D view; it may be transparent."), \
+                       "The colour of open land, or behind a 3D view; it may be transparent. " \
+                       "Only the default has fields on it."), \
     {"layers", PARAM_SET, OPTION(layers), "\"default\"", .choices = layer_names, \
-     .description = "What a map shows. roads is streets and highways; default adds terrain, blocks, " \
-                    "blockades, water and buildings."}, \
+     .description = "What a map shows. roads is streets and highways; default adds terrain, land, blocks, " \
+                    "blockades, water, buildings, places and road_names."}, \
     {"zoom", PARAM_NUMBER, OPTION(zoom), "1", 1, 10000, \
      .description = "Shows only a part of the world, so many times larger."}, \
     {"center_x", PARAM_NUMBER, OPTION(center_x), NULL, 0, 1e6, "metres", \

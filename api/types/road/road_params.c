@@ -78,6 +78,8 @@ const Param road_params[] = {
          "The usual side of a block; it is shorter where people are dense and longer where they are few."},
     {"buildings", PARAM_BOOLEAN, FIELD(buildings), "false",
      .description = "Cuts the blocks into lots and builds on them."},
+    {"max_building_height", PARAM_NUMBER, FIELD(max_building_height), NULL, 3, 1000, "metres",
+     .description = "No building is taller; by default only its use and the size of its place limit it."},
 
     MAP("population_density_map", MAP_POPULATION, "Maps",
         "Where people live, most on white; invented by default."),

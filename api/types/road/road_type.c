@@ -1,4 +1,5 @@
 #include "api/types/road/formats.h"
+#include "api/types/road/map_system.h"
 #include "api/types/road/maps/map_advice.h"
 #include "api/types/road/maps/maps.h"
 #include "api/types/road/settle.h"
@@ -32,26 +33,35 @@ static Estimate estimate(const void *params) {
     };
 }
 
+typedef struct {
+    RoadInputs inputs;
+    MapSystem system;
+} RoadLoad;
+
 static const void *load(Context *context, const void *params) {
     const RoadRequest *request = params;
     size_t count = json_array_size(request->spawn_points);
-    RoadInputs *inputs = CONTEXT_NEW_ZEROED(context, RoadInputs, 1);
+    RoadLoad *loaded = CONTEXT_NEW_ZEROED(context, RoadLoad, 1);
     double *points = CONTEXT_NEW(context, double, 2 * count);
     if (!context_ok(context))
         return NULL;
     for (size_t i = 0; i < 2 * count; i++)
         points[i] = road_number_at(json_array_get(request->spawn_points, i / 2), i % 2);
     road_advise_on_request(context, request);
+    RoadInputs *inputs = &loaded->inputs;
     inputs->spawn_points = count > 0 ? points : NULL;
     inputs->spawn_point_count = count;
     for (int kind = 0; kind < MAP_COUNT && context_ok(context); kind++)
         inputs->maps[kind] = road_map_load(context, request, kind);
-    return inputs;
+    loaded->system = map_system_find(context, request);
+    return loaded;
 }
 
 static void run(Context *context, const void *params, const void *loaded, Result *result) {
     const RoadParams *road = &((const RoadRequest *)params)->road;
-    road_generate(context, road, loaded, result);
+    const RoadLoad *given = loaded;
+    road_generate(context, road, &given->inputs, result);
+    map_system_store(&given->system, result, context);
     // For jobs that take the nodes as points: the origin in degrees, and the degrees in a metre.
     Bounds bounds;
     if (road_bounds(params, &bounds))
@@ -82,6 +92,10 @@ static json_t *summary(const Result *result) {
         double value = floor(city.figures[figures[i].figure] * figures[i].parts + 0.5) / figures[i].parts;
         json_object_set_new(summary, figures[i].name, isnan(value) ? json_null() : json_real(value));
     }
+    const double *heights = result_data(result, "height_range");
+    json_object_set_new(summary, "places", json_integer((json_int_t)city.spawn_point_count));
+    json_object_set_new(summary, "height_range",
+                        heights ? json_pack("[ff]", heights[0], heights[1]) : json_null());
     return summary;
 }
 
@@ -89,12 +103,17 @@ static const PublicArray arrays[] = {
     {"positions", ARRAY_F64, "[nodes, 3]", "Each node's x east, y north and height, in metres."},
     {"edges", ARRAY_U32, "[edges, 2]", "The two nodes of each edge, the lower first."},
     {"edge_flags", ARRAY_U8, "[edges]", "The sum of 1 for a highway, 2 for a bridge and 4 for a filament."},
+    {"edge_classes", ARRAY_U8, "[edges]",
+     "0 residential, 1 unclassified, 2 tertiary, 3 secondary, 4 primary, 5 trunk."},
     {"block_starts", ARRAY_U32, "[blocks + 1]",
      "The first ring of each block: its outline, which its holes follow."},
     {"ring_starts", ARRAY_U32, "[rings + 1]", "Where each ring begins in ring_nodes."},
     {"ring_nodes", ARRAY_U32, "[corners]", "The nodes of every ring, counter-clockwise."},
     {"block_areas", ARRAY_F64, "[blocks]", "Each block's area less its holes, in square metres."},
-    {"spawn_points", ARRAY_F64, "[spawn points, 2]", "Where the highways started."},
+    {"block_uses", ARRAY_U8, "[blocks]",
+     "0 farmland, 1 park, 2 residential, 3 commercial, 4 industrial, 5 civic, 6 forest."},
+    {"spawn_points", ARRAY_F64, "[spawn points, 2]", "Where the highways started: the centre of each place."},
+    {"place_populations", ARRAY_U32, "[spawn points]", "The people of each place."},
     {0},
 };
 

@@ -1,7 +1,7 @@
-// Drives kernels/road/lots.h: one pass counts the lots and buildings, and a second writes them.
+// Drives kernels/blocks/lots.h: one pass counts the lots and buildings, and a second writes them.
 #include "engine/road/grow/stages.h"
 
-#include "kernels/road/lots.h"
+#include "kernels/blocks/lots.h"
 #include "kernels/runtime/primitives.h"
 
 typedef struct {
@@ -26,16 +26,21 @@ static ListSize allocate_list(Context *context, PolygonList *list, size_t halves
     return size;
 }
 
-void road_store_lots(RoadWork *work, const Faces *faces, const uint8_t *block_uses) {
+void road_store_lots(RoadWork *work, const Faces *faces, const SettingGrid *settings,
+                     const uint8_t *block_uses) {
     Context *context = work->context;
     Result *result = work->result;
     size_t halves = 2 * (size_t)work->graph.edge_count;
     LotArgs args = {.graph = work->graph,
                     .ground = work->ground,
+                    .settings = *settings,
                     .face_of = faces->face_of,
                     .block_uses = block_uses,
                     .seed = work->rules.seed,
-                    .street_length = work->rules.street_length};
+                    .street_length = work->rules.street_length,
+                    .max_height = isnan(work->params->max_building_height)
+                                      ? INFINITY
+                                      : work->params->max_building_height};
     args.grid = road_index_graph(context, work->graph, road_index_shape(work->params, ROAD_STREET),
                                  (uint32_t)halves / 4);
     begin_list(context, &args.lots, halves);
@@ -45,6 +50,8 @@ void road_store_lots(RoadWork *work, const Faces *faces, const uint8_t *block_us
     ListSize lots = allocate_list(context, &args.lots, halves);
     ListSize buildings = allocate_list(context, &args.buildings, halves);
     args.heights = CONTEXT_NEW(context, double, buildings.polygons);
+    args.uses = CONTEXT_NEW(context, uint8_t, buildings.polygons);
+    args.levels = CONTEXT_NEW(context, uint8_t, buildings.polygons);
     args.writes = true;
     road_cut_lots(context, halves, &args);
 
@@ -56,4 +63,6 @@ void road_store_lots(RoadWork *work, const Faces *faces, const uint8_t *block_us
     result_take(result, context, "building_corners", ARRAY_F64, buildings.corners, 2, args.buildings.corners);
     result_take(result, context, "building_lots", ARRAY_U32, buildings.polygons, 0, args.buildings.owners);
     result_take(result, context, "building_heights", ARRAY_F64, buildings.polygons, 0, args.heights);
+    result_take(result, context, "building_uses", ARRAY_U8, buildings.polygons, 0, args.uses);
+    result_take(result, context, "building_levels", ARRAY_U8, buildings.polygons, 0, args.levels);
 }

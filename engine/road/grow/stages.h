@@ -3,6 +3,7 @@
 
 #include "engine/result.h"
 #include "engine/road/grow/grids.h"
+#include "kernels/blocks/setting.h"
 #include "kernels/road/districts.h"
 #include "kernels/road/edge_grid.h"
 #include "kernels/road/place.h"
@@ -77,5 +78,10 @@ void road_free_faces(Context *context, Faces *faces);
 // survey.c. Stores the graph, its blocks and its figures, and the lots if there are to be any.
 void road_store_city(RoadWork *work, Faces faces);
 
+// zoning.c. The second returns a LandUse for each face.
+SettingGrid road_find_settings(RoadWork *work);
+uint8_t *road_zone_blocks(RoadWork *work, const Faces *faces, const SettingGrid *settings);
+
 // lots.c
-void road_store_lots(RoadWork *work, const Faces *faces, const uint8_t *block_uses);
+void road_store_lots(RoadWork *work, const Faces *faces, const SettingGrid *settings,
+                     const uint8_t *block_uses);

@@ -2,6 +2,7 @@
 #include "engine/road/city.h"
 #include "engine/road/grow/stages.h"
 
+#include "kernels/blocks/survey.h"
 #include "kernels/runtime/primitives.h"
 
 #define AREA_BITS 56 // hold twice the area of the largest world, in square centimetres
@@ -74,29 +75,41 @@ static void store_figures(RoadWork *work, SurveyArgs *args) {
     result_copy(work->result, work->context, "figures", ARRAY_F64, FIGURE_COUNT, 0, figures);
 }
 
+static void store_height_range(RoadWork *work, SurveyArgs *args) {
+    Context *context = work->context;
+    const Raster *map = &work->ground.maps[MAP_ELEVATION];
+    size_t most = MAX((size_t)map->width * (size_t)map->height, work->graph.node_count);
+    int32_t range[] = {INT32_MAX, INT32_MIN};
+    args->height_range = CONTEXT_NEW(context, int32_t, COUNT_OF(range));
+    context_upload(context, args->height_range, range, sizeof range);
+    road_find_height_range(context, most / HEIGHT_RUN + 1, args);
+    context_download(context, range, args->height_range, sizeof range);
+    result_copy(work->result, context, "height_range", ARRAY_F64, 2, 0,
+                (double[]){range[0] / 100.0, range[1] / 100.0});
+}
+
 void road_store_city(RoadWork *work, Faces faces) {
     Context *context = work->context;
     Result *result = work->result;
     size_t nodes = work->graph.node_count, edges = work->graph.edge_count;
-    SurveyArgs args = {work->graph,
-                       faces,
-                       work->ground,
-                       work->rules.seed,
-                       work->rules.street_length,
+    SurveyArgs args = {work->graph, faces, work->ground,
                        .positions = CONTEXT_NEW(context, double, 3 * nodes)};
     args.ends = CONTEXT_NEW(context, uint32_t, 2 * edges);
     args.flags = CONTEXT_NEW(context, uint8_t, edges);
     args.classes = CONTEXT_NEW(context, uint8_t, edges);
     args.block_areas = CONTEXT_NEW(context, double, faces.count);
-    args.block_uses = CONTEXT_NEW(context, uint8_t, faces.count);
+    SettingGrid settings = road_find_settings(work);
+    uint8_t *block_uses = road_zone_blocks(work, &faces, &settings);
     road_export_nodes(context, nodes, &args);
     road_export_edges(context, edges, &args);
     road_export_blocks(context, faces.count, &args);
     store_figures(work, &args);
+    store_height_range(work, &args);
     if (work->params->buildings && context_progress(context, "buildings", 0.9))
-        road_store_lots(work, &faces, args.block_uses);
+        road_store_lots(work, &faces, &settings, block_uses);
 
     context_progress(context, "result", 0.97);
+    result_copy(result, context, "seed", ARRAY_U64, 1, 0, &work->rules.seed);
     result_take(result, context, "positions", ARRAY_F64, nodes, 3, args.positions);
     result_take(result, context, "edges", ARRAY_U32, edges, 2, args.ends);
     result_take(result, context, "edge_flags", ARRAY_U8, edges, 0, args.flags);
@@ -106,5 +119,5 @@ void road_store_city(RoadWork *work, Faces faces) {
     result_take(result, context, "ring_starts", ARRAY_U32, faces.ring_count + 1, 0, faces.ring_starts);
     result_take(result, context, "ring_nodes", ARRAY_U32, faces.ring_node_count, 0, faces.ring_nodes);
     result_take(result, context, "block_areas", ARRAY_F64, faces.count, 0, args.block_areas);
-    result_take(result, context, "block_uses", ARRAY_U8, faces.count, 0, args.block_uses);
+    result_take(result, context, "block_uses", ARRAY_U8, faces.count, 0, block_uses);
 }

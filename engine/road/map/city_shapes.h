@@ -6,15 +6,17 @@
 #include "engine/road/city.h"
 
 typedef struct {
-    Shapes roads;  // tagged with their flags
+    Shapes roads;  // tagged with their flags and their classes
     Shapes blocks; // tagged with their uses
 } GraphShapes;
 
 GraphShapes city_shapes_of_graph(Context *context, const City *city, const Viewport *viewport,
                                  bool with_roads, bool with_blocks);
 
-// The roads or blocks whose tag, under `mask`, is `tag`.
+// The roads or blocks whose tag, under `mask`, is `tag`. Choices by different bits add up.
 Shapes city_shapes_tagged(Shapes shapes, uint8_t mask, uint8_t tag);
+
+Shapes city_shapes_of_class(Shapes roads, RoadClass road_class, bool of_highways);
 
 // For the city's lots, buildings or cells.
 Shapes city_shapes_of_polygons(Context *context, const City *city, const Viewport *viewport,

@@ -5,13 +5,12 @@
 #include "engine/road/city.h"
 
 typedef struct {
-    const City *city;         // in host memory
-    Shapes streets, highways; // its edges that are in view, in the back end's
-    bool numbers_cells;
-} MapNames;
+    const City *city;                                             // in host memory
+    Shapes roads;                                                 // from city_shapes_of_graph
+    bool has_scale_bar, numbers_cells, names_places, names_roads; // in the order of their rights to room
+} MapText;
 
-// Adds a scale bar, the names of the roads, and the cells' numbers if they are wanted.
-void city_draw_labels(Context *context, const MapNames *names, Drawing *drawing);
+void city_draw_labels(Context *context, const MapText *text, Drawing *drawing);
 
 // The most that placing and painting them takes from the arena.
 size_t city_labels_memory(const City *city, const Viewport *viewport);

@@ -1,5 +1,6 @@
 #include "engine/road/map/land.h"
 
+#include "kernels/road_map/country.h"
 #include "kernels/road_map/map.h"
 
 #define MAX_FIELD_SIDE 2048
@@ -9,6 +10,11 @@
 #define POPULATION_SHADES 8
 #define LEAST_CONTOUR_INTERVAL 5 // metres
 #define MOST_CONTOUR_LINES 14
+#define FARTHEST_CONTOUR_PIXEL 16.0 // metres; from further away the shading alone shows the hills
+#define RELIEF_SHADES 6
+#define RELIEF_STEP                                                                                          \
+    0.05 // of grade between two shades, where a slope is taken over RELIEF_BASE metres or less
+#define RELIEF_BASE 60.0
 
 // A grid over the part of a map that is in view, as fine as the map or the picture allows. It may be empty.
 static SampleGrid grid_in_view(const City *city, MapKind kind, const Viewport *view) {
@@ -39,6 +45,7 @@ static SampleGrid sample_map(Context *context, const City *city, MapKind kind, c
     MapSampleArgs args = {city->ground.maps[kind], kind == MAP_ELEVATION, grid_in_view(city, kind, viewport)};
     if (samples_in(args.field) == 0)
         return args.field;
+    args.keeps_rivers = kind == MAP_WATER && args.field.step_x * args.map.columns_per_metre > 1;
     args.values = CONTEXT_NEW(context, float, samples_in(args.field));
     uint64_t mark = context_mark(context);
     size_t bytes = (size_t)args.map.width * (size_t)args.map.height * (args.is_float ? sizeof(float) : 1);
@@ -49,14 +56,20 @@ static SampleGrid sample_map(Context *context, const City *city, MapKind kind, c
     return args.field;
 }
 
+// Finds whole numbers just below and just above all the samples, times `scale`.
+static void find_range(Context *context, SampleGrid field, float scale, int32_t range[2]) {
+    const int32_t empty[] = {INT32_MAX, INT32_MIN};
+    MapRangeArgs args = {field, scale, CONTEXT_NEW(context, int32_t, COUNT_OF(empty))};
+    context_upload(context, args.range, empty, sizeof empty);
+    map_find_range(context, (samples_in(field) + MAP_RANGE_RUN - 1) / MAP_RANGE_RUN, &args);
+    context_download(context, range, args.range, sizeof empty);
+    context_free(context, args.range);
+}
+
 // Contour lines at a round interval that gives about ten.
 static Contours terrain_contours(Context *context, SampleGrid field) {
-    int32_t range[] = {INT32_MAX, INT32_MIN};
-    MapRangeArgs args = {field, CONTEXT_NEW(context, int32_t, COUNT_OF(range))};
-    context_upload(context, args.range, range, sizeof range);
-    map_find_range(context, (samples_in(field) + MAP_RANGE_RUN - 1) / MAP_RANGE_RUN, &args);
-    context_download(context, range, args.range, sizeof range);
-    context_free(context, args.range);
+    int32_t range[2];
+    find_range(context, field, 1, range);
     double low = range[0], high = range[1], interval = LEAST_CONTOUR_INTERVAL;
     while (high - low > MOST_CONTOUR_LINES * interval)
         interval *= 2;
@@ -69,17 +82,42 @@ Layer city_land_layer(Context *context, const City *city, MapKind kind, const Vi
     SampleGrid field = sample_map(context, city, kind, viewport);
     Layer layer = {.kind = SHAPE_CONTOUR, .contours = {field, 1, GROUND_SOLID - 0.5F}};
     if (kind == MAP_ELEVATION) {
-        layer.style = (LayerStyle){"terrain", .stroke = 0xa39b7840, .width = 0.8 * viewport->pixel};
-        layer.contours = terrain_contours(context, field);
+        layer.style = (LayerStyle){"terrain", .stroke = 0x94865a38, .width = 0.8 * viewport->pixel};
+        layer.contours =
+            viewport->pixel <= FARTHEST_CONTOUR_PIXEL ? terrain_contours(context, field) : (Contours){field};
     } else if (kind == MAP_POPULATION) {
         layer.style = (LayerStyle){"population", .fill = 0xd6452422};
         layer.contours = (Contours){field, POPULATION_SHADES, population_step / 2, population_step};
     } else if (kind == MAP_WATER) {
-        layer.style = (LayerStyle){"water", .fill = 0xa5cee4ff};
+        layer.style = (LayerStyle){"water", .fill = 0xa6d0e6ff};
     } else {
-        layer.style = (LayerStyle){"blockades", .fill = 0xb7d6a0e0};
+        layer.style = (LayerStyle){"blockades", .fill = 0xbcd9a6ff};
     }
     if (!field.values)
         layer.contours.level_count = 0;
+    return layer;
+}
+
+Layer city_built_up_layer(Context *context, const City *city, const Viewport *viewport) {
+    SampleGrid field = sample_map(context, city, MAP_POPULATION, viewport);
+    return (Layer){
+        {"built-up"}, SHAPE_CONTOUR, .contours = {field, field.values != NULL, UINT8_MAX * BUILT_UP_DENSITY}};
+}
+
+// Slopes are gentler when they are taken over longer stretches, so from afar the shades come closer together.
+Layer city_relief_layer(Context *context, const City *city, const Layer *terrain) {
+    ShadeArgs args = {terrain->contours.field};
+    Layer layer = {{"relief", .fill = 0x3a40300a}, SHAPE_CONTOUR, .contours = {args.heights}};
+    if (!args.heights.values)
+        return layer;
+    double map_pixel = 1 / city->ground.maps[MAP_ELEVATION].columns_per_metre;
+    args.reach = math_round(CLAMP(map_pixel / args.heights.step_x, 1.0, (double)MAX_FIELD_SIDE));
+    layer.contours.field.values = args.shades = CONTEXT_NEW(context, float, samples_in(args.heights));
+    country_shade_hills(context, samples_in(args.heights), &args);
+    float step =
+        (float)(RELIEF_STEP / sqrt(sqrt(MAX(2 * args.reach * args.heights.step_x / RELIEF_BASE, 1))));
+    int32_t range[2];
+    find_range(context, layer.contours.field, 1 / step, range);
+    layer.contours = (Contours){layer.contours.field, CLAMP(range[1] - 1, 0, RELIEF_SHADES), step, step};
     return layer;
 }

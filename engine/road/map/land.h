@@ -1,12 +1,16 @@
-// The layers of a street map that come from the maps of the ground.
+// The layers of a street map that are traced from the ground's maps.
 #pragma once
 
 #include "engine/draw/drawing.h"
 #include "engine/road/city.h"
 
-// Contour lines for the elevation, shades for the population, or the area of the water or the blockades.
-// The city is in host memory.
+// Contour lines, shades of the population, the water or the blockades. The city is in host memory.
 Layer city_land_layer(Context *context, const City *city, MapKind kind, const Viewport *viewport);
 
-// How many floats that leaves in the arena.
+Layer city_built_up_layer(Context *context, const City *city, const Viewport *viewport);
+
+// Shades the hills, from the layer of the contour lines.
+Layer city_relief_layer(Context *context, const City *city, const Layer *terrain);
+
+// How many floats each of those layers takes from the arena.
 size_t city_land_samples(const City *city, MapKind kind, const Viewport *viewport);

@@ -3,11 +3,16 @@
 
 #include "engine/draw/paint.h"
 #include "engine/road/map/city_shapes.h"
+#include "engine/road/map/fields.h"
 #include "engine/road/map/labels.h"
 #include "engine/road/map/land.h"
+#include "engine/road/map/roads.h"
 
-#define NEAR_BLOCK 13      // pixels: with blocks wider than this, streets are white and have casings
 #define OUTLINED_PIXEL 1.5 // metres: with pixels smaller than this, buildings have outlines
+#define LEAST_BLOCK 4      // pixels: with blocks narrower than this, the built-up area stands for the homes
+#define FARTHEST_BUILDINGS 8.0 // metres: with larger pixels it stands for the buildings too
+#define HOMES_COLOR 0xe4ded3ff
+#define FAR_TOWN_COLOR 0xd6cbbfff // darker, since no buildings and casings darken it
 #define SMALL_ARRAYS_MEMORY 4096
 #define TRACING_BYTES_PER_SAMPLE 8
 #define LEAST_TRACING_MEMORY ((size_t)8 << 20)
@@ -17,92 +22,86 @@
 #define MS_PER_SHOWN_SHAPE 3e-4
 #define MS_PER_HIDDEN_SHAPE 5e-6
 
-// The layers up to the water come from maps of the ground, except for the blocks.
-static const MapKind layer_maps[] = {[LAYER_TERRAIN] = MAP_ELEVATION,
-                                     [LAYER_BLOCKADES] = MAP_BLOCKADES,
-                                     [LAYER_POPULATION] = MAP_POPULATION,
-                                     [LAYER_WATER] = MAP_WATER};
+static const struct {
+    LandUse use;
+    LayerStyle style;
+} block_styles[] = {
+    {USE_RESIDENTIAL, {"blocks", HOMES_COLOR}}, {USE_COMMERCIAL, {"blocks", 0xf1d9d0ff}},
+    {USE_INDUSTRIAL, {"blocks", 0xe2d9e6ff}},   {USE_CIVIC, {"blocks", 0xf5edc6ff}},
+    {USE_PARK, {"parks", 0xcbe8b6ff}},
+};
 
 static bool has_layer(unsigned layers, MapLayer layer) {
     return layers >> layer & 1;
 }
 
-// Adds the layers that LAYER_USUAL and LAYER_ROADS stand for.
+// Adds the layers that others stand for.
 static unsigned single_layers(unsigned layers) {
+    const unsigned names = 1 << LAYER_PLACES | 1 << LAYER_ROAD_NAMES;
     if (has_layer(layers, LAYER_USUAL))
-        layers |= 1 << LAYER_TERRAIN | 1 << LAYER_BLOCKS | 1 << LAYER_BLOCKADES | 1 << LAYER_WATER |
-                  1 << LAYER_BUILDINGS | 1 << LAYER_ROADS;
+        layers |= 1 << LAYER_TERRAIN | 1 << LAYER_LAND | 1 << LAYER_BLOCKS | 1 << LAYER_BLOCKADES |
+                  1 << LAYER_WATER | 1 << LAYER_BUILDINGS | 1 << LAYER_ROADS | names;
+    if (has_layer(layers, LAYER_LABELS))
+        layers |= names;
     return has_layer(layers, LAYER_ROADS) ? layers | 1 << LAYER_STREETS | 1 << LAYER_HIGHWAYS : layers;
 }
 
-static Shapes streets_of(Shapes roads) {
-    return city_shapes_tagged(roads, EDGE_HIGHWAY, 0);
-}
-
-static Shapes flagged(Shapes roads, uint8_t flag) {
-    return city_shapes_tagged(roads, flag, flag);
+static unsigned shown_layers(const CityMap *map) {
+    unsigned layers = single_layers(map->layers);
+    bool are_specks = has_layer(layers, LAYER_LAND) && map->viewport.pixel > FARTHEST_BUILDINGS;
+    return are_specks ? layers & ~(1U << LAYER_BUILDINGS) : layers;
 }
 
 static void draw_areas(Drawing *drawing, Shapes areas, LayerStyle style) {
     drawing_add(drawing, (Layer){style, SHAPE_AREA, .shapes = areas});
 }
 
-static void draw_roads(Drawing *drawing, Shapes roads, const char *name, Color color, double width) {
-    drawing_add(drawing, (Layer){{name, .stroke = color, .width = width}, SHAPE_LINE, .shapes = roads});
-}
-
-typedef struct {
-    Color fill, casing, far;
-    double least_pixels;
-} RoadStyle;
-
-static const RoadStyle road_styles[CLASS_COUNT] = {
-    [CLASS_RESIDENTIAL] = {0xffffffff, 0xaa9f8cff, 0x948a7cff, 0.6},
-    [CLASS_UNCLASSIFIED] = {0xffffffff, 0x8f8572ff, 0x7a7062ff, 1.0},
-    [CLASS_TERTIARY] = {0xfffbd0ff, 0x8f8572ff, 0x7a7062ff, 1.4},
-    [CLASS_SECONDARY] = {0xf7ee8aff, 0x9a8c3aff, 0xc2ae2aff, 1.8},
-    [CLASS_PRIMARY] = {0xfcc863ff, 0xc4873aff, 0xe8963aff, 2.2},
-    [CLASS_TRUNK] = {0xf59a7cff, 0xb8502fff, 0xd9583aff, 2.6},
-};
-
-// Roads are drawn to their true width, but not so thin that they vanish. From afar they have no casings.
-static void draw_network(Drawing *drawing, const City *city, Shapes roads, unsigned layers) {
-    bool has_streets = has_layer(layers, LAYER_STREETS), has_highways = has_layer(layers, LAYER_HIGHWAYS);
-    double pixel = drawing->viewport.pixel;
-    bool is_near = city->street_length / pixel > NEAR_BLOCK;
-    Shapes shown = has_streets && has_highways ? roads
-                   : has_streets               ? streets_of(roads)
-                                               : flagged(roads, EDGE_HIGHWAY);
-    for (int is_fill = !is_near; is_fill < 2 && (has_streets || has_highways); is_fill++)
-        for (RoadClass road_class = 0; road_class < CLASS_COUNT; road_class++) {
-            const RoadStyle *style = &road_styles[road_class];
-            double width = MAX(2 * class_half_width(road_class, (float)city->street_length),
-                               (style->least_pixels + is_near) * pixel);
-            draw_roads(
-                drawing,
-                city_shapes_tagged(shown, 7 << EDGE_CLASS_SHIFT, (uint8_t)(road_class << EDGE_CLASS_SHIFT)),
-                road_class_name(road_class),
-                !is_fill  ? style->casing
-                : is_near ? style->fill
-                          : style->far,
-                width + !is_fill * 1.2 * pixel);
-        }
-    if (has_layer(layers, LAYER_FILAMENTS))
-        draw_roads(drawing, flagged(roads, EDGE_FILAMENT), "filaments", 0xd81b60ff, 2.2 * pixel);
-}
-
-static void draw_ground(Context *context, Drawing *drawing, const City *city, Shapes blocks,
-                        unsigned layers) {
-    for (MapLayer layer = LAYER_TERRAIN; layer <= LAYER_WATER; layer++) {
-        if (layer == LAYER_BLOCKS && has_layer(layers, layer)) {
-            draw_areas(drawing, city_shapes_tagged(blocks, UINT8_MAX, BLOCK_BUILT),
-                       (LayerStyle){"blocks", 0xddd3c1ff});
-            draw_areas(drawing, city_shapes_tagged(blocks, UINT8_MAX, BLOCK_PARK),
-                       (LayerStyle){"parks", 0xc8e3b0ff});
-        } else if (has_layer(layers, layer)) {
-            drawing_add(drawing, city_land_layer(context, city, layer_maps[layer], &drawing->viewport));
-        }
+static void draw_land_use(Context *context, Drawing *drawing, const City *city, Shapes blocks,
+                          unsigned layers) {
+    double block = city->street_length / drawing->viewport.pixel;
+    Color homes =
+        color_mix(FAR_TOWN_COLOR, HOMES_COLOR, math_smoothstep(LEAST_BLOCK, 4 * LEAST_BLOCK, block));
+    bool has_land = has_layer(layers, LAYER_LAND);
+    if (has_land && drawing->viewport.background == MAP_OPEN_LAND)
+        city_draw_fields(context, city, drawing);
+    if (has_land) {
+        Layer built_up = city_built_up_layer(context, city, &drawing->viewport);
+        built_up.style.fill = homes;
+        drawing_add(drawing, built_up);
     }
+    for (size_t i = 0; i < COUNT_OF(block_styles) && has_layer(layers, LAYER_BLOCKS); i++) {
+        LayerStyle style = block_styles[i].style;
+        bool is_homes = block_styles[i].use == USE_RESIDENTIAL;
+        style.fill = is_homes ? homes : style.fill;
+        if (!(is_homes && has_land && block < LEAST_BLOCK))
+            draw_areas(drawing, city_shapes_tagged(blocks, UINT8_MAX, block_styles[i].use), style);
+    }
+}
+
+static void draw_ground(Context *context, Drawing *drawing, const City *city, unsigned layers) {
+    const Viewport *viewport = &drawing->viewport;
+    if (has_layer(layers, LAYER_BLOCKADES))
+        drawing_add(drawing, city_land_layer(context, city, MAP_BLOCKADES, viewport));
+    if (has_layer(layers, LAYER_TERRAIN)) {
+        Layer terrain = city_land_layer(context, city, MAP_ELEVATION, viewport);
+        drawing_add(drawing, city_relief_layer(context, city, &terrain));
+        drawing_add(drawing, terrain);
+    }
+    if (has_layer(layers, LAYER_POPULATION))
+        drawing_add(drawing, city_land_layer(context, city, MAP_POPULATION, viewport));
+    if (has_layer(layers, LAYER_WATER))
+        drawing_add(drawing, city_land_layer(context, city, MAP_WATER, viewport));
+}
+
+static void draw_network(Drawing *drawing, const City *city, Shapes roads, unsigned layers) {
+    city_draw_roads(&(MapRoads){city, roads, has_layer(layers, LAYER_STREETS),
+                                has_layer(layers, LAYER_HIGHWAYS), has_layer(layers, LAYER_LAND)},
+                    drawing);
+    if (has_layer(layers, LAYER_FILAMENTS))
+        drawing_add(drawing,
+                    (Layer){{"filaments", .stroke = 0xd81b60ff, .width = 2.2 * drawing->viewport.pixel},
+                            SHAPE_LINE,
+                            .shapes = city_shapes_tagged(roads, EDGE_FILAMENT, EDGE_FILAMENT)});
 }
 
 static void draw_polygons(Context *context, Drawing *drawing, const City *city, unsigned layers) {
@@ -116,7 +115,7 @@ static void draw_polygons(Context *context, Drawing *drawing, const City *city, 
     if (has_layer(layers, LAYER_BUILDINGS))
         draw_areas(
             drawing, city_shapes_of_polygons(context, city, viewport, &city->buildings),
-            (LayerStyle){"buildings", 0xc0ae9aff, pixel < OUTLINED_PIXEL ? 0xa8957fff : 0, 0.7 * pixel});
+            (LayerStyle){"buildings", 0xcdbfb0ff, pixel < OUTLINED_PIXEL ? 0xb3a290ff : 0, 0.7 * pixel});
     if (has_layer(layers, LAYER_CELLS))
         drawing_add(drawing,
                     (Layer){{"cells", tints[0], 0x3b4a6bff, pixel},
@@ -135,38 +134,57 @@ static void draw_spawn_points(Context *context, Drawing *drawing, const City *ci
 }
 
 static bool needs_roads(unsigned layers) {
-    return layers & (1 << LAYER_STREETS | 1 << LAYER_HIGHWAYS | 1 << LAYER_FILAMENTS | 1 << LAYER_LABELS);
+    return layers & (1 << LAYER_STREETS | 1 << LAYER_HIGHWAYS | 1 << LAYER_FILAMENTS | 1 << LAYER_ROAD_NAMES);
+}
+
+static bool has_text(unsigned layers) {
+    return layers & (1 << LAYER_PLACES | 1 << LAYER_ROAD_NAMES);
 }
 
 Drawing city_map_draw(Context *context, const CityMap *map) {
     const City *city = map->city;
-    unsigned layers = single_layers(map->layers);
+    unsigned layers = shown_layers(map);
     GraphShapes graph = city_shapes_of_graph(context, city, &map->viewport, needs_roads(layers),
                                              has_layer(layers, LAYER_BLOCKS));
-    Shapes roads = graph.roads;
     Drawing drawing = {map->viewport};
-    draw_ground(context, &drawing, city, graph.blocks, layers);
+    draw_land_use(context, &drawing, city, graph.blocks, layers);
+    draw_ground(context, &drawing, city, layers);
     draw_polygons(context, &drawing, city, layers);
-    draw_network(&drawing, city, roads, layers);
+    draw_network(&drawing, city, graph.roads, layers);
     if (has_layer(layers, LAYER_SPAWN_POINTS))
         draw_spawn_points(context, &drawing, city);
-    MapNames names = {city, streets_of(roads), flagged(roads, EDGE_HIGHWAY), has_layer(layers, LAYER_CELLS)};
-    if (has_layer(layers, LAYER_LABELS))
-        city_draw_labels(context, &names, &drawing);
+    MapText text = {city,
+                    graph.roads,
+                    .has_scale_bar = has_layer(layers, LAYER_LABELS),
+                    .numbers_cells = has_layer(layers, LAYER_LABELS) && has_layer(layers, LAYER_CELLS),
+                    .names_places = has_layer(layers, LAYER_PLACES),
+                    .names_roads = has_layer(layers, LAYER_ROAD_NAMES)};
+    if (has_text(layers))
+        city_draw_labels(context, &text, &drawing);
     return drawing;
 }
 
+// The terrain has its heights and its shades.
 static size_t land_samples(const CityMap *map) {
+    static const struct {
+        MapLayer layer;
+        MapKind kind;
+    } fields[] = {{LAYER_TERRAIN, MAP_ELEVATION},     {LAYER_TERRAIN, MAP_ELEVATION},
+                  {LAYER_LAND, MAP_POPULATION},       {LAYER_BLOCKADES, MAP_BLOCKADES},
+                  {LAYER_POPULATION, MAP_POPULATION}, {LAYER_WATER, MAP_WATER}};
     size_t samples = 0;
-    for (MapLayer layer = LAYER_TERRAIN; layer <= LAYER_WATER; layer++)
-        if (layer != LAYER_BLOCKS && has_layer(single_layers(map->layers), layer))
-            samples += city_land_samples(map->city, layer_maps[layer], &map->viewport);
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (has_layer(shown_layers(map), fields[i].layer))
+            samples += city_land_samples(map->city, fields[i].kind, &map->viewport);
     return samples;
 }
 
 size_t city_map_memory(const CityMap *map) {
-    size_t labels = has_layer(map->layers, LAYER_LABELS) ? city_labels_memory(map->city, &map->viewport) : 0;
-    return land_samples(map) * sizeof(float) + city_shapes_memory(map->city) + labels + SMALL_ARRAYS_MEMORY;
+    unsigned layers = shown_layers(map);
+    size_t labels = has_text(layers) ? city_labels_memory(map->city, &map->viewport) : 0;
+    size_t fields = has_layer(layers, LAYER_LAND) ? city_fields_memory(map->city, &map->viewport) : 0;
+    return land_samples(map) * sizeof(float) + city_shapes_memory(map->city) + labels + fields +
+           SMALL_ARRAYS_MEMORY;
 }
 
 size_t city_map_tracing_memory(const CityMap *map) {
@@ -176,7 +194,7 @@ size_t city_map_tracing_memory(const CityMap *map) {
 double city_map_cpu_ms(const CityMap *map) {
     const City *city = map->city;
     const Viewport *view = &map->viewport;
-    unsigned layers = single_layers(map->layers);
+    unsigned layers = shown_layers(map);
     double shapes = (double)(needs_roads(layers) * city->edge_count +
                              has_layer(layers, LAYER_BLOCKS) * city->block_count +
                              has_layer(layers, LAYER_LOTS) * city->lots.count +

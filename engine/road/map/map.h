@@ -4,7 +4,6 @@
 #include "engine/draw/drawing.h"
 #include "engine/road/city.h"
 
-// From the bottom up.
 typedef enum {
     LAYER_TERRAIN,
     LAYER_BLOCKS,
@@ -18,10 +17,15 @@ typedef enum {
     LAYER_HIGHWAYS,
     LAYER_FILAMENTS,
     LAYER_SPAWN_POINTS,
-    LAYER_LABELS,
-    LAYER_ROADS, // the streets and the highways
-    LAYER_USUAL, // all that makes a plain street map
+    LAYER_LABELS, // a scale bar, and the names of places and roads
+    LAYER_ROADS,  // the streets and the highways
+    LAYER_USUAL,  // all that makes a plain street map
+    LAYER_LAND,   // fields and built-up areas
+    LAYER_PLACES,
+    LAYER_ROAD_NAMES,
 } MapLayer;
+
+#define MAP_OPEN_LAND 0xf1f0e3ffU // the usual background; one of the user's own has no fields on it
 
 typedef struct {
     const City *city; // in host memory

@@ -44,7 +44,7 @@ Terrain terrain_plan_coarse(const City *city, uint32_t squares) {
     return plan;
 }
 
-// All but the parks.
+// All but the uses.
 static void lay_bare(Context *context, const City *city, Terrain *terrain) {
     size_t corners = terrain_corner_count(terrain);
     terrain->heights = CONTEXT_NEW(context, float, corners);
@@ -60,10 +60,10 @@ static void lay_bare(Context *context, const City *city, Terrain *terrain) {
 
 void terrain_lay(Context *context, const City *city, Terrain *terrain) {
     lay_bare(context, city, terrain);
-    terrain->parks = CONTEXT_NEW_ZEROED(context, int32_t, terrain_corner_count(terrain));
+    terrain->uses = CONTEXT_NEW_ZEROED(context, uint32_t, terrain_corner_count(terrain));
     TerrainArgs args = {*city, *terrain};
-    terrain_cross_parks(context, city->block_count, &args);
-    terrain_fill_parks(context, (size_t)terrain->rows + 1, &args);
+    terrain_cross_blocks(context, city->block_count, &args);
+    terrain_fill_blocks(context, (size_t)terrain->rows + 1, &args);
 }
 
 double terrain_foresee_height(const Terrain *plan, const City *city, double x, double y) {

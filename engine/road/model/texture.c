@@ -4,6 +4,7 @@
 #include "engine/road/map/city_shapes.h"
 #include "engine/road/map/land.h"
 #include "engine/road/model/items.h"
+#include "kernels/city_model/buildings.h"
 
 // The longer side, in texels. A model with fewer triangles than FEW_TRIANGLES gets the small one.
 #define SMALL_SIDE 1024
@@ -30,28 +31,42 @@ static size_t square_count(SquareGrid squares) {
 }
 
 static Layer land_layer(Context *context, const City *imported, const Viewport *viewport) {
-    LandColorArgs args = {imported->ground, *viewport, squares_over(viewport)};
+    LandColorArgs args = {*imported, *viewport, squares_over(viewport)};
     args.squares.colors = args.colors = CONTEXT_NEW(context, Color, square_count(args.squares));
     texture_color_land(context, square_count(args.squares), &args);
     return (Layer){{"land"}, SHAPE_SQUARE, .squares = args.squares};
 }
 
-// They have the colours and the widths of the meshed roads, so that one passes for the other.
-static Layer road_layer(const City *city, Shapes roads, uint8_t flag, Color color) {
-    return (Layer){{"roads", .stroke = color,
-                    .width = 2 * class_half_width(flag ? CLASS_SECONDARY : CLASS_RESIDENTIAL,
-                                                  (float)city->street_length)},
-                   SHAPE_LINE,
-                   .shapes = city_shapes_tagged(roads, EDGE_HIGHWAY, flag)};
+static void draw_blocks(Drawing *drawing, Shapes blocks) {
+    for (LandUse use = 0; use < USE_COUNT; use++)
+        drawing_add(drawing, (Layer){{"blocks", terrain_use_color(use)},
+                                     SHAPE_AREA,
+                                     .shapes = city_shapes_tagged(blocks, UINT8_MAX, use)});
 }
 
-static Layer roof_layer(Context *context, const City *city, const Viewport *viewport) {
-    static const Color roofs[] = {0xbc7c60ff, 0xb08570ff, 0xb3b0acff};
-    return (Layer){{"roofs"},
-                   SHAPE_AREA,
-                   .shapes = city_shapes_of_polygons(context, city, viewport, &city->buildings),
-                   .palette = roofs,
-                   .palette_size = COUNT_OF(roofs)};
+// They have the colours and the widths of the meshed roads, so that one passes for the other.
+static void draw_roads(Drawing *drawing, const City *city, Shapes roads, bool of_highways) {
+    for (RoadClass road_class = 0; road_class <= (of_highways ? CLASS_TRUNK : CLASS_TERTIARY); road_class++) {
+        LayerStyle style = {"roads", .stroke = of_highways ? HIGHWAY_COLOR : STREET_COLOR,
+                            .width = 2 * class_half_width(road_class, (float)city->street_length)};
+        drawing_add(drawing, (Layer){style, SHAPE_LINE,
+                                     .shapes = city_shapes_of_class(roads, road_class, of_highways)});
+    }
+}
+
+// A roof has the colour that most meshed ones of its use have.
+static void draw_roofs(Context *context, Drawing *drawing, const City *city, const City *imported) {
+    static const Color tiles[] = {0xbc7c60ff, 0xb08570ff, 0xb58f7cff};
+    Shapes roofs = city_shapes_of_polygons(context, city, &drawing->viewport, &city->buildings);
+    roofs.tags = imported->building_uses;
+    roofs.tag_mask = UINT8_MAX;
+    roofs.tag = USE_RESIDENTIAL;
+    drawing_add(
+        drawing,
+        (Layer){{"roofs"}, SHAPE_AREA, .shapes = roofs, .palette = tiles, .palette_size = COUNT_OF(tiles)});
+    for (roofs.tag = USE_COMMERCIAL; roofs.tags && roofs.tag <= USE_CIVIC; roofs.tag++)
+        drawing_add(drawing,
+                    (Layer){{"roofs", building_flat_roof(roofs.tag, 0.5)}, SHAPE_AREA, .shapes = roofs});
 }
 
 GroundTexture texture_paint(Context *context, const City *city, const City *imported,
@@ -60,15 +75,13 @@ GroundTexture texture_paint(Context *context, const City *city, const City *impo
     Drawing drawing = {viewport};
     GraphShapes graph = city_shapes_of_graph(context, city, &viewport, true, true);
     drawing_add(&drawing, land_layer(context, imported, &viewport));
-    drawing_add(&drawing, (Layer){{"parks", PARK_COLOR},
-                                  SHAPE_AREA,
-                                  .shapes = city_shapes_tagged(graph.blocks, UINT8_MAX, BLOCK_PARK)});
+    draw_blocks(&drawing, graph.blocks);
     Layer water = city_land_layer(context, city, MAP_WATER, &viewport);
     water.style.fill = WATER_COLOR;
     drawing_add(&drawing, water);
-    drawing_add(&drawing, roof_layer(context, city, &viewport));
-    drawing_add(&drawing, road_layer(city, graph.roads, 0, STREET_COLOR));
-    drawing_add(&drawing, road_layer(city, graph.roads, EDGE_HIGHWAY, HIGHWAY_COLOR));
+    draw_roofs(context, &drawing, city, imported);
+    draw_roads(&drawing, city, graph.roads, false);
+    draw_roads(&drawing, city, graph.roads, true);
     Picture picture = paint_drawing(context, &drawing);
     return (GroundTexture){viewport, {picture.width, picture.height, picture.pixels}};
 }

@@ -1,5 +1,5 @@
 // A picture of the city from above, which the ground of a light model wears. It shows what the model has no
-// triangles for: the true shore, the parks, and every road and building.
+// triangles for: the true shore, the land's uses, and every road and building.
 #pragma once
 
 #include "engine/scene/scene.h"

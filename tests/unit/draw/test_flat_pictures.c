@@ -2,8 +2,8 @@
 #include "tests/unit/support.h"
 
 #include "engine/draw/paint.h"
+#include "engine/road/gazetteer/ways.h"
 #include "engine/road/map/map.h"
-#include "engine/road/ways.h"
 
 #include <stdlib.h>
 
@@ -75,12 +75,12 @@ static void mosaics(void **state) {
         queries);
 }
 
-static void note_way(void *first_halves, const uint32_t *halves, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        ((uint32_t *)first_halves)[halves[i] / 2] = halves[0];
+static void note_way(void *anchors, WayPiece piece) {
+    for (size_t i = 0; i < piece.count; i++)
+        ((uint32_t *)anchors)[piece.halves[i] / 2] = piece.anchor;
 }
 
-// A name comes from a way's first half-edge, and a map enters each way by whichever edge is in view.
+// A name comes from a way's anchor, and a map enters each way by whichever edge is in view.
 static void a_way_is_the_same_from_any_of_its_edges(void **state) {
     const size_t longest = 40;
     TestJob *job = test_run(2, "{\"type\": \"road\", \"params\": {\"pattern\": \"radial\"}}");

@@ -1,28 +1,32 @@
-#include "engine/road/ways.h"
+#include "engine/road/gazetteer/ways.h"
 
-#include <stdio.h>
-
+#define ANCHORING_PIECE 4096 // edges
+#define MOST_PIECE_BYTES ((size_t)1 << 20)
 #define WAY_STRAIGHTNESS 0.7F // the cosine of the sharpest turn that a way takes at a junction
 
-// Of the other roads of the same kind that leave the same node, the one that is most nearly opposite. It is
-// ROAD_NONE if the node is a junction and even that one turns too sharply.
+static bool are_alike(const City *city, uint32_t edge, uint32_t other) {
+    return !((city->flags[edge] ^ city->flags[other]) & EDGE_HIGHWAY) &&
+           city_edge_class(city, edge) == city_edge_class(city, other);
+}
+
+// Of the other roads of the same kind and class that leave the same node, the one that is most nearly
+// opposite. It is ROAD_NONE if the node is a junction and even that one turns too sharply.
 static uint32_t straightest_partner(const City *city, uint32_t half) {
-    const uint8_t kind = EDGE_HIGHWAY | EDGE_BRIDGE;
+    uint32_t beside = half_beside(city->next, half);
+    if (beside != half && half_beside(city->next, beside) == half)
+        return are_alike(city, half / 2, beside / 2) ? beside : ROAD_NONE;
     Vec own = city_direction(city, half);
-    uint32_t best = ROAD_NONE, others = 0;
-    float straightest = -2;
-    for (uint32_t other = half_beside(city->next, half); other != half;
-         other = half_beside(city->next, other)) {
-        float straightness = -vec_dot(own, city_direction(city, other));
-        others++;
-        if ((city->flags[other / 2] ^ city->flags[half / 2]) & kind ||
-            city_edge_class(city, other / 2) != city_edge_class(city, half / 2) ||
-            straightness <= straightest)
-            continue;
-        best = other;
-        straightest = straightness;
+    uint32_t best = ROAD_NONE;
+    float straightest = WAY_STRAIGHTNESS;
+    for (uint32_t other = beside; other != half; other = half_beside(city->next, other)) {
+        float straightness =
+            are_alike(city, half / 2, other / 2) ? -vec_dot(own, city_direction(city, other)) : -1;
+        if (straightness > straightest) {
+            best = other;
+            straightest = straightness;
+        }
     }
-    return others == 1 || straightest >= WAY_STRAIGHTNESS ? best : ROAD_NONE;
+    return best;
 }
 
 // The half-edge by which a way goes on, or ROAD_NONE where it ends.
@@ -75,26 +79,24 @@ void city_visit_ways_of(Context *context, const City *city, const uint32_t *edge
                 is_done[half / 2] = 1;
                 halves[count++] = half;
             }
-            visit(state, halves, count);
+            visit(state, (WayPiece){halves, count, edge});
         }
     }
     context_free(context, halves);
     context_free(context, is_done);
 }
 
-void city_way_name(const City *city, uint32_t first_half, char name[CITY_NAME_SIZE]) {
-    static const char *const heads[] = {
-        "Ash",  "Bell", "Birch", "Black", "Bridge", "Brook", "Castle", "Clay",  "Elm",   "Fair",  "Fern",
-        "Fox",  "Glen", "Green", "Hazel", "High",   "Holm",  "King",   "Lark",  "Long",  "Marsh", "Mill",
-        "Moor", "Oak",  "Pine",  "Red",   "Rose",   "Salt",  "Sand",   "Stone", "Thorn", "White"};
-    static const char *const tails[] = {"",     "bank", "bury", "croft", "dale", "field", "ford", "gate",
-                                        "land", "ley",  "mead", "mont",  "side", "ton",   "well", "wood"};
-    static const char *const kinds[] = {"Street", "Street", "Lane",   "Way",
-                                        "Road",   "Road",   "Avenue", "Boulevard"};
-    uint64_t hash = random_hash(city->edge_count, first_half);
-    uint8_t flags = city->flags[first_half / 2];
-    const char *kind =
-        flags & EDGE_BRIDGE ? "Bridge" : kinds[(flags & EDGE_HIGHWAY ? 4 : 0) + (hash >> 16) % 4];
-    snprintf(name, CITY_NAME_SIZE, "%s%s %s", heads[hash % COUNT_OF(heads)],
-             tails[(hash >> 8) % COUNT_OF(tails)], kind);
+static void note_anchor(void *anchors, WayPiece piece) {
+    for (size_t i = 0; i < piece.count; i++)
+        ((uint32_t *)anchors)[piece.halves[i] / 2] = piece.anchor;
+}
+
+const uint32_t *city_find_anchors(Context *context, const City *city) {
+    uint32_t *anchors = CONTEXT_NEW_HOST(context, uint32_t, city->edge_count);
+    city_visit_ways(context, city, ANCHORING_PIECE, note_anchor, anchors);
+    return anchors;
+}
+
+size_t city_ways_memory(const City *city) {
+    return city->edge_count * (sizeof(uint32_t) + 1) + MOST_PIECE_BYTES;
 }

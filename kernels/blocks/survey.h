@@ -8,6 +8,7 @@
 #include "kernels/road/ground.h"
 
 enum {
+    HEIGHT_RUN = 256,   // the pixels and nodes that one thread of road_find_height_range reads
     BEARING_BINS = 18,  // over half the compass, since a street runs both ways
     TALLY_COPIES = 256, // threads add to different copies, so that they seldom wait for each other
 };
@@ -21,27 +22,20 @@ typedef struct {
     uint64_t bearings[BEARING_BINS];
 } StreetTally;
 
-typedef enum {
-    BLOCK_COUNTRY,
-    BLOCK_PARK,
-    BLOCK_BUILT,
-} BlockUse;
-
 typedef struct {
     Graph graph;
     Faces faces;
     Ground ground;
-    uint64_t seed;
-    float street_length;
     StreetTally *tallies;
     double *positions; // x, y, z in metres
     uint32_t *ends;    // two nodes for each edge
     uint8_t *flags, *classes;
     double *block_areas;
-    uint8_t *block_uses;
+    int32_t *height_range; // the least and the greatest, in centimetres
 } SurveyArgs;
 
 KERNEL_DECLARE(road_tally_streets, SurveyArgs); // for each half-edge
 KERNEL_DECLARE(road_export_nodes, SurveyArgs);
 KERNEL_DECLARE(road_export_edges, SurveyArgs);
 KERNEL_DECLARE(road_export_blocks, SurveyArgs);
+KERNEL_DECLARE(road_find_height_range, SurveyArgs); // of the ground and the roads together

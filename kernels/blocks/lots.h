@@ -3,10 +3,12 @@
 // Each side of a road that borders a block is a frontage, and is cut into lots. A lot starts as a rectangle,
 // and is clipped by the roads nearby. Where the land behind two roads overlaps, each road takes the part that
 // is nearer to it. So lots are convex, and never overlap. A building is its lot, shrunk.
+// building_form.h gives the sizes of both.
 #pragma once
 
+#include "kernels/blocks/setting.h"
 #include "kernels/road/edge_grid.h"
-#include "kernels/road/survey.h"
+#include "kernels/road/ground.h"
 
 // Polygons in the result's form.
 typedef struct {
@@ -22,13 +24,16 @@ typedef struct {
     Graph graph;
     EdgeGrid grid;
     Ground ground;
+    SettingGrid settings;
     const uint32_t *face_of;
     const uint8_t *block_uses;
     uint64_t seed;
     float street_length;
-    bool writes; // the first pass only counts
+    double max_height; // metres
+    bool writes;       // the first pass only counts
     PolygonList lots, buildings;
-    double *heights;
+    double *heights; // this and the next two are for each building
+    uint8_t *uses, *levels;
 } LotArgs;
 
 KERNEL_DECLARE(road_cut_lots, LotArgs); // for each half-edge

@@ -1,18 +1,20 @@
-#include "kernels/road/lots.h"
+#include "kernels/blocks/lots.h"
 
-#include "kernels/math/random.h"
-#include "kernels/road/polygon.h"
+#include "kernels/blocks/building_form.h"
+#include "kernels/blocks/polygon.h"
 
 enum {
-    MAX_ROADS = 40,
+    MAX_ROADS = 48,
+    SEED_LOTS = 11,
 };
 
 // Lengths are for streets of 60 m or more, and shrink with shorter ones.
 #define PAVEMENT 2.0F
-#define LOT_DEPTH 38.0F
+#define HOUSE_WIDTH 9.0F // the least; the widest that stands free has half as much again
 #define LEAST_FRONTAGE 6.0F
 #define LEAST_AREA 45.0F
-#define GAP 0.05F // between things that must not overlap even after rounding
+#define FULL_DENSITY 0.11F // where people are fewer, some lots are left out
+#define GAP 0.05F          // between things that must not overlap even after rounding
 
 // A road in the frame of the frontage, which starts at the origin and has its lots toward +y.
 typedef struct {
@@ -25,6 +27,9 @@ typedef struct {
     Spot origin;
     Vec axis;
     float length, setback, scale;
+    uint32_t block;
+    Neighbourhood around;
+    LotForm form; // scaled
     Road roads[MAX_ROADS];
     int road_count;
 } Frontage;
@@ -56,17 +61,30 @@ KERNEL_FN float road_setback(const LotArgs *a, uint32_t flags, float scale) {
     return edge_half_width(flags, a->street_length) + PAVEMENT * scale;
 }
 
+// A road that does not border the block matters only if its surface can reach the lots.
+KERNEL_FN bool road_matters(const LotArgs *a, const Frontage *frontage, uint32_t edge, Vec from, Vec to,
+                            float reach) {
+    if (a->face_of[2 * (size_t)edge] == frontage->block ||
+        a->face_of[2 * (size_t)edge + 1] == frontage->block)
+        return MAX(from.y, to.y) >= -reach / 2 && MIN(from.y, to.y) <= reach;
+    float margin = 1.5F * road_setback(a, a->graph.edges[edge].flags, frontage->scale); // to its corners
+    return MAX(from.x, to.x) > -margin && MIN(from.x, to.x) < frontage->length + margin &&
+           MAX(from.y, to.y) > frontage->setback - margin &&
+           MIN(from.y, to.y) < frontage->setback + frontage->form.lot_depth + margin;
+}
+
 // Lists the other roads nearby. They are put in order of id, which is the same in every run now that the
 // graph is sorted. Returns false if there are too many.
 KERNEL_FN bool frontage_find_roads(const LotArgs *a, uint32_t half, Frontage *frontage) {
-    float reach = 2 * (LOT_DEPTH * frontage->scale + road_setback(a, EDGE_HIGHWAY, frontage->scale));
+    float reach =
+        2 * (frontage->form.lot_depth + road_setback(a, CLASS_TRUNK << EDGE_CLASS_SHIFT, frontage->scale));
     GridSearch search;
     grid_search_begin(&search, &a->grid, box_around(frontage->origin, half_end(a->graph.edges, half), reach));
     frontage->road_count = 0;
     while (grid_search_next(&search, &a->grid, a->graph.edges)) {
         Vec from = vec_in_frame(spot_to(frontage->origin, search.edge.a), frontage->axis);
         Vec to = vec_in_frame(spot_to(frontage->origin, search.edge.b), frontage->axis);
-        if (search.id == half / 2 || MAX(from.y, to.y) < -reach / 2 || MIN(from.y, to.y) > reach)
+        if (search.id == half / 2 || !road_matters(a, frontage, search.id, from, to, reach))
             continue;
         if (frontage->road_count == MAX_ROADS)
             return false;
@@ -91,10 +109,10 @@ KERNEL_FN void lot_clear_road(Polygon *lot, const Road *road, Vec heart) {
     polygon_clip(lot, away, vec_dot(away, nearest) + edge);
 }
 
-// Gives up the land that lies behind another road and is nearer to it.
+// Gives up the land that lies behind another road and is nearer to it. All the lots of a block are equally
+// deep.
 KERNEL_FN void lot_share_land(Polygon *lot, const Frontage *frontage, const Road *road, float side) {
-    float near = side * (road->setback - GAP),
-          far = side * (road->setback + LOT_DEPTH * frontage->scale + GAP);
+    float near = side * (road->setback - GAP), far = side * (road->setback + frontage->form.lot_depth + GAP);
     if (!polygon_meets(lot, road, vec(0, MIN(near, far)), vec(road->length, MAX(near, far))))
         return;
     Vec behind = vec_scale(vec_left(road->along), side), normal = vec_sub(behind, vec(0, 1));
@@ -149,30 +167,30 @@ KERNEL_FN bool lot_cut(const LotArgs *a, const Frontage *frontage, Vec low, Vec 
            polygon_area(lot) >= LEAST_AREA * frontage->scale * frontage->scale;
 }
 
-// Town houses fill their frontage; where there are few people, houses stand free in gardens.
-KERNEL_FN bool building_place(const Frontage *frontage, const Polygon *lot, float town, uint64_t key,
+// A house in a garden is narrower than its lot allows. `middle` is that of the lot's frontage.
+KERNEL_FN void building_narrow(const Frontage *frontage, float middle, uint64_t key, Polygon *footprint) {
+    float house = frontage->scale * HOUSE_WIDTH * (1 + (float)random_unit(key, DRAW_WIDTH) / 2);
+    float half = (float)math_mix(house, 2 * frontage->form.lot_width, frontage->around.terraced) / 2;
+    polygon_clip(footprint, vec(1, 0), middle - half);
+    polygon_clip(footprint, vec(-1, 0), -middle - half);
+}
+
+KERNEL_FN bool building_place(const Frontage *frontage, const Polygon *lot, float middle, uint64_t key,
                               Polygon *footprint) {
-    float scale = frontage->scale, chance = (float)random_unit(key, 2);
-    float margin = scale * (float)math_mix(3.2, 0.15, town);
+    const LotForm *form = &frontage->form;
     *footprint = *lot;
     for (int i = 0; i < lot->count; i++) {
         Vec inward = vec_unit(vec_left(vec_sub(polygon_after(lot, i), lot->corners[i])), vec(0, 1));
-        polygon_clip(footprint, inward, vec_dot(inward, lot->corners[i]) + margin);
+        polygon_clip(footprint, inward, vec_dot(inward, lot->corners[i]) + form->margin);
     }
-    float front = frontage->setback + margin * (1 + (float)random_unit(key, 3));
-    float depth = scale * (float)math_mix(9 + 5 * chance, 14 + 12 * chance, town);
+    float front = frontage->setback + form->margin * (1 + (float)random_unit(key, DRAW_FRONT));
+    float depth = (float)math_mix(form->least_depth, form->most_depth, random_unit(key, DRAW_DEPTH));
     polygon_clip(footprint, vec(0, 1), front);
     polygon_clip(footprint, vec(0, -1), -front - depth);
+    if (has_homes(&frontage->around) && frontage->around.terraced < 1)
+        building_narrow(frontage, middle, key, footprint);
     polygon_tidy(footprint);
-    return polygon_area(footprint) >= LEAST_AREA * scale * scale;
-}
-
-// Whole storeys, rising with the density, and a few towers where it is highest.
-KERNEL_FN double building_height(float density, uint64_t key) {
-    double storeys = 1 + (1.2 + 9 * density * density) * (0.25 + random_unit(key, 4)) + 2 * density;
-    double luck = random_unit(key, 5), towers = 0.14 * math_smoothstep(0.5, 1, density);
-    storeys *= luck < towers ? 1.8 + 1.8 * luck / towers : 1;
-    return 3.0 * math_floor(storeys) + 1;
+    return polygon_area(footprint) >= LEAST_AREA * frontage->scale * frontage->scale;
 }
 
 // How many polygons and corners come before the next one.
@@ -208,48 +226,74 @@ KERNEL_FN bool polygon_is_in_world(const LotArgs *a, const Frontage *frontage, c
     return true;
 }
 
-KERNEL_FN void frontage_cut(const LotArgs *a, const Frontage *frontage, uint32_t half, Cursor *lots,
-                            Cursor *buildings) {
-    Vec middle = spot_metres(frontage_spot(frontage, vec(frontage->length / 2, frontage->setback + 10)));
-    float density = ground_density(&a->ground, middle), town = (float)math_smoothstep(0.15, 0.5, density);
-    int32_t count = math_round(frontage->length / (frontage->scale * (21 + 5 * town)));
-    count = MAX(count, 1);
+KERNEL_FN void building_add(const LotArgs *a, const Frontage *frontage, const Polygon *footprint,
+                            uint32_t lot, uint64_t key, Cursor *buildings) {
+    if (a->writes) {
+        float area = polygon_area(footprint) / (frontage->scale * frontage->scale);
+        Building building = building_design(&frontage->around, area, a->max_height, key);
+        a->heights[buildings->polygon] = building.height;
+        a->uses[buildings->polygon] = building.use;
+        a->levels[buildings->polygon] = building.levels;
+    }
+    list_add(a, &a->buildings, frontage, footprint, lot, buildings);
+}
+
+KERNEL_FN void frontage_cut(const LotArgs *a, const Frontage *frontage, Cursor *lots, Cursor *buildings) {
+    const float most_shift = 0.2F; // of a lot's side, in widths
+    int32_t count = MAX(math_round(frontage->length / frontage->form.lot_width), 1);
     float width = frontage->length / (float)count, start = 0;
+    float taken = has_homes(&frontage->around) ? frontage->around.density / FULL_DENSITY : 1;
     for (int32_t index = 0; index < count; index++) {
-        uint64_t key = random_hash(random_hash(a->seed + 11, half), (uint64_t)index);
-        float shift = index + 1 < count ? 0.2F * (float)random_signed(key, 0) : 0;
+        Spot front = frontage_spot(frontage, vec(width * ((float)index + 0.5F), frontage->setback));
+        uint64_t key = random_hash(a->seed + SEED_LOTS, spot_key(front));
+        float shift = index + 1 < count ? most_shift * (float)random_signed(key, DRAW_SIDE) : 0;
         float end = width * ((float)index + 1 + shift);
         Vec low = vec(start + (index == 0 ? 4 * GAP : GAP / 2), frontage->setback);
-        Vec high = vec(end - (index + 1 == count ? 4 * GAP : GAP / 2), low.y + LOT_DEPTH * frontage->scale);
+        Vec high = vec(end - (index + 1 == count ? 4 * GAP : GAP / 2), low.y + frontage->form.lot_depth);
         start = end;
         Polygon lot, footprint;
-        if (random_unit(key, 1) > 9 * density || !lot_cut(a, frontage, low, high, &lot) ||
+        if (random_unit(key, DRAW_VACANCY) >= taken || !lot_cut(a, frontage, low, high, &lot) ||
             !polygon_is_in_world(a, frontage, &lot))
             continue;
-        if (building_place(frontage, &lot, town, key, &footprint)) {
-            if (a->writes)
-                a->heights[buildings->polygon] = building_height(density, key);
-            list_add(a, &a->buildings, frontage, &footprint, lots->polygon, buildings);
-        }
-        list_add(a, &a->lots, frontage, &lot, a->face_of[half], lots);
+        if (building_place(frontage, &lot, (low.x + high.x) / 2, key, &footprint))
+            building_add(a, frontage, &footprint, lots->polygon, key, buildings);
+        list_add(a, &a->lots, frontage, &lot, frontage->block, lots);
     }
 }
 
-KERNEL_HEAVY(road_cut_lots, LotArgs) {
+KERNEL_FN LotForm form_scaled(LotForm form, float scale) {
+    LotForm scaled = {scale * form.lot_width, scale * form.lot_depth, scale * form.margin,
+                      scale * form.least_depth, scale * form.most_depth};
+    return scaled;
+}
+
+// Fills in all but the roads nearby. Returns whether the frontage can have lots.
+KERNEL_FN bool frontage_open(const LotArgs *a, uint32_t half, Frontage *frontage) {
+    const float house_line = 10; // metres behind the pavement, where the people are counted
     const Edge *edges = a->graph.edges;
+    uint32_t block = a->face_of[half], flags = edges[half / 2].flags;
+    if (block == ROAD_NONE || a->block_uses[block] == USE_PARK || flags & EDGE_BRIDGE)
+        return false;
+    frontage->block = block;
+    frontage->origin = half_start(edges, half);
+    Vec span = spot_to(frontage->origin, half_end(edges, half));
+    frontage->axis = vec_unit(span, span);
+    frontage->length = vec_length(span);
+    frontage->scale = edge_width_scale(a->street_length);
+    frontage->setback = road_setback(a, flags, frontage->scale);
+    Spot middle = frontage_spot(frontage, vec(frontage->length / 2, frontage->setback + house_line));
+    frontage->around =
+        neighbourhood_of((LandUse)a->block_uses[block], edge_class(flags), setting_at(&a->settings, middle),
+                         ground_density(&a->ground, spot_metres(middle)));
+    frontage->form = form_scaled(lot_form(&frontage->around), frontage->scale);
+    return frontage->around.density > 0 || !has_homes(&frontage->around);
+}
+
+KERNEL_HEAVY(road_cut_lots, LotArgs) {
     Cursor lots = list_begin(a, &a->lots, i), buildings = list_begin(a, &a->buildings, i);
-    uint32_t block = a->face_of[i], flags = edges[i / 2].flags;
-    if (block != ROAD_NONE && a->block_uses[block] != BLOCK_PARK && !(flags & EDGE_BRIDGE)) {
-        Frontage frontage;
-        frontage.origin = half_start(edges, i);
-        Vec span = spot_to(frontage.origin, half_end(edges, i));
-        frontage.axis = vec_unit(span, span);
-        frontage.length = vec_length(span);
-        frontage.scale = edge_width_scale(a->street_length);
-        frontage.setback = road_setback(a, flags, frontage.scale);
-        if (frontage_find_roads(a, i, &frontage))
-            frontage_cut(a, &frontage, i, &lots, &buildings);
-    }
+    Frontage frontage;
+    if (frontage_open(a, i, &frontage) && frontage_find_roads(a, i, &frontage))
+        frontage_cut(a, &frontage, &lots, &buildings);
     if (!a->writes) {
         a->lots.firsts[i] = lots.polygon;
         a->lots.corner_firsts[i] = lots.corner;

@@ -1,6 +1,6 @@
-#include "kernels/road/survey.h"
+#include "kernels/blocks/survey.h"
 
-#include "kernels/math/random.h"
+#define MOST_HEIGHT 1e7F // metres; a greater one is held to this, so that its centimetres fit 32 bits
 
 KERNEL_FN bool leaves_a_bend(const uint32_t *next, uint32_t half) {
     uint32_t beside = half_beside(next, half);
@@ -69,12 +69,26 @@ KERNEL(road_export_edges, SurveyArgs) {
     a->classes[i] = (uint8_t)edge_class(edge->flags);
 }
 
-// A block that is far larger than its streets would make is country. Very small blocks are parks, and so are
-// a few others, picked at random.
 KERNEL(road_export_blocks, SurveyArgs) {
-    double area = (double)a->faces.areas[i] * FACE_AREA_UNIT, usual = a->street_length * a->street_length;
-    a->block_areas[i] = area;
-    bool is_park = area < 0.09 * usual ||
-                   (area < 6 * usual && random_unit(a->seed + 10, i) < 0.012 * (1 + area / usual));
-    a->block_uses[i] = (uint8_t)(area > 14 * usual ? BLOCK_COUNTRY : is_park ? BLOCK_PARK : BLOCK_BUILT);
+    a->block_areas[i] = (double)a->faces.areas[i] * FACE_AREA_UNIT;
+}
+
+KERNEL_WITH_GRAIN(road_find_height_range, SurveyArgs, KERNEL_GRAIN / HEIGHT_RUN) {
+    const Raster *map = &a->ground.maps[MAP_ELEVATION];
+    uint32_t first = i * HEIGHT_RUN, end = first + HEIGHT_RUN;
+    float lowest = map->pixels ? MOST_HEIGHT : 0, highest = -lowest;
+    for (uint32_t pixel = first; map->pixels && pixel < MIN(end, (uint32_t)(map->width * map->height));
+         pixel++) {
+        float height = raster_value(map, (int32_t)pixel, true);
+        lowest = MIN(lowest, height);
+        highest = MAX(highest, height);
+    }
+    int32_t low = math_floor(100.0 * MAX(lowest, -MOST_HEIGHT)),
+            high = -math_floor(-100.0 * MIN(highest, MOST_HEIGHT));
+    for (uint32_t node = first; node < MIN(end, a->graph.node_count); node++) {
+        low = MIN(low, a->graph.nodes[node].z);
+        high = MAX(high, a->graph.nodes[node].z);
+    }
+    atomic_min_i32(&a->height_range[0], low);
+    atomic_max_i32(&a->height_range[1], high);
 }

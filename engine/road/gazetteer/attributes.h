@@ -1,0 +1,24 @@
+// What the formats say of a city's roads, blocks, buildings and places, beyond what its arrays hold.
+#pragma once
+
+#include "kernels/road/city.h"
+
+const char *road_class_name(RoadClass road_class);
+const char *land_use_name(LandUse use);
+
+const char *city_edge_kind(const City *city, size_t edge);
+int city_edge_lanes(const City *city, size_t edge);
+int city_edge_speed(const City *city, size_t edge); // the limit, in km/h
+
+int city_building_levels(const City *city, size_t building);
+
+typedef enum {
+    PLACE_HAMLET,
+    PLACE_VILLAGE,
+    PLACE_TOWN,
+    PLACE_CITY,
+    PLACE_KIND_COUNT,
+} PlaceKind;
+
+PlaceKind city_place_kind(const City *city, size_t place);
+const char *place_kind_name(PlaceKind kind);

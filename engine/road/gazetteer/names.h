@@ -1,0 +1,15 @@
+// Invented names. Each follows from the job's seed and from where the named thing is, so it is the same in
+// every format and every view, and a change elsewhere in the world leaves it alone.
+#pragma once
+
+#include "kernels/road/city.h"
+
+#define CITY_NAME_SIZE 32
+
+// ASCII letters and spaces only, so no format needs to escape it.
+typedef struct {
+    char text[CITY_NAME_SIZE];
+} Name;
+
+Name city_way_name(const City *city, uint32_t anchor); // the anchor is as in ways.h
+Name city_place_name(const City *city, size_t place);

@@ -1,0 +1,30 @@
+// Puts labels on a drawing wherever no earlier one is in the way. They keep apart by marking tiles.
+#pragma once
+
+#include "engine/draw/drawing.h"
+#include "kernels/road/geometry.h"
+
+typedef struct {
+    Drawing *drawing;
+    uint8_t *taken;
+    int columns, rows;
+    Label *next_label; // in a block with room for all that the picture can hold
+    Layer *layer;      // that labels are added to
+} Labeller;
+
+// Returns false if the context has failed.
+bool labeller_open(Labeller *labeller, Context *context, Drawing *drawing);
+
+// Begins a layer of text that is so many pixels high.
+void labeller_begin_layer(Labeller *labeller, const char *name, Color color, double pixels);
+
+// In the drawing's units, at the size of the current layer.
+double labeller_width(const Labeller *labeller, const char *text);
+
+// Returns whether there was room. Later labels keep `clearance` pixels from it.
+bool labeller_place(Labeller *labeller, const char *text, const double centre[2], Vec direction,
+                    double clearance);
+
+// The most labels that a picture has room for, and what placing and painting them takes from the arena.
+size_t labeller_most_labels(const Viewport *viewport);
+size_t labeller_memory(const Viewport *viewport);

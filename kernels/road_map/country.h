@@ -1,0 +1,26 @@
+// The fields and the hills of a street map.
+#pragma once
+
+#include "kernels/blocks/farmland.h"
+#include "kernels/draw/contours.h"
+#include "kernels/road/ground.h"
+
+#define FIELD_HIDDEN 0x80 // the tag of a field that is not drawn; the others have their crop
+
+typedef struct {
+    Ground ground;
+    uint64_t seed;
+    int32_t first_column, first_row, columns; // of the farms
+    uint32_t *starts;                         // the first corner of each field, and one more
+    double *corners;                          // NULL in the first pass, which leaves counts in `starts`
+    uint8_t *tags;
+} FieldArgs;
+
+typedef struct {
+    SampleGrid heights;
+    int reach;     // the samples on each side over which a slope is taken
+    float *shades; // for each sample: how steeply the ground falls away from the light
+} ShadeArgs;
+
+KERNEL_DECLARE(country_cut_fields, FieldArgs); // for each field
+KERNEL_DECLARE(country_shade_hills, ShadeArgs);
