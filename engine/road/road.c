@@ -48,7 +48,7 @@ void road_generate(Context *context, const RoadParams *params, const RoadInputs 
     begin_stage(&work, "ground", 0.1);
     road_prepare_ground(&work, inputs);
     road_settle_places(&work, inputs);
-    road_plant_woods(&work, inputs);
+    road_plant_woods(&work);
 
     grow_highways(&work);
     uint32_t highways = work.graph.edge_count;

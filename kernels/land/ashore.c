@@ -1,8 +1,9 @@
 #include "kernels/land/ashore.h"
 
+#include "kernels/land/landscape.h"
+
 KERNEL_HEAVY(land_move_ashore, AshoreArgs) {
     const Ground *ground = &a->ground;
-    const Vec golden_angle = {-0.73736888F, 0.67549029F};
     Spot given = a->points[i];
     if (ground_is_clear(ground, given, given, ground->margin))
         return;
@@ -16,7 +17,7 @@ KERNEL_HEAVY(land_move_ashore, AshoreArgs) {
             a->points[i] = place;
             return;
         }
-        direction = vec_rotate(direction, golden_angle);
+        direction = vec_turn_golden(direction);
         radius *= 1.002F;
     }
     a->points[i].x = -1;

@@ -46,10 +46,13 @@ KERNEL_FN float ground_appeal(const CandidateArgs *a, Vec point) {
 
 // Chance has a say, for the tile as a whole and for each spot in it, so that even ground gets no pattern.
 KERNEL_HEAVY(land_score_ground, CandidateArgs) {
-    const float tile_chance = 0.2F, spot_chance = 0.04F;
+    const float tile_chance = 0.2F, spot_chance = 0.04F, forest_cost = 0.45F;
     uint32_t seed = land_layer_seed(a->seed, NOISE_CANDIDATES), first = i * CANDIDATE_SAMPLES, open = 0;
     int32_t tile = (int32_t)candidate_tile(first);
     float luck = 1 - tile_chance * (1 + noise_corner(seed, tile % a->columns, tile / a->columns));
+    luck *= 1 - forest_cost *
+                    land_smoothstep(0, 0.5F,
+                                    land_forest(a->seed, spot_metres(candidate_spot(a, first)), a->scale));
     for (uint32_t sample = first; sample < first + CANDIDATE_SAMPLES; sample++) {
         Spot place = candidate_spot(a, sample);
         Vec point = spot_metres(place);

@@ -1,11 +1,10 @@
 #include "kernels/land/drainage.h"
 
-#include "kernels/land/waterline.h"
+#define NODE_SHAKE 0.3F // of the spacing, along each axis; much more, and links could cross
 
-#define NODE_SHAKE 0.27F // of the spacing, along each axis; much more, and links could cross
-
+#define SMALLEST_LIFT 0.3F         // of the valley that one node drains
 #define NARROWEST_HALF_WIDTH 20.0F // metres
-#define NARROWEST_SWING 75.0F      // metres
+#define NARROWEST_SWING 95.0F      // metres
 #define MOST_SWING 190.0F          // metres; more would reach into the next valley
 #define ESTUARY_LENGTH 1300.0F     // metres
 #define ESTUARY_WIDENING 0.8F      // of the river's own width, at the sea
@@ -13,6 +12,8 @@
 
 // What goes into a node's height. Each is a slope, so that they compare at any size.
 #define TILT 0.12F        // toward where the land drains
+#define SHORE_TILT 0.2F   // toward the sea or the lake
+#define SHORE_DIP 2.5F    // over the last spacing to still water, so that no river runs along a shore
 #define TROUGH_SIDE 0.12F // toward the main river
 #define RIDGES 0.55F      // of each octave of the noise that parts one basin from the next
 #define HILLS 1.2F        // over one spacing, from the lowlands to the hills
@@ -21,7 +22,8 @@
 KERNEL_FN float to_trough(const Landscape *land, Vec point) {
     const float swing = 0.4F; // of the distance between bends
     Vec local = vec_in_frame(vec_sub(point, land->trough), land->downhill);
-    float bends = land_noise(land->seed, NOISE_TROUGH, vec(local.x, 0), land->trough_bend, 2);
+    float bends = land_noise(land->seed, NOISE_TROUGH, vec(local.x, 0), land->trough_bend, 2) -
+                  land_noise(land->seed, NOISE_TROUGH, vec(0, 0), land->trough_bend, 2);
     return fabsf(local.y - swing * land->trough_bend * bends);
 }
 
@@ -39,7 +41,8 @@ KERNEL_FN float invented_height(const Drainage *a, const DrainNode *node, float 
     const Landscape *land = &a->landscape;
     float height = RIDGES * ridges(a, node->at) + a->spacing * (HILLS * hilliness + ROUGHNESS * chance);
     if (landscape_has_waterline(land))
-        height += TILT * node->to_waterline;
+        height += SHORE_TILT * waterline_distance(land, node->at);
+    height += SHORE_DIP * MIN(node->to_waterline - a->spacing, 0);
     if (!landscape_has_sea(land))
         height -= TILT * vec_dot(vec_sub(node->at, land->centre), land->downhill);
     if (land->inflow > 0) {
@@ -47,6 +50,23 @@ KERNEL_FN float invented_height(const Drainage *a, const DrainNode *node, float 
         height += TROUGH_SIDE * (aside + 9 * MIN(aside, deep_part));
     }
     return height;
+}
+
+// The user's rivers may be far narrower than the lattice, so a node that is near one moves into it.
+KERNEL_FN void snap_to_given_water(const Drainage *a, DrainNode *node) {
+    const int samples = 256;
+    const float reach = 0.5F * a->spacing;
+    if (node_is_drowned(node) || node->to_waterline > reach)
+        return;
+    Vec arm = vec(reach, 0);
+    for (int sample = 0; sample < samples; sample++, arm = vec_turn_golden(arm)) {
+        Vec point = vec_step(node->at, arm, sqrtf((float)sample / (float)samples));
+        if (raster_byte(&a->given_water, point) >= GROUND_SOLID) {
+            node->at = point;
+            node->to_waterline = -1;
+            return;
+        }
+    }
 }
 
 KERNEL_HEAVY(land_survey_nodes, Drainage) {
@@ -61,14 +81,17 @@ KERNEL_HEAVY(land_survey_nodes, Drainage) {
     memset(&node, 0, sizeof node);
     node.at = vec_scale(
         vec_step(vec((float)column + shift, (float)row * DRAINAGE_ROW_SHARE), shake, NODE_SHAKE), a->spacing);
-    node.to_waterline = waterline_distance(land, node.at);
+    node.to_waterline = to_still_water(a, node.at);
+    if (a->given_water.pixels)
+        snap_to_given_water(a, &node);
     float hilliness = landscape_hilliness(land, node.at);
     float chance = noise_corner(land_layer_seed(land->seed, NOISE_NODE_HEIGHT), column, row);
     node.height = a->given_elevation.pixels
                       ? raster_smooth(&a->given_elevation, node.at, true) + flat_roughness * chance
                       : invented_height(a, &node, hilliness, chance);
+    node.height = node_is_drowned(&node) ? -WATERLINE_FAR : node.height; // so its shore drains into it
     node.steepness = landscape_steepness(land, hilliness);
-    node.bend_rate = 1 + 0.45F * noise_corner(land_layer_seed(land->seed, NOISE_MEANDER_LENGTH), column, row);
+    node.bend_rate = 1 + 0.55F * noise_corner(land_layer_seed(land->seed, NOISE_MEANDER_LENGTH), column, row);
     node.down = node.up = ROAD_NONE;
     node.catchment = DRAINAGE_NODE_AREA;
     a->nodes[i] = node;
@@ -100,8 +123,8 @@ KERNEL_FN float half_width_at(const Drainage *a, const DrainNode *node) {
 // Some stretches of a river wind, and others run nearly straight.
 KERNEL_FN float swing_at(const Drainage *a, const DrainNode *node) {
     const Landscape *land = &a->landscape;
-    float mood = land_noise(land->seed, NOISE_MEANDER_SWING, node->at, 1.5F * a->spacing, 1);
-    float metres = NARROWEST_SWING * river_size(node->catchment) * land_smoothstep(-1.3F, 0.7F, mood);
+    float mood = land_noise(land->seed, NOISE_MEANDER_SWING, node->at, a->spacing, 1);
+    float metres = NARROWEST_SWING * river_size(node->catchment) * land_smoothstep(-1, 0.8F, mood);
     return MIN(metres * land->meander, MOST_SWING) * land->scale;
 }
 
@@ -111,8 +134,7 @@ KERNEL_FN Vec reach_start(const Drainage *a, const DrainNode *node) {
                                                           : halfway(eased_place(a, &a->nodes[node->up]), own);
 }
 
-// A stream's reach ends where the next one begins. A tributary's ends at the start of the reach that it
-// joins, or else where that reach passes its node, whichever is more nearly straight on.
+// A stream's reach ends where the next one begins. A tributary's ends at the middle of the one that it joins.
 KERNEL_FN void end_reach(const Drainage *a, uint32_t index, Reach *reach) {
     const DrainNode *node = &a->nodes[index], *down = &a->nodes[node->down];
     bool runs_on = down->up == index && !node_is_drowned(down);
@@ -125,6 +147,7 @@ KERNEL_FN void end_reach(const Drainage *a, uint32_t index, Reach *reach) {
         joined.from = reach->to;
         joined.control = eased_place(a, down);
         joined.to = reach_start(a, next);
+        reach->is_tributary = true;
         reach->to = reach_axis_point(&joined, 0.5F);
         reach->bed[1] = (down->bed + next->bed) / 2;
     }
@@ -143,6 +166,7 @@ KERNEL_HEAVY(land_shape_reaches, Drainage) {
     if (reach.exists) {
         reach.from = reach_start(a, node);
         reach.control = eased_place(a, node);
+        reach.lift = node->is_river ? 0 : SMALLEST_LIFT * DRAINAGE_NODE_AREA / node->catchment;
         reach.bed[0] = node->bed;
         reach.phase[0] = node->phase;
         end_reach(a, i, &reach);
@@ -153,7 +177,8 @@ KERNEL_HEAVY(land_shape_reaches, Drainage) {
         reach.half_width[0] = half_width_at(a, node) * (is_spring ? spring_share : 1);
         reach.swing[0] = swing_at(a, node);
         // Heights are read between pixels, so the floor is a pixel wider than the river needs.
-        reach.floor = MAX(reach.swing[0], reach.swing[1]) + reach.half_width[1] + a->elevation_pixel;
+        reach.floor = MAX(reach.swing[0], reach.swing[1]) + reach.half_width[1] +
+                      RIVER_SHAKE * a->landscape.scale / 2 + a->elevation_pixel;
     }
     a->reaches[i] = reach;
 }

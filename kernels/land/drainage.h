@@ -6,13 +6,16 @@
 // The maps of water and elevation are both made from the reaches, so they agree.
 #pragma once
 
-#include "kernels/land/landscape.h"
-#include "kernels/road/raster.h"
+#include "kernels/land/waterline.h"
+#include "kernels/road/ground.h"
 
 #define DRAINAGE_SPACING 700.0F     // metres between nodes, and so between the smallest valleys
 #define DRAINAGE_ROW_SHARE 0.866F   // the distance between rows, over that between nodes
 #define DRAINAGE_MARGIN 3           // nodes beyond each side of the world
+#define SHORE_INFLUENCE 1.6F        // spacings, over which the ground comes down to still water
 #define DRAINAGE_NODE_AREA 0.42435F // square kilometres
+
+#define RIVER_SHAKE 55.0F // metres that noise may move a river, beyond its meanders
 
 typedef struct {
     Vec at;
@@ -36,8 +39,10 @@ typedef struct {
     float half_width[2]; // metres; 0 in a dry valley
     float swing[2];      // metres that the river may meander to either side of the curve
     float phase[2];
-    float floor; // metres of level ground on either side of the curve
-    bool exists; // a node under the sea or the lake has no reach
+    float floor;       // metres of level ground on either side of the curve
+    float lift;        // in spacings: a small valley is shallow, as if its bottom were so far up a hillside
+    bool is_tributary; // it ends in the side of a larger one
+    bool exists;       // a node under the sea or the lake has no reach
 } Reach;
 
 typedef struct {
@@ -46,8 +51,11 @@ typedef struct {
     float spacing;          // metres
     float least_half_width; // of a river that the map of water can show without gaps
     float elevation_pixel;  // metres
-    float lake_level;       // metres above the sea; 0 if there is no lake
+    float still_level;      // metres: the height of the sea or the lake, and of the user's water
     Raster given_elevation; // the user's, which stands in for the hills
+    Raster given_water;
+    Raster given_shore; // the distance to that water, on which SHORE_FAR stands for `given_shore_far` metres
+    float given_shore_far;
     DrainNode *nodes;
     Reach *reaches;
 } Drainage;
@@ -64,6 +72,20 @@ KERNEL_FN uint32_t drainage_node_count(const Drainage *drainage) {
 // metres across the map on a slope of 1.
 KERNEL_FN float drainage_height_scale(const Drainage *drainage) {
     return MIN(DRAINAGE_SPACING / drainage->spacing, 1.0F);
+}
+
+// Roughly how many metres a point is from the sea, the lake or the user's water.
+KERNEL_FN float to_still_water(const Drainage *drainage, Vec point) {
+    float own = waterline_distance(&drainage->landscape, point);
+    float share =
+        drainage->given_shore.pixels ? raster_smooth(&drainage->given_shore, point, false) / SHORE_FAR : 1;
+    return share < 1 ? MIN(own, share * drainage->given_shore_far) : own;
+}
+
+// From 0 at a shore to 1 where its influence ends, which is at a `distance` of 1.
+KERNEL_FN float shore_rise(float distance) {
+    float shortfall = 1 - CLAMP(distance, 0.0F, 1.0F);
+    return 1 - shortfall * shortfall;
 }
 
 KERNEL_FN bool node_is_drowned(const DrainNode *node) {

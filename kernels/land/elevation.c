@@ -4,27 +4,27 @@
 #include "kernels/land/elevation.h"
 
 #include "kernels/land/pixel_run.h"
-#include "kernels/land/waterline.h"
 
 // These lengths are in spacings of the drainage's nodes.
 #define INFLUENCE 1.3F       // of a reach; no point is so far from all of them
 #define REACH_EXTENT 1.2F    // from a node's place on the lattice to the far end of its reach
 #define RIVER_SOFTNESS 0.02F // added to the distance from a river's floor, to keep its weight finite
-#define DRY_SOFTNESS 0.22F   // the same for a dry valley, which rounds its bottom
+#define DRY_SOFTNESS 0.26F   // the same for a dry valley, which rounds its bottom
 #define FOOT_OF_SLOPE 0.15F  // over which a hillside eases out of a floor
-#define SHORE_INFLUENCE 1.6F // of the sea or the lake
-#define KNOLL_SIZE 0.8F      // of the noise that keeps hillsides from being even
-#define KNOLL_HEIGHT 0.16F   // of that noise, on a slope of 1
+#define MOUTH_LENGTH 0.1F    // over which a river comes down to still water
+#define KNOLL_SIZE 1.0F      // of the noise that keeps hillsides from being even
+#define KNOLL_HEIGHT 0.22F   // of that noise, on a slope of 1
 
 // Sums over the reaches, for each pixel of a run.
 typedef struct {
     float weight[RUN_PIXELS], bed[RUN_PIXELS], distance[RUN_PIXELS];
+    float river_weight[RUN_PIXELS];
 } Valleys;
 
 // A straight part of a reach, in spacings from the start of a run.
 typedef struct {
     Vec from, to;
-    float bed[2], floor, softness;
+    float bed[2], floor, lift, softness;
 } Stretch;
 
 KERNEL_FN float positive_part(float value) {
@@ -34,6 +34,7 @@ KERNEL_FN float positive_part(float value) {
 KERNEL_FN void add_stretch(Valleys *valleys, const Stretch *stretch, float step) {
     Vec span = vec_sub(stretch->to, stretch->from);
     float inverse = 1 / (vec_dot(span, span) + 1e-6F), fall = stretch->bed[1] - stretch->bed[0];
+    float wet = stretch->floor > 0 ? 1 : 0;
     for (int pixel = 0; pixel < RUN_PIXELS; pixel++) {
         Vec offset = vec((float)pixel * step - stretch->from.x, -stretch->from.y);
         float share = 1 - positive_part(1 - positive_part(vec_dot(offset, span) * inverse));
@@ -43,8 +44,9 @@ KERNEL_FN void add_stretch(Valleys *valleys, const Stretch *stretch, float step)
         float nearness = fade / (distance * distance + stretch->softness * stretch->softness);
         float weight = nearness * nearness;
         valleys->weight[pixel] += weight;
+        valleys->river_weight[pixel] += wet * weight;
         valleys->bed[pixel] += weight * (stretch->bed[0] + fall * share);
-        valleys->distance[pixel] += weight * distance;
+        valleys->distance[pixel] += weight * sqrtf(distance * distance + stretch->lift * stretch->lift);
     }
 }
 
@@ -57,6 +59,7 @@ KERNEL_FN void add_reach(Valleys *valleys, const Reach *reach, const PixelRun *r
                            vec_scale(vec_sub(points[half + 1], run->start), inverse),
                            {beds[half], beds[half + 1]},
                            reach->floor * inverse,
+                           reach->lift,
                            reach->floor > 0 ? RIVER_SOFTNESS : DRY_SOFTNESS};
         if (MIN(stretch.from.y, stretch.to.y) < INFLUENCE && MAX(stretch.from.y, stretch.to.y) > -INFLUENCE)
             add_stretch(valleys, &stretch, step);
@@ -100,13 +103,17 @@ KERNEL_HEAVY(land_raise_hills, ElevationArgs) {
     for (int32_t pixel = 0; pixel < run.count; pixel++) {
         Vec point = run_point(&run, pixel);
         // The level ground runs a little way inland, since heights are read between pixels.
-        float inland = waterline_distance(&drainage->landscape, point) - 2 * drainage->elevation_pixel;
-        float height = drainage->lake_level;
+        float inland = to_still_water(drainage, point) - 2 * drainage->elevation_pixel;
+        float height = drainage->still_level;
         if (inland > 0 && valleys.weight[pixel] > 0) {
             float bed = valleys.bed[pixel] / valleys.weight[pixel];
             float ground = bed + hillside(drainage, point, valleys.distance[pixel] / valleys.weight[pixel]);
-            float shortfall = positive_part(1 - inland / (SHORE_INFLUENCE * drainage->spacing));
-            height = land_mix(ground, height, shortfall * shortfall);
+            // A river keeps to its bed up to its mouth, or it would have to climb where it turns from the
+            // shore.
+            float riverine = valleys.river_weight[pixel] / valleys.weight[pixel];
+            float influence =
+                land_mix(SHORE_INFLUENCE, MOUTH_LENGTH, riverine * riverine) * drainage->spacing;
+            height = land_mix(height, ground, shore_rise(inland / influence));
         }
         a->heights[run.first + pixel] = height;
     }

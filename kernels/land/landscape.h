@@ -37,13 +37,15 @@ typedef struct {
     float river_start; // square kilometres that a stream must drain to be a river
     float steepness;   // rise over run of a usual hillside
     float meander;     // how far rivers swing, from 0 to 1
-    float wooded;      // added to every place's chance of being wood; about 0
+    float wooded;      // the share of the country that is wood, before gaps are cut
     Waterline waterline;
 } Landscape;
 
 // Each use of noise has a layer of its own.
 typedef enum {
     NOISE_WATERLINE,
+    NOISE_WARP_X,
+    NOISE_WARP_Y,
     NOISE_TROUGH,
     NOISE_UPLANDS,
     NOISE_HILLS,
@@ -53,10 +55,14 @@ typedef enum {
     NOISE_NODE_HEIGHT,
     NOISE_MEANDER_LENGTH,
     NOISE_MEANDER_SWING,
+    NOISE_RIVER_X,
+    NOISE_RIVER_Y,
     NOISE_FORESTS,
     NOISE_WOODS,
     NOISE_WOOD_EDGES,
     NOISE_WOOD_GAPS,
+    NOISE_STRIP_BENDS,
+    NOISE_STRIP_WIDTHS,
     NOISE_CANDIDATES,
     NOISE_TOWN_EDGES,
     NOISE_QUARTERS,
@@ -78,6 +84,17 @@ KERNEL_FN float land_smoothstep(float low, float high, float value) {
 
 KERNEL_FN float land_mix(float from, float to, float share) {
     return from + (to - from) * share;
+}
+
+// Positive in the tracts that have large woods and few places, and negative in those that are farmed.
+KERNEL_FN float land_forest(uint32_t seed, Vec point, float scale) {
+    const float size = 3800; // metres
+    return land_noise(seed, NOISE_FORESTS, point, size * scale, 2);
+}
+
+// Turns by the golden angle. Steps of it spread a spiral's points evenly.
+KERNEL_FN Vec vec_turn_golden(Vec arm) {
+    return vec_rotate(arm, vec(-0.73736888F, 0.67549029F));
 }
 
 KERNEL_FN bool landscape_has_sea(const Landscape *land) {

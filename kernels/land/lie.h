@@ -24,3 +24,12 @@ KERNEL_FN float land_prominence(const Ground *ground, Vec point, float reach) {
 KERNEL_FN float land_grade(const Ground *ground, Vec point) {
     return vec_length(ground_slope(ground, point));
 }
+
+// The mean over a few blocks, so that a town goes round a hill but not round each bank.
+KERNEL_FN float land_broad_grade(const Ground *ground, Vec point) {
+    Vec arm = vec(90, 90); // metres
+    float sum = 0;
+    for (int side = 0; side < 4; side++, arm = vec_left(arm))
+        sum += land_grade(ground, vec_add(point, arm));
+    return sum / 4;
+}

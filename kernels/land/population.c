@@ -2,6 +2,7 @@
 
 #include "kernels/land/landscape.h"
 #include "kernels/land/lie.h"
+#include "kernels/land/quantile.h"
 #include "kernels/runtime/shared_words.h"
 
 #define EDGE_DENSITY 0.09F // at the edge of a place: just enough for streets
@@ -33,14 +34,14 @@ KERNEL_FN float ragged_remoteness(const PopulationArgs *a, const Territory *terr
                                   Vec offset) {
     const float most_stretch = 0.2F, arm_count = 1.9F, arm_length = 0.36F, edge_size = 0.4F,
                 raggedness = 0.4F;
-    const float steep_cost = 0.7F; // of remoteness, on ground at max_grade
+    const float steep_cost = 0.8F; // of remoteness, on ground at max_grade
     uint32_t seed = a->seed + (uint32_t)territory->at.x * 0x9e3779b9U + (uint32_t)territory->at.y;
     Vec heading = vec_unit(offset, vec(1, 0)),
         stretch = vec(noise_corner(seed, 0, 1), noise_corner(seed, 1, 0));
     float arms = noise_2d(seed + 1, arm_count * heading.x, arm_count * heading.y);
     float radius = 1 + most_stretch * vec_dot(stretch, vec_rotate(heading, heading)) + arm_length * arms;
     float edge = land_noise(a->seed, NOISE_TOWN_EDGES, point, edge_size * territory->radius, 3);
-    float steepness = MIN(land_grade(&a->ground, point) / a->max_grade, 1.5F);
+    float steepness = MIN(land_broad_grade(&a->ground, point) / a->max_grade, 1.5F);
     // Arms show at the edge, and the middle is round.
     float distance = vec_length(offset);
     return distance / land_mix(1, radius, MIN(distance, 1.0F)) * (1 + raggedness * edge) *
@@ -82,15 +83,8 @@ KERNEL(land_bin_claims, PopulationArgs) {
                         1);
 }
 
-// The limit falls at the edge of a bin, whichever leaves the built share nearest to that wanted.
 KERNEL(land_find_limit, PopulationArgs) {
-    uint32_t open = 0, built = a->bins[0], bin = 1;
-    for (uint32_t each = 0; each <= REMOTENESS_BINS; each++)
-        open += a->bins[each];
-    float wanted = a->share * (float)open;
-    while (bin <= REMOTENESS_BINS && (float)built + (float)a->bins[bin] / 2 < wanted)
-        built += a->bins[bin++];
-    *a->limit = bin * LEVELS_PER_BIN;
+    *a->limit = quantile_bins(a->bins, REMOTENESS_BINS + 1, a->share) * LEVELS_PER_BIN;
 }
 
 // A hamlet's is about 0.15, a village's 0.25, and that of a city 4 km across nearly 1.
@@ -140,14 +134,14 @@ KERNEL_HEAVY(land_count_people, PopulationArgs) {
 
 // The place holds the pixel at its own centre, so its rivals are looked for on rings about it.
 KERNEL_HEAVY(land_find_swallowed, PopulationArgs) {
-    const Vec turn = {-0.73736888F, 0.67549029F}; // the golden angle
+
     const int samples = 24;
     const float spare = 1.05F; // the limit grows a little once the swallowed have gone
     const Territory *own = &a->territories[i];
     float limit = (float)*a->limit * (MOST_REMOTENESS / CLAIM_LEVELS);
     Vec centre = spot_metres(own->at), arm = vec(2 * limit * own->radius / (float)samples, 0);
     bool is_swallowed = false;
-    for (int sample = 1; sample <= samples && !is_swallowed; sample++, arm = vec_rotate(arm, turn)) {
+    for (int sample = 1; sample <= samples && !is_swallowed; sample++, arm = vec_turn_golden(arm)) {
         uint32_t rival = claim_place(a->claims[raster_index(&a->grid, vec_step(centre, arm, (float)sample))]);
         if (rival >= i)
             continue;

@@ -6,13 +6,13 @@ KERNEL_HEAVY(land_shore_sample, ShoreArgs) {
         a->wet[run.first + pixel] = raster_byte(&a->water, run_point(&run, pixel)) >= GROUND_SOLID;
 }
 
-KERNEL_FN int32_t shore_window(double pixels_per_metre) {
-    return (int32_t)MIN(SHORE_FAR * pixels_per_metre + 1, 32.0);
+KERNEL_FN int32_t shore_window(float far, double pixels_per_metre) {
+    return (int32_t)MIN(far * pixels_per_metre + 1, (double)SHORE_WINDOW);
 }
 
 KERNEL_HEAVY(land_shore_rows, ShoreArgs) {
     PixelRun run = run_at(&a->shore, i);
-    int32_t reach = shore_window(a->shore.columns_per_metre);
+    int32_t reach = shore_window(a->far, a->shore.columns_per_metre);
     int32_t end = MIN(run.count + reach, a->shore.width - run.column);
     const uint8_t *wet = a->wet + run.first;
     uint8_t *nearest = a->along_row + run.first;
@@ -27,7 +27,8 @@ KERNEL_HEAVY(land_shore_rows, ShoreArgs) {
 // whether a row is worth looking at.
 KERNEL_HEAVY(land_shore_columns, ShoreArgs) {
     PixelRun run = run_at(&a->shore, i);
-    int32_t reach = shore_window(a->shore.rows_per_metre), last = MIN(reach, a->shore.height - 1 - run.row);
+    int32_t reach = shore_window(a->far, a->shore.rows_per_metre),
+            last = MIN(reach, a->shore.height - 1 - run.row);
     float rise = (float)(1 / a->shore.rows_per_metre), least[RUN_PIXELS];
     for (int32_t pixel = 0; pixel < RUN_PIXELS; pixel++)
         least[pixel] = 1e12F;
@@ -40,6 +41,7 @@ KERNEL_HEAVY(land_shore_columns, ShoreArgs) {
     }
     for (int32_t pixel = 0; pixel < run.count; pixel++) {
         float metres = sqrtf(least[pixel]) - run.step / 2; // the water begins half a pixel before its centre
-        a->distance[run.first + pixel] = (uint8_t)CLAMP(metres, 0.0F, (float)SHORE_FAR);
+        a->distance[run.first + pixel] =
+            (uint8_t)CLAMP(metres * (SHORE_FAR / a->far), 0.0F, (float)SHORE_FAR);
     }
 }

@@ -23,39 +23,28 @@ KERNEL_FN Vec river_point(const Reach *reach, float share) {
     Vec heading = vec_blend(first, vec_unit(vec_sub(reach->to, reach->control), chord), share);
     Vec wave = vec_of_angle(land_mix(reach->phase[0], reach->phase[1], share));
     Vec offset = vec(2 * roundness * wave.x * wave.y, wave.y);
-    float swing = noise_blend(reach->swing[0], reach->swing[1], share);
-    return vec_step(reach_axis_point(reach, share), vec_rotate(offset, heading), swing);
+    Vec axis = reach_axis_point(reach, share);
+
+    return vec_step(axis, vec_rotate(offset, heading), noise_blend(reach->swing[0], reach->swing[1], share));
 }
 
-KERNEL_FN void draw_piece(const WaterArgs *a, Vec from, Vec to, float half_width) {
-    float width = ramp_width(&a->target), margin = half_width + width;
-    Box window = raster_window(&a->target, vec(MIN(from.x, to.x) - margin, MIN(from.y, to.y) - margin),
-                               vec(MAX(from.x, to.x) + margin, MAX(from.y, to.y) + margin));
-    float step = (float)(1 / a->target.columns_per_metre);
-    for (int32_t row = window.south; row <= window.north && window.west <= window.east; row++) {
-        uint32_t first = (uint32_t)(row * a->target.width + window.west);
-        Vec start = raster_pixel_centre(&a->target, first);
-        for (int32_t column = 0; column <= window.east - window.west; column++) {
-            Vec point = vec(start.x + (float)column * step, start.y);
-            float gap = vec_length(vec_sub(segment_nearest(from, to, point), point));
-            ramp_paint(a->pixels, first + (uint32_t)column, ramp_value(half_width - gap, width), true);
-        }
-    }
+// Noise moves every river alike, so they still meet, and it makes no two bends the same.
+KERNEL_FN Vec shaken(const Landscape *land, Vec point) {
+    const float size = 330; // metres
+    Vec shift = vec(land_noise(land->seed, NOISE_RIVER_X, point, size * land->scale, 1),
+                    land_noise(land->seed, NOISE_RIVER_Y, point, size * land->scale, 1));
+    return vec_step(point, shift, RIVER_SHAKE * land->scale);
 }
 
-// Where a reach's ends do not meet a neighbour's, because of the meanders, the gap is closed by a straight
-// piece to the nearest point of the river that it drains into.
-KERNEL_FN Vec nearest_downstream(const Drainage *drainage, uint32_t node, Vec end) {
-    const Reach *next = &drainage->reaches[drainage->nodes[node].down];
-    if (!next->exists || node_is_drowned(&drainage->nodes[drainage->nodes[node].down]))
-        return end;
-    Vec nearest = river_point(next, 0);
-    for (int piece = 1; piece <= REACH_PIECES; piece++) {
-        Vec point = river_point(next, (float)piece / REACH_PIECES);
-        if (vec_length(vec_sub(point, end)) < vec_length(vec_sub(nearest, end)))
-            nearest = point;
-    }
-    return nearest;
+// A tributary's curve ends near the middle of the reach that it joins. Its lower half bends to meet the river
+// itself there, wherever the meanders have put that.
+KERNEL_FN Vec course_point(const Drainage *drainage, uint32_t node, float share) {
+    const Reach *reach = &drainage->reaches[node];
+    Vec point = river_point(reach, share);
+    if (!reach->is_tributary)
+        return point;
+    Vec mouth = river_point(&drainage->reaches[drainage->nodes[node].down], 0.5F);
+    return vec_step(point, vec_sub(mouth, reach->to), land_smoothstep(0.5F, 1, share));
 }
 
 KERNEL_WITH_GRAIN(land_draw_rivers, WaterArgs, 8 * REACH_PIECES) {
@@ -65,8 +54,7 @@ KERNEL_WITH_GRAIN(land_draw_rivers, WaterArgs, 8 * REACH_PIECES) {
         return;
     float share = (float)piece / REACH_PIECES, next_share = (float)(piece + 1) / REACH_PIECES;
     float half_width = land_mix(reach->half_width[0], reach->half_width[1], share);
-    Vec end = river_point(reach, next_share);
-    draw_piece(a, river_point(reach, share), end, half_width);
-    if (piece == REACH_PIECES - 1)
-        draw_piece(a, end, nearest_downstream(&a->drainage, node, end), half_width);
+    Vec from = shaken(&a->drainage.landscape, course_point(&a->drainage, node, share));
+    Vec to = shaken(&a->drainage.landscape, course_point(&a->drainage, node, next_share));
+    ramp_paint_line(&a->target, a->pixels, from, to, half_width, RAMP_DRAW);
 }

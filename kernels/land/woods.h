@@ -3,17 +3,20 @@
 
 #include "kernels/land/landscape.h"
 #include "kernels/road/ground.h"
-#include "kernels/road/place.h"
+
+#define WOODINESS_BINS 128
 
 typedef struct {
     Landscape landscape;
     Ground ground;
-    const Place *places;
     Raster coarse, target;
-    float *woodiness; // the pixels of `coarse`: positive in a wood
+    float *woodiness; // the pixels of `coarse`; in the end it is positive in a wood
+    uint32_t *bins;   // a sample of the country's pixels by their woodiness; they start at 0
+    float *threshold; // one value, over which lies the landscape's share of them
     uint8_t *pixels;  // the target's, to be written
 } WoodsArgs;
 
-KERNEL_DECLARE(land_weigh_woods, WoodsArgs);  // for each run of `coarse`
-KERNEL_DECLARE(land_draw_woods, WoodsArgs);   // for each run of the target
-KERNEL_DECLARE(land_clear_places, WoodsArgs); // for each place
+KERNEL_DECLARE(land_weigh_woods, WoodsArgs);         // for each run of `coarse`
+KERNEL_DECLARE(land_find_wood_threshold, WoodsArgs); // once
+KERNEL_DECLARE(land_cut_gaps, WoodsArgs);            // for each run of `coarse`
+KERNEL_DECLARE(land_draw_woods, WoodsArgs);          // for each run of the target

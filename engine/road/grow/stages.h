@@ -15,6 +15,7 @@ typedef struct {
     Result *result;
     Rules rules;
     Ground ground;
+    bool has_landscape;          // its water, hills and woods are invented
     Place *places, *host_places; // the same list, on the back end and in host memory
     uint32_t place_count;
     bool places_are_given; // they are the user's spawn points, in the user's order; else the largest is first
@@ -33,7 +34,7 @@ static inline bool road_report(RoadWork *work, double share) {
 
 // land/ground.c. Woods grow where people have left room, so they come after the places.
 void road_prepare_ground(RoadWork *work, const RoadInputs *inputs);
-void road_plant_woods(RoadWork *work, const RoadInputs *inputs);
+void road_plant_woods(RoadWork *work);
 void road_store_ground(RoadWork *work);
 
 // land/places.c. Also invents the population, if none is given.

@@ -1,4 +1,5 @@
 // Lists the spots where a place could be, best first, and keeps track of the room about each.
+#include "engine/road/land/plan.h"
 #include "engine/road/land/territories.h"
 
 #include "kernels/runtime/primitives.h"
@@ -35,7 +36,7 @@ Candidates road_find_candidates(RoadWork *work, CandidateKernel *score) {
     const RoadParams *params = work->params;
     CandidateArgs args = {
         .ground = work->ground,
-        .seed = (uint32_t)work->rules.seed,
+        .seed = road_plan_landscape(params).seed,
         .scale = (float)road_coarsening(params),
         .max_grade = work->rules.max_grade,
         .columns = tiles_along(params, params->world_width),

@@ -8,12 +8,14 @@
 
 #include "engine/road/grow/grids.h"
 #include "engine/road/land/plan.h"
+#include "engine/road/land/shore.h"
+#include "kernels/land/shore_distance.h"
 
 #define MOST_NODES 60000.0    // inside the world; in a larger one they are further apart
 #define LEAST_HALF_WIDTH 0.64 // pixels; a narrower river would break up where it runs between their centres
 #define OUTLET_HEIGHT 40.0F   // metres above the sea, of the lowest ground in a world without one
-#define BED_SLOPE 0.5F        // over the hillsides', of a stream that drains one square kilometre
-#define MEANDER_LENGTH 560.0F // metres, of the narrowest river's
+#define BED_SLOPE 0.42F       // over the hillsides', of a stream that drains one square kilometre
+#define MEANDER_LENGTH 620.0F // metres, of the narrowest river's
 #define HEADWATER_SHARE 0.2F  // of the land that makes a river: where one is followed up to
 
 typedef struct {
@@ -82,18 +84,31 @@ static void spread_from(Flood *flood, uint32_t node) {
     }
 }
 
+static bool is_on_border(const Drainage *drainage, uint32_t node) {
+    uint32_t columns = (uint32_t)drainage->columns;
+    return node < columns || node >= drainage_node_count(drainage) - columns || (node + 1) % columns < 2;
+}
+
+// The user's water counts as sea if it runs out of the world, and else as a lake.
+static bool has_sea(const Flood *flood) {
+    bool is_open = landscape_has_sea(&flood->drainage->landscape);
+    for (uint32_t node = 0; node < drainage_node_count(flood->drainage) && !is_open; node++)
+        is_open = node_is_drowned(&flood->nodes[node]) && is_on_border(flood->drainage, node);
+    return is_open;
+}
+
 // The lowest dry node on the lattice's border, among those that lie most nearly in a direction from the
 // middle of the world.
 static uint32_t lowest_on_border(const Flood *flood, Vec direction) {
     const float least_share = 0.6F; // of the furthest that any node lies that way
     const Drainage *drainage = flood->drainage;
-    uint32_t columns = (uint32_t)drainage->columns, count = drainage_node_count(drainage), lowest = 0;
+    uint32_t count = drainage_node_count(drainage), lowest = 0;
     Vec centre = drainage->landscape.centre;
     float furthest = fabsf(direction.x) * centre.x + fabsf(direction.y) * centre.y;
     uint64_t least = UINT64_MAX;
     for (uint32_t node = 0; node < count; node++) {
-        bool is_on_border = node < columns || node >= count - columns || (node + 1) % columns < 2;
-        if (is_on_border && flood_key(flood, node) < least && !node_is_drowned(&flood->nodes[node]) &&
+        if (is_on_border(drainage, node) && flood_key(flood, node) < least &&
+            !node_is_drowned(&flood->nodes[node]) &&
             vec_dot(vec_sub(flood->nodes[node].at, centre), direction) > least_share * furthest) {
             least = flood_key(flood, node);
             lowest = node;
@@ -104,12 +119,12 @@ static uint32_t lowest_on_border(const Flood *flood, Vec direction) {
 
 static void link_nodes(Flood *flood) {
     const Landscape *land = &flood->drainage->landscape;
-    if (landscape_has_sea(land))
+    if (has_sea(flood))
         reach_drowned(flood, ROAD_NONE);
     if (flood->reached == 0) {
         uint32_t outlet = lowest_on_border(flood, land->downhill);
         reach_node(flood, outlet, ROAD_NONE);
-        flood->nodes[outlet].bed = landscape_has_sea(land) ? 0 : OUTLET_HEIGHT;
+        flood->nodes[outlet].bed = flood->drainage->still_level = OUTLET_HEIGHT;
     }
     while (flood->heap_count > 0)
         spread_from(flood, take_lowest(flood));
@@ -151,12 +166,15 @@ static void raise_beds(Flood *flood) {
         node->bed = down->bed;
         if (node_is_drowned(node) && node_is_drowned(down))
             continue;
-        node->bed += run * BED_SLOPE * node->steepness / sqrtf(node->catchment);
+        // A river is all but level by the shore, where the ground about it comes down to the water.
+        float inland = node->is_river ? node->to_waterline / (SHORE_INFLUENCE * drainage->spacing) : 1;
+        node->bed +=
+            run * BED_SLOPE * node->steepness / sqrtf(node->catchment) * land_smoothstep(0, 1, inland);
         float length = vec_length(vec_sub(node->at, down->at)) / drainage->landscape.scale;
         node->phase = down->phase + (float)MATH_TAU * node->bend_rate * length /
                                         (MEANDER_LENGTH * river_size(node->catchment));
         if (node_is_drowned(node))
-            drainage->lake_level = node->bed;
+            drainage->still_level = node->bed;
     }
 }
 
@@ -185,7 +203,7 @@ static float pixel_size(const RoadParams *params, GridShape shape) {
     return (float)MAX(params->world_width / shape.columns, params->world_height / shape.rows);
 }
 
-Drainage road_drain(Context *context, const RoadParams *params, Raster given_elevation) {
+Drainage road_drain(Context *context, const RoadParams *params, const Ground *given) {
     Landscape land = road_plan_landscape(params);
     double widest = sqrt(params->world_width * params->world_height / (MOST_NODES * DRAINAGE_ROW_SHARE));
     double spacing = MAX(DRAINAGE_SPACING * land.scale, widest);
@@ -196,8 +214,15 @@ Drainage road_drain(Context *context, const RoadParams *params, Raster given_ele
         .spacing = (float)spacing,
         .least_half_width = (float)LEAST_HALF_WIDTH * pixel_size(params, road_fine_map_shape(params)),
         .elevation_pixel = pixel_size(params, road_coarse_map_shape(params)),
-        .given_elevation = given_elevation,
+        .given_elevation = given->maps[MAP_ELEVATION],
+        .given_water = given->maps[MAP_WATER],
     };
+    if (drainage.given_water.pixels) {
+        float far = SHORE_INFLUENCE * drainage.spacing + 2 * drainage.elevation_pixel;
+        drainage.given_shore_far = MIN(far, (SHORE_WINDOW - 1) * drainage.elevation_pixel);
+        drainage.given_shore =
+            road_measure_shore(context, given, road_coarse_map_shape(params), drainage.given_shore_far);
+    }
     size_t count = drainage_node_count(&drainage);
     drainage.nodes = CONTEXT_NEW(context, DrainNode, count);
     drainage.reaches = CONTEXT_NEW(context, Reach, count);
@@ -205,4 +230,10 @@ Drainage road_drain(Context *context, const RoadParams *params, Raster given_ele
     drain_nodes(context, &drainage);
     land_shape_reaches(context, count, &drainage);
     return drainage;
+}
+
+void road_free_drainage(Context *context, const Drainage *drainage) {
+    context_free(context, drainage->nodes);
+    context_free(context, drainage->reaches);
+    context_free(context, drainage->given_shore.pixels);
 }

@@ -5,5 +5,7 @@
 #include "kernels/land/drainage.h"
 #include "kernels/runtime/context.h"
 
-// Its nodes and reaches are in the back end's memory. If the user gave an elevation, rivers follow that.
-Drainage road_drain(Context *context, const RoadParams *params, Raster given_elevation);
+// Its nodes and reaches are in the back end's memory. Rivers follow the user's elevation, and end in the
+// user's water, if `given` has those.
+Drainage road_drain(Context *context, const RoadParams *params, const Ground *given);
+void road_free_drainage(Context *context, const Drainage *drainage);

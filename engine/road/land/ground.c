@@ -3,9 +3,11 @@
 
 #include "engine/road/land/drainage.h"
 #include "engine/road/land/plan.h"
+#include "engine/road/land/shore.h"
+#include "kernels/land/clearings.h"
 #include "kernels/land/elevation.h"
 #include "kernels/land/overlay.h"
-#include "kernels/land/shore_distance.h"
+#include "kernels/land/pixel_run.h"
 #include "kernels/land/water.h"
 #include "kernels/land/woods.h"
 
@@ -68,66 +70,72 @@ static void invent_elevation(RoadWork *work, const Drainage *drainage) {
 }
 
 static void invent_landscape(RoadWork *work) {
-    Drainage drainage = road_drain(work->context, work->params, work->ground.maps[MAP_ELEVATION]);
+    Drainage drainage = road_drain(work->context, work->params, &work->ground);
     invent_water(work, &drainage);
     if (!drainage.given_elevation.pixels)
         invent_elevation(work, &drainage);
-    context_free(work->context, drainage.nodes);
-    context_free(work->context, drainage.reaches);
-}
-
-static bool has_landscape(const RoadWork *work, const RoadInputs *inputs) {
-    bool has_maps = false;
-    for (int kind = 0; kind < MAP_COUNT; kind++)
-        has_maps |= inputs->maps[kind].pixels != NULL;
-    return road_has_landscape(work->params, has_maps);
-}
-
-static void measure_shore(RoadWork *work) {
-    Context *context = work->context;
-    ShoreArgs args = {.water = work->ground.maps[MAP_WATER],
-                      .shore = blank_raster(work, road_fine_map_shape(work->params))};
-    size_t count = pixel_count(&args.shore);
-    args.wet = args.distance = CONTEXT_NEW(context, uint8_t, count);
-    args.along_row = CONTEXT_NEW(context, uint8_t, count);
-    land_shore_sample(context, raster_run_count(&args.shore), &args);
-    land_shore_rows(context, raster_run_count(&args.shore), &args);
-    land_shore_columns(context, raster_run_count(&args.shore), &args);
-    context_free(context, args.along_row);
-    work->ground.shore = args.shore;
-    work->ground.shore.pixels = args.distance;
+    road_free_drainage(work->context, &drainage);
 }
 
 void road_prepare_ground(RoadWork *work, const RoadInputs *inputs) {
     Ground *ground = &work->ground;
     ground->size = road_world_size(work->params);
     ground->margin = edge_half_width(0, work->rules.street_length);
+    bool has_maps = false;
     for (int kind = 0; kind < MAP_COUNT; kind++) {
         const Raster *map = &inputs->maps[kind];
         if (!map->pixels)
             continue;
         const void *pixels = context_import(work->context, map->pixels, pixel_count(map) * pixel_size(kind));
         ground->maps[kind] = raster_over(ground->size, pixels, map->width, map->height);
+        has_maps = true;
     }
-    if (has_landscape(work, inputs))
+    work->has_landscape = road_has_landscape(work->params, has_maps);
+    if (work->has_landscape)
         invent_landscape(work);
     if (ground->maps[MAP_WATER].pixels)
-        measure_shore(work);
+        ground->shore =
+            road_measure_shore(work->context, ground, road_fine_map_shape(work->params), SHORE_FAR);
 }
 
-void road_plant_woods(RoadWork *work, const RoadInputs *inputs) {
-    if (!has_landscape(work, inputs))
+static void clear_places(RoadWork *work, const WoodsArgs *woods) {
+    Context *context = work->context;
+    const RoadParams *params = work->params;
+    double count = MAX(work->place_count, 1), side = sqrt(params->world_width * params->world_height / count);
+    ClearingArgs args = {
+        .landscape = woods->landscape,
+        .margin = work->ground.margin,
+        .places = work->places,
+        .tiles = raster_over(work->ground.size, NULL, (int32_t)CLAMP(params->world_width / side, 1, count),
+                             (int32_t)CLAMP(params->world_height / side, 1, count)),
+        .neighbours = CONTEXT_NEW(context, uint32_t, work->place_count),
+        .woods = woods->target,
+        .pixels = woods->pixels,
+    };
+    args.tile_firsts = context_alloc_filled(context, pixel_count(&args.tiles), sizeof(uint32_t), 0xff);
+    land_tile_places(context, work->place_count, &args);
+    land_find_neighbours(context, work->place_count, &args);
+    land_clear_strips(context, (size_t)work->place_count * STRIP_PARTS, &args);
+}
+
+void road_plant_woods(RoadWork *work) {
+    if (!work->has_landscape)
         return;
     Context *context = work->context;
-    WoodsArgs args = {road_plan_landscape(work->params), work->ground, work->places,
+    WoodsArgs args = {road_plan_landscape(work->params), work->ground,
                       blank_raster(work, road_coarse_map_shape(work->params)),
                       blank_raster(work, road_fine_map_shape(work->params))};
-    args.coarse.pixels = args.woodiness = CONTEXT_NEW(context, float, pixel_count(&args.coarse));
     args.target.pixels = args.pixels = new_painted_map(context, &args.target);
+    uint64_t mark = context_mark(context);
+    args.coarse.pixels = args.woodiness = CONTEXT_NEW(context, float, pixel_count(&args.coarse));
+    args.bins = CONTEXT_NEW_ZEROED(context, uint32_t, WOODINESS_BINS);
+    args.threshold = CONTEXT_NEW(context, float, 1);
     land_weigh_woods(context, raster_run_count(&args.coarse), &args);
+    land_find_wood_threshold(context, 1, &args);
+    land_cut_gaps(context, raster_run_count(&args.coarse), &args);
     land_draw_woods(context, raster_run_count(&args.target), &args);
-    land_clear_places(context, work->place_count, &args);
-    context_free(context, args.woodiness);
+    clear_places(work, &args);
+    context_release(context, mark);
     add_map(work, MAP_BLOCKADES, args.target);
 }
 

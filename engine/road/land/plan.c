@@ -5,7 +5,7 @@
 
 #define FULL_SIZE_WORLD 3500.0 // metres; a smaller world gets a landscape in miniature
 #define CITY_WORLD 25e6        // square metres; up to this a world is one city by default
-#define FINEST_COVE 90.0       // metres
+#define FINEST_COVE 150.0      // metres
 
 // What the seed picks.
 typedef enum {
@@ -41,12 +41,12 @@ typedef struct {
 } Character;
 
 static const Character characters[LANDSCAPE_COUNT] = {
-    [LANDSCAPE_COAST] = {{0.04, 0.075}, {0.7, 1.2}, {12, 24}, 0.6, {60, 4000}},
-    [LANDSCAPE_RIVER] = {{0.035, 0.07}, {0.7, 1.2}, {12, 22}, 1, {1500, 14000}},
-    [LANDSCAPE_ISLAND] = {{0.06, 0.095}, {0.6, 1}, {12, 24}},
-    [LANDSCAPE_LAKE] = {{0.045, 0.08}, {0.7, 1.2}, {12, 22}, 0.5, {30, 400}},
-    [LANDSCAPE_VALLEY] = {{0.13, 0.17}, {0.45, 0.8}, {18, 30}, 1, {80, 900}},
-    [LANDSCAPE_PLAIN] = {{0.018, 0.032}, {1, 1.4}, {30, 50}},
+    [LANDSCAPE_COAST] = {{0.035, 0.06}, {0.7, 1.2}, {7, 14}, 0.6, {60, 4000}},
+    [LANDSCAPE_RIVER] = {{0.03, 0.06}, {0.7, 1.2}, {7, 14}, 1, {1500, 14000}},
+    [LANDSCAPE_ISLAND] = {{0.045, 0.07}, {0.6, 1}, {12, 24}},
+    [LANDSCAPE_LAKE] = {{0.035, 0.06}, {0.7, 1.2}, {8, 14}, 0.5, {30, 400}},
+    [LANDSCAPE_VALLEY] = {{0.1, 0.125}, {0.45, 0.8}, {10, 18}, 1, {80, 900}},
+    [LANDSCAPE_PLAIN] = {{0.018, 0.032}, {1, 1.4}, {20, 36}},
 };
 
 static double pick(const RoadParams *params, Pick what, double least, double most) {
@@ -58,10 +58,15 @@ static float pick_in(const RoadParams *params, Pick what, Range range) {
     return (float)pick(params, what, range.least, range.most);
 }
 
-// Half the length of the line through the world's centre in a direction.
+// How far the ellipse that fills the world reaches in a direction.
 static float depth_toward(Vec half_size, Vec direction) {
-    const float tiny = 1e-6F;
-    return MIN(half_size.x / MAX(fabsf(direction.x), tiny), half_size.y / MAX(fabsf(direction.y), tiny));
+    return vec_length(vec(half_size.x * direction.x, half_size.y * direction.y));
+}
+
+// The point of that ellipse which reaches so far, from its centre.
+static Vec furthest_toward(Vec half_size, Vec direction) {
+    Vec stretched = vec(half_size.x * half_size.x * direction.x, half_size.y * half_size.y * direction.y);
+    return vec_scale(stretched, 1 / depth_toward(half_size, direction));
 }
 
 static Vec pick_offset(const RoadParams *params, Vec half_size, double most) {
@@ -70,12 +75,14 @@ static Vec pick_offset(const RoadParams *params, Vec half_size, double most) {
 }
 
 static Waterline plan_coast(const RoadParams *params, const Landscape *land) {
-    const Range distance = {0.42, 0.72}, bay_depth = {-0.3, 0.55}, bay_width = {0.35, 0.8}, wander = {0.6, 1};
+    const Range distance = {0.42, 0.66}, bay_depth = {-0.25, 0.5}, bay_width = {0.35, 0.8}, wander = {0.6, 1};
     Vec along = vec_left(land->downhill);
-    float depth = depth_toward(land->centre, land->downhill), breadth = depth_toward(land->centre, along);
-    Vec shore = vec_step(land->centre, land->downhill, depth * pick_in(params, PICK_WATER_X, distance));
+    float depth = depth_toward(land->centre, land->downhill),
+          breadth = land->centre.x * land->centre.y / depth;
+    Vec shore = vec_step(land->centre, furthest_toward(land->centre, land->downhill),
+                         pick_in(params, PICK_WATER_X, distance));
     return (Waterline){
-        .centre = vec_step(shore, along, breadth * (float)pick(params, PICK_WATER_Y, -0.5, 0.5)),
+        .centre = vec_step(shore, along, breadth * (float)pick(params, PICK_WATER_Y, -0.4, 0.4)),
         .axis = land->downhill,
         .radii = vec(depth * pick_in(params, PICK_WATER_SIZE, bay_depth),
                      breadth * pick_in(params, PICK_WATER_SHAPE, bay_width)),
@@ -85,14 +92,14 @@ static Waterline plan_coast(const RoadParams *params, const Landscape *land) {
 
 // An island in a square world may lie any way. In an oblong one it lies along the world.
 static Waterline plan_island(const RoadParams *params, const Landscape *land) {
-    const Range length = {0.9, 1}, breadth = {0.68, 0.88}, wander = {0.6, 0.95};
+    const Range length = {0.8, 0.92}, breadth = {0.62, 0.8}, wander = {0.55, 0.8};
     Vec axis = vec_of_angle(pick(params, PICK_WATER_AXIS, 0, MATH_TAU)), half = land->centre;
     if (MAX(half.x, half.y) > 1.3F * MIN(half.x, half.y))
         axis = half.x > half.y ? vec(1, 0) : vec(0, 1);
     return (Waterline){
         .centre = land->centre,
         .axis = axis,
-        .radii = vec(depth_toward(half, axis) * pick_in(params, PICK_WATER_SIZE, length),
+        .radii = vec(MAX(half.x, half.y) * pick_in(params, PICK_WATER_SIZE, length),
                      MIN(half.x, half.y) * pick_in(params, PICK_WATER_SHAPE, breadth)),
         .wander = MIN(half.x, half.y) * pick_in(params, PICK_WATER_WANDER, wander),
     };
@@ -100,7 +107,7 @@ static Waterline plan_island(const RoadParams *params, const Landscape *land) {
 
 // A lake lies along the way that the land drains, more or less, and never reaches the world's edge.
 static Waterline plan_lake(const RoadParams *params, const Landscape *land) {
-    const Range length = {0.36, 0.56}, breadth = {0.4, 0.75}, wander = {0.75, 1.05};
+    const Range length = {0.42, 0.6}, breadth = {0.35, 0.65}, wander = {0.6, 0.85};
     const double most_offset = 0.3, most_turn = 0.6; // of the world's half size; radians
     float radius = MIN(land->centre.x, land->centre.y) * pick_in(params, PICK_WATER_SIZE, length);
     return (Waterline){
@@ -127,12 +134,12 @@ static Vec plan_trough(const RoadParams *params, const Landscape *land) {
         return land->waterline.centre;
     Vec aside = vec_left(land->downhill);
     float offset = (float)pick(params, PICK_TROUGH, -most_offset, most_offset);
-    return vec_step(land->centre, aside, offset * depth_toward(land->centre, aside));
+    return vec_step(land->centre, furthest_toward(land->centre, aside), offset);
 }
 
 // An island in a small world is too small for rivers of the usual kind, and gets its largest streams.
 static float plan_river_start(const RoadParams *params, const Landscape *land) {
-    const double least = 2.5, share_of_island = 0.1; // square kilometres
+    const double least = 1.6, share_of_island = 0.04; // square kilometres
     float usual = pick_in(params, PICK_RIVER_START, characters[land->kind].river_start);
     double area = params->world_width * params->world_height / 1e6 / (land->scale * land->scale);
     return land->kind == LANDSCAPE_ISLAND ? (float)CLAMP(share_of_island * area, least, usual) : usual;
@@ -150,7 +157,7 @@ bool road_has_landscape(const RoadParams *params, bool has_maps) {
 }
 
 Landscape road_plan_landscape(const RoadParams *params) {
-    const Range bend = {0.35, 0.7}, wooded = {-0.05, 0.05};
+    const Range bend = {0.35, 0.7}, wooded = {0.24, 0.36};
     int kind = params->landscape;
     if (kind == LANDSCAPE_UNSET)
         kind = (int)pick(params, PICK_KIND, 0, LANDSCAPE_COUNT);

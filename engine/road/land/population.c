@@ -2,7 +2,7 @@
 #include "engine/road/land/plan.h"
 #include "engine/road/land/territories.h"
 
-#define MOST_BINNED_PIXELS 200000 // a sample of so many tells the built share well enough
+#include "kernels/land/quantile.h"
 
 static size_t pixel_count(const PopulationArgs *args) {
     return (size_t)args->grid.width * (size_t)args->grid.height;
@@ -67,7 +67,7 @@ uint32_t *road_populate(RoadWork *work, Territories *places, uint8_t *pixels, bo
         .invents = pixels != NULL,
         .grid = raster_over(work->ground.size, pixels, shape.columns, shape.rows),
         .claims = CONTEXT_NEW(context, uint32_t, grid_shape_cells(shape)),
-        .stride = (uint32_t)(grid_shape_cells(shape) / MOST_BINNED_PIXELS) + 1,
+        .stride = quantile_stride(grid_shape_cells(shape)),
         .bins = CONTEXT_NEW(context, uint32_t, REMOTENESS_BINS + 1),
         .share = (float)road_urban_share(work->params),
         .limit = CONTEXT_NEW(context, uint32_t, 1),

@@ -51,29 +51,50 @@ static Sizes plan_sizes(const RoadParams *params, double open_area) {
     return sizes;
 }
 
-// The largest place takes the best ground near a point that the seed picks about the middle of the world.
-static uint32_t find_capital(const RoadWork *work, const Candidates *candidates) {
-    const double most_offset = 0.17, halving_distance = 0.2; // as shares of the world's sides
+// The spot that a landscape offers a city: a harbour, or else the bank of its main river or its lake.
+static Vec natural_seat(const Landscape *land) {
+    const Waterline *line = &land->waterline;
+    if (land->kind == LANDSCAPE_COAST)
+        return vec_step(line->centre, line->axis, -line->radii.x);
+    if (land->kind == LANDSCAPE_ISLAND)
+        return vec_step(line->centre, land->downhill, line->radii.y);
+    return land->trough;
+}
+
+// The largest place wants that spot, but a city that fills its world cannot go far from the middle.
+static Vec wanted_capital(const RoadWork *work) {
+    const double most_offset = 0.3; // of the world's half size
     const uint64_t capital_item = 13;
+    Landscape land = road_plan_landscape(work->params);
     uint64_t seed = random_hash(work->rules.seed, capital_item);
-    double wanted_x = 0.5 + most_offset * random_signed(seed, 0),
-           wanted_y = 0.5 + most_offset * random_signed(seed, 1);
-    double most = 0;
-    uint32_t capital = 0;
+    Vec middle = vec(land.centre.x * (float)(1 + most_offset * random_signed(seed, 0)),
+                     land.centre.y * (float)(1 + most_offset * random_signed(seed, 1)));
+    if (!work->has_landscape || land.kind == LANDSCAPE_PLAIN)
+        return middle;
+    Vec seat = natural_seat(&land);
+    return vec_step(seat, vec_sub(middle, seat), (float)road_urban_share(work->params) / 2);
+}
+
+// Returns the tile with the best ground near a point.
+static uint32_t find_near(const Candidates *candidates, Vec wanted) {
+    const float halving_distance = 0.13F; // as a share of the world's sides
+    Vec size = spot_metres(candidates->tiles.ground.size);
+    float most = 0;
+    uint32_t best = 0;
     for (uint32_t rank = 0; rank < candidates->count; rank++) {
-        uint32_t score = candidate_score(candidates->ranked[rank]),
-                 tile = candidate_tile(candidates->ranked[rank]);
+        float score = (float)candidate_score(candidates->ranked[rank]);
         if (score <= most)
             break;
-        double x = (double)candidates->spots[tile].x / work->ground.size.x - wanted_x;
-        double y = (double)candidates->spots[tile].y / work->ground.size.y - wanted_y;
-        double worth = score / (1 + (x * x + y * y) / (halving_distance * halving_distance));
+        uint32_t tile = candidate_tile(candidates->ranked[rank]);
+        Vec offset = vec_scale(vec_sub(spot_metres(candidates->spots[tile]), wanted), 1 / halving_distance);
+        offset = vec(offset.x / size.x, offset.y / size.y);
+        float worth = score / (1 + vec_dot(offset, offset));
         if (worth > most) {
             most = worth;
-            capital = tile;
+            best = tile;
         }
     }
-    return capital;
+    return best;
 }
 
 // The search for the best candidate with enough room. It goes on from where it was, and starts again at the
@@ -113,7 +134,8 @@ Territories road_invent_places(RoadWork *work) {
     Search search = {&candidates, 0, INFINITY};
     for (uint32_t index = 0; index < sizes.count; index++) {
         float radius = radius_at(&sizes, index), needed = room_for(work->params, radius);
-        uint32_t tile = index == 0 ? find_capital(work, &candidates) : find_room(&search, needed);
+        uint32_t tile =
+            index == 0 ? find_near(&candidates, wanted_capital(work)) : find_room(&search, needed);
         if (tile == ROAD_NONE)
             continue;
         Territory place = {candidates.spots[tile], radius};
