@@ -4,8 +4,9 @@
 
 #define SMALLEST_LIFT 0.3F         // of the valley that one node drains
 #define NARROWEST_HALF_WIDTH 20.0F // metres
-#define NARROWEST_SWING 95.0F      // metres
+#define NARROWEST_SWING 105.0F     // metres
 #define MOST_SWING 190.0F          // metres; more would reach into the next valley
+#define STRAIGHT_GRADE 0.03F       // of a river that hardly winds
 #define ESTUARY_LENGTH 1300.0F     // metres
 #define ESTUARY_WIDENING 0.8F      // of the river's own width, at the sea
 #define MOST_HALF_WIDTH 150.0F     // metres, which a bridge of the default length spans even askew
@@ -120,12 +121,14 @@ KERNEL_FN float half_width_at(const Drainage *a, const DrainNode *node) {
     return MAX(MIN(metres, MOST_HALF_WIDTH) * MIN(land->scale, 1.0F), a->least_half_width);
 }
 
-// Some stretches of a river wind, and others run nearly straight.
+// Some stretches of a river wind, and others run nearly straight, as all steep ones do.
 KERNEL_FN float swing_at(const Drainage *a, const DrainNode *node) {
     const Landscape *land = &a->landscape;
     float mood = land_noise(land->seed, NOISE_MEANDER_SWING, node->at, a->spacing, 1);
     float metres = NARROWEST_SWING * river_size(node->catchment) * land_smoothstep(-1, 0.8F, mood);
-    return MIN(metres * land->meander, MOST_SWING) * land->scale;
+    float fall = node->down == ROAD_NONE ? 0 : node->bed - a->nodes[node->down].bed;
+    metres *= 1 - 0.8F * land_smoothstep(0, STRAIGHT_GRADE, fall / (a->spacing * drainage_height_scale(a)));
+    return MIN(metres * land->meander / MAX(node->bend_rate, 1.0F), MOST_SWING) * land->scale;
 }
 
 KERNEL_FN Vec reach_start(const Drainage *a, const DrainNode *node) {
@@ -172,13 +175,13 @@ KERNEL_HEAVY(land_shape_reaches, Drainage) {
         end_reach(a, i, &reach);
     }
     if (reach.exists && node->is_river) {
-        const float spring_share = 0.6F; // of its usual width, at which a river begins
+        const float spring_share = 0.8F; // of its usual width, at which a river begins
         bool is_spring = !node_is_drowned(node) && (node->up == ROAD_NONE || !a->nodes[node->up].is_river);
         reach.half_width[0] = half_width_at(a, node) * (is_spring ? spring_share : 1);
         reach.swing[0] = swing_at(a, node);
         // Heights are read between pixels, so the floor is a pixel wider than the river needs.
         reach.floor = MAX(reach.swing[0], reach.swing[1]) + reach.half_width[1] +
-                      RIVER_SHAKE * a->landscape.scale / 2 + a->elevation_pixel;
+                      RIVER_SHAKE * a->landscape.scale + a->elevation_pixel;
     }
     a->reaches[i] = reach;
 }

@@ -3,9 +3,12 @@
 #include "kernels/land/landscape.h"
 #include "kernels/land/lie.h"
 #include "kernels/land/quantile.h"
+#include "kernels/math/random.h"
 #include "kernels/runtime/shared_words.h"
 
-#define EDGE_DENSITY 0.09F // at the edge of a place: just enough for streets
+#define EDGE_DENSITY 0.09F                     // at the edge of a place: just enough for streets
+#define RAGGEDNESS 0.45F                       // the most that noise changes remoteness by, as a share of it
+#define LEAST_RAGGED_EDGE (0.99F - RAGGEDNESS) // with a little to spare for rounding
 
 KERNEL_FN uint32_t claim_place(uint32_t claim) {
     return claim & MOST_PLACES;
@@ -28,24 +31,49 @@ KERNEL_FN uint32_t territory_of_run(const PopulationArgs *a, uint32_t run) {
     return low;
 }
 
-// A place is longer one way than the other, reaches out in arms as along its roads, has a ragged edge, and
-// shuns steep ground.
-KERNEL_FN float ragged_remoteness(const PopulationArgs *a, const Territory *territory, Vec point,
-                                  Vec offset) {
-    const float most_stretch = 0.2F, arm_count = 1.9F, arm_length = 0.36F, edge_size = 0.4F,
-                raggedness = 0.4F;
-    const float steep_cost = 0.8F; // of remoteness, on ground at max_grade
-    uint32_t seed = a->seed + (uint32_t)territory->at.x * 0x9e3779b9U + (uint32_t)territory->at.y;
+KERNEL_FN uint32_t level_of(float remoteness) {
+    return (uint32_t)(MIN(remoteness, MOST_REMOTENESS) * (CLAIM_LEVELS / MOST_REMOTENESS));
+}
+
+// A place is longer one way than the other, and reaches out in arms as along its roads. Its middle is round.
+// `offset` is from its centre, in units of its radius.
+KERNEL_FN float star_remoteness(const PopulationArgs *a, const Territory *territory, Vec offset) {
+    const float most_stretch = 0.2F, arm_rate = 2.3F, arm_length = 0.4F;
+    uint32_t seed = (uint32_t)random_hash(a->seed, spot_key(territory->at));
     Vec heading = vec_unit(offset, vec(1, 0)),
         stretch = vec(noise_corner(seed, 0, 1), noise_corner(seed, 1, 0));
-    float arms = noise_2d(seed + 1, arm_count * heading.x, arm_count * heading.y);
+    float arms = noise_2d(seed + 1, arm_rate * heading.x, arm_rate * heading.y);
     float radius = 1 + most_stretch * vec_dot(stretch, vec_rotate(heading, heading)) + arm_length * arms;
-    float edge = land_noise(a->seed, NOISE_TOWN_EDGES, point, edge_size * territory->radius, 3);
-    float steepness = MIN(land_broad_grade(&a->ground, point) / a->max_grade, 1.5F);
-    // Arms show at the edge, and the middle is round.
     float distance = vec_length(offset);
-    return distance / land_mix(1, radius, MIN(distance, 1.0F)) * (1 + raggedness * edge) *
-           (1 + steep_cost * steepness * steepness);
+    return distance / land_mix(1, radius, MIN(distance, 1.0F));
+}
+
+// This and the next are factors of remoteness.
+KERNEL_FN float ragged_edge(const PopulationArgs *a, const Territory *territory, Vec point) {
+    const float notch_size = 0.4F; // of the place's radius
+    return 1 + RAGGEDNESS * land_noise(a->seed, NOISE_TOWN_EDGES, point, notch_size * territory->radius, 3);
+}
+
+KERNEL_FN float steep_ground(const PopulationArgs *a, Vec point) {
+    const float cost = 0.8F, steepest = 1.5F; // on ground at max_grade; in units of max_grade
+    float steepness = land_broad_grade(&a->ground, point) / a->max_grade;
+    return 1 + cost * MIN(steepness * steepness, steepest * steepest);
+}
+
+// A claim that cannot win whatever the noise is dropped early, so the order of the claims changes nothing.
+KERNEL_FN void claim_pixel(const PopulationArgs *a, uint32_t place, uint32_t pixel, Vec point, Vec offset) {
+    const Territory *territory = &a->territories[place];
+    float remoteness = vec_length(offset);
+    if (remoteness >= MOST_REMOTENESS)
+        return;
+    if (a->invents) {
+        remoteness = star_remoteness(a, territory, offset);
+        if (level_of(remoteness * LEAST_RAGGED_EDGE) > claim_level(shared_u32(&a->claims[pixel])))
+            return;
+        remoteness *= ragged_edge(a, territory, point);
+    }
+    if (level_of(remoteness) < CLAIM_LEVELS)
+        lower_u32(&a->claims[pixel], level_of(remoteness) << CLAIM_PLACE_BITS | place);
 }
 
 KERNEL_HEAVY(land_claim, PopulationArgs) {
@@ -55,20 +83,26 @@ KERNEL_HEAVY(land_claim, PopulationArgs) {
     uint32_t run = i - territory->first_run, in_row = window_runs_in_row(window);
     int32_t row = window.south + (int32_t)(run / in_row),
             west = window.west + (int32_t)(run % in_row) * RUN_PIXELS;
-    Vec centre = spot_metres(territory->at);
-    uint32_t own_pixel = raster_index(&a->grid, centre);
-    for (int32_t column = west; column < west + RUN_PIXELS && column <= window.east; column++) {
-        uint32_t pixel = (uint32_t)(row * a->grid.width + column);
-        Vec point = raster_pixel_centre(&a->grid, pixel);
-        Vec offset =
-            pixel == own_pixel ? vec(0, 0) : vec_scale(vec_sub(point, centre), 1 / territory->radius);
-        float remoteness = vec_length(offset);
-        if (a->invents && remoteness < MOST_REMOTENESS)
-            remoteness = ragged_remoteness(a, territory, point, offset);
-        if (remoteness < MOST_REMOTENESS) {
-            uint32_t level = (uint32_t)(remoteness * ((CLAIM_LEVELS - 1) / MOST_REMOTENESS));
-            lower_u32(&a->claims[pixel], level << CLAIM_PLACE_BITS | place);
-        }
+    uint32_t first = (uint32_t)(row * a->grid.width + west);
+    Vec centre = spot_metres(territory->at), start = raster_pixel_centre(&a->grid, first);
+    uint32_t own_pixel = raster_index(&a->grid, centre); // which it holds however small it is
+    float step = (float)(1 / a->grid.columns_per_metre), inverse = 1 / territory->radius;
+    for (uint32_t pixel = 0; pixel < RUN_PIXELS && west + (int32_t)pixel <= window.east; pixel++) {
+        Vec point = vec(start.x + (float)pixel * step, start.y);
+        Vec offset = first + pixel == own_pixel ? vec(0, 0) : vec_scale(vec_sub(point, centre), inverse);
+        claim_pixel(a, place, first + pixel, point, offset);
+    }
+}
+
+// A slope is the same to every place, so it is counted once, after the claims are settled.
+KERNEL_HEAVY(land_shun_slopes, PopulationArgs) {
+    PixelRun run = run_at(&a->grid, i);
+    for (int32_t pixel = 0; pixel < run.count; pixel++) {
+        uint32_t *claim = &a->claims[run.first + pixel];
+        if (*claim == UNCLAIMED)
+            continue;
+        uint32_t level = (uint32_t)((float)claim_level(*claim) * steep_ground(a, run_point(&run, pixel)));
+        *claim = level < CLAIM_LEVELS ? level << CLAIM_PLACE_BITS | claim_place(*claim) : UNCLAIMED;
     }
 }
 
@@ -147,7 +181,9 @@ KERNEL_HEAVY(land_find_swallowed, PopulationArgs) {
             continue;
         const Territory *larger = &a->territories[rival];
         Vec offset = vec_scale(spot_to(larger->at, own->at), 1 / larger->radius);
-        is_swallowed = ragged_remoteness(a, larger, centre, offset) < spare * limit;
+        is_swallowed =
+            star_remoteness(a, larger, offset) * ragged_edge(a, larger, centre) * steep_ground(a, centre) <
+            spare * limit;
     }
     a->is_swallowed[i] = is_swallowed;
 }

@@ -45,6 +45,7 @@ typedef struct {
 } PopulationArgs;
 
 KERNEL_DECLARE(land_claim, PopulationArgs);          // for each run of each territory's window
+KERNEL_DECLARE(land_shun_slopes, PopulationArgs);    // for each run of the grid
 KERNEL_DECLARE(land_bin_claims, PopulationArgs);     // for each `stride` pixels
 KERNEL_DECLARE(land_find_limit, PopulationArgs);     // once
 KERNEL_DECLARE(land_invent_people, PopulationArgs);  // for each run of the grid

@@ -14,27 +14,31 @@ KERNEL_FN float outside_ellipse(Vec point, Vec radii) {
 
 // Moves a point by noise, which bends an outline into bays and headlands without breaking it up.
 KERNEL_FN Vec waterline_warp(const Landscape *land, Vec point) {
-    const float strength = 0.5F; // of the noise's size
+    const float strength = 0.48F; // of the noise's size
     float size = land->waterline.wander;
     Vec shift = vec(land_noise(land->seed, NOISE_WARP_X, point, size, 2),
                     land_noise(land->seed, NOISE_WARP_Y, point, size, 2));
     return vec_step(point, shift, strength * size);
 }
 
-// Each octave keeps more than half of the last one's weight, so a shore has coves at every zoom.
-KERNEL_FN float waterline_noise(const Landscape *land, Vec point) {
-    const float first_weight = 0.2F, kept_weight = 0.55F;
-    const Vec turn = {1.6F, 1.2F}; // doubles the frequency, and hides the noise's lattice
+// Adds noise to a point's distance from a smooth shore. Each octave keeps more than half of the last one's
+// weight, so there are coves at every zoom. It fades out inland, where it would dig pits among the hills.
+KERNEL_FN float roughen_shore(const Landscape *land, Vec point, float inland) {
+    const float first_weight = 0.3F, kept_weight = 0.56F;
+    const float fade = 1.6F, deep = 4; // in weights of an octave: inland, and offshore beyond any islet
+    const Vec turn = {1.6F, 1.2F};     // doubles the frequency, and hides the noise's lattice
     const Waterline *line = &land->waterline;
     uint32_t seed = land_layer_seed(land->seed, NOISE_WATERLINE);
     Vec at = vec_scale(vec_in_frame(point, line->axis), 1 / line->wander);
-    float sum = 0, weight = first_weight * line->wander;
-    for (int octave = 0; octave < line->octaves; octave++) {
+    float weight = first_weight * line->wander;
+    for (int octave = 0; octave < line->octaves && inland < fade * weight && inland > -deep * weight;
+         octave++) {
         at = vec_rotate(at, turn);
-        sum += weight * noise_2d(seed + (uint32_t)octave, at.x, at.y);
+        inland += weight * noise_2d(seed + (uint32_t)octave, at.x, at.y) *
+                  (1 - land_smoothstep(0, fade * weight, inland));
         weight *= kept_weight;
     }
-    return sum;
+    return inland;
 }
 
 // The sea goes all round an island, however far the noise pushes its shore.
@@ -53,11 +57,11 @@ KERNEL_FN float waterline_distance(const Landscape *land, Vec point) {
         return WATERLINE_FAR;
     const Waterline *line = &land->waterline;
     Vec local = vec_in_frame(vec_sub(waterline_warp(land, point), line->centre), line->axis);
-    float noise = waterline_noise(land, point);
     if (land->kind == LANDSCAPE_LAKE)
-        return outside_ellipse(local, line->radii) + noise;
+        return roughen_shore(land, point, outside_ellipse(local, line->radii));
     if (land->kind == LANDSCAPE_ISLAND)
-        return keep_within_world(land, point, noise - outside_ellipse(local, line->radii));
+        return keep_within_world(land, point,
+                                 roughen_shore(land, point, -outside_ellipse(local, line->radii)));
     float aside = local.y / line->radii.y, bay = 1 / (1 + aside * aside);
-    return noise - local.x - line->radii.x * bay * bay;
+    return roughen_shore(land, point, -local.x - line->radii.x * bay * bay);
 }

@@ -6,9 +6,9 @@
 #include "kernels/land/ramp.h"
 
 // Metres, at a scale of 1.
-#define WOOD_SIZE 800.0F
+#define WOOD_SIZE 650.0F
 #define EDGE_SIZE 170.0F // of the largest notches in a wood's edge
-#define GAP_SPACING 2000.0F
+#define GAP_SPACING 1600.0F
 #define FIELD_RING 190.0F // round a place, where few woods are left
 #define VALLEY_WIDTH 230.0F
 #define METRES_PER_WOODINESS 300.0F
@@ -18,12 +18,12 @@
 #define DEEP_OPEN (-1.0F) // the least woodiness that is kept, so that a wood's edge falls between pixels
 
 // What adds to woodiness, beside noise with a weight of 1.
-#define FOREST_WEIGHT 0.55F
-#define SLOPE_WEIGHT 0.35F // from the flat to twice the landscape's usual steepness
+#define FOREST_WEIGHT 0.36F
+#define SLOPE_WEIGHT 0.28F // from the flat to twice the landscape's usual steepness
 #define RIDGE_WEIGHT 0.2F
 #define PEOPLE_WEIGHT (-9.0F)
 #define SHORE_WEIGHT (-0.7F)
-#define EDGE_WEIGHT 0.2F
+#define EDGE_WEIGHT 0.16F
 
 // Winding strips of open land, along which a noise is 0, cut large woods into parts that roads pass between.
 // Returns the most woodiness that a point so near one may have.

@@ -62,6 +62,12 @@ Candidates road_find_candidates(RoadWork *work, CandidateKernel *score) {
     return candidates;
 }
 
+void road_free_candidates(Context *context, const Candidates *candidates) {
+    context_free(context, candidates->ranked);
+    context_free(context, candidates->spots);
+    context_free(context, candidates->room);
+}
+
 void road_crowd_candidates(Candidates *candidates, Territory place, float reach) {
     const CandidateArgs *tiles = &candidates->tiles;
     double across = (double)tiles->columns / tiles->ground.size.x,

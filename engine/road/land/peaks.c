@@ -84,5 +84,6 @@ Territories road_find_populous_places(RoadWork *work) {
     places.count = find_peaks(work, &args, places.items);
     if (context_ok(work->context))
         add_villages(&clusters, &places);
+    road_free_candidates(work->context, &clusters);
     return places;
 }

@@ -5,8 +5,6 @@
 #include "kernels/land/ashore.h"
 #include "kernels/runtime/primitives.h"
 
-#include <stdlib.h>
-
 // Moves the user's spawn points to open ground, and drops those that have none to move to. Returns how many
 // are left.
 static uint32_t take_given_points(RoadWork *work, const RoadInputs *inputs, Spot *towns) {
@@ -66,23 +64,19 @@ static const uint64_t *order_by_size(Context *context, const uint32_t *people, u
     return context_fetch(context, sorted, count * sizeof *sorted);
 }
 
-// Returns them in memory that is not the arena's, so that all else can be released.
-static Place *find_places(RoadWork *work, const RoadInputs *inputs, uint8_t *invented_people) {
+static void list_places(RoadWork *work, Territories found, const uint32_t *people) {
     Context *context = work->context;
-    Territories found = work->places_are_given ? take_given_places(work, inputs)
-                        : invented_people      ? road_invent_places(work)
-                                               : road_find_populous_places(work);
-    const uint32_t *people = road_populate(work, &found, invented_people, !work->places_are_given);
     const uint64_t *order = work->places_are_given ? NULL : order_by_size(context, people, found.count);
-    Place *listed = CONTEXT_NEW_HOST(context, Place, found.count);
+    work->host_places = CONTEXT_NEW_HOST(context, Place, found.count);
+    work->places = CONTEXT_NEW(context, Place, found.count);
     if (!context_ok(context))
-        return NULL;
+        return;
     for (uint32_t i = 0; i < found.count; i++) {
         uint32_t place = order ? (uint32_t)order[i] & MOST_PLACES : i;
-        listed[i] = (Place){found.items[place].at, people[place]};
+        work->host_places[i] = (Place){found.items[place].at, people[place]};
     }
     work->place_count = found.count;
-    return context_export(context, listed, found.count * sizeof(Place));
+    context_upload(context, work->places, work->host_places, found.count * sizeof(Place));
 }
 
 static void store_places(RoadWork *work) {
@@ -101,24 +95,11 @@ static void store_places(RoadWork *work) {
 }
 
 void road_settle_places(RoadWork *work, const RoadInputs *inputs) {
-    Context *context = work->context;
     work->places_are_given = inputs->spawn_points != NULL;
-    uint8_t *invented_people = NULL;
-    if (!inputs->maps[MAP_POPULATION].pixels)
-        invented_people =
-            CONTEXT_NEW(context, uint8_t, grid_shape_cells(road_coarse_map_shape(work->params)));
-    uint64_t mark = context_mark(context);
-    Place *found = find_places(work, inputs, invented_people);
-    context_release(context, mark);
-
-    size_t bytes = work->place_count * sizeof(Place);
-    work->host_places = CONTEXT_NEW_HOST(context, Place, work->place_count);
-    work->places = CONTEXT_NEW(context, Place, work->place_count);
-    if (found && context_ok(context))
-        memcpy(work->host_places, found, bytes);
-    else
-        work->place_count = 0;
-    free(found);
-    context_upload(context, work->places, work->host_places, bytes);
+    Territories found = work->places_are_given                ? take_given_places(work, inputs)
+                        : inputs->maps[MAP_POPULATION].pixels ? road_find_populous_places(work)
+                                                              : road_invent_places(work);
+    const uint32_t *people = road_populate(work, &found);
+    list_places(work, found, people);
     store_places(work);
 }

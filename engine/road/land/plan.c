@@ -92,7 +92,7 @@ static Waterline plan_coast(const RoadParams *params, const Landscape *land) {
 
 // An island in a square world may lie any way. In an oblong one it lies along the world.
 static Waterline plan_island(const RoadParams *params, const Landscape *land) {
-    const Range length = {0.8, 0.92}, breadth = {0.62, 0.8}, wander = {0.55, 0.8};
+    const Range length = {0.86, 0.98}, breadth = {0.68, 0.86}, wander = {0.45, 0.7};
     Vec axis = vec_of_angle(pick(params, PICK_WATER_AXIS, 0, MATH_TAU)), half = land->centre;
     if (MAX(half.x, half.y) > 1.3F * MIN(half.x, half.y))
         axis = half.x > half.y ? vec(1, 0) : vec(0, 1);
@@ -157,7 +157,7 @@ bool road_has_landscape(const RoadParams *params, bool has_maps) {
 }
 
 Landscape road_plan_landscape(const RoadParams *params) {
-    const Range bend = {0.35, 0.7}, wooded = {0.24, 0.36};
+    const Range bend = {0.35, 0.7}, wooded = {0.26, 0.36};
     int kind = params->landscape;
     if (kind == LANDSCAPE_UNSET)
         kind = (int)pick(params, PICK_KIND, 0, LANDSCAPE_COUNT);

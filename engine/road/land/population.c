@@ -9,6 +9,8 @@ static size_t pixel_count(const PopulationArgs *args) {
 }
 
 static void claim_land(Context *context, PopulationArgs *args, Territories places) {
+    if (!context_ok(context))
+        return;
     uint32_t runs = 0;
     for (uint32_t place = 0; place < places.count; place++) {
         Box window = territory_window(&args->grid, &places.items[place]);
@@ -21,6 +23,7 @@ static void claim_land(Context *context, PopulationArgs *args, Territories place
     land_claim(context, runs, args);
     if (!args->invents)
         return;
+    land_shun_slopes(context, raster_run_count(&args->grid), args);
     context_fill(context, args->bins, 0, (REMOTENESS_BINS + 1) * sizeof *args->bins);
     land_bin_claims(context, (pixel_count(args) + args->stride - 1) / args->stride, args);
     land_find_limit(context, 1, args);
@@ -47,6 +50,7 @@ static uint32_t *count_people(RoadWork *work, PopulationArgs *args) {
     args->shades = CONTEXT_NEW_ZEROED(context, uint64_t, args->place_count);
     land_count_people(context, raster_run_count(&args->grid), args);
     const uint64_t *shades = context_fetch(context, args->shades, args->place_count * sizeof *shades);
+    context_free(context, args->claims);
     uint32_t *people = CONTEXT_NEW_HOST(context, uint32_t, args->place_count);
     if (!context_ok(context))
         return NULL;
@@ -57,14 +61,16 @@ static uint32_t *count_people(RoadWork *work, PopulationArgs *args) {
     return people;
 }
 
-uint32_t *road_populate(RoadWork *work, Territories *places, uint8_t *pixels, bool may_drop) {
+uint32_t *road_populate(RoadWork *work, Territories *places) {
     Context *context = work->context;
     GridShape shape = road_coarse_map_shape(work->params);
+    bool invents = !work->ground.maps[MAP_POPULATION].pixels;
+    uint8_t *pixels = invents ? CONTEXT_NEW(context, uint8_t, grid_shape_cells(shape)) : NULL;
     PopulationArgs args = {
         .ground = work->ground,
         .seed = (uint32_t)work->rules.seed,
         .max_grade = work->rules.max_grade,
-        .invents = pixels != NULL,
+        .invents = invents,
         .grid = raster_over(work->ground.size, pixels, shape.columns, shape.rows),
         .claims = CONTEXT_NEW(context, uint32_t, grid_shape_cells(shape)),
         .stride = quantile_stride(grid_shape_cells(shape)),
@@ -75,7 +81,7 @@ uint32_t *road_populate(RoadWork *work, Territories *places, uint8_t *pixels, bo
     };
     claim_land(context, &args, *places);
     if (args.invents) {
-        if (may_drop && drop_swallowed(context, &args, places))
+        if (!work->places_are_given && drop_swallowed(context, &args, places))
             claim_land(context, &args, *places);
         land_invent_people(context, raster_run_count(&args.grid), &args);
         work->ground.maps[MAP_POPULATION] = args.grid;

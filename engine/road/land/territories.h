@@ -25,6 +25,7 @@ typedef void CandidateKernel(Context *context, size_t count, const CandidateArgs
 
 // All of it is in host memory. It has no candidates if the context has failed.
 Candidates road_find_candidates(RoadWork *work, CandidateKernel *score);
+void road_free_candidates(Context *context, const Candidates *candidates);
 
 // Lessens the room of the candidates within `reach` metres of the edge of a place.
 void road_crowd_candidates(Candidates *candidates, Territory place, float reach);
@@ -38,7 +39,6 @@ void road_size_places(RoadWork *work, Territories places);
 // peaks.c. The peaks of the user's population, and its villages.
 Territories road_find_populous_places(RoadWork *work);
 
-// population.c. Returns how many people each place has, in host memory. Unless `pixels` is NULL it first
-// invents the population there, on the coarse map; if `may_drop`, that removes the places which larger ones
-// grow over.
-uint32_t *road_populate(RoadWork *work, Territories *places, uint8_t *pixels, bool may_drop);
+// population.c. Returns how many people each place has, in host memory. If the ground has no population it
+// first invents one, and removes any invented place that a larger one grows over.
+uint32_t *road_populate(RoadWork *work, Territories *places);

@@ -129,10 +129,8 @@ Territories road_invent_places(RoadWork *work) {
     Candidates candidates = road_find_candidates(work, land_score_ground);
     Sizes sizes = plan_sizes(work->params, candidates.open_area);
     Territories places = {CONTEXT_NEW_HOST(work->context, Territory, sizes.count)};
-    if (candidates.count == 0 || !places.items)
-        return places;
     Search search = {&candidates, 0, INFINITY};
-    for (uint32_t index = 0; index < sizes.count; index++) {
+    for (uint32_t index = 0; places.items && candidates.count > 0 && index < sizes.count; index++) {
         float radius = radius_at(&sizes, index), needed = room_for(work->params, radius);
         uint32_t tile =
             index == 0 ? find_near(&candidates, wanted_capital(work)) : find_room(&search, needed);
@@ -142,6 +140,7 @@ Territories road_invent_places(RoadWork *work) {
         places.items[places.count++] = place;
         road_crowd_candidates(&candidates, place, needed);
     }
+    road_free_candidates(work->context, &candidates);
     return places;
 }
 
