@@ -2,7 +2,7 @@
 
 #include "kernels/math/random.h"
 
-#define BLOCKS_BETWEEN_COLLECTORS 3.4
+#define BLOCKS_BETWEEN_COLLECTORS 3.7
 #define GRID_TILT 10 // degrees; a city's one grid is turned from north by a few times this
 #define MOST_GRID_TILTS 3
 

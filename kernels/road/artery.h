@@ -6,16 +6,18 @@
 #include "kernels/road/growth_state.h"
 #include "kernels/road/pattern.h"
 
-#define ARTERY_PARALLEL 0.8F       // the cosine from which two roads count as running the same way
-#define ARTERY_MOST_TURNED 130     // degrees to one side; a road that has turned further is making a loop
+#define ARTERY_PARALLEL 0.8F   // the cosine from which two roads count as running the same way
+#define ARTERY_MOST_TURNED 110 // degrees to one side; a road that has turned further is making a loop
+#define ARTERY_MOST_TURNED_ON_SHORE 170
 #define ARTERY_SPACING_SPREAD 0.5F // of the distance between branches, about its mean
 #define ARTERY_MEANDER 0.11F       // radians in a segment of ARTERY_USUAL_SEGMENT, at the most
 #define ARTERY_USUAL_SEGMENT 80.0F // metres
-#define ARTERY_STRAIGHT 0.3F      // noise under this bends no road, so that bends lie between straight runs
-#define ARTERY_CUTS_THROUGH 0.906F  // the cosine of 25 degrees: the slant from which a highway ignores a grid
+#define ARTERY_STRAIGHT 0.3F       // noise under this bends no road, so that bends lie between straight runs
+#define ARTERY_CUTS_THROUGH 0.906F // the cosine of 25 degrees: the slant from which a highway ignores a grid
 
 // Shares of the spacing between arteries.
-#define ARTERY_ROOM_TO_START 0.62F // that a new one needs at either side, and ahead
+#define ARTERY_ROOM_TO_START 0.72F // that a new one needs at either side, and ahead
+#define ARTERY_ROOM_TO_CROSS 0.36F // another road, and run on beyond it
 #define ARTERY_ROOM_TO_GO_ON 0.3F
 #define ARTERY_ROOM_ON_SHORE 0.16F
 #define ARTERY_SIGHT 0.45F
@@ -26,8 +28,8 @@ KERNEL_FN bool artery_curls(Tip *stem, Vec earlier_heading) {
     float degrees =
         vec_cross(earlier_heading, stem->heading) / (float)MATH_DEGREE; // near enough, by the sine
     stem->turned = (int16_t)(stem->turned + math_round(degrees));
-    return !(stem->flags & TIP_SHORE) &&
-           (stem->turned > ARTERY_MOST_TURNED || stem->turned < -ARTERY_MOST_TURNED);
+    int most = stem->flags & TIP_SHORE ? ARTERY_MOST_TURNED_ON_SHORE : ARTERY_MOST_TURNED;
+    return stem->turned > most || stem->turned < -most;
 }
 
 // The chance is drawn again for each segment, so it is the lower draws that count.
@@ -116,13 +118,19 @@ KERNEL_FN Vec artery_pattern_heading(const GrowthArgs *a, const Tip *tip, Vec fr
     return vec_unit(vec_step(sum, artery_radial_heading(town.at, tip, length), mix.radial), tip->heading);
 }
 
+KERNEL_FN float artery_room(const Tip *tip) {
+    if (tip->flags & TIP_SHORE)
+        return ARTERY_ROOM_ON_SHORE;
+    if (tip->flags & TIP_BRANCH)
+        return tip->depth == 0 ? ARTERY_ROOM_TO_START : ARTERY_ROOM_TO_CROSS;
+    return ARTERY_ROOM_TO_GO_ON;
+}
+
 // Steers by the other arteries and the world's edge. Returns false if the tip should end.
 KERNEL_FN bool artery_keep_apart(const GrowthArgs *a, const Tip *tip, float spacing, Wish *wish) {
     const Vec turn = {0.985F, 0.174F}; // 10 degrees
     bool is_new = tip->flags & TIP_BRANCH, on_shore = tip->flags & TIP_SHORE;
-    float room = spacing * (on_shore ? ARTERY_ROOM_ON_SHORE
-                            : is_new ? ARTERY_ROOM_TO_START
-                                     : ARTERY_ROOM_TO_GO_ON);
+    float room = spacing * artery_room(tip);
     NearbyArteries nearby = artery_find_nearby(a, tip, MAX(room, ARTERY_SIGHT * spacing), room);
     Vec out = ground_way_out(&a->ground, tip->at, ARTERY_EDGE_ROOM * spacing);
     bool hugs_edge = !on_shore && vec_dot(out, out) > 0 && fabsf(vec_dot(out, tip->heading)) < 0.5F;

@@ -3,11 +3,11 @@
 #include "kernels/road/highway.h"
 
 #define BUD_LEAST_DENSITY 0.09F // over a cell, for a highway; a village beside a route has less
-#define ARM_LEAST_ANGLE 0.64F // the cosine of 50 degrees, between an arm and a route
+#define ARM_LEAST_ANGLE 0.64F   // the cosine of 50 degrees, between an arm and a route
 
 // Buds wait for a random number of rounds, up to so many times what it takes to cross a cell. Those that
 // start first take the room.
-#define BUD_LONGEST_WAIT 2.0F
+#define BUD_LONGEST_WAIT 2.5F
 
 KERNEL_FN Tip first_tip(const GrowthArgs *a, uint32_t node, Vec heading, uint32_t town,
                         RoadClass road_class) {
@@ -71,7 +71,8 @@ KERNEL_HEAVY(road_plant_arms, BudArgs) {
     }
     bool is_trunk = i < a->trunk_places;
     for (int arm = 0; arm < PLACE_ARMS; arm++) {
-        Tip tip = first_tip(growth, centre.node, arms[arm], i, is_trunk || place.population >= CITY_PEOPLE ? CLASS_PRIMARY : CLASS_SECONDARY);
+        Tip tip = first_tip(growth, centre.node, arms[arm], i,
+                            is_trunk || place.population >= CITY_PEOPLE ? CLASS_PRIMARY : CLASS_SECONDARY);
         tip.key = random_hash(tip.key, i); // two spawn points may be the same
         tip.flags |= is_trunk ? TIP_TRUNK : 0;
         if (!centre.is_taken[arm])
@@ -90,7 +91,8 @@ KERNEL(road_plant_buds, BudArgs) {
     if (!(node->marks & (is_highway ? NODE_HIGHWAY_BUD : NODE_COLLECTOR_BUD)) || node->degree != 2 ||
         node->marks & (NODE_AT_BRIDGE | NODE_BY_SMALL_CELL))
         return;
-    if (is_highway && ground_density_around(&growth->ground, spot_metres(node->at), rules->branching_distance / 2) < BUD_LEAST_DENSITY)
+    if (is_highway && ground_density_around(&growth->ground, spot_metres(node->at),
+                                            rules->branching_distance / 2) < BUD_LEAST_DENSITY)
         return;
     Vec heading = vec_left(vec_unit(spot_to(node->at, half_end(edges, i)), vec(1, 0)));
     Tip tip =

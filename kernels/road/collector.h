@@ -8,7 +8,7 @@
 
 #define COLLECTOR_DENSITY_TO_START 0.12F // over a neighbourhood, which no village reaches
 #define COLLECTOR_DENSITY_TO_GO_ON 0.05F
-#define COLLECTOR_BRANCH_DELAY 12 // rounds; those from the highways cross a cell first
+#define COLLECTOR_BRANCH_DELAY 14 // rounds; those from the highways cross a cell first
 
 // Returns false if the tip ends here.
 KERNEL_FN bool collector_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {

@@ -5,27 +5,36 @@
 
 #define DENSE 0.55F       // blocks are smaller where the population is denser than this
 #define SPARSE 0.16F      // and larger where it is thinner than this
-#define DENSE_BLOCK 1.0F // times street_length: the side of a square of a block's area
-#define USUAL_BLOCK 1.15F
+#define DENSE_BLOCK 1.15F // times street_length: the side of a square of a block's area
+#define USUAL_BLOCK 1.3F
 #define SPARSE_BLOCK 1.3F
 #define RING_BLOCK 0.95F
-#define GRID_STRETCH 1.2F  // a block's length is its side times this, and its width its side over this
+#define GRID_STRETCH 1.2F   // a block's length is its side times this, and its width its side over this
 #define MIXED_STRETCH 1.25F // the least in a mixed city, where zones differ
 #define MIXED_STRETCH_STEP 0.17F
 #define MIXED_STRETCHES 4
 
 #define LARGEST_NEIGHBOURHOOD 4.0 // in cells of the usual size; a larger face is open land
-#define OWN_PLAN_CHANCE 0.3       // that a neighbourhood of a mixed city departs from the plan of its zone
+#define OWN_PLAN_CHANCE 0.14      // that a neighbourhood of a mixed city departs from the plan of its zone
 
 // A neighbourhood of a middling size may be one park, campus or works. Sizes are in squares of street_length.
-#define GROUNDS_CHANCE 0.07
+#define GROUNDS_CHANCE 0.08
 #define GROUNDS_LEAST 5.0
 #define GROUNDS_MOST 30.0
 
-#define SEED_DISTANCE 0.55F     // of street_length, from a natural seed to its artery
-#define SEED_EARLY_CHANCE 0.25F // the others wait, so that a few early streets run far
-#define SEED_FURTHEST 4.0F      // blocks from its artery
-#define SEED_HILL_SPACING 0.7F  // of street_length, on average, between the seeds of a hillside
+// In units of street_length.
+#define SEED_DISTANCE 0.5F // from a natural seed to its artery
+#define SEED_FREE_SPACING 0.6F
+#define SEED_HILL_SPACING 0.3F
+
+#define SEED_NEAREST 1.5F        // short steps from its artery
+#define SEED_BLOCK_LENGTHS 0.85F // from a seed on a lattice to its artery, or else
+#define SEED_BLOCK_WIDTHS 1.15F
+#define SEED_FURTHEST 4.0F      // block lengths
+#define SEED_SLANT 0.35F        // the tangent of the most that a natural street slants to its artery
+#define SEED_EARLY_CHANCE 0.25F // the other natural seeds wait, so that a few early streets run far
+#define SEED_HILL_WAIT 24       // rounds at the most, for the same reason
+#define SEED_MOST_NEEDS 3.0F    // times the least density of streets
 
 // Threads may race for `has_collector`, but they all write 1.
 KERNEL(road_survey_neighbourhoods, DistrictArgs) {
@@ -66,7 +75,8 @@ KERNEL_FN Vec district_block(const Rules *rules, uint64_t plan, Pattern pattern,
     if (pattern == PATTERN_RADIAL)
         scale = RING_BLOCK;
     else if (rules->pattern == PATTERN_MIXED)
-        stretch = MIXED_STRETCH + MIXED_STRETCH_STEP * (float)(random_hash(plan, ZONE_STRETCH) % MIXED_STRETCHES);
+        stretch =
+            MIXED_STRETCH + MIXED_STRETCH_STEP * (float)(random_hash(plan, ZONE_STRETCH) % MIXED_STRETCHES);
     float shortest = 1.4F * rules_short_step(rules);
     return vec(MAX(rules->street_length * scale * stretch, shortest),
                MAX(rules->street_length * scale / stretch, shortest));
@@ -93,7 +103,8 @@ KERNEL_FN District district_beside(const DistrictArgs *a, uint32_t half, Vec poi
     district.pattern = zone_pattern(rules, &a->ground, plan, point, town);
     district.axis = zone_axis(rules, &a->ground, zone);
     district.block =
-        district_block(rules, plan, district.pattern, ground_density_around(&a->ground, has_own_plan ? point : zone.site, side / 2));
+        district_block(rules, plan, district.pattern,
+                       ground_density_around(&a->ground, has_own_plan ? point : zone.site, side / 2));
     if (pattern_mix(&a->ground, point, district.pattern).radial > 0.5F) {
         district.axis = zone_axis(rules, &a->ground, zone_at(rules, spot_metres(district.centre)));
     } else if (is_closed && (has_own_plan || district.pattern == PATTERN_NATURAL)) {
@@ -102,41 +113,62 @@ KERNEL_FN District district_beside(const DistrictArgs *a, uint32_t half, Vec poi
     return district;
 }
 
-// Puts a seed a short way from its artery, aslant, so that it has little to turn before it follows the slope.
-// Returns false where seeds are thinned out, since a hillside's edges are short.
-KERNEL_FN bool seed_place_on_hill(const DistrictArgs *a, Spot middle, Vec inward, float edge_length,
-                                  Tip *seed) {
-    const Vec slant = {0.707F, 0.707F}; // 45 degrees
-    Vec away = vec_rotate(inward, vec(slant.x, tip_chance(seed, CHANCE_SIDE) < 0.5F ? slant.y : -slant.y));
-    seed->at = spot_move(middle, vec_scale(away, 1.5F * rules_short_step(&a->rules)));
-    seed->heading = vec_scale(away, -1);
-    seed->hill.sense = vec_dot(ground_slope(&a->ground, spot_metres(middle)), away) < 0 ? -1 : 1;
-    return tip_chance(seed, CHANCE_SPACING) * SEED_HILL_SPACING * a->rules.street_length < edge_length;
+// Where an artery's edges are short, only so many get a seed that seeds are `spacing` street lengths apart.
+KERNEL_FN bool seed_is_due(const Rules *rules, const Tip *seed, Vec span, float spacing) {
+    return tip_chance(seed, CHANCE_SPACING) * spacing * rules->street_length < vec_length(span);
 }
 
-// Puts a seed about a block away from its artery, on the lattice if there is one, and aims it back.
-KERNEL_FN void seed_place(const DistrictArgs *a, const District *district, Spot middle, Vec inward,
-                          Tip *seed) {
-    const Rules *rules = &a->rules;
-    PatternMix mix = pattern_mix(&a->ground, spot_metres(middle), district->pattern);
-    seed->heading = vec_scale(inward, -1);
-    if (mix.natural > 0.5F) {
-        seed->at = spot_move(middle, vec_scale(inward, MAX(SEED_DISTANCE * rules->street_length,
-                                                           1.3F * rules_short_step(rules))));
-        seed->wait =
-            (uint16_t)(tip_chance(seed, CHANCE_DELAY) < SEED_EARLY_CHANCE ? 0 : 2 + 3 * rules->street_delay);
-        return;
-    }
-    bool is_radial = mix.radial > mix.raster;
+// Puts a seed a short way from its artery, aslant, so that it has little to turn before it follows the slope.
+KERNEL_FN bool seed_place_on_hill(const DistrictArgs *a, Spot middle, Vec span, Tip *seed) {
+    const Vec slant = {0.819F, 0.574F}; // 35 degrees
+    Vec inward = vec_left(vec_unit(span, span));
+    Vec away = vec_rotate(inward, vec(slant.x, tip_chance(seed, CHANCE_SIDE) < 0.5F ? slant.y : -slant.y));
+    seed->at = spot_move(middle, vec_scale(away, SEED_NEAREST * rules_short_step(&a->rules)));
+    seed->heading = vec_scale(away, -1);
+    seed->hill.sense = vec_dot(ground_slope(&a->ground, spot_metres(middle)), away) < 0 ? -1 : 1;
+    seed->wait = (uint16_t)(SEED_HILL_WAIT * tip_chance(seed, CHANCE_DELAY));
+    return seed_is_due(&a->rules, seed, span, SEED_HILL_SPACING);
+}
+
+// Puts a seed anywhere along the edge, so that it seldom faces the one on the other side.
+KERNEL_FN bool seed_place_freely(const Rules *rules, Spot start, Vec span, Tip *seed) {
+    Vec inward = vec_left(vec_unit(span, span));
+    Vec away = vec_unit(
+        vec_step(inward, vec_left(inward), SEED_SLANT * (2 * tip_chance(seed, CHANCE_SIDE) - 1)), inward);
+    float distance = MAX(SEED_DISTANCE * rules->street_length, SEED_NEAREST * rules_short_step(rules));
+    seed->at = spot_move(start, vec_step(vec_scale(span, tip_chance(seed, CHANCE_BRANCH)), away, distance));
+    seed->heading = vec_scale(away, -1);
+    seed->wait =
+        (uint16_t)(tip_chance(seed, CHANCE_DELAY) < SEED_EARLY_CHANCE ? 0 : 2 + 3 * rules->street_delay);
+    return seed_is_due(rules, seed, span, SEED_FREE_SPACING);
+}
+
+// Puts a seed on the crossing of the lattice that is about a block away from the artery, and aims it back.
+KERNEL_FN void seed_place_on_lattice(const District *district, bool is_radial, Spot middle, Vec inward,
+                                     Tip *seed) {
     bool is_lengthwise =
         is_radial || fabsf(vec_dot(inward, district->axis)) > fabsf(vec_cross(inward, district->axis));
-    Spot near = spot_move(
-        middle, vec_scale(inward, is_lengthwise ? 0.85F * district->block.x : 1.15F * district->block.y));
+    float distance =
+        is_lengthwise ? SEED_BLOCK_LENGTHS * district->block.x : SEED_BLOCK_WIDTHS * district->block.y;
+    Spot near = spot_move(middle, vec_scale(inward, distance));
     seed->at = is_radial ? radial_nearest_crossing(district, near) : raster_nearest_crossing(district, near);
     Vec axis = is_radial ? vec_unit(spot_to(district->centre, seed->at), inward) : district->axis;
-    seed->heading = vec_nearest_arm(axis, seed->heading);
+    seed->heading = vec_nearest_arm(axis, vec_scale(inward, -1));
     if (is_radial)
         seed->heading = vec_unit(radial_step(district, seed->at, seed->heading).offset, seed->heading);
+}
+
+// Returns false if the edge gets no seed.
+KERNEL_FN bool seed_place(const DistrictArgs *a, const District *district, Spot start, Spot end, Tip *seed) {
+    Spot middle = spot_between(start, end);
+    Vec span = spot_to(start, end);
+    if (ground_is_steep(&a->ground, spot_metres(middle), rules_hillside(&a->rules)))
+        return seed_place_on_hill(a, middle, span, seed);
+    PatternMix mix = pattern_mix(&a->ground, spot_metres(middle), district->pattern);
+    if (mix.natural > 0.5F)
+        return seed_place_freely(&a->rules, start, span, seed);
+    seed_place_on_lattice(district, mix.radial > mix.raster, middle, vec_left(vec_unit(span, span)), seed);
+    return true;
 }
 
 KERNEL_HEAVY(road_sow_streets, DistrictArgs) {
@@ -154,12 +186,10 @@ KERNEL_HEAVY(road_sow_streets, DistrictArgs) {
     seed.node = ROAD_NONE;
     seed.district = i;
     seed.road_class = CLASS_RESIDENTIAL;
-    if (!ground_is_steep(&a->ground, spot_metres(middle), a->rules.max_grade))
-        seed_place(a, &a->districts[i], middle, inward, &seed);
-    else if (!seed_place_on_hill(a, middle, inward, vec_length(span), &seed))
+    if (!seed_place(a, &a->districts[i], start, end, &seed))
         return;
     seed.to_highway = vec_dot(spot_to(middle, seed.at), inward) / -vec_dot(seed.heading, inward);
-    float needs = STREET_LEAST_DENSITY * (1 + 3 * tip_chance(&seed, CHANCE_FADE));
+    float needs = STREET_LEAST_DENSITY * (1 + (SEED_MOST_NEEDS - 1) * tip_chance(&seed, CHANCE_FADE));
     Vec meets = vec_step(spot_to(start, seed.at), seed.heading, seed.to_highway);
     bool meets_edge = vec_dot(meets, span) >= 0 && vec_dot(meets, span) <= vec_dot(span, span);
     bool is_in_reach =

@@ -181,7 +181,7 @@ KERNEL_FN bool fit_edge_allows(const Rules *rules, const Tip *tip, const Wish *w
 KERNEL_FN bool fit_graph_allows(const Rules *rules, const Tip *tip, const Wish *wish, const Nearby *nearby,
                                 const Landing *landing) {
     bool joins = landing->node != ROAD_NONE || landing->crossed >= 0;
-    if (joins && (tip->flags & TIP_CUL_DE_SAC || wish->is_last))
+    if (joins && (tip->flags & TIP_CUL_DE_SAC || wish->stays_apart))
         return false;
     for (int i = 0; i < nearby->count; i++) {
         bool is_split = landing->node == ROAD_NONE && i == landing->crossed;
@@ -225,7 +225,8 @@ KERNEL_FN bool fit_clip_to_world(const Ground *ground, Spot from, Wish *wish) {
 KERNEL_FN bool fit_avoid_obstacle(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     const Rules *rules = &a->rules;
 
-    int tries = wish->may_turn || wish->is_on_slope ? 2 * OBSTACLE_STEPS + 1 : 1;
+    // On a slope the wish has turned already, and much more would make a sharp corner.
+    int tries = 1 + (wish->is_on_slope ? OBSTACLE_STEPS : wish->may_turn ? 2 * OBSTACLE_STEPS : 0);
     float shortest = MAX(1.1F * rules->min_length, 0.25F * wish->length), length = wish->length;
     wish->is_bridge = wish->meets_shore = false;
     while (length >= shortest) {
@@ -270,7 +271,8 @@ KERNEL_FN bool fit_find_nearest(const Tip *tip, const Nearby *nearby, Vec point,
         Vec direction = vec_facing(vec_unit(vec_sub(edge->ends[1], edge->ends[0]), vec(1, 0)), vec(1, 0));
         float distance = vec_dot(gap, gap);
         bool wins_tie = direction.y > along->y || (direction.y == along->y && vec_precedes(place, *nearest));
-        if (edge->is_own || near_edge_has(edge, tip->node) || distance > least || (distance == least && !wins_tie))
+        if (edge->is_own || near_edge_has(edge, tip->node) || distance > least ||
+            (distance == least && !wins_tie))
             continue;
         least = distance;
         *nearest = place;
@@ -290,20 +292,32 @@ KERNEL_FN bool fit_merge(const Rules *rules, const Tip *tip, const Nearby *nearb
     wish->reach = wish->length;
     wish->heading = vec_rotate(heading, wish->heading);
     wish->spacing = 0;
+    wish->must_join = true;
     wish->is_bridge = wish->meets_shore = false;
     return true;
 }
 
-// A street joins no crowded junction, and in town only some residential streets may join a main road. In a
-// village or on a hillside they have no other way.
+// Whether a road leaves the node at well under a right angle to the line back to a place.
+KERNEL_FN bool node_has_road_back(const Node *node, Spot from) {
+    const Vec aside = {0.643F, 0.766F}; // 50 degrees
+    Vec back = spot_to(node->at, from);
+    return node_has_road_toward(node, vec_rotate(back, aside)) ||
+           node_has_road_toward(node, vec_rotate(back, vec(aside.x, -aside.y)));
+}
+
+// A street joins no crowded junction, makes no sharp corner with a dead end, and in town only some
+// residential streets may join a main road. In a village or on a hillside they have no other way.
 KERNEL_FN bool fit_is_welcome(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
     if (stage_builds_highways(a->stage) || !proposal_joins(proposal))
         return true;
     bool snaps = proposal->node != ROAD_NONE;
     if (snaps && a->nodes[proposal->node].degree >= FIT_MAX_STREET_DEGREE)
         return false;
-    if (a->stage != STAGE_STREETS || (snaps && a->nodes[proposal->node].degree > 2) || proposal->is_on_slope ||
-        ground_density(&a->ground, spot_metres(proposal->end)) < URBAN_DENSITY)
+    if (snaps && a->nodes[proposal->node].degree == 1 &&
+        node_has_road_back(&a->nodes[proposal->node], tip->at))
+        return false;
+    if (a->stage != STAGE_STREETS || (snaps && a->nodes[proposal->node].degree > 2) ||
+        proposal->is_on_slope || ground_density(&a->ground, spot_metres(proposal->end)) < URBAN_DENSITY)
         return true;
     RoadClass met =
         snaps ? marks_class(a->nodes[proposal->node].marks) : edge_class(a->edges[proposal->split].flags);
@@ -333,7 +347,6 @@ KERNEL_FN void fit_fill_proposal(const GrowthArgs *a, const Tip *tip, const Wish
 // it, or toward it, and tried again.
 KERNEL_FN bool fit_segment(const GrowthArgs *a, const Tip *tip, Wish wish, Proposal *proposal) {
     Nearby nearby;
-    bool must_join = false;
     for (int chances = tip_is_seed(tip) ? 1 : wish.may_merge ? 3 : 2; chances > 0; chances--) {
         proposal->is_last = fit_clip_to_world(&a->ground, tip->at, &wish) || wish.is_last;
         if (wish.length < a->rules.min_length || !fit_gather(a, tip, &wish, &nearby))
@@ -345,17 +358,16 @@ KERNEL_FN bool fit_segment(const GrowthArgs *a, const Tip *tip, Wish wish, Propo
         if (!fit_graph_allows(&a->rules, tip, &wish, &nearby, &landing)) {
             if (fit_meet_squarely(tip, &nearby, &landing, &wish))
                 continue;
-            must_join = fit_merge(&a->rules, tip, &nearby, &wish);
-            if (!must_join)
+            if (!fit_merge(&a->rules, tip, &nearby, &wish))
                 return false;
             continue;
         }
         fit_fill_proposal(a, tip, &wish, &nearby, &landing, proposal);
-        if (!fit_is_welcome(a, tip, proposal) || (must_join && !proposal_joins(proposal)))
+        if (!fit_is_welcome(a, tip, proposal) || (wish.must_join && !proposal_joins(proposal)))
             return false;
         if (fit_ground_allows(a, tip, &wish, proposal))
             return true;
-        if (must_join || (chances > 1 && !fit_avoid_obstacle(a, tip, &wish)))
+        if (wish.must_join || (chances > 1 && !fit_avoid_obstacle(a, tip, &wish)))
             return false;
     }
     return false;

@@ -91,6 +91,13 @@ KERNEL_FN Vec vec_turn_toward(Vec heading, Vec wanted, Vec limit) {
     return vec_rotate(heading, vec(limit.x, vec_cross(heading, wanted) < 0 ? -limit.y : limit.y));
 }
 
+// The heading at a place in a fan that opens to either side in turn.
+KERNEL_FN Vec vec_fan(Vec middle, int place, Vec apart) {
+    for (int turn = 0; turn < (place + 1) / 2; turn++)
+        middle = vec_rotate(middle, vec(apart.x, place % 2 ? apart.y : -apart.y));
+    return middle;
+}
+
 KERNEL_FN Vec vec_blend(Vec from, Vec to, float share) {
     return vec_unit(vec_step(vec_scale(from, 1 - share), to, share), from);
 }

@@ -42,16 +42,16 @@ KERNEL_FN bool wins(const GrowthArgs *a, const Tip *tip, const Proposal *proposa
     return others == 0 && tip_rank(tip) < a->rank_limit;
 }
 
-// Returns false if the tip ends here. Only a route has another wish after one is refused.
+// Returns false if the tip ends here. Routes and hill streets have further wishes after one is refused.
 KERNEL_FN bool make_wish(const GrowthArgs *a, Tip *tip, int attempt, Wish *wish) {
     memset(wish, 0, sizeof *wish);
     wish->heading = tip->heading;
     if (a->stage == STAGE_ROUTES)
         return route_wish(a, tip, attempt, wish);
+    if (a->stage == STAGE_STREETS)
+        return (attempt == 0 && street_wish(a, tip, wish)) || hill_street_last_wish(a, tip, attempt, wish);
     if (attempt > 0)
         return false;
-    if (a->stage == STAGE_STREETS)
-        return street_wish(a, tip, wish);
     return a->stage == STAGE_HIGHWAYS ? highway_wish(a, tip, wish) : collector_wish(a, tip, wish);
 }
 
@@ -64,7 +64,7 @@ KERNEL_FN void propose(const GrowthArgs *a, uint32_t round, uint32_t i) {
         if (!fit_segment(a, &tip, wish, &proposal))
             continue;
         proposal.is_made = true;
-        proposal.is_last |= route_arrives(a, &tip, proposal.end);
+        proposal.is_last |= a->stage == STAGE_ROUTES && route_arrives(a, &tip, proposal.end);
         a->proposals[i] = proposal;
         if (a->stage != STAGE_STREETS)
             tips_of_round(a, round, TIPS_READY)[i] = tip; // it may have a new goal
@@ -107,8 +107,11 @@ KERNEL_FN uint32_t edges_added_by(const Proposal *proposal) {
 // Whether the road is meant to go on beyond this segment. If it never does, something stopped it. A route
 // that the limits cut short leads nowhere, but any other road was asked to end there.
 KERNEL_FN bool would_go_on(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
-    return !proposal->is_last && !(tip->flags & TIP_CUL_DE_SAC && tip->depth > 0) && (a->stage == STAGE_ROUTES || (tip->generation + 1 < a->max_generations &&
-                                                               tip->depth + 1 < a->max_depth));
+    if (a->stage == STAGE_STREETS && proposal->is_on_slope && proposal->is_last)
+        return true; // the world's edge has stopped it
+    return !proposal->is_last && !(tip->flags & TIP_CUL_DE_SAC && tip->depth > 0) &&
+           (a->stage == STAGE_ROUTES ||
+            (tip->generation + 1 < a->max_generations && tip->depth + 1 < a->max_depth));
 }
 
 // The nodes at both ends lie in cells that this tip has won, so no other thread changes them in this round.

@@ -11,8 +11,8 @@
 #define HIGHWAY_RAY_SAMPLES 5
 #define HIGHWAY_SERVED_WORTH 0.6F // of people whom a highway serves already
 #define HIGHWAY_GOAL_PULL 0.2F    // of the angle to its goal that a segment turns
-#define HIGHWAY_ON_COURSE 0.978F // the cosine of 12 degrees, within which it does not turn
-#define HIGHWAY_MOST_ASTRAY 0.9F  // of the branching distance, without a goal
+#define HIGHWAY_ON_COURSE 0.978F  // the cosine of 12 degrees, within which it does not turn
+#define HIGHWAY_MOST_ASTRAY 0.6F  // of the branching distance, without a goal or in empty land
 #define HIGHWAY_BRIDGE_ROOM 0.35F // of the branching distance, between bridges
 #define HIGHWAY_BRIDGE_SLANT                                                                                 \
     0.6F // the cosine of 53 degrees: the most that a long bridge may slant to its bank
@@ -146,8 +146,9 @@ KERNEL_FN bool highway_wish(const GrowthArgs *a, Tip *tip, Wish *wish) {
     if (!artery_begin_wish(a, tip, spacing, wish))
         return false;
     highway_update_goal(a, tip);
-    bool is_needed = tip->flags & (TIP_HAS_GOAL | TIP_TRUNK);
-    if (!is_needed && (tip->flags & TIP_BRANCH || tip->astray > HIGHWAY_MOST_ASTRAY * spacing))
+    bool is_lost =
+        tip->flags & TIP_BRANCH ? !(tip->flags & TIP_HAS_GOAL) : tip->astray > HIGHWAY_MOST_ASTRAY * spacing;
+    if (is_lost && !(tip->flags & TIP_TRUNK))
         return false;
     if (tip->flags & TIP_SHORE &&
         !shore_follow(&a->ground, spot_metres(tip->at), SHORE_HIGHWAY_DISTANCE, wish))
@@ -181,13 +182,16 @@ KERNEL_FN void highway_branch_if_due(const Rules *rules, Tip *stem, Brood *brood
 
 KERNEL_FN void highway_breed(const GrowthArgs *a, Tip *stem, const Proposal *made, float length,
                              Brood *brood) {
-    stem->astray = stem->flags & TIP_HAS_GOAL ? 0 : stem->astray + length;
+    stem->astray = stem->flags & TIP_HAS_GOAL && ground_density(&a->ground, spot_metres(stem->at)) > 0
+                       ? 0
+                       : stem->astray + length;
     if (proposal_joins(made)) {
         artery_cross(stem, brood);
     } else if (made->meets_shore) {
         shore_add_branches(&a->ground, stem, brood);
     } else {
-        highway_branch_if_due(&a->rules, stem, brood);
+        if (stem->astray == 0 || stem->flags & TIP_TRUNK)
+            highway_branch_if_due(&a->rules, stem, brood);
         artery_bud_collector(a, stem);
         brood_add(brood, stem);
     }

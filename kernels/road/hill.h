@@ -6,9 +6,8 @@
 
 #define HILL_GRADE_SHARE                                                                                     \
     0.8F               // of max_grade that a road aims for, which leaves it room to return to the ground
-#define HILL_GOES_OVER 1.15F // of max_grade: the slope that an artery cuts through rather than turn
 #define HILL_STEP 2.2F // short steps in an ordinary segment
-#define HILL_EASY_TURN 0.866F      // the cosine of 30 degrees, beyond which a road needs short steps to turn
+#define HILL_EASY_TURN 0.866F     // the cosine of 30 degrees, beyond which a road needs short steps to turn
 #define HILL_SPARE_EARTHWORK 3.0F // metres, for the bumps that the slope does not show
 
 // The most that one short step turns: 45 degrees, so four make a hairpin.
@@ -43,7 +42,8 @@ KERNEL_FN void hill_steer(const GrowthArgs *a, const Tip *tip, Vec slope, Vec wa
         wanted = hill_heading(slope, tip->heading, grade < 0 ? -most : most);
     wish->is_on_slope = true;
     bool turns = vec_dot(wanted, tip->heading) < HILL_EASY_TURN;
-    wish->heading = turns ? vec_turn_toward(tip->heading, wanted, hill_turn()) : vec_blend(tip->heading, wanted, 0.5F);
+    wish->heading =
+        turns ? vec_turn_toward(tip->heading, wanted, hill_turn()) : vec_blend(tip->heading, wanted, 0.5F);
     wish->length = MIN(wish->length, HILL_STEP * rules_short_step(rules));
     wish->reach = MIN(wish->reach, wish->length);
     wish->earthwork = hill_earthwork(a, tip);
@@ -56,7 +56,8 @@ KERNEL_FN void hill_adapt(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     Vec from = spot_metres(tip->at);
     bool is_steep = false;
     for (int half = 0; half <= 3; half++) // from here to half a segment beyond its end
-        is_steep |= ground_is_steep(&a->ground, vec_step(from, wish->heading, (float)half * wish->length / 2), HILL_GOES_OVER * a->rules.max_grade);
+        is_steep |= ground_is_steep(&a->ground, vec_step(from, wish->heading, (float)half * wish->length / 2),
+                                    rules_hillside(&a->rules));
     wish->earthwork = hill_earthwork(a, tip);
     if (!is_steep)
         return;

@@ -1,11 +1,12 @@
-// Natural streets take short curving steps, and branch by chance. At the edge of town some turn to run along it.
+// Natural streets take short curving steps, and branch by chance. At the edge of town some turn to run along
+// it.
 #pragma once
 
 #include "kernels/road/growth_state.h"
 #include "kernels/road/pattern.h"
 
 // The side of a square of a block's area, in units of street_length, shrinks with the root of the density.
-#define NATURAL_WIDEST 1.4F
+#define NATURAL_WIDEST 1.5F
 #define NATURAL_SHRINKING 0.4F
 #define NATURAL_DENSEST 0.6F
 #define NATURAL_STRETCH 1.4F // a block is so many times that side long, and so many times narrower
@@ -17,19 +18,23 @@
 #define NATURAL_ROOM_TO_GO_ON 0.42F
 #define NATURAL_SOONEST_BRANCH 0.45F // and the latest is half a block further
 
-#define NATURAL_STEERING 0.55F // of the angle to the swirl that a step turns
+#define NATURAL_STEERING 0.55F    // of the angle to the swirl that a step turns
 #define NATURAL_LOOP_CHANCE 0.45F // that a street turns at the edge of town
-#define NATURAL_CROSSROADS 0.12F // of branchings go both ways
+#define NATURAL_CROSSROADS 0.12F  // of branchings go both ways
 
-// Shares of the least density of streets. A street that is under way runs on, but a branch needs more to start.
+// Shares of the least density of streets. A street that is under way runs on, but a branch needs more to
+// start.
 #define NATURAL_NEEDS_TO_GO_ON 0.3F
 #define NATURAL_MOST_NEEDS 2.2F
 
 KERNEL_FN uint8_t natural_branch_sides(const Tip *tip, float gone, float gap) {
-    if (tip->flags & TIP_CUL_DE_SAC || gone < gap * (NATURAL_SOONEST_BRANCH + tip_chance(tip, CHANCE_BRANCH) / 2))
+    if (tip->flags & TIP_CUL_DE_SAC ||
+        gone < gap * (NATURAL_SOONEST_BRANCH + tip_chance(tip, CHANCE_BRANCH) / 2))
         return 0;
     float side = tip_chance(tip, CHANCE_SIDE);
-    return side < NATURAL_CROSSROADS ? SIDE_BOTH : side < (1 + NATURAL_CROSSROADS) / 2 ? SIDE_LEFT : SIDE_RIGHT;
+    return side < NATURAL_CROSSROADS             ? SIDE_BOTH
+           : side < (1 + NATURAL_CROSSROADS) / 2 ? SIDE_LEFT
+                                                 : SIDE_RIGHT;
 }
 
 KERNEL_FN void natural_choose_loop(Tip *tip) {
@@ -57,8 +62,10 @@ KERNEL_FN bool natural_wish(const GrowthArgs *a, const Tip *tip, float share, Wi
     const Rules *rules = &a->rules;
     bool is_new = tip->flags & TIP_BRANCH;
     Vec from = spot_metres(tip->at);
-    float density = ground_density(&a->ground, is_new ? vec_step(from, tip->heading, NATURAL_STEP * rules->street_length) : from);
-    float block = rules->street_length * (NATURAL_WIDEST - NATURAL_SHRINKING * sqrtf(MIN(density, NATURAL_DENSEST)));
+    float density = ground_density(
+        &a->ground, is_new ? vec_step(from, tip->heading, NATURAL_STEP * rules->street_length) : from);
+    float block =
+        rules->street_length * (NATURAL_WIDEST - NATURAL_SHRINKING * sqrtf(MIN(density, NATURAL_DENSEST)));
     Vec axis = natural_axis(rules, &a->ground, from, a->districts[tip->district].axis);
     bool is_lengthwise = fabsf(vec_dot(axis, tip->heading)) > fabsf(vec_cross(axis, tip->heading));
     float stretch = is_lengthwise ? NATURAL_STRETCH : 1 / NATURAL_STRETCH;
@@ -68,11 +75,13 @@ KERNEL_FN bool natural_wish(const GrowthArgs *a, const Tip *tip, float share, Wi
     wish->may_turn = true;
     wish->sides = natural_branch_sides(tip, tip->since_branch + wish->length, block * stretch);
     if (!is_new) {
-        wish->heading = vec_blend(tip->heading, vec_nearest_arm(axis, tip->heading), MIN(NATURAL_STEERING / share, 1));
+        wish->heading =
+            vec_blend(tip->heading, vec_nearest_arm(axis, tip->heading), MIN(NATURAL_STEERING / share, 1));
         wish->may_merge = !(tip->flags & TIP_CUL_DE_SAC);
         if (tip->flags & TIP_LOOPS)
             natural_keep_in_town(a, tip, wish);
     }
-    float needs = is_new ? 1 + (NATURAL_MOST_NEEDS - 1) * tip_chance(tip, CHANCE_FADE) : NATURAL_NEEDS_TO_GO_ON;
+    float needs =
+        is_new ? 1 + (NATURAL_MOST_NEEDS - 1) * tip_chance(tip, CHANCE_FADE) : NATURAL_NEEDS_TO_GO_ON;
     return density > STREET_LEAST_DENSITY * needs;
 }

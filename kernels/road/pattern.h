@@ -23,27 +23,29 @@ KERNEL_FN PatternMix pattern_mix(const Ground *ground, Vec point, Pattern otherw
     return mix;
 }
 
-#define GRID_CHANCE 0.37F       // that a zone of a mixed city is a grid; as much again where it is dense
-#define GRID_LEAST_DENSITY 0.1F // around a zone's grid. Villages have none
-#define RINGS_CHANCE 0.06       // that a city has rings round its centre
-#define RINGS_RADIUS 0.7F      // of the branching distance
+#define GRID_CHANCE 0.41F        // that a zone of a mixed city is a grid; as much again where it is dense
+#define GRID_LEAST_DENSITY 0.11F // around a zone's grid. Villages have none
+#define RINGS_CHANCE 0.06        // that a city has rings round its centre
+#define RINGS_RADIUS 0.7F        // of the branching distance
 
 #define SWIRL_WAVELENGTH 6.0F // of street_length
 #define SWIRL_ANGLE 1.0       // radians
 
-// The pattern where no map decides. Mixed cities have grids where it is flat and busy, and some have rings round
-// their centres. `plan` is the hash of a zone, or of a neighbourhood that has its own plan.
-KERNEL_FN Pattern zone_pattern(const Rules *rules, const Ground *ground, uint64_t plan, Vec point, Place town) {
+// The pattern where no map decides. Mixed cities have grids where it is flat and busy, and some have rings
+// round their centres. `plan` is the hash of a zone, or of a neighbourhood that has its own plan.
+KERNEL_FN Pattern zone_pattern(const Rules *rules, const Ground *ground, uint64_t plan, Vec point,
+                               Place town) {
     if (rules->pattern != PATTERN_MIXED)
         return rules->pattern;
-    if (ground_is_steep(ground, point, rules->max_grade))
+    if (ground_is_steep(ground, point, rules_hillside(rules)))
         return PATTERN_NATURAL;
     if (town.population >= CITY_PEOPLE &&
         vec_length(vec_sub(point, spot_metres(town.at))) < RINGS_RADIUS * rules->branching_distance &&
         random_unit(rules->seed + SALT_RINGS, spot_key(town.at)) < RINGS_CHANCE)
         return PATTERN_RADIAL;
     float density = ground_density_around(ground, point, rules->branching_distance / 4);
-    return density > GRID_LEAST_DENSITY && random_unit(plan, ZONE_PATTERN) < GRID_CHANCE + MIN(density, GRID_CHANCE)
+    return density > GRID_LEAST_DENSITY &&
+                   random_unit(plan, ZONE_PATTERN) < GRID_CHANCE + MIN(density, GRID_CHANCE)
                ? PATTERN_RASTER
                : PATTERN_NATURAL;
 }

@@ -20,7 +20,7 @@ enum {
     EDGE_FILAMENT = 4,
     EDGE_PRUNED = 8,
     EDGE_CLASS_SHIFT = 4,        // the next four bits hold the class, which a result stores apart
-    EDGE_ROUTE_SHIFT = 16, // the bits from here up tell one growing route from those near it
+    EDGE_ROUTE_SHIFT = 16,       // the bits from here up tell one growing route from those near it
     EDGE_BY_SMALL_CELL = 1 << 8, // beside a cell that is too small for streets
 };
 

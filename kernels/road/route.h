@@ -16,15 +16,18 @@
 #define ROUTE_PATIENCE 6.0F      // a tip that has gone so many times its sight toward one goal is lost
 #define ROUTE_SEGMENT_TURN 0.2F  // radians; a segment on a tighter arc is shortened
 #define ROUTE_MEANDER_STEPS 5.0F // segments in one swing
-#define ROUTE_ON_COURSE 0.966F // the cosine of 15 degrees
-#define ROUTE_BRIDGE_TRIES 5     // headings, 12 degrees apart
+#define ROUTE_ON_COURSE 0.966F   // the cosine of 15 degrees
+#define ROUTE_ROOM 0.7F          // of a segment; a route joins a road that runs nearer than this beside it
+#define ROUTE_JOIN_STEPS 4.0F    // short steps to the furthest road that a route joins when it is stuck
 
-// A route's wishes, in the order in which it tries them.
+// A route's wishes, in the order in which it tries them. The last two kinds are each a fan of headings.
 enum {
-    ROUTE_CURVES,
+    ROUTE_FAN = 9,
+    ROUTE_CURVES = 0,
     ROUTE_GOES_STRAIGHT,
-    ROUTE_CREEPS,
-    ROUTE_ATTEMPTS,
+    ROUTE_JOINS, // any road that is near
+    ROUTE_CREEPS = ROUTE_JOINS + ROUTE_FAN,
+    ROUTE_ATTEMPTS = ROUTE_CREEPS + ROUTE_FAN,
 };
 
 KERNEL_FN float route_sight(const GrowthArgs *a) {
@@ -55,31 +58,29 @@ KERNEL_FN void route_advance_goal(const GrowthArgs *a, Tip *tip) {
     }
 }
 
+// Whether a segment ends at the centre of the route's place. A route to the roads ends only by joining one.
 KERNEL_FN bool route_arrives(const GrowthArgs *a, const Tip *tip, Spot end) {
-    return tip->flags & TIP_HOME_AHEAD && spot_distance(end, tip->goal) < rules_short_step(&a->rules);
+    return tip->flags & TIP_HOME_AHEAD && spot_equal(tip->goal, a->places[tip->town].at) &&
+           spot_distance(end, tip->goal) < a->rules.min_length;
 }
 
-// If water lies before the goal, aims the wish at the shortest bridge near that line, or makes it that
+// If water lies before the goal, aims the wish at a bridge near that line, or makes it that
 // bridge.
 KERNEL_FN bool route_try_bridge(const GrowthArgs *a, const Tip *tip, Vec toward, float distance, Wish *wish) {
     const Ground *ground = &a->ground;
-    const Vec apart = {0.978F, 0.208F};
+    const Vec apart = {0.985F, 0.174F}; // 10 degrees
     if (!raster_touches(&ground->maps[MAP_WATER], tip->at, tip->goal, 0))
         return false;
-    Crossing best = {0, INFINITY};
-    Vec turn = vec(1, 0);
-    for (int attempt = 0; attempt < ROUTE_BRIDGE_TRIES && best.to == INFINITY; attempt++) {
-        turn = attempt % 2 ? vec_rotate(turn, apart) : turn;
-        Vec heading = vec_rotate(toward, vec(turn.x, attempt % 2 ? turn.y : -turn.y));
+    for (int place = 0; place < ROUTE_FAN; place++) {
+        Vec heading = vec_fan(toward, place, apart);
         Crossing crossing = {0, 0};
         if (crossing_find(ground, a->rules.max_bridge, tip->at, heading, distance, &crossing)) {
-            best = crossing;
             wish->heading = heading;
+            artery_approach_bridge(&a->rules, crossing, wish);
+            return true;
         }
     }
-    if (best.to < INFINITY)
-        artery_approach_bridge(&a->rules, best, wish);
-    return best.to < INFINITY;
+    return false;
 }
 
 // Takes one segment of the arc that leaves along the tip's heading and passes through a point.
@@ -92,7 +93,8 @@ KERNEL_FN void route_follow_arc(const Rules *rules, const Tip *tip, Vec toward, 
     wish->heading = vec_turn_toward(tip->heading, toward, turn);
 }
 
-// In town a route runs straight until it is well off its way. In the country lesser roads wind more. Both do so only where the goal is far enough away to show that there is room.
+// In town a route runs straight until it is well off its way. In the country lesser roads wind more. Both do
+// so only where the goal is far enough away to show that there is room.
 KERNEL_FN Vec route_meander(const GrowthArgs *a, const Tip *tip, Vec toward, float distance) {
     ClassRules own = class_rules((RoadClass)tip->road_class);
     if (distance < route_sight(a))
@@ -105,6 +107,26 @@ KERNEL_FN Vec route_meander(const GrowthArgs *a, const Tip *tip, Vec toward, flo
     return vec_rotate(toward, vec_of_angle(own.meander * noise));
 }
 
+// The field's cells are too coarse to show every slope. A tip that is digging in turns toward the contours.
+KERNEL_FN Vec route_keep_to_ground(const GrowthArgs *a, const Tip *tip, Vec toward) {
+    const Node *node = &a->nodes[tip->node];
+    float above = 0.01F * (float)(node->z - ground_height(&a->ground, node->at));
+    Vec slope = ground_smooth_slope(&a->ground, spot_metres(tip->at));
+    float grade = vec_dot(slope, toward), most = HILL_GRADE_SHARE * a->rules.max_grade;
+    if (fabsf(above) < HILL_SPARE_EARTHWORK || grade * above > 0 || fabsf(grade) < most)
+        return toward;
+    return hill_heading(slope, tip->heading, grade < 0 ? -most : most);
+}
+
+// The wishes of a tip that cannot make for its goal.
+KERNEL_FN void route_feel_way(const Rules *rules, int attempt, Vec toward, Wish *wish) {
+    const Vec apart = {0.924F, 0.383F}; // 22.5 degrees
+    wish->heading = vec_fan(toward, (attempt - ROUTE_JOINS) % ROUTE_FAN, apart);
+    wish->length = rules_short_step(rules);
+    wish->must_join = attempt < ROUTE_CREEPS;
+    wish->reach = (wish->must_join ? ROUTE_JOIN_STEPS : 1) * wish->length;
+}
+
 // Returns false if the tip ends here.
 KERNEL_FN bool route_wish(const GrowthArgs *a, Tip *tip, int attempt, Wish *wish) {
     const Rules *rules = &a->rules;
@@ -112,35 +134,37 @@ KERNEL_FN bool route_wish(const GrowthArgs *a, Tip *tip, int attempt, Wish *wish
         route_advance_goal(a, tip);
     Vec to_goal = spot_to(tip->at, tip->goal), toward = vec_unit(to_goal, tip->heading);
     float distance = vec_length(to_goal), shortest = rules_short_step(rules);
-    bool is_joined = a->nodes[tip->node].degree > 1 && node_has_road_toward(&a->nodes[tip->node], toward);
-    if (attempt == ROUTE_ATTEMPTS || is_joined ||
+    const Node *node = &a->nodes[tip->node];
+    if (attempt == ROUTE_ATTEMPTS || route_arrives(a, tip, tip->at) ||
+        (node->degree > 1 && node_has_road_toward(node, toward)) ||
         tip->astray > ROUTE_PATIENCE * route_sight(a) + rules->max_bridge)
         return false;
     wish->is_on_slope = ground_is_steep(&a->ground, spot_metres(tip->at), rules->max_grade);
+    wish->earthwork = MOST_EARTHWORK;
+    if (attempt >= ROUTE_JOINS) {
+        route_feel_way(rules, attempt, toward, wish);
+        return true;
+    }
     float usual = MAX(class_rules((RoadClass)tip->road_class).step * rules->highway_length, shortest);
     wish->length = wish->is_on_slope ? MIN(usual, HILL_STEP * shortest) : usual;
     wish->reach = wish->length / 2;
-    // The legs of a hairpin lie close together.
-    wish->spacing = wish->is_on_slope ? 0 : 0.7F * wish->length;
-    wish->earthwork = MOST_EARTHWORK;
+    wish->spacing = wish->is_on_slope ? 0 : ROUTE_ROOM * wish->length; // a hairpin's legs lie close together
     wish->may_merge = true;
-    wish->may_turn = attempt != ROUTE_CURVES;
+    wish->may_turn = attempt == ROUTE_GOES_STRAIGHT;
     wish->heading = toward;
-    if (attempt != ROUTE_CREEPS && route_try_bridge(a, tip, toward, distance, wish))
+    if (route_try_bridge(a, tip, toward, distance, wish))
         return true;
-    bool is_near = distance < wish->length + shortest;
-    if (attempt == ROUTE_CREEPS)
-        wish->length = shortest;
-    else if (is_near && (tip->flags & TIP_HOME_AHEAD || attempt == ROUTE_GOES_STRAIGHT))
+    if (distance < wish->length + shortest && (tip->flags & TIP_HOME_AHEAD || attempt == ROUTE_GOES_STRAIGHT))
         wish->length = MAX(distance, shortest);
     else if (attempt == ROUTE_CURVES)
-        route_follow_arc(rules, tip, route_meander(a, tip, toward, distance), distance, wish);
+        route_follow_arc(rules, tip, route_keep_to_ground(a, tip, route_meander(a, tip, toward, distance)),
+                         distance, wish);
     return true;
 }
 
 KERNEL_FN void route_breed(const GrowthArgs *a, Tip *stem, const Proposal *made, float length, Brood *brood) {
     Node *node = &a->nodes[stem->node];
-    if (route_arrives(a, stem, stem->at) && spot_equal(stem->goal, a->places[stem->town].at))
+    if (route_arrives(a, stem, stem->at))
         node->marks = (node->marks | NODE_CENTRE) & ~(uint32_t)NODE_STRANDED;
     if (proposal_joins(made) || made->is_last)
         return;

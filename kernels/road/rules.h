@@ -57,12 +57,12 @@ typedef struct {
 
 KERNEL_FN ClassRules class_rules(RoadClass road_class) {
     const ClassRules rows[CLASS_COUNT] = {
-        {1.0F, 0.00F, 1.00F}, // residential
+        {1.0F, 0.00F, 1.00F},  // residential
         {0.45F, 1.30F, 1.00F}, // unclassified
         {0.55F, 0.90F, 1.00F}, // tertiary
-        {0.80F, 0.45F, 0.85F}, // secondary
-        {1.0F, 0.15F, 0.50F}, // primary
-        {1.0F, 0.00F, 0.25F}, // trunk
+        {0.80F, 0.45F, 1.00F}, // secondary
+        {1.0F, 0.15F, 0.30F},  // primary
+        {1.0F, 0.00F, 0.25F},  // trunk
     };
     return rows[road_class];
 }
@@ -70,12 +70,18 @@ KERNEL_FN ClassRules class_rules(RoadClass road_class) {
 // Metres of cut or fill. A road keeps to the ground, but it cannot turn across a steep slope without them.
 #define MOST_EARTHWORK 6.0F
 
-#define URBAN_DENSITY 0.2F // of the population; few villages are denser
+#define URBAN_DENSITY 0.2F         // of the population; few villages are denser
 #define STREET_LEAST_DENSITY 0.03F // of the population; where there is less, no street grows
 
 // The shortest segment that a road plans. The slack lets it be shortened a little, or be split near an end.
 KERNEL_FN float rules_short_step(const Rules *rules) {
     return 1.15F * rules->min_length;
+}
+
+// The slope from which roads are laid out for the hill. On a gentler one they keep their plan, and cut and
+// fill.
+KERNEL_FN float rules_hillside(const Rules *rules) {
+    return 1.2F * rules->max_grade;
 }
 
 // A district holds what all the streets have in common that start from one side of one highway edge.

@@ -10,13 +10,13 @@
 #include "kernels/road/natural_street.h"
 #include "kernels/road/shore.h"
 
-// The shares of a lattice's steps that are left out, which gives T-junctions and larger blocks. The through streets
-// are its even lines. Of the odd ones a mixed city leaves out more than a pure grid does.
-#define GAPS_IN_THROUGH_STREETS 0.03F
+// The shares of a lattice's steps that are left out, which gives T-junctions and larger blocks. The through
+// streets are its even lines. Of the odd ones a mixed city leaves out more than a pure grid does.
+#define GAPS_IN_THROUGH_STREETS 0.02F
 #define GAPS_IN_GRID 0.05F
-#define GAPS_IN_LONG_STREETS 0.16F
-#define GAPS_IN_CROSS_STREETS 0.36F
-#define GAPS_ENTERED 0.3F // of the gaps in long streets have a cul-de-sac
+#define GAPS_IN_LONG_STREETS 0.1F
+#define GAPS_IN_CROSS_STREETS 0.45F
+#define GAPS_ENTERED 0.8F // of the gaps in long streets have a cul-de-sac
 
 // Every fourth line is built wherever streets may be. The others need so many times as many people.
 #define EVEN_LINES_NEED 1.7F
@@ -33,26 +33,29 @@
 #define SHORE_STREET_ROOM 0.4F
 #define STREET_SHORTEST_TO_SHORE 0.2F
 
-#define LATE_BRANCH_CHANCE 0.7F  // that a natural branch waits long, so that a few early ones become through roads
-#define CUL_DE_SAC_CHANCE 0.35F // that such a branch is one
+#define LATE_BRANCH_CHANCE                                                                                   \
+    0.7F // that a natural branch waits long, so that a few early ones become through roads
+#define CUL_DE_SAC_CHANCE 0.45F // that such a branch is one
 #define CUL_DE_SAC_SEGMENTS 3
-#define CUL_DE_SAC_SHARE 0.55F // of a step along a lattice
-#define NATURAL_CROSSING_CHANCE 0.15F // that a street goes on beyond one that it meets squarely
-#define LATTICE_CROSSING_CHANCE 0.5F
+#define CUL_DE_SAC_SHARE 0.55F        // of a step along a lattice
+#define NATURAL_CROSSING_CHANCE 0.25F // that a street goes on beyond one that it meets squarely
+#define LATTICE_CROSSING_CHANCE 0.8F
 
-// How much of a step along a lattice is built: all, none, or part for a cul-de-sac. Tips that come from either end
-// must get the same answer, so the chance is a hash of the step's middle and not of the tip.
+// How much of a step along a lattice is built: all, none, or part for a cul-de-sac. Tips that come from
+// either end must get the same answer, so the chance is a hash of the step's middle and not of the tip.
 KERNEL_FN float lattice_step_built(const GrowthArgs *a, const Tip *tip, const LatticeStep *step) {
     const float squares_per_block = 2.5F; // so that no two steps share a hash
     Vec middle = vec_step(spot_metres(tip->at), step->offset, 0.5F);
     Vec place = vec_scale(middle, squares_per_block / a->rules.street_length);
     float chance = (1 + noise_corner((uint32_t)a->rules.seed, (int32_t)place.x, (int32_t)place.y)) / 2;
     float needs = step->line % 4 == 0 ? 1 : step->line % 2 == 0 ? EVEN_LINES_NEED : ODD_LINES_NEED;
-    float gaps = step->line % 2 == 0 ? GAPS_IN_THROUGH_STREETS
+    float gaps = step->line % 2 == 0                 ? GAPS_IN_THROUGH_STREETS
                  : a->rules.pattern != PATTERN_MIXED ? GAPS_IN_GRID
-                 : step->is_lengthwise ? GAPS_IN_LONG_STREETS : GAPS_IN_CROSS_STREETS;
+                 : step->is_lengthwise               ? GAPS_IN_LONG_STREETS
+                                                     : GAPS_IN_CROSS_STREETS;
     // The chance also frays the edge of town.
-    if (!step->exists || ground_density(&a->ground, middle) <= STREET_LEAST_DENSITY * needs * (1 + (chance - 0.5F) / 2))
+    if (!step->exists ||
+        ground_density(&a->ground, middle) <= STREET_LEAST_DENSITY * needs * (1 + (chance - 0.5F) / 2))
         return 0;
     return chance > gaps ? 1 : step->is_lengthwise && chance < GAPS_ENTERED * gaps ? CUL_DE_SAC_SHARE : 0;
 }
@@ -86,7 +89,7 @@ KERNEL_FN bool street_pattern_wish(const GrowthArgs *a, const Tip *tip, Wish *wi
     }
     wish->heading = vec_unit(heading, tip->heading);
     wish->length = built * length;
-    wish->is_last = built < 1;
+    wish->is_last = wish->stays_apart = built < 1;
     wish->reach = wish->is_last ? 0 : wish->reach;
     return is_wanted;
 }
@@ -105,7 +108,8 @@ KERNEL_FN void street_seed_wish(const GrowthArgs *a, const Tip *tip, Wish *wish)
     wish->length = tip->to_highway;
     wish->reach = a->rules.min_length;
     wish->is_on_slope = tip->hill.sense != 0;
-    wish->spacing = wish->is_on_slope ? hill_street_spacing(&a->rules) : LATTICE_ROOM * a->districts[tip->district].block.y;
+    wish->spacing = wish->is_on_slope ? hill_street_spacing(&a->rules)
+                                      : LATTICE_ROOM * a->districts[tip->district].block.y;
     wish->earthwork = wish->is_on_slope ? MOST_EARTHWORK : LATTICE_EARTHWORK;
 }
 
@@ -117,18 +121,20 @@ KERNEL_FN bool street_is_natural(const GrowthArgs *a, const Tip *tip) {
 KERNEL_FN bool street_is_on_hill(const GrowthArgs *a, const Tip *tip) {
     if (tip->hill.hairpin != 0)
         return true;
-    Vec slope = ground_slope(&a->ground, vec_step(spot_metres(tip->at), tip->heading, rules_short_step(&a->rules)));
-    if (vec_length(slope) <= a->rules.max_grade)
+    Vec slope =
+        ground_slope(&a->ground, vec_step(spot_metres(tip->at), tip->heading, rules_short_step(&a->rules)));
+    if (vec_length(slope) <= (tip->hill.sense ? a->rules.max_grade : rules_hillside(&a->rules)))
         return false;
     return tip->hill.sense != 0 || street_is_natural(a, tip) ||
-           fabsf(vec_dot(slope, tip->heading)) > a->rules.max_grade + LATTICE_EARTHWORK / a->rules.street_length;
+           fabsf(vec_dot(slope, tip->heading)) >
+               a->rules.max_grade + LATTICE_EARTHWORK / a->rules.street_length;
 }
 
 // Returns false if the tip ends here.
 KERNEL_FN bool street_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     if (tip_is_seed(tip)) {
         street_seed_wish(a, tip, wish);
-        return true;
+        return !wish->is_on_slope || hill_street_has_room(a, tip->at, vec_scale(tip->heading, -1));
     }
     if (node_has_road_toward(&a->nodes[tip->node], tip->heading))
         return false;

@@ -18,7 +18,7 @@ enum {
     TIP_HALFWAY = 1 << 5,    // a highway that has passed the middle between two branchings
     TIP_HOME_AHEAD = 1 << 6, // a route whose goal is its very end
     TIP_LEVEL = 1 << 7,      // it has climbed enough, and keeps to a contour
-    TIP_LOOPS = 1 << 8, // at the edge of town it turns back, rather than run out
+    TIP_LOOPS = 1 << 8,      // at the edge of town it turns back, rather than run out
 };
 
 typedef struct {
@@ -78,7 +78,9 @@ typedef struct {
     bool may_turn;   // whether it may bend round an obstacle
     bool may_merge;  // whether it turns to join a road that is in its way
     bool is_bridge;
-    bool is_last; // of a cul-de-sac
+    bool must_join;
+    bool stays_apart; // it may not join a road
+    bool is_last;     // of a cul-de-sac
     bool meets_shore, is_on_slope;
     uint8_t sides; // on which a street may branch at its end
 } Wish;

@@ -1,5 +1,5 @@
-// A mixed city is a patchwork of zones, each with its own grid or none. A zone's grid lies along the main roads
-// that pass through it, as a town's streets do.
+// A mixed city is a patchwork of zones, each with its own grid or none. A zone's grid lies along the main
+// roads that pass through it, as a town's streets do.
 #pragma once
 
 #include "kernels/math/noise.h"

@@ -16,6 +16,10 @@
 #define WAY_HOME 0x80000000U
 #define COST_PER_CELL 64.0F // of level ground at the least toll
 
+// A step that is somewhat too steep is a last resort, since a road may still find a way to wind up it.
+#define STEEP_RISK 1.6F
+#define STEEP_RISK_EFFORT 2.5F
+
 // How a tier of routes weighs the ground.
 typedef struct {
     float easy_grade; // doubles the cost of a step, which rises with the grade's square
@@ -80,9 +84,9 @@ KERNEL_FN uint32_t field_step_cost(const RouteField *field, uint32_t from, uint3
     float middle =
         stride == STRIDE_PLAIN ? start[passed].height + end[-passed].height : start->height + end->height;
     float grade = MAX(fabsf(middle - 2 * start->height), fabsf(middle - 2 * end->height)) / length;
-    if (grade > field->steepest)
+    if (grade > STEEP_RISK * field->steepest)
         return 0;
-    float effort = grade / field->prices.easy_grade;
+    float effort = grade / field->prices.easy_grade * (grade > field->steepest ? STEEP_RISK_EFFORT : 1);
     float cells = length / terrain_cell_size(terrain) * (1 + effort * effort) *
                   (float)(start->toll + end->toll) / (2 * TOLL_ONE);
     if (stride != STRIDE_PLAIN)

@@ -121,44 +121,57 @@ KERNEL_FN RoadClass link_class(const LinkArgs *a, const Link *link) {
 }
 
 // The nearest point of the world's edge, if a road can run there from the centre of a cell beside it.
-KERNEL_FN Spot exit_spot(const LinkArgs *a, Spot centre, Vec outward) {
+KERNEL_FN Spot exit_spot(const LinkArgs *a, Spot centre) {
+    Vec outward = ground_way_out(&a->ground, centre, INFINITY);
     Spot edge =
         ground_clamp(&a->ground, spot_move(centre, vec_scale(outward, terrain_cell_size(&a->field.terrain))));
     return ground_is_clear(&a->ground, centre, edge, a->ground.margin) ? edge : centre;
 }
 
-// A link grows from its middle to both of its ends, and an exit grows inward.
+KERNEL_FN Tip link_tip(const LinkArgs *a, const Link *link, uint32_t node, Spot at) {
+    Tip tip;
+    memset(&tip, 0, sizeof tip);
+    tip.at = at;
+    tip.key =
+        random_hash(a->rules.seed + SALT_ROUTES, spot_key(terrain_centre(&a->field.terrain, link->cell)));
+    tip.route = (uint16_t)(tip.key | 1);
+    tip.node = node;
+    tip.town = a->field.origins[link->cell];
+    tip.road_class = (uint8_t)link_class(a, link);
+    return tip;
+}
+
+// A link grows from its middle to both of its ends. An exit grows inward from the world's edge, and a place
+// that lies close by a road grows its link from its centre.
 KERNEL(route_plant_links, LinkArgs) {
     const RouteField *field = &a->field;
     const Link *link = &a->links[a->kept[i]];
-    bool is_exit = link->low == link->high;
-    Tip tip;
-    memset(&tip, 0, sizeof tip);
-    tip.at = tip.goal = terrain_centre(&field->terrain, link->cell);
-    Vec onward = vec_unit(terrain_step_metres(&field->terrain, heading_step(link->heading)), vec(1, 0));
-    if (is_exit) {
-        onward = ground_way_out(&a->ground, tip.at, INFINITY);
-        tip.at = exit_spot(a, tip.at, onward);
-    }
-    tip.key = random_hash(a->rules.seed + SALT_ROUTES, spot_key(tip.at));
-    tip.route = (uint16_t)(tip.key | 1);
-    tip.heading = vec_scale(onward, -1);
-    tip.node = a->first_node + i;
-    tip.town = field->origins[link->cell];
-    tip.road_class = (uint8_t)link_class(a, link);
-    tip.wait = tip.road_class == a->tier.greater ? 0 : LESSER_WAIT;
-    bool is_at_home = way_is_home(field->ways[link->cell]);
-    a->nodes[tip.node] =
-        node_at(tip.at, ground_height(&a->ground, tip.at), is_exit || is_at_home ? 0 : NODE_STRANDED);
-    a->tips[2 * i] = tip;
-
     uint32_t stride = field->terrain.strides[(size_t)link->cell * ROUTE_HEADINGS + link->heading];
-    tip.key = random_mix(tip.key);
-    tip.heading = onward;
-    if (is_exit)
-        tip.generation = UINT32_MAX; // there is no other half
-    else
-        tip.goal = terrain_centre(&field->terrain, field_reach(field, link->cell, link->heading, stride));
-    tip.town = link->high < field->place_count ? link->high : tip.town;
-    a->tips[2 * i + 1] = tip;
+    bool is_exit = link->low == link->high;
+    Spot near = terrain_centre(&field->terrain, link->cell),
+         place = field->places[field->origins[link->cell]].at;
+    Spot far = is_exit
+                   ? exit_spot(a, near)
+                   : terrain_centre(&field->terrain, field_reach(field, link->cell, link->heading, stride));
+    bool is_close = link->high == field->place_count && way_is_home(field->ways[link->cell]) &&
+                    ground_is_clear(&a->ground, place, far, route_margin(&a->ground));
+    Tip inward = link_tip(a, link, a->first_node + i, is_exit ? far : is_close ? place : near);
+    inward.wait = inward.road_class == a->tier.greater || is_close ? 0 : LESSER_WAIT;
+    inward.goal = near;
+    inward.heading = vec_unit(spot_to(far, near), vec_scale(ground_way_out(&a->ground, near, INFINITY), -1));
+    uint32_t marks = is_exit                                                        ? 0
+                     : is_close || spot_distance(near, place) < a->rules.min_length ? NODE_CENTRE
+                                                                                    : NODE_STRANDED;
+    a->nodes[inward.node] = node_at(inward.at, ground_height(&a->ground, inward.at), marks);
+
+    Tip outward = inward;
+    outward.key = random_mix(inward.key);
+    outward.goal = far;
+    outward.heading = vec_unit(spot_to(outward.at, far), inward.heading);
+    outward.town = link->high < field->place_count ? link->high : inward.town;
+    // A half that is not needed is past every limit, and so is dropped at once.
+    inward.generation = is_close ? UINT32_MAX : 0;
+    outward.generation = is_exit ? UINT32_MAX : 0;
+    a->tips[2 * i] = inward;
+    a->tips[2 * i + 1] = outward;
 }

@@ -188,7 +188,8 @@ void road_sum_main_roads(RoadWork *work) {
     GridShape shape = road_grain_shape(work->params);
     const Grain *sums = CONTEXT_NEW_ZEROED(work->context, Grain, grid_shape_cells(shape));
     work->ground.grain = raster_over(work->ground.size, sums, shape.columns, shape.rows);
-    road_sum_grain(work->context, work->graph.edge_count, &(GrainArgs){work->graph.edges, work->ground.grain});
+    road_sum_grain(work->context, work->graph.edge_count,
+                   &(GrainArgs){work->graph.edges, work->ground.grain});
 }
 
 void road_join_villages(RoadWork *work, Terrain terrain) {

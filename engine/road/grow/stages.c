@@ -8,7 +8,7 @@
 // The longest stub that is pruned, as a share of the spacing of its kind of road.
 #define HIGHWAY_STUB 1.1F
 #define COLLECTOR_STUB 0.7F
-#define STREET_STUB 0.6F
+#define STREET_STUB 0.45F
 
 #define EDGES_PER_LINK 40 // a guess, for the first room that routes are given
 
@@ -53,9 +53,9 @@ static void tidy(RoadGrowth *growth, float longest_stub) {
         CONTEXT_NEW(context, NodeHalves, stage == STAGE_STREETS ? nodes : (1 + CORNER_MOST_PIECES) * nodes);
     attach_edges(growth, &args);
     // Pruning a fork's two stubs makes a stub of its stem.
-    for (int pass = 0; pass < (stage == STAGE_STREETS ? 1 : 2); pass++) {
+    for (int pass = 0; pass < 2; pass++) {
         road_prune_stubs(context, nodes, &args);
-        if (stage != STAGE_STREETS)
+        if (pass == 0 || stage != STAGE_STREETS)
             attach_edges(growth, &args);
     }
     if (stage != STAGE_STREETS)
