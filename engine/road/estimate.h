@@ -10,10 +10,11 @@ double road_generous_edges(const RoadParams *params);
 
 typedef struct {
     double edges, lots;
-    double map_pixels;   // the fine ones that are invented or measured
-    size_t work_bytes;   // that road_generate takes from the back end, apart from the user's maps
-    size_t result_bytes; // likewise
+    double map_pixels;    // the fine ones that are invented or measured
+    double routing_cells; // that routes between places are sought over
+    size_t work_bytes;    // that road_generate takes from the back end, apart from the user's maps
+    size_t result_bytes;  // likewise
 } RoadSize;
 
-// `has_maps` tells whether the user gave any. If so no sea or woods are invented, and a city is denser.
+// `has_maps` tells whether the user gave any. If so a landscape is invented only where one is named.
 RoadSize road_guess_size(const RoadParams *params, bool has_maps);

@@ -13,8 +13,9 @@ typedef struct {
     int64_t seed;
     double world_width, world_height;
     int pattern;
-    int landscape;      // a LandscapeKind
-    double urban_share; // NAN for the default
+    bool has_population; // the user gave a map of it
+    int landscape;       // a LandscapeKind
+    double urban_share;  // NAN for the default
     double highway_length, highway_branching_distance;
     int64_t max_highway_derivation, max_highway_branch_depth;
     double sampling_arc, min_sampling_ray_length, max_sampling_ray_length, min_sampling_weight;

@@ -22,15 +22,16 @@ KERNEL_FN void offer(const CandidateArgs *a, uint32_t sample, uint32_t score) {
         atomic_max_u64(best, own);
 }
 
-// 1 beside a river, a lake or the sea, and less right on the bank, where streets have no room.
+// 1 beside a river, a lake or the sea. It is less right on the bank or out on a spit, where streets have no
+// room.
 KERNEL_FN float water_appeal(const CandidateArgs *a, Vec point) {
-    const float far_from_water = 0.6F, on_the_bank = 0.3F;
-    bool is_near = false;
+    const float far_from_water = 0.6F, on_the_bank = 0.3F, on_a_spit = 0.5F;
+    int wet_sides = 0;
     Vec arm = vec(WATER_REACH * a->scale, 0);
     for (int side = 0; side < 4; side++, arm = vec_left(arm))
-        is_near |= ground_to_shore(&a->ground, vec_add(point, arm)) < SHORE_FAR - 1;
-    return land_mix(on_the_bank, is_near ? 1 : far_from_water,
-                    ground_to_shore(&a->ground, point) / SHORE_FAR);
+        wet_sides += ground_to_shore(&a->ground, vec_add(point, arm)) < SHORE_FAR - 1;
+    float appeal = wet_sides == 0 ? far_from_water : wet_sides <= 2 ? 1 : on_a_spit;
+    return land_mix(on_the_bank, appeal, ground_to_shore(&a->ground, point) / SHORE_FAR);
 }
 
 KERNEL_FN float ground_appeal(const CandidateArgs *a, Vec point) {

@@ -2,6 +2,7 @@
 
 #define NODE_SHAKE 0.3F // of the spacing, along each axis; much more, and links could cross
 
+#define DROWNED_HEIGHT (-1e9F)     // under that of any land
 #define SMALLEST_LIFT 0.3F         // of the valley that one node drains
 #define NARROWEST_HALF_WIDTH 20.0F // metres
 #define NARROWEST_SWING 105.0F     // metres
@@ -16,15 +17,21 @@
 #define SHORE_TILT 0.2F   // toward the sea or the lake
 #define SHORE_DIP 2.5F    // over the last spacing to still water, so that no river runs along a shore
 #define TROUGH_SIDE 0.12F // toward the main river
+#define TROUGH_WIDTH 1.2F // spacings to either side of that river, over which the ground falls steeply
+#define RIM 0.5F          // up from the world's edge, so that its streams meet within it
 #define RIDGES 0.55F      // of each octave of the noise that parts one basin from the next
 #define HILLS 1.2F        // over one spacing, from the lowlands to the hills
 #define ROUGHNESS 0.9F    // from node to node; without it streams run side by side down every even slope
 
-KERNEL_FN float to_trough(const Landscape *land, Vec point) {
-    const float swing = 0.4F; // of the distance between bends
+// The trough has bends of every size down to a few spacings, and passes through its own point.
+KERNEL_FN float to_trough(const Drainage *a, Vec point) {
+    const float swing = 0.85F,
+                least_bend = 3 * a->spacing; // `swing` is a share of the distance between bends
+    const Landscape *land = &a->landscape;
     Vec local = vec_in_frame(vec_sub(point, land->trough), land->downhill);
-    float bends = land_noise(land->seed, NOISE_TROUGH, vec(local.x, 0), land->trough_bend, 2) -
-                  land_noise(land->seed, NOISE_TROUGH, vec(0, 0), land->trough_bend, 2);
+    int octaves = bits_needed((uint64_t)(land->trough_bend / least_bend) + 1);
+    float bends = land_noise(land->seed, NOISE_TROUGH, vec(local.x, 0), land->trough_bend, octaves) -
+                  land_noise(land->seed, NOISE_TROUGH, vec(0, 0), land->trough_bend, octaves);
     return fabsf(local.y - swing * land->trough_bend * bends);
 }
 
@@ -38,17 +45,28 @@ KERNEL_FN float ridges(const Drainage *a, Vec point) {
     return sum;
 }
 
+// In metres. A narrow world counts as wider than it is, or one river would fill it.
+KERNEL_FN float beyond_world(const Drainage *a, Vec point) {
+    Vec centre = a->landscape.centre;
+    float least = DRAINAGE_MARGIN * a->spacing;
+    float east = fabsf(point.x - centre.x) - MAX(centre.x, least),
+          north = fabsf(point.y - centre.y) - MAX(centre.y, least);
+    return MAX(MAX(east, north), 0);
+}
+
 KERNEL_FN float invented_height(const Drainage *a, const DrainNode *node, float hilliness, float chance) {
     const Landscape *land = &a->landscape;
     float height = RIDGES * ridges(a, node->at) + a->spacing * (HILLS * hilliness + ROUGHNESS * chance);
+    height += RIM * beyond_world(a, node->at);
     if (landscape_has_waterline(land))
         height += SHORE_TILT * waterline_distance(land, node->at);
     height += SHORE_DIP * MIN(node->to_waterline - a->spacing, 0);
     if (!landscape_has_sea(land))
         height -= TILT * vec_dot(vec_sub(node->at, land->centre), land->downhill);
     if (land->inflow > 0) {
-        float aside = to_trough(land, node->at), deep_part = 1.2F * a->spacing;
-        height += TROUGH_SIDE * (aside + 9 * MIN(aside, deep_part));
+        // Its middle is deeper than any other low ground, so that the main river keeps to it.
+        float aside = to_trough(a, node->at), depth = MAX(land->centre.x, land->centre.y) + 8 * a->spacing;
+        height += TROUGH_SIDE * aside - depth * MAX(1 - aside / (TROUGH_WIDTH * a->spacing), 0);
     }
     return height;
 }
@@ -90,7 +108,7 @@ KERNEL_HEAVY(land_survey_nodes, Drainage) {
     node.height = a->given_elevation.pixels
                       ? raster_smooth(&a->given_elevation, node.at, true) + flat_roughness * chance
                       : invented_height(a, &node, hilliness, chance);
-    node.height = node_is_drowned(&node) ? -WATERLINE_FAR : node.height; // so its shore drains into it
+    node.height = node_is_drowned(&node) ? DROWNED_HEIGHT : node.height; // so its shore drains into it
     node.steepness = landscape_steepness(land, hilliness);
     node.bend_rate = 1 + 0.55F * noise_corner(land_layer_seed(land->seed, NOISE_MEANDER_LENGTH), column, row);
     node.down = node.up = ROAD_NONE;

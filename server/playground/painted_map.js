@@ -152,14 +152,19 @@ export function strokesIn(params) {
 export function changesForStroke(stroke, params, city) {
   const { map } = stroke.paint;
   const earlier = params[map]?.file;
-  if (earlier instanceof PaintedMap)
+  if (earlier instanceof PaintedMap && !params.landscape)
     return { [map]: { file: new PaintedMap(earlier.city, map, [...earlier.strokes, stroke]) } };
-  // With one map given, the server would no longer invent the others.
-  const invented = mapsIn(params).length === 0 ? Object.keys(STORED) : [];
+  // With one map given, the server would no longer invent the others. A named landscape would add its water
+  // to the map again, and so undo a stroke of land. So the ground that was invented becomes maps.
+  const invented = mapsIn(params).length === 0 || params.landscape ? Object.keys(STORED) : [];
+  const paintsPeople = [map, ...invented].includes('population_density_map');
   return {
+    ...(params.landscape && { landscape: undefined }),
+    ...(paintsPeople && params.urban_share && { urban_share: undefined }),
     ...Object.fromEntries(invented.map((name) => [name, { file: new PaintedMap(city, name, []) }])),
     [map]: { file: new PaintedMap(city, map, [stroke]) },
     // The map that is painted over may be what gave the city its place on Earth.
-    ...(params[map] && city.params.bounds && { bounds: city.params.bounds }),
+    ...([map, ...invented].some((name) => params[name]) &&
+      city.params.bounds && { bounds: city.params.bounds }),
   };
 }

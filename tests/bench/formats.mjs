@@ -13,7 +13,7 @@ const LEAST_GAIN_ON_A_CPU = 1 / 1.2;
 
 const city = (params) => () => ({ type: 'road', params });
 const coral = (params) => () => ({ type: 'coral', params });
-const MILLION_EDGES = { world_width: 78000 };
+const MILLION_EDGES = { world_width: 70500, urban_share: 0.8, landscape: 'river' };
 
 /** An NPY file of points spread evenly over a square. */
 function pointsFile(count) {

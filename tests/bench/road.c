@@ -1,7 +1,9 @@
-// Default parameters, with only the world enlarged.
+// Default parameters, and then ever larger worlds of which most is built up, since country has few edges.
 #include "tests/bench/bench.h"
 
 #define CITY(params) "{\"type\": \"road\", \"params\": {" params "}}"
+
+#define REGION(width) CITY("\"world_width\": " #width ", \"urban_share\": 0.8, \"landscape\": \"river\"")
 
 // A random network of about the default city's size. SUMO lists each road once for each direction.
 static const Peer netgenerate = {
@@ -15,10 +17,9 @@ static const BenchCase cases[] = {
     {"road default", CITY(""), 25, .formats = "png json obj glb svg geojson osm png?azimuth=30",
      .peers = {&netgenerate}},
     {"road default with buildings", CITY("\"buildings\": true"), .formats = "png obj png?azimuth=30"},
-    {"road 1e5 edges", CITY("\"world_width\": 26500"), .formats = NULL},
-    {"road 1e6 edges", CITY("\"world_width\": 78000"), 100, .formats = "json obj png",
-     .tenth = "road 1e5 edges"},
-    {"road 1e7 edges", CITY("\"world_width\": 246000"), 1000, .formats = NULL, .tenth = "road 1e6 edges"},
+    {"road 1e5 edges", REGION(22500), .formats = NULL},
+    {"road 1e6 edges", REGION(70500), 100, .formats = "json obj png", .tenth = "road 1e5 edges"},
+    {"road 1e7 edges", REGION(222000), 1000, .formats = NULL, .tenth = "road 1e6 edges"},
     {0},
 };
 

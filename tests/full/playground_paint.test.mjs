@@ -51,6 +51,20 @@ test('painted water and people reshape the city, and Back undoes a stroke', asyn
   assert.equal((await user.next()).id, before.id);
 });
 
+test('a stroke turns a named landscape into maps, so that its sea can be painted away', async (t) => {
+  const { user } = await visit(t, { hash: link('road', { ...TOWN, landscape: 'island', urban_share: 0.5 }) });
+  const [corner, otherCorner] = [
+    [0.05, 0.05],
+    [0.95, 0.95],
+  ];
+  assert.equal((await groundOf(user, await user.next(), 'water'))(corner), 255);
+  await choose(user, 'Land');
+  await user.click(corner);
+  const painted = await user.next();
+  assert.deepEqual([corner, otherCorner].map(await groundOf(user, painted, 'water')), [0, 255]);
+  assert.deepEqual(painted.warnings, []);
+});
+
 test('strokes made during an outage all reach the city', async (t) => {
   const { user } = await visit(t, { expected: OUTAGE });
   await user.next();

@@ -13,7 +13,8 @@
 // Fitted to docs/performance.md.
 #define CPU_MS_PER_EDGE 4.5e-3
 #define CPU_MS_PER_LOT 5e-3
-#define CPU_MS_PER_PIXEL 1.7e-4
+#define CPU_MS_PER_PIXEL 2.4e-4
+#define CPU_MS_PER_ROUTING_CELL 1e-3
 #define GPU_START_MS 8.0
 #define GPU_SPEED_UP 180.0
 
@@ -21,8 +22,8 @@ static Estimate estimate(const void *params) {
     const RoadRequest *request = params;
     MapMemory maps = request->maps_memory;
     RoadSize size = road_guess_size(&request->road, maps.loaded > 0);
-    double cpu_ms =
-        CPU_MS_PER_EDGE * size.edges + CPU_MS_PER_LOT * size.lots + CPU_MS_PER_PIXEL * size.map_pixels;
+    double cpu_ms = CPU_MS_PER_EDGE * size.edges + CPU_MS_PER_LOT * size.lots +
+                    CPU_MS_PER_PIXEL * size.map_pixels + CPU_MS_PER_ROUTING_CELL * size.routing_cells;
     return (Estimate){
         .host_bytes = maps.loading,
         .work_bytes = size.work_bytes + maps.loaded,
@@ -118,12 +119,15 @@ static const PublicArray arrays[] = {
 };
 
 static const Example examples[] = {
-    {"A harbour city", "{\"seed\": 7}"},
-    {"A grid city", "{\"seed\": 2, \"pattern\": \"raster\"}"},
-    {"A town of winding lanes", "{\"seed\": 3, \"pattern\": \"natural\"}"},
-    {"Rings and spokes", "{\"seed\": 4, \"pattern\": \"radial\"}"},
+    {"A harbour city", "{\"seed\": 10, \"landscape\": \"coast\"}"},
+    {"A grid city", "{\"seed\": 2, \"pattern\": \"raster\", \"landscape\": \"river\"}"},
+    {"A town of winding lanes", "{\"seed\": 3, \"pattern\": \"natural\", \"landscape\": \"lake\"}"},
+    {"Rings and spokes", "{\"seed\": 4, \"pattern\": \"radial\", \"landscape\": \"plain\"}"},
     {"A town with buildings", "{\"seed\": 5, \"world_width\": 2500, \"buildings\": true}"},
-    {"A region of cities", "{\"seed\": 6, \"world_width\": 14000}"},
+    {"A region of cities",
+     "{\"seed\": 6, \"world_width\": 14000, \"urban_share\": 0.35, \"landscape\": \"island\"}"},
+    {"Villages in a valley",
+     "{\"seed\": 4, \"world_width\": 8000, \"urban_share\": 0.04, \"landscape\": \"valley\"}"},
     {0},
 };
 

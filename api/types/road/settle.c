@@ -155,4 +155,5 @@ void road_settle(void *fields, Faults *faults) {
         settle_maps(request, headers, faults);
     }
     settle_lengths(&request->road, faults);
+    request->road.has_population = request->maps[MAP_POPULATION].kind != INPUT_NONE;
 }

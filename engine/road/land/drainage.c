@@ -97,19 +97,16 @@ static bool has_sea(const Flood *flood) {
     return is_open;
 }
 
-// The lowest dry node on the lattice's border, among those that lie most nearly in a direction from the
-// middle of the world.
+// The lowest dry node on the lattice's border, on the side of the world that lies in a direction.
 static uint32_t lowest_on_border(const Flood *flood, Vec direction) {
-    const float least_share = 0.6F; // of the furthest that any node lies that way
     const Drainage *drainage = flood->drainage;
     uint32_t count = drainage_node_count(drainage), lowest = 0;
-    Vec centre = drainage->landscape.centre;
-    float furthest = fabsf(direction.x) * centre.x + fabsf(direction.y) * centre.y;
+
     uint64_t least = UINT64_MAX;
     for (uint32_t node = 0; node < count; node++) {
         if (is_on_border(drainage, node) && flood_key(flood, node) < least &&
             !node_is_drowned(&flood->nodes[node]) &&
-            vec_dot(vec_sub(flood->nodes[node].at, centre), direction) > least_share * furthest) {
+            vec_dot(vec_sub(flood->nodes[node].at, drainage->landscape.trough), direction) > 0) {
             least = flood_key(flood, node);
             lowest = node;
         }

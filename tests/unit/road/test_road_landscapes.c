@@ -251,6 +251,23 @@ static void a_valley_is_steep_a_plain_rolls_and_a_river_parts_the_land(void **st
     }
 }
 
+static void the_main_river_runs_past_the_middle_of_the_world(void **state) {
+    for (int seed = 0; seed < 24; seed++) {
+        Land land = invent(seed % 2 ? "valley" : "river", seed, 7000);
+        int *marks = malloc(sizeof(int) * (size_t)land.count), rivers;
+        for (int pixel = 0; pixel < land.count; pixel++)
+            marks[pixel] = is_wet(&land, pixel);
+        int river = number_groups(&land, marks, 1, &rivers);
+        float nearest = INFINITY;
+        for (int pixel = 0; pixel < land.count; pixel++)
+            if (marks[pixel] == river)
+                nearest = fminf(nearest, vec_length(vec_sub(centre_of(&land, pixel), vec(3500, 3500))));
+        assert_between(nearest, 0, 1500);
+        free(marks);
+        test_job_free(land.job);
+    }
+}
+
 static void woods_take_a_quarter_of_the_country_favour_slopes_and_wall_in_no_place(void **state) {
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
         Land land = invent(kinds[kind], (int)kind, 16000);
@@ -439,6 +456,7 @@ int main(void) {
         cmocka_unit_test(rivers_branch_upstream_widen_downstream_and_lie_in_valleys),
         cmocka_unit_test(the_sea_and_lakes_are_level_and_lie_as_their_names_say),
         cmocka_unit_test(a_valley_is_steep_a_plain_rolls_and_a_river_parts_the_land),
+        cmocka_unit_test(the_main_river_runs_past_the_middle_of_the_world),
         cmocka_unit_test(woods_take_a_quarter_of_the_country_favour_slopes_and_wall_in_no_place),
         cmocka_unit_test(twenty_seeds_are_twenty_places),
         cmocka_unit_test(given_water_and_blockades_add_to_a_landscapes_own),
