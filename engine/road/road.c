@@ -45,6 +45,7 @@ static void grow_streets(RoadWork *work) {
 
 void road_generate(Context *context, const RoadParams *params, const RoadInputs *inputs, Result *result) {
     RoadWork work = {.context = context, .params = params, .result = result, .rules = road_rules(params)};
+    work.rules.has_farms = !inputs->maps[MAP_POPULATION].pixels;
     begin_stage(&work, "ground", 0.1);
     road_prepare_ground(&work, inputs);
     road_settle_places(&work, inputs);

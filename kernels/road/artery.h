@@ -12,7 +12,7 @@
 #define ARTERY_SPACING_SPREAD 0.5F // of the distance between branches, about its mean
 #define ARTERY_MEANDER 0.11F       // radians in a segment of ARTERY_USUAL_SEGMENT, at the most
 #define ARTERY_USUAL_SEGMENT 80.0F // metres
-#define ARTERY_STRAIGHT 0.3F       // noise under this bends no road, so that bends lie between straight runs
+#define ARTERY_STRAIGHT 0.22F       // noise under this bends no road, so that bends lie between straight runs
 #define ARTERY_CUTS_THROUGH 0.906F // the cosine of 25 degrees: the slant from which a highway ignores a grid
 
 // Shares of the spacing between arteries.

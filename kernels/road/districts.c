@@ -5,12 +5,12 @@
 
 #define DENSE 0.55F       // blocks are smaller where the population is denser than this
 #define SPARSE 0.16F      // and larger where it is thinner than this
-#define DENSE_BLOCK 1.15F // times street_length: the side of a square of a block's area
-#define USUAL_BLOCK 1.3F
-#define SPARSE_BLOCK 1.3F
+#define DENSE_BLOCK 1.05F // times street_length: the side of a square of a block's area
+#define USUAL_BLOCK 1.28F
+#define SPARSE_BLOCK 1.45F
 #define RING_BLOCK 0.95F
 #define GRID_STRETCH 1.2F   // a block's length is its side times this, and its width its side over this
-#define MIXED_STRETCH 1.25F // the least in a mixed city, where zones differ
+#define MIXED_STRETCH 1.3F // the least in a mixed city, where zones differ
 #define MIXED_STRETCH_STEP 0.17F
 #define MIXED_STRETCHES 4
 
@@ -27,6 +27,7 @@
 #define SEED_FREE_SPACING 0.6F
 #define SEED_HILL_SPACING 0.3F
 
+#define SEED_FARM_SPACING 1100.0F // metres along one side of a country road, between tries at a farm
 #define SEED_NEAREST 1.5F        // short steps from its artery
 #define SEED_BLOCK_LENGTHS 0.85F // from a seed on a lattice to its artery, or else
 #define SEED_BLOCK_WIDTHS 1.15F
@@ -171,30 +172,41 @@ KERNEL_FN bool seed_place(const DistrictArgs *a, const District *district, Spot 
     return true;
 }
 
+// Whether the seed's street would meet its own edge, after a sensible distance.
+KERNEL_FN bool seed_meets_edge(const Rules *rules, const District *district, Spot start, Vec span, Tip *seed) {
+    Vec inward = vec_left(vec_unit(span, span)), from_start = spot_to(start, seed->at);
+    seed->to_highway = vec_dot(from_start, inward) / -vec_dot(seed->heading, inward);
+    float along = vec_dot(vec_step(from_start, seed->heading, seed->to_highway), span);
+    return along >= 0 && along <= vec_dot(span, span) && seed->to_highway > rules->min_length &&
+           seed->to_highway < SEED_FURTHEST * district->block.x;
+}
+
+KERNEL_FN bool seed_is_for_farm(const Rules *rules, const Edge *edge, const Tip *seed) {
+    return rules->has_farms && edge_class(edge->flags) <= CLASS_SECONDARY &&
+           tip_chance(seed, CHANCE_ENDING) * SEED_FARM_SPACING < (float)spot_distance(edge->a, edge->b);
+}
+
 KERNEL_HEAVY(road_sow_streets, DistrictArgs) {
     const Edge *edges = a->graph.edges;
-    Spot start = half_start(edges, i), end = half_end(edges, i), middle = spot_between(start, end);
-    Vec span = spot_to(start, end), inward = vec_left(vec_unit(span, vec(1, 0)));
-    Vec beside = vec_step(spot_metres(middle), inward, SEED_DISTANCE * a->rules.street_length);
-    if (edges[i / 2].flags & EDGE_BRIDGE || ground_density(&a->ground, beside) == 0 ||
-        !takes_streets(a, a->face_of[i]))
-        return;
-    a->districts[i] = district_beside(a, i, beside);
+    Spot start = half_start(edges, i), end = half_end(edges, i);
     Tip seed;
     memset(&seed, 0, sizeof seed);
     seed.key = random_hash(random_hash(a->rules.seed + SALT_SEEDS, spot_key(start)), spot_key(end));
     seed.node = ROAD_NONE;
     seed.district = i;
     seed.road_class = CLASS_RESIDENTIAL;
-    if (!seed_place(a, &a->districts[i], start, end, &seed))
+    Vec span = spot_to(start, end);
+    Vec beside = vec_step(spot_metres(spot_between(start, end)), vec_left(vec_unit(span, span)), SEED_DISTANCE * a->rules.street_length);
+    bool is_empty = ground_density(&a->ground, beside) == 0;
+    if (edges[i / 2].flags & EDGE_BRIDGE || (is_empty && !seed_is_for_farm(&a->rules, &edges[i / 2], &seed)) ||
+        !takes_streets(a, a->face_of[i]))
         return;
-    seed.to_highway = vec_dot(spot_to(middle, seed.at), inward) / -vec_dot(seed.heading, inward);
+    seed.flags = is_empty ? TIP_FARM : 0;
+    a->districts[i] = district_beside(a, i, beside);
+    if (!seed_place(a, &a->districts[i], start, end, &seed) || !seed_meets_edge(&a->rules, &a->districts[i], start, span, &seed) ||
+        !ground_contains(&a->ground, seed.at))
+        return;
     float needs = STREET_LEAST_DENSITY * (1 + (SEED_MOST_NEEDS - 1) * tip_chance(&seed, CHANCE_FADE));
-    Vec meets = vec_step(spot_to(start, seed.at), seed.heading, seed.to_highway);
-    bool meets_edge = vec_dot(meets, span) >= 0 && vec_dot(meets, span) <= vec_dot(span, span);
-    bool is_in_reach =
-        seed.to_highway > a->rules.min_length && seed.to_highway < SEED_FURTHEST * a->districts[i].block.x;
-    if (meets_edge && is_in_reach && ground_contains(&a->ground, seed.at) &&
-        ground_density(&a->ground, spot_metres(seed.at)) > needs)
+    if (is_empty || ground_density(&a->ground, spot_metres(seed.at)) > needs)
         a->seeds[atomic_take_u32(a->seed_count, 1)] = seed;
 }

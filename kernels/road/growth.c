@@ -104,14 +104,14 @@ KERNEL_FN uint32_t edges_added_by(const Proposal *proposal) {
     return proposal->split == ROAD_NONE ? 1 : 2;
 }
 
-// Whether the road is meant to go on beyond this segment. If it never does, something stopped it. A route
-// that the limits cut short leads nowhere, but any other road was asked to end there.
+// Whether the road is meant to go on beyond this segment. If it never does, something stopped it.
 KERNEL_FN bool would_go_on(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
-    if (a->stage == STAGE_STREETS && proposal->is_on_slope && proposal->is_last)
-        return true; // the world's edge has stopped it
-    return !proposal->is_last && !(tip->flags & TIP_CUL_DE_SAC && tip->depth > 0) &&
-           (a->stage == STAGE_ROUTES ||
-            (tip->generation + 1 < a->max_generations && tip->depth + 1 < a->max_depth));
+    if (a->stage == STAGE_ROUTES)
+        return !proposal->is_last; // a route that the limits cut short leads nowhere
+    if (a->stage == STAGE_STREETS && proposal->is_on_slope)
+        return true; // even at the world's edge, toward which a hillside sends many
+    bool may_end = tip->flags & (TIP_CUL_DE_SAC | TIP_FARM) && tip->depth > 0;
+    return !proposal->is_last && !may_end && tip->generation + 1 < a->max_generations && tip->depth + 1 < a->max_depth;
 }
 
 // The nodes at both ends lie in cells that this tip has won, so no other thread changes them in this round.

@@ -8,7 +8,7 @@
 #define HILL_STREET_SPACING 0.24F      // between streets that run one above the other
 #define HILL_STREET_LEG 0.9F           // the shortest climb before a hairpin
 #define HILL_STREET_BRANCHING 0.45F    // the least between branches
-#define HILL_STREET_FORESIGHT 0.6F     // how far ahead it notices the edge of town
+#define HILL_STREET_FORESIGHT 0.7F     // how far ahead it notices the edge of town
 #define HILL_STREET_TURN_CHANCE 0.3F   // that a segment ends a climb that is long enough
 #define HILL_STREET_LEVEL_CHANCE 0.5F  // that it then levels out
 #define HILL_STREET_BRANCH_CHANCE 0.6F // for each segment, once a branch is due

@@ -6,10 +6,10 @@
 #include "kernels/road/pattern.h"
 
 // The side of a square of a block's area, in units of street_length, shrinks with the root of the density.
-#define NATURAL_WIDEST 1.5F
-#define NATURAL_SHRINKING 0.4F
+#define NATURAL_WIDEST 1.6F
+#define NATURAL_SHRINKING 0.6F
 #define NATURAL_DENSEST 0.6F
-#define NATURAL_STRETCH 1.4F // a block is so many times that side long, and so many times narrower
+#define NATURAL_STRETCH 1.5F // a block is so many times that side long, and so many times narrower
 
 // Shares of a block's side, or of the distance to the next street.
 #define NATURAL_STEP 0.36F
@@ -19,8 +19,11 @@
 #define NATURAL_SOONEST_BRANCH 0.45F // and the latest is half a block further
 
 #define NATURAL_STEERING 0.55F    // of the angle to the swirl that a step turns
-#define NATURAL_LOOP_CHANCE 0.45F // that a street turns at the edge of town
-#define NATURAL_CROSSROADS 0.12F  // of branchings go both ways
+#define NATURAL_LOOP_CHANCE 0.55F // that a street turns at the edge of town
+#define FARM_CHANCE 0.25F // that in a village it runs on to a farm
+#define FARM_END_CHANCE 0.13F // for each step
+#define FARM_WANDER 0.45F // radians in a step, at the most
+#define NATURAL_CROSSROADS 0.08F  // of branchings go both ways
 
 // Shares of the least density of streets. A street that is under way runs on, but a branch needs more to
 // start.
@@ -37,8 +40,23 @@ KERNEL_FN uint8_t natural_branch_sides(const Tip *tip, float gone, float gap) {
                                                  : SIDE_RIGHT;
 }
 
-KERNEL_FN void natural_choose_loop(Tip *tip) {
-    tip->flags |= tip_chance(tip, CHANCE_LOOP) < NATURAL_LOOP_CHANCE ? TIP_LOOPS : 0;
+// Decides what a new street will do at the edge of town.
+KERNEL_FN void natural_choose_ending(const GrowthArgs *a, Tip *tip) {
+    float chance = tip_chance(tip, CHANCE_ENDING);
+    if (tip->flags & TIP_FARM)
+        return; // it was sown for one
+    if (chance < NATURAL_LOOP_CHANCE)
+        tip->flags |= TIP_LOOPS;
+    else if (chance < NATURAL_LOOP_CHANCE + FARM_CHANCE && a->rules.has_farms &&
+             ground_density(&a->ground, spot_metres(tip->at)) < URBAN_DENSITY)
+        tip->flags |= TIP_FARM;
+}
+
+// Beyond the last house a farm's lane wanders for a while. Returns false where it has reached the farm.
+KERNEL_FN bool natural_farm_wish(const Tip *tip, Wish *wish) {
+    wish->heading = vec_rotate(tip->heading, vec_of_angle(FARM_WANDER * (2 * tip_chance(tip, CHANCE_SIDE) - 1)));
+    wish->sides = 0;
+    return tip_chance(tip, CHANCE_DEAD_END) > FARM_END_CHANCE;
 }
 
 // Turns a street that is leaving town to the side where more people are. That makes back lanes and loops.
@@ -81,6 +99,8 @@ KERNEL_FN bool natural_wish(const GrowthArgs *a, const Tip *tip, float share, Wi
         if (tip->flags & TIP_LOOPS)
             natural_keep_in_town(a, tip, wish);
     }
+    if (tip->flags & TIP_FARM && !is_new && density < STREET_LEAST_DENSITY)
+        return natural_farm_wish(tip, wish);
     float needs =
         is_new ? 1 + (NATURAL_MOST_NEEDS - 1) * tip_chance(tip, CHANCE_FADE) : NATURAL_NEEDS_TO_GO_ON;
     return density > STREET_LEAST_DENSITY * needs;

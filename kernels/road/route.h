@@ -15,7 +15,7 @@
 #define ROUTE_NEAR_STEPS 2.5F    // short steps; a tip cannot turn toward a goal that is nearer than this
 #define ROUTE_PATIENCE 6.0F      // a tip that has gone so many times its sight toward one goal is lost
 #define ROUTE_SEGMENT_TURN 0.2F  // radians; a segment on a tighter arc is shortened
-#define ROUTE_MEANDER_STEPS 5.0F // segments in one swing
+#define ROUTE_MEANDER_STEPS 4.5F // segments in one swing
 #define ROUTE_ON_COURSE 0.966F   // the cosine of 15 degrees
 #define ROUTE_ROOM 0.7F          // of a segment; a route joins a road that runs nearer than this beside it
 #define ROUTE_JOIN_STEPS 4.0F    // short steps to the furthest road that a route joins when it is stuck

@@ -22,6 +22,7 @@ typedef struct {
     Vec goal_turn;
     float street_length, collector_spacing, min_cell_area;
     uint32_t street_delay;
+    bool has_farms; // streets may leave the people: only where those are invented
     float snap_radius, min_length, max_bridge, max_grade;
     Vec obstacle_turn, obstacle_step; // the largest deviation, and one of its OBSTACLE_STEPS parts
 } Rules;
@@ -58,8 +59,8 @@ typedef struct {
 KERNEL_FN ClassRules class_rules(RoadClass road_class) {
     const ClassRules rows[CLASS_COUNT] = {
         {1.0F, 0.00F, 1.00F},  // residential
-        {0.45F, 1.30F, 1.00F}, // unclassified
-        {0.55F, 0.90F, 1.00F}, // tertiary
+        {0.40F, 1.50F, 1.00F}, // unclassified
+        {0.50F, 1.10F, 1.00F}, // tertiary
         {0.80F, 0.45F, 1.00F}, // secondary
         {1.0F, 0.15F, 0.30F},  // primary
         {1.0F, 0.00F, 0.25F},  // trunk

@@ -159,7 +159,7 @@ KERNEL_FN void street_add_branch(const GrowthArgs *a, const Tip *stem, int side,
         branch->flags |= tip_chance(branch, CHANCE_DEAD_END) < CUL_DE_SAC_CHANCE ? TIP_CUL_DE_SAC : 0;
     }
     if (!(branch->flags & TIP_CUL_DE_SAC))
-        natural_choose_loop(branch);
+        natural_choose_ending(a, branch);
 }
 
 // A seed has grown from its new node back to its artery. `stem` stands on that new node, and faces away from
@@ -167,7 +167,7 @@ KERNEL_FN void street_add_branch(const GrowthArgs *a, const Tip *stem, int side,
 KERNEL_FN void street_breed_seed(const GrowthArgs *a, Tip *stem, const Proposal *made, Brood *brood) {
     for (int side = 0; side < 2 && !made->is_on_slope && !street_is_natural(a, stem); side++)
         street_add_branch(a, stem, side, false, brood);
-    natural_choose_loop(brood_add(brood, stem));
+    natural_choose_ending(a, brood_add(brood, stem));
 }
 
 // Streets never cross an artery: the other side has seeds of its own.

@@ -10,7 +10,7 @@
 
 // Metres of the world's edge for each exit. A small world has at least so many as suit its largest place.
 #define MAIN_EXIT_SPACING 16000.0
-#define LANE_EXIT_SPACING 2500.0
+#define LANE_EXIT_SPACING 2800.0
 enum {
     CITY_EXITS = 7,
     TOWN_EXITS = 5,
@@ -31,15 +31,15 @@ static const RouteTier city_tier = {.least_people = CITY_PEOPLE / 2,
                                     .lesser = CLASS_PRIMARY,
                                     .greater_people = CITY_PEOPLE / 2,
                                     .greater_length = 6000};
-static const RouteTier town_tier = {.least_people = TOWN_PEOPLE / 2,
+static const RouteTier town_tier = {.least_people = TOWN_PEOPLE / 4,
                                     .prices = {.easy_grade = 0.5F, .turn = 0.12F, .bridge = 3},
                                     .detour = 1.3F,
                                     .greater = CLASS_PRIMARY,
                                     .lesser = CLASS_SECONDARY,
                                     .greater_people = 2 * TOWN_PEOPLE};
 static const RouteTier village_tier = {.least_people = 0,
-                                       .prices = {.easy_grade = 0.7F, .turn = 0.05F, .bridge = 6},
-                                       .detour = 1.3F,
+                                       .prices = {.easy_grade = 0.7F, .turn = 0.05F, .bridge = 5},
+                                       .detour = 1.22F,
                                        .greater = CLASS_TERTIARY,
                                        .lesser = CLASS_UNCLASSIFIED,
                                        .greater_people = VILLAGE_PEOPLE};

@@ -1,4 +1,5 @@
 // Properties of whole cities. road_run checks the graph's invariants on every one.
+#include "kernels/math/random.h"
 #include "tests/unit/road/road_checks.h"
 
 #include <stdio.h>

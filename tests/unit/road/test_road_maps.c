@@ -135,14 +135,30 @@ static void thin_walls_hold(void **state) {
     }
 }
 
-static void nodes_take_their_heights_from_the_map(void **state) {
+// A road is cut or filled only where the ground would make it too steep.
+static void gentle_ground_gives_every_node_its_height(void **state) {
+    TestJob *job = road_run(FLAT ", \"world_width\": 2560, \"elevation_map\": %s, \"elevation_range\": [-20, 235]",
+                            road_map(256, 256, rising_eastward));
+    City city = city_of(job->result);
+    assert_true(city.node_count > 500); // on a slope of 0.1
+    for (const double *node = city.positions; node < city.positions + 3 * city.node_count; node += 3)
+        assert_float_equal(node[2], -20 + 0.1 * (CLAMP(node[0], 5, 2555) - 5), 0.021);
+    test_job_free(job);
+}
+
+static void a_steep_slope_is_cut_and_filled_by_six_metres_at_most(void **state) {
     TestJob *job = road_run(FLAT ", \"world_width\": 2560, \"elevation_map\": %s, \"elevation_range\": [-20, "
                                  "490], \"max_grade\": 0.12",
                             road_map(256, 256, rising_eastward));
     City city = city_of(job->result);
     assert_true(city.node_count > 500); // on a slope of 0.2
-    for (const double *node = city.positions; node < city.positions + 3 * city.node_count; node += 3)
-        assert_float_equal(node[2], -20 + 0.2 * (CLAMP(node[0], 5, 2555) - 5), 0.011);
+    size_t on_ground = 0;
+    for (const double *node = city.positions; node < city.positions + 3 * city.node_count; node += 3) {
+        double earthwork = fabs(node[2] - (-20 + 0.2 * (CLAMP(node[0], 5, 2555) - 5)));
+        assert_between(earthwork, 0, 6.011);
+        on_ground += earthwork < 0.011;
+    }
+    assert_between((double)on_ground / (double)city.node_count, 0.3, 1);
     test_job_free(job);
 }
 
@@ -273,7 +289,8 @@ int main(void) {
         cmocka_unit_test(blocks_are_smaller_where_people_are_dense),
         cmocka_unit_test(a_maps_top_is_north_and_invert_flips_it),
         cmocka_unit_test(thin_walls_hold),
-        cmocka_unit_test(nodes_take_their_heights_from_the_map),
+        cmocka_unit_test(gentle_ground_gives_every_node_its_height),
+        cmocka_unit_test(a_steep_slope_is_cut_and_filled_by_six_metres_at_most),
         cmocka_unit_test(a_highway_follows_the_coast),
         cmocka_unit_test(polygons_fill_as_a_union),
         cmocka_unit_test(geojson_is_placed_by_its_coordinates),
