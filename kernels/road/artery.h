@@ -8,7 +8,8 @@
 
 #define ARTERY_PARALLEL 0.8F   // the cosine from which two roads count as running the same way
 #define ARTERY_MOST_TURNED 110 // degrees to one side; a road that has turned further is making a loop
-#define ARTERY_MOST_TURNED_ON_SHORE 170
+#define ARTERY_MOST_TURNED_ON_SHORE 150
+#define ARTERY_BRIDGE_FAN 7 // headings
 #define ARTERY_SPACING_SPREAD 0.5F // of the distance between branches, about its mean
 #define ARTERY_MEANDER 0.11F       // radians in a segment of ARTERY_USUAL_SEGMENT, at the most
 #define ARTERY_USUAL_SEGMENT 80.0F // metres
@@ -25,8 +26,8 @@
 
 // Counts the turn that brought a tip to its heading. Returns whether it has turned too far.
 KERNEL_FN bool artery_curls(Tip *stem, Vec earlier_heading) {
-    float degrees =
-        vec_cross(earlier_heading, stem->heading) / (float)MATH_DEGREE; // near enough, by the sine
+    Vec turn = vec_in_frame(stem->heading, earlier_heading);
+    double degrees = math_atan2(turn.y, turn.x) / MATH_DEGREE;
     stem->turned = (int16_t)(stem->turned + math_round(degrees));
     int most = stem->flags & TIP_SHORE ? ARTERY_MOST_TURNED_ON_SHORE : ARTERY_MOST_TURNED;
     return stem->turned > most || stem->turned < -most;
@@ -43,6 +44,19 @@ KERNEL_FN void artery_bud_collector(const GrowthArgs *a, const Tip *stem) {
     uint32_t segments = (uint32_t)math_round(a->rules.collector_spacing / 2 / a->rules.highway_length);
     if (stem->depth % MAX(segments, 1) == 0)
         a->nodes[stem->node].marks |= NODE_COLLECTOR_BUD;
+}
+
+// Looks for a crossing in a fan of headings, from the middle outward, and leaves the first in `heading`.
+KERNEL_FN bool artery_find_crossing(const GrowthArgs *a, Spot at, float sight, Vec *heading, Crossing *crossing) {
+    const Vec apart = {0.985F, 0.174F}; // 10 degrees
+    for (int place = 0; place < ARTERY_BRIDGE_FAN; place++) {
+        Vec trial = vec_fan(*heading, place, apart);
+        if (crossing_find(&a->ground, a->rules.max_bridge, at, trial, sight, crossing)) {
+            *heading = trial;
+            return true;
+        }
+    }
+    return false;
 }
 
 // Makes the wish the bridge if the tip is on the bank, and else the next segment toward it.

@@ -306,7 +306,7 @@ KERNEL_FN bool node_has_road_back(const Node *node, Spot from) {
 }
 
 // A street joins no crowded junction, makes no sharp corner with a dead end, and in town only some
-// residential streets may join a main road. In a village or on a hillside they have no other way.
+// residential streets may join a main road. In a village or on a hillside they have no other way, and in a raster they all run through.
 KERNEL_FN bool fit_is_welcome(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
     if (stage_builds_highways(a->stage) || !proposal_joins(proposal))
         return true;
@@ -316,7 +316,7 @@ KERNEL_FN bool fit_is_welcome(const GrowthArgs *a, const Tip *tip, const Proposa
     if (snaps && a->nodes[proposal->node].degree == 1 &&
         node_has_road_back(&a->nodes[proposal->node], tip->at))
         return false;
-    if (a->stage != STAGE_STREETS || (snaps && a->nodes[proposal->node].degree > 2) ||
+    if (a->stage != STAGE_STREETS || a->rules.pattern == PATTERN_RASTER || (snaps && a->nodes[proposal->node].degree > 2) ||
         proposal->is_on_slope || ground_density(&a->ground, spot_metres(proposal->end)) < URBAN_DENSITY)
         return true;
     RoadClass met =

@@ -92,22 +92,24 @@ KERNEL_FN bool highway_try_bridge(const GrowthArgs *a, const Tip *tip, Wish *wis
         return false;
     Vec from = spot_metres(tip->at), heading = tip->heading;
     Vec seaward = vec_scale(ground_inland(ground, from), -1);
-    if (!(tip->flags & TIP_SHORE) && vec_dot(seaward, heading) > 0.3F)
+    const float faces_water = 0.3F; // a cosine
+    if (!(tip->flags & TIP_SHORE) && vec_dot(seaward, heading) > faces_water)
         heading = vec_turn_toward(heading, seaward, squaring);
     Crossing crossing = {0, 0};
-    if (!crossing_find(ground, a->rules.max_bridge, tip->at, heading, sight, &crossing))
+    if (!artery_find_crossing(a, tip->at, sight, &heading, &crossing))
         return false;
-    // A shore road does not span the water that it merely runs along.
+    // A shore road spans the mouth of a river, but not the bends of the one that it runs along.
+    bool on_shore = tip->flags & TIP_SHORE;
     Vec bank = ground_inland(ground, vec_step(from, heading, crossing.from));
     if (vec_dot(bank, bank) > 0 && vec_dot(bank, heading) > -HIGHWAY_BRIDGE_SLANT &&
-        crossing.to - crossing.from > HIGHWAY_SHORT_BRIDGE)
+        (on_shore || crossing.to - crossing.from > HIGHWAY_SHORT_BRIDGE))
         return false;
     Vec beyond = vec_step(from, heading, crossing.to + HIGHWAY_FAR_BANK);
     if (!(tip->flags & TIP_TRUNK) &&
         ground_density_around(ground, beyond, HIGHWAY_FAR_BANK * 2 / 3) < a->rules.min_weight)
         return false;
     // Bridges keep apart, unless this highway has just come off one: then it may hop on over another channel.
-    bool hops = a->nodes[tip->node].marks & NODE_AT_BRIDGE;
+    bool hops = !on_shore && a->nodes[tip->node].marks & NODE_AT_BRIDGE;
     if (!hops &&
         highway_has_bridge_near(a, spot_move(tip->at, vec_scale(heading, (crossing.from + crossing.to) / 2))))
         return false;
@@ -136,6 +138,7 @@ KERNEL_FN bool highway_meet_shore(const GrowthArgs *a, Tip *tip, Wish *wish) {
     wish->length = rules->highway_length;
     wish->meets_shore = false;
     tip->flags |= TIP_SHORE;
+    tip->road_class = CLASS_SECONDARY;
     return (!(tip->flags & TIP_BRANCH) || tip->generation == 0) &&
            shore_follow(&a->ground, from, SHORE_HIGHWAY_DISTANCE, wish);
 }

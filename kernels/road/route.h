@@ -66,21 +66,13 @@ KERNEL_FN bool route_arrives(const GrowthArgs *a, const Tip *tip, Spot end) {
 
 // If water lies before the goal, aims the wish at a bridge near that line, or makes it that
 // bridge.
-KERNEL_FN bool route_try_bridge(const GrowthArgs *a, const Tip *tip, Vec toward, float distance, Wish *wish) {
-    const Ground *ground = &a->ground;
-    const Vec apart = {0.985F, 0.174F}; // 10 degrees
-    if (!raster_touches(&ground->maps[MAP_WATER], tip->at, tip->goal, 0))
+KERNEL_FN bool route_try_bridge(const GrowthArgs *a, const Tip *tip, float distance, Wish *wish) {
+    Crossing crossing = {0, 0};
+    if (!raster_touches(&a->ground.maps[MAP_WATER], tip->at, tip->goal, 0) ||
+        !artery_find_crossing(a, tip->at, distance, &wish->heading, &crossing))
         return false;
-    for (int place = 0; place < ROUTE_FAN; place++) {
-        Vec heading = vec_fan(toward, place, apart);
-        Crossing crossing = {0, 0};
-        if (crossing_find(ground, a->rules.max_bridge, tip->at, heading, distance, &crossing)) {
-            wish->heading = heading;
-            artery_approach_bridge(&a->rules, crossing, wish);
-            return true;
-        }
-    }
-    return false;
+    artery_approach_bridge(&a->rules, crossing, wish);
+    return true;
 }
 
 // Takes one segment of the arc that leaves along the tip's heading and passes through a point.
@@ -152,7 +144,7 @@ KERNEL_FN bool route_wish(const GrowthArgs *a, Tip *tip, int attempt, Wish *wish
     wish->may_merge = true;
     wish->may_turn = attempt == ROUTE_GOES_STRAIGHT;
     wish->heading = toward;
-    if (route_try_bridge(a, tip, toward, distance, wish))
+    if (route_try_bridge(a, tip, distance, wish))
         return true;
     if (distance < wish->length + shortest && (tip->flags & TIP_HOME_AHEAD || attempt == ROUTE_GOES_STRAIGHT))
         wish->length = MAX(distance, shortest);

@@ -14,7 +14,7 @@
 enum {
     CITY_EXITS = 7,
     TOWN_EXITS = 5,
-    VILLAGE_EXITS = 3,
+    VILLAGE_EXITS = 4,
 };
 
 enum {
@@ -165,21 +165,27 @@ static uint32_t count_places(const RoadWork *work, uint32_t people) {
     return count;
 }
 
+// The user's spawn points all count as towns. So does the largest place, since even among villages one road is
+// the main one.
+static uint32_t least_town(const RoadWork *work) {
+    if (work->places_are_given || work->place_count == 0 || !work->host_places)
+        return 0;
+    return MIN(work->host_places[0].population, town_tier.least_people);
+}
+
+static void join_if_needed(RoadWork *work, Terrain terrain, const RouteTier *tier, uint32_t joined, uint32_t exits) {
+    uint32_t places = count_places(work, tier->least_people);
+    if (places > joined && (places > 1 || exits > 0))
+        join_tier(work, terrain, tier, exits);
+}
+
 void road_join_towns(RoadWork *work, Terrain terrain) {
-    uint32_t cities = count_places(work, city_tier.least_people),
-             towns = count_places(work, town_tier.least_people);
-    uint32_t city_exits = count_exits(work, MAIN_EXIT_SPACING, CITY_EXITS);
-    if (cities > 1 || (cities > 0 && city_exits > 0))
-        join_tier(work, terrain, &city_tier, city_exits);
-    if (towns > cities) {
-        join_tier(work, terrain, &town_tier,
-                  count_exits(work, MAIN_EXIT_SPACING / 2, cities > 0 ? 0 : TOWN_EXITS));
-    } else if (towns == 0 && work->place_count > 0 && work->host_places && road_has_exits(work)) {
-        // Even among villages one road is the main one.
-        RouteTier tier = town_tier;
-        tier.least_people = work->host_places[0].population;
-        join_tier(work, terrain, &tier, count_exits(work, MAIN_EXIT_SPACING / 2, VILLAGE_EXITS));
-    }
+    uint32_t cities = count_places(work, city_tier.least_people);
+    join_if_needed(work, terrain, &city_tier, 0, count_exits(work, MAIN_EXIT_SPACING, CITY_EXITS));
+    RouteTier towns = town_tier;
+    towns.least_people = least_town(work);
+    uint32_t least_exits = cities > 0 ? 0 : count_places(work, TOWN_PEOPLE) > 0 ? TOWN_EXITS : VILLAGE_EXITS;
+    join_if_needed(work, terrain, &towns, cities, count_exits(work, MAIN_EXIT_SPACING / 2, least_exits));
 }
 
 void road_sum_main_roads(RoadWork *work) {
@@ -193,6 +199,5 @@ void road_sum_main_roads(RoadWork *work) {
 }
 
 void road_join_villages(RoadWork *work, Terrain terrain) {
-    if (work->place_count > MAX(count_places(work, town_tier.least_people), 1))
-        join_tier(work, terrain, &village_tier, count_exits(work, LANE_EXIT_SPACING, 0));
+    join_if_needed(work, terrain, &village_tier, count_places(work, least_town(work)), count_exits(work, LANE_EXIT_SPACING, 0));
 }

@@ -121,8 +121,9 @@ static void spawn_points_are_found_at_the_peaks(void **state) {
         " [[3600, 3900], [4200, 3900], [4200, 4500], [3600, 4500]]]}");
     City city = city_of(job->result);
     assert_int_equal(city.spawn_point_count, 2);
-    assert_between(hypot(city.spawn_points[0] - 900, city.spawn_points[1] - 900), 0, 300);
-    assert_between(hypot(city.spawn_points[2] - 3900, city.spawn_points[3] - 4200), 0, 300);
+    size_t west = city.spawn_points[0] < city.spawn_points[2] ? 0 : 2, east = 2 - west; // the larger is first
+    assert_between(hypot(city.spawn_points[west] - 900, city.spawn_points[west + 1] - 900), 0, 300);
+    assert_between(hypot(city.spawn_points[east] - 3900, city.spawn_points[east + 1] - 4200), 0, 300);
     test_job_free(job);
 }
 
