@@ -9,11 +9,10 @@
 #define ARTERY_PARALLEL 0.8F   // the cosine from which two roads count as running the same way
 #define ARTERY_MOST_TURNED 110 // degrees to one side; a road that has turned further is making a loop
 #define ARTERY_MOST_TURNED_ON_SHORE 150
-#define ARTERY_BRIDGE_FAN 7 // headings
-#define ARTERY_SPACING_SPREAD 0.5F // of the distance between branches, about its mean
+#define ARTERY_BRIDGE_FAN 7        // headings
 #define ARTERY_MEANDER 0.11F       // radians in a segment of ARTERY_USUAL_SEGMENT, at the most
 #define ARTERY_USUAL_SEGMENT 80.0F // metres
-#define ARTERY_STRAIGHT 0.22F       // noise under this bends no road, so that bends lie between straight runs
+#define ARTERY_STRAIGHT 0.22F      // noise under this bends no road, so that bends lie between straight runs
 #define ARTERY_CUTS_THROUGH 0.906F // the cosine of 25 degrees: the slant from which a highway ignores a grid
 
 // Shares of the spacing between arteries.
@@ -22,6 +21,8 @@
 #define ARTERY_ROOM_TO_GO_ON 0.3F
 #define ARTERY_ROOM_ON_SHORE 0.16F
 #define ARTERY_SIGHT 0.45F
+#define ARTERY_SOONEST_BRANCH 0.6F // and the latest is one spacing further
+#define ARTERY_SLIVER 0.1F     // a segment is refused this near to another; artery_keep_apart does the rest
 #define ARTERY_EDGE_ROOM 0.35F // from the world's edge, for one that runs along it
 
 // Counts the turn that brought a tip to its heading. Returns whether it has turned too far.
@@ -33,10 +34,9 @@ KERNEL_FN bool artery_curls(Tip *stem, Vec earlier_heading) {
     return stem->turned > most || stem->turned < -most;
 }
 
-// The chance is drawn again for each segment, so it is the lower draws that count.
+// The chance is drawn again for each segment, so a branch mostly comes in the first half of the range.
 KERNEL_FN bool artery_branch_is_due(const Tip *stem, float spacing) {
-    return stem->since_branch >=
-           spacing * (1 + ARTERY_SPACING_SPREAD * (2 * tip_chance(stem, CHANCE_SPACING) - 0.8F));
+    return stem->since_branch >= spacing * (ARTERY_SOONEST_BRANCH + tip_chance(stem, CHANCE_SPACING));
 }
 
 // Buds come at half the spacing of collectors, so that where one has no room the next may.
@@ -47,7 +47,8 @@ KERNEL_FN void artery_bud_collector(const GrowthArgs *a, const Tip *stem) {
 }
 
 // Looks for a crossing in a fan of headings, from the middle outward, and leaves the first in `heading`.
-KERNEL_FN bool artery_find_crossing(const GrowthArgs *a, Spot at, float sight, Vec *heading, Crossing *crossing) {
+KERNEL_FN bool artery_find_crossing(const GrowthArgs *a, Spot at, float sight, Vec *heading,
+                                    Crossing *crossing) {
     const Vec apart = {0.985F, 0.174F}; // 10 degrees
     for (int place = 0; place < ARTERY_BRIDGE_FAN; place++) {
         Vec trial = vec_fan(*heading, place, apart);
@@ -170,7 +171,7 @@ KERNEL_FN bool artery_keep_apart(const GrowthArgs *a, const Tip *tip, float spac
 KERNEL_FN bool artery_begin_wish(const GrowthArgs *a, const Tip *tip, float spacing, Wish *wish) {
     wish->length = MIN(a->rules.highway_length, MAX(spacing / 2, rules_short_step(&a->rules)));
     wish->reach = wish->length / 2;
-    wish->spacing = MIN(0.3F * wish->length, 0.1F * spacing); // only slivers: artery_keep_apart does the rest
+    wish->spacing = MIN(wish->length / 3, ARTERY_SLIVER * spacing);
     wish->may_turn = true;
     wish->may_merge = !(tip->flags & TIP_BRANCH);
     return tip->flags & TIP_BRANCH || a->nodes[tip->node].degree == 1;

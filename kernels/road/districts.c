@@ -9,8 +9,9 @@
 #define USUAL_BLOCK 1.28F
 #define SPARSE_BLOCK 1.45F
 #define RING_BLOCK 0.95F
-#define GRID_STRETCH 1.2F   // a block's length is its side times this, and its width its side over this
-#define MIXED_STRETCH 1.3F // the least in a mixed city, where zones differ
+#define NARROWEST_BLOCK 1.4F // short steps
+#define GRID_STRETCH 1.2F    // a block's length is its side times this, and its width its side over this
+#define MIXED_STRETCH 1.3F   // the least in a mixed city, where zones differ
 #define MIXED_STRETCH_STEP 0.17F
 #define MIXED_STRETCHES 4
 
@@ -28,8 +29,8 @@
 #define SEED_HILL_SPACING 0.3F
 
 #define SEED_FARM_SPACING 1100.0F // metres along one side of a country road, between tries at a farm
-#define SEED_NEAREST 1.5F        // short steps from its artery
-#define SEED_BLOCK_LENGTHS 0.85F // from a seed on a lattice to its artery, or else
+#define SEED_NEAREST 1.5F         // short steps from its artery
+#define SEED_BLOCK_LENGTHS 0.85F  // from a seed on a lattice to its artery, or else
 #define SEED_BLOCK_WIDTHS 1.15F
 #define SEED_FURTHEST 4.0F      // block lengths
 #define SEED_SLANT 0.35F        // the tangent of the most that a natural street slants to its artery
@@ -78,7 +79,7 @@ KERNEL_FN Vec district_block(const Rules *rules, uint64_t plan, Pattern pattern,
     else if (rules->pattern == PATTERN_MIXED)
         stretch =
             MIXED_STRETCH + MIXED_STRETCH_STEP * (float)(random_hash(plan, ZONE_STRETCH) % MIXED_STRETCHES);
-    float shortest = 1.4F * rules_short_step(rules);
+    float shortest = NARROWEST_BLOCK * rules_short_step(rules);
     return vec(MAX(rules->street_length * scale * stretch, shortest),
                MAX(rules->street_length * scale / stretch, shortest));
 }
@@ -173,7 +174,8 @@ KERNEL_FN bool seed_place(const DistrictArgs *a, const District *district, Spot 
 }
 
 // Whether the seed's street would meet its own edge, after a sensible distance.
-KERNEL_FN bool seed_meets_edge(const Rules *rules, const District *district, Spot start, Vec span, Tip *seed) {
+KERNEL_FN bool seed_meets_edge(const Rules *rules, const District *district, Spot start, Vec span,
+                               Tip *seed) {
     Vec inward = vec_left(vec_unit(span, span)), from_start = spot_to(start, seed->at);
     seed->to_highway = vec_dot(from_start, inward) / -vec_dot(seed->heading, inward);
     float along = vec_dot(vec_step(from_start, seed->heading, seed->to_highway), span);
@@ -196,14 +198,16 @@ KERNEL_HEAVY(road_sow_streets, DistrictArgs) {
     seed.district = i;
     seed.road_class = CLASS_RESIDENTIAL;
     Vec span = spot_to(start, end);
-    Vec beside = vec_step(spot_metres(spot_between(start, end)), vec_left(vec_unit(span, span)), SEED_DISTANCE * a->rules.street_length);
+    Vec beside = vec_step(spot_metres(spot_between(start, end)), vec_left(vec_unit(span, span)),
+                          SEED_DISTANCE * a->rules.street_length);
     bool is_empty = ground_density(&a->ground, beside) == 0;
-    if (edges[i / 2].flags & EDGE_BRIDGE || (is_empty && !seed_is_for_farm(&a->rules, &edges[i / 2], &seed)) ||
-        !takes_streets(a, a->face_of[i]))
+    if (edges[i / 2].flags & EDGE_BRIDGE ||
+        (is_empty && !seed_is_for_farm(&a->rules, &edges[i / 2], &seed)) || !takes_streets(a, a->face_of[i]))
         return;
     seed.flags = is_empty ? TIP_FARM : 0;
     a->districts[i] = district_beside(a, i, beside);
-    if (!seed_place(a, &a->districts[i], start, end, &seed) || !seed_meets_edge(&a->rules, &a->districts[i], start, span, &seed) ||
+    if (!seed_place(a, &a->districts[i], start, end, &seed) ||
+        !seed_meets_edge(&a->rules, &a->districts[i], start, span, &seed) ||
         !ground_contains(&a->ground, seed.at))
         return;
     float needs = STREET_LEAST_DENSITY * (1 + (SEED_MOST_NEEDS - 1) * tip_chance(&seed, CHANCE_FADE));

@@ -18,7 +18,7 @@ KERNEL_FN uint64_t claim_of(const Tip *tip, uint32_t round) {
 
 // The claim has a margin, so that two segments that share no cell are further apart than fit_clearance.
 KERNEL_FN Box claimed_cells(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
-    Box box = box_around(tip->at, proposal->end, 0.55F * a->rules.min_length);
+    Box box = box_around(tip->at, proposal->end, CLAIM_MARGIN * a->rules.min_length);
     return grid_cells_of(box, a->claims.scale, a->claims.columns, a->claims.rows);
 }
 
@@ -111,7 +111,8 @@ KERNEL_FN bool would_go_on(const GrowthArgs *a, const Tip *tip, const Proposal *
     if (a->stage == STAGE_STREETS && proposal->is_on_slope)
         return true; // even at the world's edge, toward which a hillside sends many
     bool may_end = tip->flags & (TIP_CUL_DE_SAC | TIP_FARM) && tip->depth > 0;
-    return !proposal->is_last && !may_end && tip->generation + 1 < a->max_generations && tip->depth + 1 < a->max_depth;
+    return !proposal->is_last && !may_end && tip->generation + 1 < a->max_generations &&
+           tip->depth + 1 < a->max_depth;
 }
 
 // The nodes at both ends lie in cells that this tip has won, so no other thread changes them in this round.

@@ -38,6 +38,7 @@ typedef struct {
 
 // A claim holds its round's number modulo this, so the claims are cleared each time it wraps.
 #define CLAIM_ROUNDS 65536
+#define CLAIM_MARGIN 0.55F // of min_road_length, round a segment
 #define RANK_BITS 48
 #define MOST_ADDED_PER_TIP 2 // nodes, and also edges, that one tip can add in a round
 

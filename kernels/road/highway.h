@@ -9,13 +9,16 @@
 #include "kernels/road/shore.h"
 
 #define HIGHWAY_RAY_SAMPLES 5
-#define HIGHWAY_SERVED_WORTH 0.6F // of people whom a highway serves already
-#define HIGHWAY_GOAL_PULL 0.2F    // of the angle to its goal that a segment turns
-#define HIGHWAY_ON_COURSE 0.978F  // the cosine of 12 degrees, within which it does not turn
-#define HIGHWAY_MOST_ASTRAY 0.6F  // of the branching distance, without a goal or in empty land
-#define HIGHWAY_BRIDGE_ROOM 0.35F // of the branching distance, between bridges
-#define HIGHWAY_BRIDGE_SLANT                                                                                 \
-    0.6F // the cosine of 53 degrees: the most that a long bridge may slant to its bank
+#define HIGHWAY_SERVED_WORTH 0.6F   // of people whom a highway serves already
+#define HIGHWAY_BACKWARD_WORTH 0.1F // of people who lie beside or behind it
+#define HIGHWAY_GOAL_AHEAD 0.5F     // the cosine of 60 degrees; a goal further aside is given up
+#define HIGHWAY_WATER_SIGHT 1.3F    // segments
+#define HIGHWAY_GOAL_PULL 0.2F      // of the angle to its goal that a segment turns
+#define HIGHWAY_ON_COURSE 0.978F    // the cosine of 12 degrees, within which it does not turn
+#define HIGHWAY_MOST_ASTRAY 0.6F    // of the branching distance, without a goal or in empty land
+#define HIGHWAY_BRIDGE_ROOM 0.35F   // of the branching distance, between bridges
+// The cosine of 53 degrees: the most that a long bridge may slant to its bank.
+#define HIGHWAY_BRIDGE_SLANT 0.6F
 #define HIGHWAY_SHORT_BRIDGE 60.0F // metres
 #define HIGHWAY_FAR_BANK 150.0F    // metres beyond a bridge, where there must be people
 #define HIGHWAY_HALFWAY_WAIT 1.4F  // times as long as it takes to cross a cell
@@ -38,7 +41,8 @@ KERNEL_FN bool highway_choose_goal(const GrowthArgs *a, Tip *tip) {
             total += nearness;
         }
         float straightness = vec_dot(ray, tip->heading);
-        float weight = sum / total >= rules->min_weight ? sum / total * MAX(straightness, 0.1F) : 0;
+        float weight =
+            sum / total >= rules->min_weight ? sum / total * MAX(straightness, HIGHWAY_BACKWARD_WORTH) : 0;
         best_ray = weight > best ? ray : best_ray;
         best = MAX(best, weight);
     }
@@ -50,7 +54,7 @@ KERNEL_FN void highway_update_goal(const GrowthArgs *a, Tip *tip) {
     Vec to_goal = spot_to(tip->at, tip->goal);
     float distance = vec_length(to_goal);
     if (tip->flags & TIP_HAS_GOAL && distance > a->rules.goal_distance &&
-        vec_dot(to_goal, tip->heading) > 0.5F * distance)
+        vec_dot(to_goal, tip->heading) > HIGHWAY_GOAL_AHEAD * distance)
         return;
     if (highway_choose_goal(a, tip))
         tip->flags |= TIP_HAS_GOAL;
@@ -85,8 +89,8 @@ KERNEL_FN bool highway_has_bridge_near(const GrowthArgs *a, Spot place) {
 KERNEL_FN bool highway_try_bridge(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     const Ground *ground = &a->ground;
     const Vec squaring = {0.94F, 0.342F}; // 20 degrees
-    float sight =
-        1.3F * wish->length + (tip->flags & TIP_SHORE ? SHORE_STREET_DISTANCE : SHORE_HIGHWAY_DISTANCE);
+    float sight = HIGHWAY_WATER_SIGHT * wish->length +
+                  (tip->flags & TIP_SHORE ? SHORE_STREET_DISTANCE : SHORE_HIGHWAY_DISTANCE);
     if (a->rules.max_bridge == 0 || !raster_touches(&ground->maps[MAP_WATER], tip->at,
                                                     spot_move(tip->at, vec_scale(tip->heading, sight)), 0))
         return false;

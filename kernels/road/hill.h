@@ -4,9 +4,9 @@
 
 #include "kernels/road/levels.h"
 
-#define HILL_GRADE_SHARE                                                                                     \
-    0.8F               // of max_grade that a road aims for, which leaves it room to return to the ground
-#define HILL_STEP 2.2F // short steps in an ordinary segment
+// The share of max_grade that a road aims for, which leaves it room to return to the ground.
+#define HILL_GRADE_SHARE 0.8F
+#define HILL_STEP 2.2F            // short steps in an ordinary segment
 #define HILL_EASY_TURN 0.866F     // the cosine of 30 degrees, beyond which a road needs short steps to turn
 #define HILL_SPARE_EARTHWORK 3.0F // metres, for the bumps that the slope does not show
 

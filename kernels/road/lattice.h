@@ -6,7 +6,8 @@
 #include "kernels/math/noise.h"
 #include "kernels/road/rules.h"
 
-#define LATTICE_JITTER 0.2 // of the spacing
+#define LATTICE_JITTER 0.2      // of the spacing
+#define LATTICE_LONGEST_ARC 1.5 // block lengths between two spokes
 #define LATTICE_SEED 77
 #define LATTICE_SHORTEST_STEP 0.3 // of the spacing; a tip that is nearer to a line makes for the next
 
@@ -61,7 +62,7 @@ KERNEL_FN Spot raster_nearest_crossing(const District *district, Spot at) {
 // Spokes double in number as the rings widen.
 KERNEL_FN int32_t radial_spokes(const District *district, float radius) {
     int32_t spokes = 8;
-    while (MATH_TAU * radius > 1.5 * district->block.x * spokes)
+    while (MATH_TAU * radius > LATTICE_LONGEST_ARC * district->block.x * spokes)
         spokes *= 2;
     return spokes;
 }

@@ -1,5 +1,5 @@
 // Natural streets take short curving steps, and branch by chance. At the edge of town some turn to run along
-// it.
+// it, and some run on to a farm.
 #pragma once
 
 #include "kernels/road/growth_state.h"
@@ -20,9 +20,9 @@
 
 #define NATURAL_STEERING 0.55F    // of the angle to the swirl that a step turns
 #define NATURAL_LOOP_CHANCE 0.55F // that a street turns at the edge of town
-#define FARM_CHANCE 0.25F // that in a village it runs on to a farm
-#define FARM_END_CHANCE 0.13F // for each step
-#define FARM_WANDER 0.45F // radians in a step, at the most
+#define FARM_CHANCE 0.25F         // that in a village it runs on to a farm
+#define FARM_END_CHANCE 0.13F     // for each step
+#define FARM_WANDER 0.45F         // radians in a step, at the most
 #define NATURAL_CROSSROADS 0.08F  // of branchings go both ways
 
 // Shares of the least density of streets. A street that is under way runs on, but a branch needs more to
@@ -54,7 +54,8 @@ KERNEL_FN void natural_choose_ending(const GrowthArgs *a, Tip *tip) {
 
 // Beyond the last house a farm's lane wanders for a while. Returns false where it has reached the farm.
 KERNEL_FN bool natural_farm_wish(const Tip *tip, Wish *wish) {
-    wish->heading = vec_rotate(tip->heading, vec_of_angle(FARM_WANDER * (2 * tip_chance(tip, CHANCE_SIDE) - 1)));
+    wish->heading =
+        vec_rotate(tip->heading, vec_of_angle(FARM_WANDER * (2 * tip_chance(tip, CHANCE_SIDE) - 1)));
     wish->sides = 0;
     return tip_chance(tip, CHANCE_DEAD_END) > FARM_END_CHANCE;
 }

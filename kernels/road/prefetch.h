@@ -77,7 +77,7 @@ KERNEL_FN void prefetch_for_commits(const GrowthArgs *a, const Tip *tips, uint32
         return;
     const Tip *tip = &tips[index + 2 * PREFETCH_AHEAD];
     const Proposal *proposal = &a->proposals[index + 2 * PREFETCH_AHEAD];
-    prefetch_claims(a, box_around(tip->at, proposal->end, 0.55F * a->rules.min_length));
+    prefetch_claims(a, box_around(tip->at, proposal->end, CLAIM_MARGIN * a->rules.min_length));
     prefetch_index(a, box_around(tip->at, proposal->end, 0), false);
     if (!tip_is_seed(tip))
         kernel_prefetch(&a->nodes[tip->node]);

@@ -7,6 +7,9 @@
 #define SHORE_HIGHWAY_DISTANCE 55.0F
 #define SHORE_STREET_DISTANCE 32.0F
 
+// The cosine of 53 degrees. A branch that doubles back more sharply than this would make a loop.
+#define SHORE_MOST_BACKWARD 0.6F
+
 // A road cuts across small bays, and so steers gently toward the water but hard away from it. The last two
 // are tangents of the angle that one segment turns.
 #define SHORE_ALIGNING 0.3F // of the angle to the shore
@@ -55,11 +58,13 @@ KERNEL_FN bool shore_follow(const Ground *ground, Vec from, float distance, Wish
     return true;
 }
 
-// Starts two branches, which follow the shore in opposite directions.
+// Starts up to two branches, which follow the shore in opposite directions.
 KERNEL_FN void shore_add_branches(const Ground *ground, const Tip *stem, Brood *brood) {
     Vec along = vec_left(ground_inland(ground, spot_metres(stem->at)));
     along = vec_facing(vec_unit(along, vec_left(stem->heading)), stem->heading);
     for (uint32_t side = 0; side < 2; side++, along = vec_scale(along, -1)) {
+        if (vec_dot(along, stem->heading) < -SHORE_MOST_BACKWARD)
+            continue;
         Tip *branch = brood_add_branch(brood, stem, along, side);
         branch->flags |= TIP_SHORE | (stem->flags & TIP_TRUNK);
         branch->road_class = MIN(stem->road_class, (uint8_t)CLASS_SECONDARY);

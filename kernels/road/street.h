@@ -13,7 +13,7 @@
 // The shares of a lattice's steps that are left out, which gives T-junctions and larger blocks. The through
 // streets are its even lines. Of the odd ones a mixed city leaves out more than a pure grid does.
 #define GAPS_IN_THROUGH_STREETS 0.02F
-#define GAPS_IN_GRID 0.05F
+#define GAPS_IN_GRID 0.03F
 #define GAPS_IN_LONG_STREETS 0.1F
 #define GAPS_IN_CROSS_STREETS 0.45F
 #define GAPS_ENTERED 0.8F // of the gaps in long streets have a cul-de-sac
@@ -33,8 +33,8 @@
 #define SHORE_STREET_ROOM 0.4F
 #define STREET_SHORTEST_TO_SHORE 0.2F
 
-#define LATE_BRANCH_CHANCE                                                                                   \
-    0.7F // that a natural branch waits long, so that a few early ones become through roads
+// Most natural branches wait long, so that a few early ones become through roads.
+#define LATE_BRANCH_CHANCE 0.7F
 #define CUL_DE_SAC_CHANCE 0.45F // that such a branch is one
 #define CUL_DE_SAC_SEGMENTS 3
 #define CUL_DE_SAC_SHARE 0.55F        // of a step along a lattice

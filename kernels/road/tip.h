@@ -19,7 +19,7 @@ enum {
     TIP_HOME_AHEAD = 1 << 6, // a route whose goal is its very end
     TIP_LEVEL = 1 << 7,      // it has climbed enough, and keeps to a contour
     TIP_LOOPS = 1 << 8,      // at the edge of town it turns back, rather than run out
-    TIP_FARM = 1 << 9, // it runs through empty land, to a farm
+    TIP_FARM = 1 << 9,       // it runs through empty land, to a farm
 };
 
 typedef struct {

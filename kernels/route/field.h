@@ -14,6 +14,7 @@
 // else WAY_HOME and its source: the index of a place, or that of an edge after all the places.
 #define WAY_NONE UINT64_MAX
 #define WAY_HOME 0x80000000U
+#define MOST_STEP_COST 1e6F
 #define COST_PER_CELL 64.0F // of level ground at the least toll
 
 // A step that is somewhat too steep is a last resort, since a road may still find a way to wind up it.
@@ -23,7 +24,7 @@
 // How a tier of routes weighs the ground.
 typedef struct {
     float easy_grade; // doubles the cost of a step, which rises with the grade's square
-    float turn;       // cells' worth for turning by one heading; it rises with the turn's square
+    float turn;       // metres' worth for turning by one heading; it rises with the turn's square
     float bridge;     // how many times as much a bridge costs as a road
 } RoutePrices;
 
@@ -87,14 +88,15 @@ KERNEL_FN uint32_t field_step_cost(const RouteField *field, uint32_t from, uint3
     if (grade > STEEP_RISK * field->steepest)
         return 0;
     float effort = grade / field->prices.easy_grade * (grade > field->steepest ? STEEP_RISK_EFFORT : 1);
-    float cells = length / terrain_cell_size(terrain) * (1 + effort * effort) *
-                  (float)(start->toll + end->toll) / (2 * TOLL_ONE);
+    float metres =
+        length * (float)(start->toll + end->toll) / (2 * TOLL_ONE) + length * TOLL_MEAN * effort * effort;
     if (stride != STRIDE_PLAIN)
-        cells *= field->prices.bridge;
+        metres *= field->prices.bridge;
     uint64_t way = field->ways[from];
     uint32_t turn = way_is_home(way) ? 0 : (heading - way_heading(way)) % ROUTE_HEADINGS;
     turn = MIN(turn, ROUTE_HEADINGS - turn);
-    return 1 + (uint32_t)MIN(COST_PER_CELL * (cells + field->prices.turn * (float)(turn * turn)), 1e6F);
+    metres += field->prices.turn * (float)(turn * turn);
+    return 1 + (uint32_t)MIN(COST_PER_CELL * metres / terrain_cell_size(terrain), MOST_STEP_COST);
 }
 
 // The lengths and least costs of the lists of open cells come in three sets that take turns, as those of

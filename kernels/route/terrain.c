@@ -7,9 +7,8 @@
 // Marshes, owners and history bend real roads on level ground. A smooth random toll stands in for them.
 #define TOLL_WAVELENGTH 1100.0F // metres
 #define TOLL_SPREAD 1.1F        // the toll's swing about its mean
-#define TOLL_MEAN 1.9F
-#define VILLAGE_DENSITY 0.15F // from here a place gives its whole rebate
-#define VILLAGE_REBATE 0.2F   // draws a route through the places that lie near its way
+#define VILLAGE_DENSITY 0.15F   // from here a place gives its whole rebate
+#define VILLAGE_REBATE 0.2F     // draws a route through the places that lie near its way
 
 KERNEL_FN float toll_at(const TerrainArgs *a, Vec point) {
     Vec place = vec_scale(point, 1 / TOLL_WAVELENGTH);

@@ -22,6 +22,7 @@ typedef struct {
 } TerrainCell;
 
 #define TOLL_ONE 64
+#define TOLL_MEAN 1.9F
 
 typedef struct {
     int32_t columns, rows; // from the south-west

@@ -4,8 +4,8 @@
 #include "kernels/road/zone.h"
 #include "kernels/runtime/primitives.h"
 
-#define STEEPEST_SHARE                                                                                       \
-    0.85F                 // of max_grade that a route plans for, since the ground is rougher than its cells
+// The share of max_grade that a route plans for, since the ground is rougher than its cells.
+#define STEEPEST_SHARE 0.85F
 #define USUAL_GRADE 0.15F // a route shuns slopes as if max_grade were no more than this
 
 // Metres of the world's edge for each exit. A small world has at least so many as suit its largest place.
@@ -25,20 +25,20 @@ enum {
 
 // Each `easy_grade` is a share of the steepest grade.
 static const RouteTier city_tier = {.least_people = CITY_PEOPLE / 2,
-                                    .prices = {.easy_grade = 0.4F, .turn = 0.25F, .bridge = 2.5F},
+                                    .prices = {.easy_grade = 0.4F, .turn = 20, .bridge = 2.5F},
                                     .detour = 1.35F,
                                     .greater = CLASS_TRUNK,
                                     .lesser = CLASS_PRIMARY,
                                     .greater_people = CITY_PEOPLE / 2,
                                     .greater_length = 6000};
 static const RouteTier town_tier = {.least_people = TOWN_PEOPLE / 4,
-                                    .prices = {.easy_grade = 0.5F, .turn = 0.12F, .bridge = 3},
+                                    .prices = {.easy_grade = 0.5F, .turn = 10, .bridge = 3},
                                     .detour = 1.3F,
                                     .greater = CLASS_PRIMARY,
                                     .lesser = CLASS_SECONDARY,
                                     .greater_people = 2 * TOWN_PEOPLE};
 static const RouteTier village_tier = {.least_people = 0,
-                                       .prices = {.easy_grade = 0.7F, .turn = 0.05F, .bridge = 5},
+                                       .prices = {.easy_grade = 0.7F, .turn = 4, .bridge = 5},
                                        .detour = 1.22F,
                                        .greater = CLASS_TERTIARY,
                                        .lesser = CLASS_UNCLASSIFIED,
@@ -165,15 +165,16 @@ static uint32_t count_places(const RoadWork *work, uint32_t people) {
     return count;
 }
 
-// The user's spawn points all count as towns. So does the largest place, since even among villages one road is
-// the main one.
+// The user's spawn points all count as towns. So does the largest place, since even among villages one road
+// is the main one.
 static uint32_t least_town(const RoadWork *work) {
     if (work->places_are_given || work->place_count == 0 || !work->host_places)
         return 0;
     return MIN(work->host_places[0].population, town_tier.least_people);
 }
 
-static void join_if_needed(RoadWork *work, Terrain terrain, const RouteTier *tier, uint32_t joined, uint32_t exits) {
+static void join_if_needed(RoadWork *work, Terrain terrain, const RouteTier *tier, uint32_t joined,
+                           uint32_t exits) {
     uint32_t places = count_places(work, tier->least_people);
     if (places > joined && (places > 1 || exits > 0))
         join_tier(work, terrain, tier, exits);
@@ -199,5 +200,6 @@ void road_sum_main_roads(RoadWork *work) {
 }
 
 void road_join_villages(RoadWork *work, Terrain terrain) {
-    join_if_needed(work, terrain, &village_tier, count_places(work, least_town(work)), count_exits(work, LANE_EXIT_SPACING, 0));
+    join_if_needed(work, terrain, &village_tier, count_places(work, least_town(work)),
+                   count_exits(work, LANE_EXIT_SPACING, 0));
 }

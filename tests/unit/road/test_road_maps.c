@@ -137,8 +137,9 @@ static void thin_walls_hold(void **state) {
 
 // A road is cut or filled only where the ground would make it too steep.
 static void gentle_ground_gives_every_node_its_height(void **state) {
-    TestJob *job = road_run(FLAT ", \"world_width\": 2560, \"elevation_map\": %s, \"elevation_range\": [-20, 235]",
-                            road_map(256, 256, rising_eastward));
+    TestJob *job =
+        road_run(FLAT ", \"world_width\": 2560, \"elevation_map\": %s, \"elevation_range\": [-20, 235]",
+                 road_map(256, 256, rising_eastward));
     City city = city_of(job->result);
     assert_true(city.node_count > 500); // on a slope of 0.1
     for (const double *node = city.positions; node < city.positions + 3 * city.node_count; node += 3)

@@ -16,7 +16,8 @@ static size_t nearest_node(const City *city, const double *point, double *distan
     return nearest;
 }
 
-// The metres by road from a node to every other, by relaxing edges until nothing changes. The caller frees it.
+// The metres by road from a node to every other, by relaxing edges until nothing changes. The caller frees
+// it.
 static double *distances_from(const City *city, size_t source) {
     double *distances = malloc(city->node_count * sizeof *distances);
     for (size_t node = 0; node < city->node_count; node++)
@@ -50,7 +51,8 @@ static double line_between(const City *city, size_t one, size_t other) {
 
 static void the_largest_places_are_joined_without_long_detours(void **state) {
     const size_t largest = 10;
-    TestJob *job = test_run(2, "{\"type\": \"road\", \"params\": {\"seed\": 1, \"world_width\": 60000, \"landscape\": \"plain\", \"max_street_derivation\": 0}}");
+    TestJob *job = test_run(2, "{\"type\": \"road\", \"params\": {\"seed\": 1, \"world_width\": 60000, "
+                               "\"landscape\": \"plain\", \"max_street_derivation\": 0}}");
     City city = city_of(job->result);
     double sum = 0, off;
     size_t centres[10];
@@ -68,11 +70,14 @@ static void the_largest_places_are_joined_without_long_detours(void **state) {
 static void nearly_every_village_has_a_road_to_the_largest_place(void **state) {
     const char *const landscapes[] = {"plain", "river", "valley"};
     for (size_t i = 0; i < COUNT_OF(landscapes); i++) {
-        TestJob *job = road_run("\"world_width\": 14000, \"urban_share\": 0.03, \"landscape\": \"%s\"", landscapes[i]);
+        TestJob *job =
+            road_run("\"world_width\": 14000, \"urban_share\": 0.03, \"landscape\": \"%s\"", landscapes[i]);
         City city = city_of(job->result);
-        double off, joined = 0, *distances = distances_from(&city, nearest_node(&city, city.spawn_points, &off));
+        double off, joined = 0,
+                    *distances = distances_from(&city, nearest_node(&city, city.spawn_points, &off));
         for (size_t place = 0; place < city.spawn_point_count; place++)
-            joined += distances[nearest_node(&city, city.spawn_points + 2 * place, &off)] < INFINITY && off < 120;
+            joined +=
+                distances[nearest_node(&city, city.spawn_points + 2 * place, &off)] < INFINITY && off < 120;
         assert_true(city.spawn_point_count > 50);
         assert_between(joined / (double)city.spawn_point_count, 0.9, 1);
         free(distances);
@@ -87,9 +92,10 @@ static uint8_t escarpment(double x, double y) {
 
 // The world is too narrow for one long ramp, so the road must double back.
 static void a_route_climbs_by_hairpins(void **state) {
-    TestJob *job = road_run("\"world_width\": 2000, \"world_height\": 500, \"spawn_points\": [[300, 250], [1700, 250]], "
-                            "\"elevation_range\": [0, 180], \"elevation_map\": %s, " NOBODY ", \"max_highway_goal_deviation\": 0",
-                            road_map(1000, 2, escarpment));
+    TestJob *job = road_run(
+        "\"world_width\": 2000, \"world_height\": 500, \"spawn_points\": [[300, 250], [1700, 250]], "
+        "\"elevation_range\": [0, 180], \"elevation_map\": %s, " NOBODY ", \"max_highway_goal_deviation\": 0",
+        road_map(1000, 2, escarpment));
     City city = city_of(job->result);
     double level = 1400 - 600, least_climb = 180 / 0.15;
     assert_between(road_between(&city, 0, 1), level / 2 + least_climb, level + 2 * least_climb);
@@ -102,8 +108,9 @@ static uint8_t river_with_narrows(double x, double y) {
 }
 
 static void a_bridge_stands_where_the_route_can_cross(void **state) {
-    TestJob *job = road_run(NOBODY ", \"water_bodies_map\": %s, \"spawn_points\": [[1200, 1500], [3800, 1500]]",
-                            road_map(500, 500, river_with_narrows));
+    TestJob *job =
+        road_run(NOBODY ", \"water_bodies_map\": %s, \"spawn_points\": [[1200, 1500], [3800, 1500]]",
+                 road_map(500, 500, river_with_narrows));
     City city = city_of(job->result);
     assert_between(road_between(&city, 0, 1), 2 * hypot(1300, 2300), 1.25 * 2 * hypot(1300, 2500));
     for (uint32_t edge = 0; edge < city.edge_count; edge++)
@@ -113,8 +120,10 @@ static void a_bridge_stands_where_the_route_can_cross(void **state) {
 }
 
 static void a_route_finds_the_gap_in_a_wall(void **state) {
-    TestJob *job = road_run(NOBODY ", \"spawn_points\": [[1500, 4000], [3500, 4000]], \"blockades_map\": {\"polygons\": "
-                                   "[[[2490, 0], [2510, 0], [2510, 900], [2490, 900]], [[2490, 1100], [2510, 1100], [2510, 5000], [2490, 5000]]]}");
+    TestJob *job =
+        road_run(NOBODY ", \"spawn_points\": [[1500, 4000], [3500, 4000]], \"blockades_map\": {\"polygons\": "
+                        "[[[2490, 0], [2510, 0], [2510, 900], [2490, 900]], [[2490, 1100], [2510, 1100], "
+                        "[2510, 5000], [2490, 5000]]]}");
     City city = city_of(job->result);
     assert_between(road_between(&city, 0, 1), 2 * hypot(1000, 2900), 1.25 * 2 * hypot(1000, 3000));
     test_job_free(job);
@@ -129,7 +138,8 @@ typedef struct {
 static void tally_half(const City *city, uint32_t half, ClassTally *tally) {
     uint8_t own = city->classes[half / 2];
     uint32_t others = 0, locals = 0, last = half;
-    for (uint32_t other = half_beside(city->next, half); other != half; other = half_beside(city->next, other)) {
+    for (uint32_t other = half_beside(city->next, half); other != half;
+         other = half_beside(city->next, other)) {
         others++;
         locals += city->classes[other / 2] == CLASS_RESIDENTIAL;
         last = other;
@@ -137,7 +147,9 @@ static void tally_half(const City *city, uint32_t half, ClassTally *tally) {
     tally->length[own] += city_edge_length(city, half / 2) / 2;
     tally->junctions[own] += locals > 0 ? 0.5 : 0;
     if (others == 1 && own >= CLASS_SECONDARY && city->classes[last / 2] >= CLASS_SECONDARY)
-        tally->corners += -vec_dot(city_direction(city, half), city_direction(city, last)) < cos(50 * MATH_DEGREE) ? 0.5 : 0;
+        tally->corners +=
+            -vec_dot(city_direction(city, half), city_direction(city, last)) < cos(50 * MATH_DEGREE) ? 0.5
+                                                                                                     : 0;
 }
 
 static void each_class_keeps_to_its_part(void **state) {
