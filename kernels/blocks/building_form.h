@@ -17,6 +17,10 @@
 // Houses stand free below the first density, and fill their frontage above the second.
 #define GARDEN_DENSITY 0.2
 #define TERRACE_DENSITY 0.55
+#define TERRACED_SHARE 0.7F // of the way between those, from which houses follow the shape of their lots
+
+#define GROUNDS_DEPTH_SHARE 0.36F // of the side of a square block
+#define DEEPEST_LOT 140.0F
 
 #define VILLAGE_LEVELS 2.0
 #define LEVELS_PER_GROWTH 1.7 // more levels in the densest streets, each time that a town is e times as large
@@ -58,6 +62,9 @@ typedef struct {
     float lot_width, lot_depth;
     float margin;                  // that a building keeps from its lot's sides
     float least_depth, most_depth; // of the building
+    float least_width; // of one that stands free, if its lot has the room; 0 for one that fills its frontage
+    float least_area;  // a lot with less room stays empty
+    float most_recess; // how much further from the road it may stand
 } LotForm;
 
 typedef struct {
@@ -72,16 +79,38 @@ KERNEL_FN Neighbourhood neighbourhood_of(LandUse use, RoadClass road_class, Sett
     return around;
 }
 
-KERNEL_FN LotForm lot_form(const Neighbourhood *around) {
-    const LotForm garden = {22, 38, 3.2F, 8, 13}, terrace = {24, 38, 0.15F, 12, 19};
-    const LotForm shops = {32, 38, 0.15F, 20, 34}, works = {60, 72, 3, 32, 62}, campus = {64, 60, 6, 18, 40};
-    if (around->use == USE_COMMERCIAL || around->use == USE_INDUSTRIAL || around->use == USE_CIVIC)
-        return around->use == USE_COMMERCIAL ? shops : around->use == USE_INDUSTRIAL ? works : campus;
+// The lots of a works or a campus reach deeper into a larger block. Sheds grow with them, while a campus's
+// buildings stand further back.
+KERNEL_FN LotForm grounds_form(LandUse use, float block_area) {
+    const LotForm works = {66, 72, 2, 32, 64, 48, 200, 0}, campus = {64, 60, 4, 18, 44, 38, 200, 0};
+    LotForm form = use == USE_INDUSTRIAL ? works : campus;
+    float more = CLAMP(GROUNDS_DEPTH_SHARE * sqrtf(block_area), form.lot_depth, DEEPEST_LOT) - form.lot_depth;
+    form.lot_depth += more;
+    if (use == USE_INDUSTRIAL)
+        form.most_depth += more;
+    else
+        form.most_recess = more;
+    return form;
+}
+
+// `block_area` is as it would be beside streets of full size.
+KERNEL_FN LotForm lot_form(const Neighbourhood *around, float block_area) {
+    const LotForm garden = {22, 38, 2.5F, 8, 13, 9.5F, 45, 0}, terrace = {24, 38, 0.15F, 12, 19, 24, 45, 0};
+    const LotForm shops = {32, 38, 0.15F, 18, 32, 0, 45, 0};
+    if (around->use == USE_COMMERCIAL)
+        return shops;
+    if (around->use == USE_INDUSTRIAL || around->use == USE_CIVIC)
+        return grounds_form(around->use, block_area);
     float share = around->terraced;
-    LotForm form = {(float)math_mix(garden.lot_width, terrace.lot_width, share), garden.lot_depth,
+    LotForm form = {(float)math_mix(garden.lot_width, terrace.lot_width, share),
+                    garden.lot_depth,
                     (float)math_mix(garden.margin, terrace.margin, share),
                     (float)math_mix(garden.least_depth, terrace.least_depth, share),
-                    (float)math_mix(garden.most_depth, terrace.most_depth, share)};
+                    (float)math_mix(garden.most_depth, terrace.most_depth, share),
+                    share < TERRACED_SHARE ? (float)math_mix(garden.least_width, terrace.least_width, share)
+                                           : 0,
+                    garden.least_area,
+                    0};
     return form;
 }
 

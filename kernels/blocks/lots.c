@@ -10,7 +10,8 @@ enum {
 
 // Lengths are for streets of 60 m or more, and shrink with shorter ones.
 #define PAVEMENT 2.0F
-#define HOUSE_WIDTH 9.0F // the least; the widest that stands free has half as much again
+#define WIDTH_SPREAD 0.5F      // a building that stands free is up to so much wider than the least
+#define SLIMMEST_BUILDING 3.0F // its depth over its width
 #define LEAST_FRONTAGE 6.0F
 #define LEAST_AREA 45.0F
 #define FULL_DENSITY 0.11F // where people are fewer, some lots are left out
@@ -155,8 +156,7 @@ KERNEL_FN bool lot_cut(const LotArgs *a, const Frontage *frontage, Vec low, Vec 
         if (!lot_ground_is_clear(a, frontage, low, high))
             return false;
     }
-    Polygon rectangle = {{low, {high.x, low.y}, high, {low.x, high.y}}, 4};
-    *lot = rectangle;
+    *lot = polygon_rectangle(low, high);
     Vec heart = vec((low.x + high.x) / 2, low.y + LEAST_FRONTAGE * frontage->scale);
     for (int i = 0; i < frontage->road_count; i++)
         lot_clear_road(lot, &frontage->roads[i], heart);
@@ -167,15 +167,28 @@ KERNEL_FN bool lot_cut(const LotArgs *a, const Frontage *frontage, Vec low, Vec 
            polygon_area(lot) >= LEAST_AREA * frontage->scale * frontage->scale;
 }
 
-// A house in a garden is narrower than its lot allows. `middle` is that of the lot's frontage.
-KERNEL_FN void building_narrow(const Frontage *frontage, float middle, uint64_t key, Polygon *footprint) {
-    float house = frontage->scale * HOUSE_WIDTH * (1 + (float)random_unit(key, DRAW_WIDTH) / 2);
-    float half = (float)math_mix(house, 2 * frontage->form.lot_width, frontage->around.terraced) / 2;
-    polygon_clip(footprint, vec(1, 0), middle - half);
-    polygon_clip(footprint, vec(-1, 0), -middle - half);
+// A building that stands free is the largest rectangle that faces the road within `room`, of those that have
+// a few depths up to `size.y`. It is no wider than `size.x`.
+KERNEL_FN Polygon rectangle_within(const Polygon *room, float front, Vec size) {
+    const int depths = 4;
+    Polygon best = {{{0, 0}}, 0};
+    Vec at_front = polygon_span(room, front);
+    float best_area = 0;
+    for (int shorter = 0; shorter < depths; shorter++) {
+        float depth = size.y * (1 - (float)shorter / (float)(depths + 1));
+        Vec at_back = polygon_span(room, front + depth);
+        float left = MAX(at_front.x, at_back.x), right = MIN(at_front.y, at_back.y),
+              width = MIN(right - left, size.x);
+        if (width * depth <= best_area || width * SLIMMEST_BUILDING < depth)
+            continue;
+        best_area = width * depth;
+        best = polygon_rectangle(vec((left + right - width) / 2, front),
+                                 vec((left + right + width) / 2, front + depth));
+    }
+    return best;
 }
 
-KERNEL_FN bool building_place(const Frontage *frontage, const Polygon *lot, float middle, uint64_t key,
+KERNEL_FN bool building_place(const Frontage *frontage, const Polygon *lot, uint64_t key,
                               Polygon *footprint) {
     const LotForm *form = &frontage->form;
     *footprint = *lot;
@@ -183,14 +196,18 @@ KERNEL_FN bool building_place(const Frontage *frontage, const Polygon *lot, floa
         Vec inward = vec_unit(vec_left(vec_sub(polygon_after(lot, i), lot->corners[i])), vec(0, 1));
         polygon_clip(footprint, inward, vec_dot(inward, lot->corners[i]) + form->margin);
     }
-    float front = frontage->setback + form->margin * (1 + (float)random_unit(key, DRAW_FRONT));
+    float front = frontage->setback + form->margin + GAP +
+                  (form->margin + form->most_recess) * (float)random_unit(key, DRAW_FRONT);
     float depth = (float)math_mix(form->least_depth, form->most_depth, random_unit(key, DRAW_DEPTH));
-    polygon_clip(footprint, vec(0, 1), front);
-    polygon_clip(footprint, vec(0, -1), -front - depth);
-    if (has_homes(&frontage->around) && frontage->around.terraced < 1)
-        building_narrow(frontage, middle, key, footprint);
-    polygon_tidy(footprint);
-    return polygon_area(footprint) >= LEAST_AREA * frontage->scale * frontage->scale;
+    if (form->least_width > 0) {
+        float width = form->least_width * (1 + WIDTH_SPREAD * (float)random_unit(key, DRAW_WIDTH));
+        *footprint = rectangle_within(footprint, front, vec(width, depth));
+    } else {
+        polygon_clip(footprint, vec(0, 1), front);
+        polygon_clip(footprint, vec(0, -1), -front - depth);
+        polygon_tidy(footprint);
+    }
+    return polygon_area(footprint) >= form->least_area;
 }
 
 // How many polygons and corners come before the next one.
@@ -255,15 +272,16 @@ KERNEL_FN void frontage_cut(const LotArgs *a, const Frontage *frontage, Cursor *
         if (random_unit(key, DRAW_VACANCY) >= taken || !lot_cut(a, frontage, low, high, &lot) ||
             !polygon_is_in_world(a, frontage, &lot))
             continue;
-        if (building_place(frontage, &lot, (low.x + high.x) / 2, key, &footprint))
+        if (building_place(frontage, &lot, key, &footprint))
             building_add(a, frontage, &footprint, lots->polygon, key, buildings);
         list_add(a, &a->lots, frontage, &lot, frontage->block, lots);
     }
 }
 
 KERNEL_FN LotForm form_scaled(LotForm form, float scale) {
-    LotForm scaled = {scale * form.lot_width, scale * form.lot_depth, scale * form.margin,
-                      scale * form.least_depth, scale * form.most_depth};
+    LotForm scaled = {scale * form.lot_width,          scale * form.lot_depth,  scale * form.margin,
+                      scale * form.least_depth,        scale * form.most_depth, scale * form.least_width,
+                      scale * scale * form.least_area, scale * form.most_recess};
     return scaled;
 }
 
@@ -285,7 +303,8 @@ KERNEL_FN bool frontage_open(const LotArgs *a, uint32_t half, Frontage *frontage
     frontage->around =
         neighbourhood_of((LandUse)a->block_uses[block], edge_class(flags), setting_at(&a->settings, middle),
                          ground_density(&a->ground, spot_metres(middle)));
-    frontage->form = form_scaled(lot_form(&frontage->around), frontage->scale);
+    float area = (float)a->block_areas[block] / (frontage->scale * frontage->scale);
+    frontage->form = form_scaled(lot_form(&frontage->around, area), frontage->scale);
     return frontage->around.density > 0 || !has_homes(&frontage->around);
 }
 

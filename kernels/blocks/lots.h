@@ -27,6 +27,7 @@ typedef struct {
     SettingGrid settings;
     const uint32_t *face_of;
     const uint8_t *block_uses;
+    const double *block_areas;
     uint64_t seed;
     float street_length;
     double max_height; // metres

@@ -52,3 +52,21 @@ KERNEL_FN void polygon_tidy(Polygon *polygon) {
         if (vec_length(vec_sub(polygon_after(&old, i), old.corners[i])) > 0.2F)
             polygon->corners[polygon->count++] = old.corners[i];
 }
+
+// The least and the greatest x at which a level line meets it. The first is the greater if the line misses.
+KERNEL_FN Vec polygon_span(const Polygon *polygon, float y) {
+    Vec span = vec(INFINITY, -INFINITY);
+    for (int i = 0; i < polygon->count; i++) {
+        Vec from = polygon->corners[i], to = polygon_after(polygon, i);
+        if ((from.y > y) == (to.y > y))
+            continue;
+        float x = from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
+        span = vec(MIN(span.x, x), MAX(span.y, x));
+    }
+    return span;
+}
+
+KERNEL_FN Polygon polygon_rectangle(Vec low, Vec high) {
+    Polygon rectangle = {{low, {high.x, low.y}, high, {low.x, high.y}}, 4};
+    return rectangle;
+}

@@ -6,7 +6,7 @@
 // Sizes of blocks, in squares of `street_length`.
 #define ISLAND_SIZE 0.09F       // anything smaller is a patch of grass between roads
 #define LARGE_SIZE 4.0F         // anything larger is judged by many samples, and not by its middle
-#define GROUNDS_SIZE 7.0F       // from here on, a block in a town is the grounds of one park, campus or works
+#define GROUNDS_SIZE 7.5F       // from here on, a block in a town is the grounds of one park, campus or works
 #define MOST_GROUNDS_SIZE 45.0F // and beyond this it is a part of the town that has no streets
 
 enum {
@@ -23,28 +23,30 @@ enum {
 #define CENTRE_REMOTENESS 0.17F // the edge of a town's centre, which so has 3% of its area
 #define COMMERCE_GRAIN 450.0F   // metres: about the length of a shopping street
 #define COMMERCE_NOISE 0.09F
-#define HIGH_STREET_REMOTENESS 0.45F // shops line half of the main roads this far out, and fewer beyond
-#define HIGH_STREET_NOISE 0.8F
-#define INDUSTRY_GRAIN 800.0F // metres: about the width of an industrial estate
-#define INDUSTRY_BAR 0.66F    // which leaves it about a twelfth of the outskirts
-#define INDUSTRY_INNER 0.3F   // the remoteness within which land is too dear for it
-#define INDUSTRY_OUTER 0.7F   // and beyond which it is cheap
-#define QUAY_REACH 220.0F     // metres from the water
+#define HIGH_STREET_REMOTENESS 0.5F // shops line half of the main roads this far out, and fewer beyond
+#define HIGH_STREET_NOISE 0.6F
+#define SECONDARY_PENALTY 0.3F // in remoteness, against a primary road
+#define INDUSTRY_GRAIN 800.0F  // metres: about the width of an industrial estate
+#define INDUSTRY_BAR 0.6F      // which leaves it about a twelfth of the outskirts
+#define INDUSTRY_INNER 0.3F    // the remoteness within which land is too dear for it
+#define INDUSTRY_OUTER 0.7F    // and beyond which it is cheap
+#define QUAY_REACH 220.0F      // metres from the water
 #define QUAY_BONUS 0.25F
 #define TRUNK_BONUS 0.15F
 
 // Shares of a town's ordinary blocks.
 #define PARK_SHARE 0.025F
-#define CIVIC_SHARE 0.02F
+#define CIVIC_SHARE 0.015F
 
-// Shares of its large grounds. Works take the rest, but only outside the inner town.
-#define GROUNDS_PARK_SHARE 0.5F
-#define GROUNDS_CAMPUS_SHARE 0.25F
+// Shares of its large grounds. Works take the rest, or parks in the inner town.
+#define GROUNDS_PARK_SHARE 0.45F
+#define GROUNDS_CAMPUS_SHARE 0.2F
+#define RIVERSIDE_SHARE 0.15F // of a block that is water, from which its banks are a park
 
 typedef struct {
     Spot middle;
     float size;
-    float built_up, wooded; // shares of it
+    float built_up, wooded, wet; // shares of it
 } BlockSurvey;
 
 KERNEL(zoning_find_main_roads, ZoningArgs) {
@@ -95,7 +97,7 @@ KERNEL_FN BlockSurvey survey_block(const ZoningArgs *a, uint32_t block) {
     BlockSurvey survey = {spot_between(spot(box.west, box.south), spot(box.east, box.north)),
                           (float)((double)a->faces.areas[block] * FACE_AREA_UNIT) /
                               (a->street_length * a->street_length),
-                          0, 0};
+                          0, 0, 0};
     uint32_t chosen = survey.size > LARGE_SIZE ? samples_inside(a, ring, box) : 0;
     chosen = chosen ? chosen : 1U << (SAMPLE_SIDE * SAMPLE_SIDE / 2);
     float count = 0;
@@ -107,11 +109,14 @@ KERNEL_FN BlockSurvey survey_block(const ZoningArgs *a, uint32_t block) {
         bool is_wooded = raster_byte(&a->ground.maps[MAP_BLOCKADES], point) >= GROUND_SOLID;
         // Streets have grown round a small block, so it is town even where people are few.
         float least = survey.size > LARGE_SIZE ? BUILT_UP_DENSITY : BUILT_UP_DENSITY / 4;
+        bool is_wet = !is_wooded && ground_is_wet(&a->ground, point);
         survey.wooded += (float)is_wooded;
-        survey.built_up += (float)(!is_wooded && ground_density(&a->ground, point) >= least);
+        survey.wet += (float)is_wet;
+        survey.built_up += (float)(!is_wooded && !is_wet && ground_density(&a->ground, point) >= least);
         count++;
     }
     survey.wooded /= count;
+    survey.wet /= count;
     survey.built_up /= count;
     return survey;
 }
@@ -130,9 +135,10 @@ KERNEL_FN bool is_near_water(const Ground *ground, Vec point) {
 
 KERNEL_FN bool suits_commerce(const ZoningArgs *a, Vec point, Setting setting, uint32_t greatest_class) {
     float noise = district_noise(a->seed + SEED_COMMERCE, point, COMMERCE_GRAIN);
+    float reach = HIGH_STREET_REMOTENESS + HIGH_STREET_NOISE * noise -
+                  (greatest_class == CLASS_SECONDARY ? SECONDARY_PENALTY : 0);
     return setting.remoteness < CENTRE_REMOTENESS + COMMERCE_NOISE * noise ||
-           (greatest_class >= CLASS_SECONDARY &&
-            setting.remoteness < HIGH_STREET_REMOTENESS + HIGH_STREET_NOISE * MIN(noise, 0.5F));
+           (greatest_class >= CLASS_SECONDARY && setting.remoteness < reach);
 }
 
 KERNEL_FN bool suits_industry(const ZoningArgs *a, Vec point, Setting setting, uint32_t greatest_class) {
@@ -143,10 +149,10 @@ KERNEL_FN bool suits_industry(const ZoningArgs *a, Vec point, Setting setting, u
 }
 
 KERNEL_FN LandUse use_of_grounds(Setting setting, float chance) {
-    if (chance < GROUNDS_PARK_SHARE)
-        return USE_PARK;
-    return chance < GROUNDS_PARK_SHARE + GROUNDS_CAMPUS_SHARE || setting.remoteness < INDUSTRY_OUTER
-               ? USE_CIVIC
+    if (chance < GROUNDS_CAMPUS_SHARE)
+        return USE_CIVIC;
+    return chance < GROUNDS_CAMPUS_SHARE + GROUNDS_PARK_SHARE || setting.remoteness < INDUSTRY_INNER
+               ? USE_PARK
                : USE_INDUSTRIAL;
 }
 
@@ -157,6 +163,8 @@ KERNEL_FN LandUse use_in_town(const ZoningArgs *a, uint32_t block, BlockSurvey s
         return USE_RESIDENTIAL;
     if (suits_industry(a, point, setting, a->greatest_classes[block]))
         return USE_INDUSTRIAL;
+    if (survey.wet > RIVERSIDE_SHARE)
+        return USE_PARK;
     // Blocks are large on a town's fringe too, but only for want of people.
     if (survey.size > GROUNDS_SIZE && ground_density(&a->ground, point) > 3 * BUILT_UP_DENSITY)
         return use_of_grounds(setting, chance);
@@ -171,7 +179,7 @@ KERNEL_FN LandUse use_of_block(const ZoningArgs *a, uint32_t block) {
         return USE_PARK;
     if (survey.wooded > 0.5F)
         return USE_FOREST;
-    if (survey.built_up < TOWN_SHARE * (1 - survey.wooded))
+    if (survey.built_up < TOWN_SHARE * (1 - survey.wooded - survey.wet))
         return USE_FARMLAND;
     Setting setting = setting_at(&a->settings, survey.middle);
     return setting.stature >= (float)TOWN_PEOPLE ? use_in_town(a, block, survey, setting) : USE_RESIDENTIAL;

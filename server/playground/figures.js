@@ -19,6 +19,7 @@ const UNITS = {
     mean_segment_length: 'm',
     median_block_area: 'm²',
     sharpest_junction: '°',
+    height_range: 'm',
   },
   coral: { bounds: 'sites', radius_of_gyration: 'sites' },
   hull: { perimeter: 'units', area: 'units²', volume: 'units³' },

@@ -21,6 +21,9 @@ static const char *const tails[] = {
     "mere",    "minster", "mont",   "moor",  "ridge", "sey",   "shaw",   "stead",  "stoke", "stow",
     "thorpe",  "ton",     "wade",   "well",  "wick",  "wold",  "worth",  "wich"};
 
+static const char *const linked_tails[] = {"ingbury", "ingdale", "ingdon", "ingfield", "ingford",
+                                           "ingham",  "ingley",  "ington", "ingwood",  "ingworth"};
+
 static const char *const place_prefixes[] = {"Upper", "Lower", "Great", "Little", "East",   "West",
                                              "North", "South", "Long",  "Old",    "Church", "Market"};
 

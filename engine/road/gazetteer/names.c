@@ -11,7 +11,7 @@
 
 // In hundredths.
 enum {
-    LINKED_PLACES = 30,   // have -ing- in the middle, as Harrington does, if their tail suits it
+    LINKED_PLACES = 15,   // have -ing- in the middle, as Darington does, if their head suits it
     PREFIXED_PLACES = 22, // as Little Harton
     SUFFIXED_PLACES = 12, // as Harton Green
 };
@@ -70,16 +70,15 @@ static void add_word(Namer *namer, const char *word) {
 }
 
 static void add_place_word(Namer *namer) {
-    const size_t longest_linked = 4; // letters of a head or a tail; more would make a mouthful
+    const size_t longest_linked = 4; // letters of a head; more would make a mouthful
     const char *head = DRAW_WORD(namer, heads), *tail = DRAW_WORD(namer, tails);
-    size_t length = strlen(head);
-    bool may_link =
-        length <= longest_linked && strlen(tail) <= longest_linked && !strchr("aeiouy", head[length - 1]);
-    add_word(namer, head);
+    char last = head[strlen(head) - 1];
+    bool may_link = strlen(head) <= longest_linked && !strchr("aeiouy", last);
     if (may_link && draw(namer, 100) < LINKED_PLACES)
-        add_letters(namer, "ing");
-    else if (head[length - 1] == tail[0])
-        add_letters(namer, "en"); // keeps the two letters apart
+        tail = DRAW_WORD(namer, linked_tails);
+    while (tail[0] == last)
+        tail = DRAW_WORD(namer, tails);
+    add_word(namer, head);
     add_letters(namer, tail);
 }
 

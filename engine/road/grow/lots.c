@@ -27,7 +27,7 @@ static ListSize allocate_list(Context *context, PolygonList *list, size_t halves
 }
 
 void road_store_lots(RoadWork *work, const Faces *faces, const SettingGrid *settings,
-                     const uint8_t *block_uses) {
+                     const uint8_t *block_uses, const double *block_areas) {
     Context *context = work->context;
     Result *result = work->result;
     size_t halves = 2 * (size_t)work->graph.edge_count;
@@ -36,6 +36,7 @@ void road_store_lots(RoadWork *work, const Faces *faces, const SettingGrid *sett
                     .settings = *settings,
                     .face_of = faces->face_of,
                     .block_uses = block_uses,
+                    .block_areas = block_areas,
                     .seed = work->rules.seed,
                     .street_length = work->rules.street_length,
                     .max_height = isnan(work->params->max_building_height)

@@ -85,4 +85,4 @@ uint8_t *road_zone_blocks(RoadWork *work, const Faces *faces, const SettingGrid 
 
 // lots.c
 void road_store_lots(RoadWork *work, const Faces *faces, const SettingGrid *settings,
-                     const uint8_t *block_uses);
+                     const uint8_t *block_uses, const double *block_areas);

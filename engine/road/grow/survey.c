@@ -106,7 +106,7 @@ void road_store_city(RoadWork *work, Faces faces) {
     store_figures(work, &args);
     store_height_range(work, &args);
     if (work->params->buildings && context_progress(context, "buildings", 0.9))
-        road_store_lots(work, &faces, &settings, block_uses);
+        road_store_lots(work, &faces, &settings, block_uses, args.block_areas);
 
     context_progress(context, "result", 0.97);
     result_copy(result, context, "seed", ARRAY_U64, 1, 0, &work->rules.seed);

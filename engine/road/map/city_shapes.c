@@ -89,18 +89,28 @@ Shapes city_shapes_of_class(Shapes roads, RoadClass road_class, bool of_highways
                               (uint8_t)(road_class << EDGE_CLASS_SHIFT | (of_highways ? EDGE_HIGHWAY : 0)));
 }
 
-Shapes city_shapes_of_polygons(Context *context, const City *city, const Viewport *viewport,
-                               const Polygons *polygons) {
+static Shapes import_polygons(Context *context, const City *city, const Viewport *viewport,
+                              const Polygons *polygons, const uint8_t *tags) {
     if (polygons->count == 0)
         return (Shapes){0};
     size_t corners = polygons->starts[polygons->count];
     Shapes shapes = {.count = (uint32_t)polygons->count,
                      .points = context_import(context, polygons->corners, 2 * corners * sizeof(double)),
-                     .ring_starts = import_indices(context, polygons->starts, polygons->count + 1)};
+                     .ring_starts = import_indices(context, polygons->starts, polygons->count + 1),
+                     .tags = tags ? context_import(context, tags, polygons->count) : NULL};
     MapBounds bounds = bounds_in_view(city, viewport);
     if (!holds_world(bounds, city))
         tag_hidden(context, &shapes, bounds, NULL);
     return shapes;
+}
+
+Shapes city_shapes_of_buildings(Context *context, const City *city, const Viewport *viewport) {
+    return import_polygons(context, city, viewport, &city->buildings, city->building_uses);
+}
+
+Shapes city_shapes_of_polygons(Context *context, const City *city, const Viewport *viewport,
+                               const Polygons *polygons) {
+    return import_polygons(context, city, viewport, polygons, NULL);
 }
 
 size_t city_shapes_memory(const City *city) {

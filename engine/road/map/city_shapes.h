@@ -18,7 +18,10 @@ Shapes city_shapes_tagged(Shapes shapes, uint8_t mask, uint8_t tag);
 
 Shapes city_shapes_of_class(Shapes roads, RoadClass road_class, bool of_highways);
 
-// For the city's lots, buildings or cells.
+// Tagged with their uses, if the result has them.
+Shapes city_shapes_of_buildings(Context *context, const City *city, const Viewport *viewport);
+
+// For the city's lots or cells.
 Shapes city_shapes_of_polygons(Context *context, const City *city, const Viewport *viewport,
                                const Polygons *polygons);
 

@@ -11,7 +11,15 @@
 #define LEAST_CONTOUR_INTERVAL 5 // metres
 #define MOST_CONTOUR_LINES 14
 #define FARTHEST_CONTOUR_PIXEL 16.0 // metres; from further away the shading alone shows the hills
+#define WOOD_COLOR 0xbcd9a6ff
+#define FAR_WOOD_COLOR 0xd5e5c2ff // paler, or the many small woods of a region would drown its roads
+#define PALING_PIXEL 10.0         // metres
 #define RELIEF_SHADES 6
+#define RELIEF_COLOR 0x3a403000U
+#define RELIEF_OPACITY 10 // of 255, for each shade
+// Metres. From near the steps between the shades would show, so they fade out between these sizes of pixel.
+#define RELIEF_GONE_PIXEL 1.5
+#define RELIEF_FULL_PIXEL 5.0
 #define RELIEF_STEP                                                                                          \
     0.05 // of grade between two shades, where a slope is taken over RELIEF_BASE metres or less
 #define RELIEF_BASE 60.0
@@ -91,7 +99,10 @@ Layer city_land_layer(Context *context, const City *city, MapKind kind, const Vi
     } else if (kind == MAP_WATER) {
         layer.style = (LayerStyle){"water", .fill = 0xa6d0e6ff};
     } else {
-        layer.style = (LayerStyle){"blockades", .fill = 0xbcd9a6ff};
+        layer.style = (LayerStyle){
+            "blockades",
+            .fill = color_mix(WOOD_COLOR, FAR_WOOD_COLOR,
+                              math_smoothstep(PALING_PIXEL, 10 * PALING_PIXEL, viewport->pixel))};
     }
     if (!field.values)
         layer.contours.level_count = 0;
@@ -105,10 +116,12 @@ Layer city_built_up_layer(Context *context, const City *city, const Viewport *vi
 }
 
 // Slopes are gentler when they are taken over longer stretches, so from afar the shades come closer together.
-Layer city_relief_layer(Context *context, const City *city, const Layer *terrain) {
+Layer city_relief_layer(Context *context, const City *city, const Layer *terrain, double pixel) {
     ShadeArgs args = {terrain->contours.field};
-    Layer layer = {{"relief", .fill = 0x3a40300a}, SHAPE_CONTOUR, .contours = {args.heights}};
-    if (!args.heights.values)
+    Color opacity =
+        (Color)math_round(RELIEF_OPACITY * math_smoothstep(RELIEF_GONE_PIXEL, RELIEF_FULL_PIXEL, pixel));
+    Layer layer = {{"relief", .fill = RELIEF_COLOR | opacity}, SHAPE_CONTOUR, .contours = {args.heights}};
+    if (!args.heights.values || opacity == 0)
         return layer;
     double map_pixel = 1 / city->ground.maps[MAP_ELEVATION].columns_per_metre;
     args.reach = math_round(CLAMP(map_pixel / args.heights.step_x, 1.0, (double)MAX_FIELD_SIDE));

@@ -10,7 +10,7 @@ Layer city_land_layer(Context *context, const City *city, MapKind kind, const Vi
 Layer city_built_up_layer(Context *context, const City *city, const Viewport *viewport);
 
 // Shades the hills, from the layer of the contour lines.
-Layer city_relief_layer(Context *context, const City *city, const Layer *terrain);
+Layer city_relief_layer(Context *context, const City *city, const Layer *terrain, double pixel);
 
 // How many floats each of those layers takes from the arena.
 size_t city_land_samples(const City *city, MapKind kind, const Viewport *viewport);

@@ -84,7 +84,7 @@ static void draw_ground(Context *context, Drawing *drawing, const City *city, un
         drawing_add(drawing, city_land_layer(context, city, MAP_BLOCKADES, viewport));
     if (has_layer(layers, LAYER_TERRAIN)) {
         Layer terrain = city_land_layer(context, city, MAP_ELEVATION, viewport);
-        drawing_add(drawing, city_relief_layer(context, city, &terrain));
+        drawing_add(drawing, city_relief_layer(context, city, &terrain, viewport->pixel));
         drawing_add(drawing, terrain);
     }
     if (has_layer(layers, LAYER_POPULATION))
@@ -104,6 +104,21 @@ static void draw_network(Drawing *drawing, const City *city, Shapes roads, unsig
                             .shapes = city_shapes_tagged(roads, EDGE_FILAMENT, EDGE_FILAMENT)});
 }
 
+static void draw_buildings(Context *context, Drawing *drawing, const City *city) {
+    static const Color fills[] = {[USE_RESIDENTIAL] = 0xcfc2b4ff,
+                                  [USE_COMMERCIAL] = 0xddbdb2ff,
+                                  [USE_INDUSTRIAL] = 0xc4b8cbff,
+                                  [USE_CIVIC] = 0xd3c396ff};
+    const Color shadow = 0x4a3c30ff;
+    double pixel = drawing->viewport.pixel;
+    Shapes buildings = city_shapes_of_buildings(context, city, &drawing->viewport);
+    for (LandUse use = USE_RESIDENTIAL; use <= (city->building_uses ? USE_CIVIC : USE_RESIDENTIAL); use++)
+        draw_areas(drawing, city->building_uses ? city_shapes_tagged(buildings, UINT8_MAX, use) : buildings,
+                   (LayerStyle){"buildings", fills[use],
+                                pixel < OUTLINED_PIXEL ? color_mix(fills[use], shadow, 0.25) : 0,
+                                0.7 * pixel});
+}
+
 static void draw_polygons(Context *context, Drawing *drawing, const City *city, unsigned layers) {
     static const Color tints[] = {0x4e79a750, 0xf28e2b50, 0x59a14f50, 0xe1575950,
                                   0xb07aa150, 0xedc94850, 0x76b7b250};
@@ -113,9 +128,7 @@ static void draw_polygons(Context *context, Drawing *drawing, const City *city, 
         draw_areas(drawing, city_shapes_of_polygons(context, city, viewport, &city->lots),
                    (LayerStyle){"lots", .stroke = 0xb5a793ff, .width = MIN(pixel, 0.8)});
     if (has_layer(layers, LAYER_BUILDINGS))
-        draw_areas(
-            drawing, city_shapes_of_polygons(context, city, viewport, &city->buildings),
-            (LayerStyle){"buildings", 0xcdbfb0ff, pixel < OUTLINED_PIXEL ? 0xb3a290ff : 0, 0.7 * pixel});
+        draw_buildings(context, drawing, city);
     if (has_layer(layers, LAYER_CELLS))
         drawing_add(drawing,
                     (Layer){{"cells", tints[0], 0x3b4a6bff, pixel},

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 // A place is named while its radius is between so many pixels.
-#define LEAST_RADIUS 6.0
+#define LEAST_RADIUS 5.0
 #define MOST_RADIUS 1800.0
 #define ALWAYS_NAMED 12   // so many of the largest in view, however small
 #define DOTTED_PIXEL 25.0 // metres

@@ -7,9 +7,10 @@
 // A road's least width goes from its `near_width` to its `far_width` between these sizes of pixel, in metres.
 #define NEAR_PIXEL 2.5
 #define FAR_PIXEL 80.0
-#define CASING 1.3        // pixels, of both sides together
-#define BRIDGE_CASING 3.0 // pixels
-#define BRIDGE_COLOR 0x5f574fff
+#define CASING 1.5             // pixels, of both sides together
+#define BRIDGE_CASING 2.8      // pixels
+#define LAST_BRIDGE_PIXEL 12.0 // metres
+#define BRIDGE_COLOR 0x6f665cff
 
 typedef struct {
     RoadClass road_class;
@@ -54,7 +55,7 @@ static void draw_coat(const MapRoads *roads, const RoadStyle *style, RoadCoat co
     bool is_cased = distance <= style->last_cased;
     if (!(style->is_highway ? roads->has_highways : roads->has_streets) ||
         (roads->is_thinned && distance > style->last_shown) || (coat != COAT_SURFACE && !is_cased) ||
-        (coat == COAT_BRIDGE && !style->is_highway))
+        (coat == COAT_BRIDGE && (!style->is_highway || pixel > LAST_BRIDGE_PIXEL)))
         return;
     Layer layer = {.kind = SHAPE_LINE,
                    .shapes = city_shapes_of_class(roads->roads, style->road_class, style->is_highway)};

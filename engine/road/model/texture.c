@@ -55,10 +55,9 @@ static void draw_roads(Drawing *drawing, const City *city, Shapes roads, bool of
 }
 
 // A roof has the colour that most meshed ones of its use have.
-static void draw_roofs(Context *context, Drawing *drawing, const City *city, const City *imported) {
+static void draw_roofs(Context *context, Drawing *drawing, const City *city) {
     static const Color tiles[] = {0xbc7c60ff, 0xb08570ff, 0xb58f7cff};
-    Shapes roofs = city_shapes_of_polygons(context, city, &drawing->viewport, &city->buildings);
-    roofs.tags = imported->building_uses;
+    Shapes roofs = city_shapes_of_buildings(context, city, &drawing->viewport);
     roofs.tag_mask = UINT8_MAX;
     roofs.tag = USE_RESIDENTIAL;
     drawing_add(
@@ -79,7 +78,7 @@ GroundTexture texture_paint(Context *context, const City *city, const City *impo
     Layer water = city_land_layer(context, city, MAP_WATER, &viewport);
     water.style.fill = WATER_COLOR;
     drawing_add(&drawing, water);
-    draw_roofs(context, &drawing, city, imported);
+    draw_roofs(context, &drawing, city);
     draw_roads(&drawing, city, graph.roads, false);
     draw_roads(&drawing, city, graph.roads, true);
     Picture picture = paint_drawing(context, &drawing);
