@@ -14,7 +14,7 @@ static const Peer netgenerate = {
     0.1};
 
 static const BenchCase cases[] = {
-    {"road default", CITY(""), 25, .formats = "png json obj glb svg geojson osm png?azimuth=30",
+    {"road default", CITY(""), 25, .formats = "png json obj glb svg geojson gpkg osm png?azimuth=30",
      .peers = {&netgenerate}},
     {"road default with buildings", CITY("\"buildings\": true"), .formats = "png obj png?azimuth=30"},
     {"road 1e5 edges", REGION(22500), .formats = NULL},

@@ -1,31 +1,11 @@
 // Cities in the programs that people take them to, and maps as those programs write them.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { readSafetensors, run, scratch, shared, sprawl } from '../e2e/support/cli.mjs';
 import { assertValidGlb, readWithAssimp, withoutAssimp } from './mesh_readers.mjs';
-
-const PYTHON = '/usr/bin/python3'; // the one that sees Debian's packages
-const without = (command, ...args) =>
-  spawnSync(command, args).status !== 0 && `${command} ${args.join(' ')} fails`;
-const withoutGdal = without('ogrinfo', '--version');
-
-function call(command, ...args) {
-  const { status, stdout, stderr } = spawnSync(command, args, { encoding: 'utf8', maxBuffer: 1 << 28 });
-  assert.equal(status, 0, stderr);
-  return stdout;
-}
-
-function query(path, sql) {
-  const rows = call('ogr2ogr', '-f', 'CSV', '/vsistdout/', path, '-dialect', 'sqlite', '-sql', sql);
-  return rows
-    .trim()
-    .split('\n')
-    .slice(1)
-    .map((row) => row.replaceAll('"', '').split(','));
-}
+import { PYTHON, call, query, without, withoutGdal } from './programs.mjs';
 
 const city = { type: 'road', params: { seed: 7, world_width: 4000, buildings: true } };
 

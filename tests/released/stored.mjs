@@ -28,6 +28,25 @@ async function checkFormats(server, job, { formats, stored, json }) {
   assertKeeps((await visitor.get(job.links.json)).json, json);
 }
 
+// A city that has no classes, uses or places of its own is shown with plain ones.
+async function checkPlainCity(server, { id }) {
+  const get = async (name) => {
+    const reply = await server.get(`/v1/jobs/${id}/result.${name}`);
+    assert.equal(reply.status, 200, name);
+    return reply;
+  };
+  const { edges, blocks, buildings, places } = (await get('json')).json;
+  for (const edge of edges) {
+    assert.equal(edge.class, edge.kind === 'highway' ? 'primary' : 'residential');
+    assert.ok(edge.lanes > 0 && edge.width > 0 && edge.maxspeed > 0 && edge.name);
+  }
+  assert.ok(blocks.every(({ use }) => ['residential', 'park', 'farmland'].includes(use)));
+  assert.ok(buildings.every(({ use, levels, height }) => use === 'residential' && height === 3 * levels + 1));
+  assert.ok(places.length > 0 && places.every(({ kind, name }) => kind === 'town' && name));
+  for (const name of ['gpkg', 'geojson?layers=water,land,places', 'png?zoom=3', 'glb?max_triangles=1000'])
+    await get(name);
+}
+
 export async function checkStored(t, server, { upload, content, ended, results, queued, repeat }) {
   await t.test('every job is listed, and reads as it did through its old link', async () => {
     const listed = (await server.get('/v1/jobs')).json.jobs.map(({ id }) => id);
@@ -59,4 +78,8 @@ export async function checkStored(t, server, { upload, content, ended, results, 
   });
   for (const job of ended.filter(({ id }) => results[id]))
     await t.test(`a ${job.type} opens in every format`, () => checkFormats(server, job, results[job.id]));
+  for (const job of ended.filter(
+    ({ id, type, summary }) => results[id] && type === 'road' && !summary.places,
+  ))
+    await t.test('a city without classes has plain ones', () => checkPlainCity(server, job));
 }

@@ -121,10 +121,14 @@ test('each layer changes the picture, and is a group of the SVG', async (t) => {
   const server = await serve(t);
   const job = await server.run({ type: 'road', params: { seed: 7, buildings: true } });
   const layers =
-    'terrain blocks blockades population water lots buildings cells streets highways filaments spawn_points labels';
+    'terrain blocks blockades population water lots buildings cells streets highways filaments spawn_points labels land places road_names';
   const pictures = new Set();
   for (const layer of layers.split(' '))
-    pictures.add((await server.get(`${job.links.png}?width=400&layers=${layer}`)).bytes.toString('base64'));
+    pictures.add(
+      (
+        await server.get(`${job.links.png}?width=${layer === 'road_names' ? 1300 : 400}&layers=${layer}`)
+      ).bytes.toString('base64'),
+    );
   assert.equal(pictures.size, layers.split(' ').length);
 
   const svg = (await server.get(`${job.links.svg}?layers=default,labels`)).bytes.toString();
