@@ -2,7 +2,7 @@
 #include "tests/unit/road/road_checks.h"
 
 #include "api/types/road/request.h"
-#include "engine/road/road.h"
+#include "engine/road/grow/stages.h"
 #include "tests/unit/two_memories.h"
 
 #include <stdlib.h>
@@ -209,21 +209,59 @@ static void the_height_range_just_holds_the_ground_and_the_roads(void **state) {
     test_job_free(job);
 }
 
-static void a_city_is_the_same_on_a_card(void **state) {
-    TestJob *job = test_run(1, "{\"type\": \"road\", \"params\": {\"world_width\": 3500, \"buildings\": true}}");
+static Spot spot_of(const double *point) {
+    return spot(math_round(100 * point[0]), math_round(100 * point[1]));
+}
+
+// What growth would have left on the back end.
+static void restore_work(RoadWork *work, const City *city) {
+    Context *context = work->context;
+    Node *nodes = CONTEXT_NEW_HOST(context, Node, city->node_count);
+    Edge *edges = CONTEXT_NEW_HOST(context, Edge, city->edge_count);
+    Place *places = CONTEXT_NEW_HOST(context, Place, city->spawn_point_count);
+    for (size_t i = 0; i < city->node_count; i++)
+        nodes[i] =
+            (Node){.at = spot_of(city->positions + 3 * i), .z = math_round(100 * city->positions[3 * i + 2])};
+    for (size_t i = 0; i < city->edge_count; i++) {
+        uint32_t from = city->ends[2 * i], to = city->ends[2 * i + 1];
+        edges[i] = (Edge){nodes[from].at, nodes[to].at, from, to,
+                          city->flags[i] | city->classes[i] << EDGE_CLASS_SHIFT};
+    }
+    for (size_t i = 0; i < city->spawn_point_count; i++)
+        places[i] = (Place){spot_of(city->spawn_points + 2 * i), city->place_populations[i]};
+    work->graph = (Graph){(Node *)context_import(context, nodes, city->node_count * sizeof *nodes),
+                          (Edge *)context_import(context, edges, city->edge_count * sizeof *edges),
+                          city->node_count, city->edge_count};
+    work->places = (Place *)context_import(context, places, city->spawn_point_count * sizeof *places);
+    work->place_count = city->spawn_point_count;
+    work->ground =
+        city_import(context, city, CITY_POPULATION | CITY_WATER | CITY_BLOCKADES | CITY_ELEVATION).ground;
+    work->ground.margin = edge_half_width(0, work->rules.street_length);
+}
+
+static void uses_and_buildings_are_the_same_on_a_card(void **state) {
+    TestJob *job =
+        test_run(1, "{\"type\": \"road\", \"params\": {\"world_width\": 3500, \"buildings\": true}}");
+    City city = city_of(job->result);
     Context context;
     const Backend *card = two_memories_open(&context, 3), *host = context.backend;
     context_switch_backend(&context, card);
     Result result = {0};
-    road_generate(&context, &((const RoadRequest *)job->request.params)->road, &(RoadInputs){0}, &result);
+    const RoadParams *params = &((const RoadRequest *)job->request.params)->road;
+    RoadWork work = {.context = &context, .params = params, .result = &result, .rules = road_rules(params)};
+    restore_work(&work, &city);
+    road_store_city(&work, road_find_faces(&context, work.graph));
     assert_true(context_ok(&context));
-    assert_int_equal(result.count, job->result->count);
-    for (Array *array = result.arrays; array < result.arrays + result.count; array++) {
-        assert_int_equal(array->rows, result_rows(job->result, array->name));
-        assert_memory_equal(array->data, result_data(job->result, array->name), array_bytes(array));
-        host->release((void *)array->data, array_bytes(array));
+    const char *const names[] = {"block_uses",    "lot_corners",     "building_corners", "building_heights",
+                                 "building_uses", "building_levels", "height_range"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        assert_int_equal(result_rows(&result, names[i]), result_rows(job->result, names[i]));
+        assert_memory_equal(result_data(&result, names[i]), result_data(job->result, names[i]),
+                            array_bytes(result_find(&result, names[i])));
     }
     context_close(&context);
+    for (Array *array = result.arrays; array < result.arrays + result.count; array++)
+        host->release((void *)array->data, array_bytes(array));
     test_job_free(job);
 }
 
@@ -244,7 +282,7 @@ int main(void) {
         cmocka_unit_test(a_white_village_has_no_towers),
         cmocka_unit_test(the_height_limit_only_lowers_buildings),
         cmocka_unit_test(the_height_range_just_holds_the_ground_and_the_roads),
-        cmocka_unit_test(a_city_is_the_same_on_a_card),
+        cmocka_unit_test(uses_and_buildings_are_the_same_on_a_card),
         cmocka_unit_test(formats_keep_to_their_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

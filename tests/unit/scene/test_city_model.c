@@ -138,10 +138,11 @@ static void a_narrow_river_runs_on_over_rough_ground(void **state) {
 // Their junctions with streets that are left out are still paved.
 static void highways_have_no_gaps(void **state) {
     TestJob *job = test_run(2, CITY("\"seed\": 7"));
-Context context;
-context_open(&context, backend_cpu(), 2);
-Scene scene = scene_within(&context, job, "obj", 8000), all = test_scene(&context, job, "obj", "");
-    assert_in_range(mesh_named(&scene, "streets")->triangle_count, 1, mesh_named(&all, "streets")->triangle_count / 2);
+    Context context;
+    context_open(&context, backend_cpu(), 2);
+    Scene scene = scene_within(&context, job, "obj", 8000), all = test_scene(&context, job, "obj", "");
+    assert_in_range(mesh_named(&scene, "streets")->triangle_count, 1,
+                    mesh_named(&all, "streets")->triangle_count / 2);
     assert_float_equal(area_from_above(mesh_named(&scene, "highways")) /
                            area_from_above(mesh_named(&all, "highways")),
                        1, 1e-3);
