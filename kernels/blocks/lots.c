@@ -10,6 +10,7 @@ enum {
 
 // Lengths are for streets of 60 m or more, and shrink with shorter ones.
 #define PAVEMENT 2.0F
+#define BANK 2.0F              // that lots keep from water and blockades
 #define WIDTH_SPREAD 0.5F      // a building that stands free is up to so much wider than the least
 #define SLIMMEST_BUILDING 3.0F // its depth over its width
 #define LEAST_FRONTAGE 6.0F
@@ -144,7 +145,7 @@ KERNEL_FN bool lot_ground_is_clear(const LotArgs *a, const Frontage *frontage, V
         float middle = low.x + width * ((float)band + 0.5F);
         Spot front = frontage_spot(frontage, vec(middle, low.y)),
              back = frontage_spot(frontage, vec(middle, high.y));
-        if (!ground_is_clear(&a->ground, front, back, width / 2 + a->ground.margin / 2))
+        if (!ground_is_clear(&a->ground, front, back, width / 2 + BANK * frontage->scale))
             return false;
     }
     return true;

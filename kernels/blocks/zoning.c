@@ -91,6 +91,12 @@ KERNEL_FN uint32_t samples_inside(const ZoningArgs *a, uint32_t ring, Box box) {
     return inside;
 }
 
+// Streets have grown round a small block, so it is town if anyone at all lives near its middle.
+KERNEL_FN bool is_settled(const ZoningArgs *a, Vec point, float block_size) {
+    return block_size > LARGE_SIZE ? ground_density(&a->ground, point) >= BUILT_UP_DENSITY
+                                   : ground_density_around(&a->ground, point, a->street_length / 4) > 0;
+}
+
 KERNEL_FN BlockSurvey survey_block(const ZoningArgs *a, uint32_t block) {
     uint32_t ring = a->faces.starts[block];
     Box box = ring_box(a, ring);
@@ -107,12 +113,11 @@ KERNEL_FN BlockSurvey survey_block(const ZoningArgs *a, uint32_t block) {
         Vec point = spot_metres(spot(sample_between(box.west, box.east, sample % SAMPLE_SIDE),
                                      sample_between(box.south, box.north, sample / SAMPLE_SIDE)));
         bool is_wooded = raster_byte(&a->ground.maps[MAP_BLOCKADES], point) >= GROUND_SOLID;
-        // Streets have grown round a small block, so it is town even where people are few.
-        float least = survey.size > LARGE_SIZE ? BUILT_UP_DENSITY : BUILT_UP_DENSITY / 4;
+
         bool is_wet = !is_wooded && ground_is_wet(&a->ground, point);
         survey.wooded += (float)is_wooded;
         survey.wet += (float)is_wet;
-        survey.built_up += (float)(!is_wooded && !is_wet && ground_density(&a->ground, point) >= least);
+        survey.built_up += (float)(!is_wooded && !is_wet && is_settled(a, point, survey.size));
         count++;
     }
     survey.wooded /= count;

@@ -236,7 +236,6 @@ static void restore_work(RoadWork *work, const City *city) {
     work->place_count = city->spawn_point_count;
     work->ground =
         city_import(context, city, CITY_POPULATION | CITY_WATER | CITY_BLOCKADES | CITY_ELEVATION).ground;
-    work->ground.margin = edge_half_width(0, work->rules.street_length);
 }
 
 static void uses_and_buildings_are_the_same_on_a_card(void **state) {
