@@ -16,8 +16,10 @@
 #define ARTERY_CUTS_THROUGH 0.906F // the cosine of 25 degrees: the slant from which a highway ignores a grid
 
 // Shares of the spacing between arteries.
-#define ARTERY_ROOM_TO_START 0.72F // that a new one needs at either side, and ahead
-#define ARTERY_ROOM_TO_CROSS 0.36F // another road, and run on beyond it
+#define ARTERY_ROOM_TO_START 0.72F  // that a new one needs at either side, and ahead
+#define HIGHWAY_ROOM_TO_CROSS 0.48F // another road, and run on beyond it
+#define COLLECTOR_ROOM_TO_CROSS 0.33F
+#define ARTERY_ROOM_ON_HILL 0.15F // where all roads run the same way
 #define ARTERY_ROOM_TO_GO_ON 0.3F
 #define ARTERY_ROOM_ON_SHORE 0.16F
 #define ARTERY_SIGHT 0.45F
@@ -118,7 +120,8 @@ KERNEL_FN Vec artery_pattern_heading(const GrowthArgs *a, const Tip *tip, Vec fr
     const Rules *rules = &a->rules;
     Vec point = spot_metres(tip->at), place = vec_scale(point, 2 / spacing);
     float noise = noise_2d((uint32_t)random_hash(rules->seed, SALT_MEANDER), place.x, place.y);
-    float bend = noise - CLAMP(noise, -ARTERY_STRAIGHT, ARTERY_STRAIGHT);
+    float straight_up_to = rules->pattern == PATTERN_MIXED ? 2 * ARTERY_STRAIGHT : ARTERY_STRAIGHT;
+    float bend = noise - CLAMP(noise, -straight_up_to, straight_up_to);
     free = vec_rotate(free, vec_of_angle(ARTERY_MEANDER * bend * MIN(length / ARTERY_USUAL_SEGMENT, 2)));
 
     Zone zone = zone_at(rules, point);
@@ -133,11 +136,15 @@ KERNEL_FN Vec artery_pattern_heading(const GrowthArgs *a, const Tip *tip, Vec fr
     return vec_unit(vec_step(sum, artery_radial_heading(town.at, tip, length), mix.radial), tip->heading);
 }
 
-KERNEL_FN float artery_room(const Tip *tip) {
+KERNEL_FN float artery_room(const GrowthArgs *a, const Tip *tip) {
     if (tip->flags & TIP_SHORE)
         return ARTERY_ROOM_ON_SHORE;
+    if (ground_is_steep(&a->ground, spot_metres(tip->at), rules_hillside(&a->rules)))
+        return ARTERY_ROOM_ON_HILL;
     if (tip->flags & TIP_BRANCH)
-        return tip->depth == 0 ? ARTERY_ROOM_TO_START : ARTERY_ROOM_TO_CROSS;
+        return tip->depth == 0              ? ARTERY_ROOM_TO_START
+               : a->stage == STAGE_HIGHWAYS ? HIGHWAY_ROOM_TO_CROSS
+                                            : COLLECTOR_ROOM_TO_CROSS;
     return ARTERY_ROOM_TO_GO_ON;
 }
 
@@ -145,7 +152,7 @@ KERNEL_FN float artery_room(const Tip *tip) {
 KERNEL_FN bool artery_keep_apart(const GrowthArgs *a, const Tip *tip, float spacing, Wish *wish) {
     const Vec turn = {0.985F, 0.174F}; // 10 degrees
     bool is_new = tip->flags & TIP_BRANCH, on_shore = tip->flags & TIP_SHORE;
-    float room = spacing * artery_room(tip);
+    float room = spacing * artery_room(a, tip);
     NearbyArteries nearby = artery_find_nearby(a, tip, MAX(room, ARTERY_SIGHT * spacing), room);
     Vec out = ground_way_out(&a->ground, tip->at, ARTERY_EDGE_ROOM * spacing);
     bool hugs_edge = !on_shore && vec_dot(out, out) > 0 && fabsf(vec_dot(out, tip->heading)) < 0.5F;

@@ -3,11 +3,11 @@
 #include "kernels/road/lattice.h"
 #include "kernels/road/pattern.h"
 
-#define DENSE 0.55F       // blocks are smaller where the population is denser than this
-#define SPARSE 0.16F      // and larger where it is thinner than this
-#define DENSE_BLOCK 1.05F // times street_length: the side of a square of a block's area
-#define USUAL_BLOCK 1.28F
-#define SPARSE_BLOCK 1.45F
+#define DENSE 0.55F      // blocks are smaller where the population is denser than this
+#define SPARSE 0.16F     // and larger where it is thinner than this
+#define DENSE_BLOCK 1.1F // times street_length: the side of a square of a block's area
+#define USUAL_BLOCK 1.32F
+#define SPARSE_BLOCK 1.5F
 #define RING_BLOCK 0.95F
 #define NARROWEST_BLOCK 1.4F // short steps
 #define GRID_STRETCH 1.2F    // a block's length is its side times this, and its width its side over this
@@ -16,7 +16,7 @@
 #define MIXED_STRETCHES 4
 
 #define LARGEST_NEIGHBOURHOOD 4.0 // in cells of the usual size; a larger face is open land
-#define OWN_PLAN_CHANCE 0.14      // that a neighbourhood of a mixed city departs from the plan of its zone
+#define OWN_PLAN_CHANCE 0.12      // that a neighbourhood of a mixed city departs from the plan of its zone
 
 // A neighbourhood of a middling size may be one park, campus or works. Sizes are in squares of street_length.
 #define GROUNDS_CHANCE 0.08

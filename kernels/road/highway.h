@@ -14,7 +14,7 @@
 #define HIGHWAY_GOAL_AHEAD 0.5F     // the cosine of 60 degrees; a goal further aside is given up
 #define HIGHWAY_WATER_SIGHT 1.3F    // segments
 #define HIGHWAY_GOAL_PULL 0.2F      // of the angle to its goal that a segment turns
-#define HIGHWAY_ON_COURSE 0.978F    // the cosine of 12 degrees, within which it does not turn
+#define HIGHWAY_ON_COURSE 0.927F    // the cosine of 22 degrees, within which it does not turn
 #define HIGHWAY_MOST_ASTRAY 0.6F    // of the branching distance, without a goal or in empty land
 #define HIGHWAY_BRIDGE_ROOM 0.35F   // of the branching distance, between bridges
 // The cosine of 53 degrees: the most that a long bridge may slant to its bank.

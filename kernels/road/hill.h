@@ -6,6 +6,7 @@
 
 // The share of max_grade that a road aims for, which leaves it room to return to the ground.
 #define HILL_GRADE_SHARE 0.8F
+#define HILL_EASY_GRADE 0.45F     // of max_grade
 #define HILL_STEP 2.2F            // short steps in an ordinary segment
 #define HILL_EASY_TURN 0.866F     // the cosine of 30 degrees, beyond which a road needs short steps to turn
 #define HILL_SPARE_EARTHWORK 3.0F // metres, for the bumps that the slope does not show
@@ -63,5 +64,10 @@ KERNEL_FN void hill_adapt(const GrowthArgs *a, const Tip *tip, Wish *wish) {
         return;
     Vec ahead = vec_step(from, wish->heading, rules_short_step(&a->rules));
     wish->meets_shore = wish->meets_shore && wish->length <= rules_short_step(&a->rules);
-    hill_steer(a, tip, ground_smooth_slope(&a->ground, ahead), wish->heading, wish);
+    Vec slope = ground_smooth_slope(&a->ground, ahead), wanted = wish->heading;
+    // A collector has no goal to climb to, so it holds an easy grade round the hill.
+    float easy = HILL_EASY_GRADE * a->rules.max_grade;
+    if (a->stage == STAGE_COLLECTORS)
+        wanted = hill_heading(slope, tip->heading, vec_dot(slope, wanted) < 0 ? -easy : easy);
+    hill_steer(a, tip, slope, wanted, wish);
 }

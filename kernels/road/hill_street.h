@@ -5,10 +5,13 @@
 #include "kernels/road/hill.h"
 
 // Lengths are in units of street_length.
-#define HILL_STREET_SPACING 0.24F      // between streets that run one above the other
-#define HILL_STREET_LEG 0.9F           // the shortest climb before a hairpin
-#define HILL_STREET_BRANCHING 0.45F    // the least between branches
-#define HILL_STREET_FORESIGHT 0.7F     // how far ahead it notices the edge of town
+#define HILL_STREET_WIDEST 0.55F    // between streets that run one above the other, where few people live
+#define HILL_STREET_CLOSEST 0.24F   // and where many do
+#define HILL_STREET_LEG 0.9F        // the shortest climb before a hairpin
+#define HILL_STREET_BRANCHING 0.45F // the least between branches
+#define HILL_STREET_FORESIGHT 0.7F  // how far ahead it notices the edge of town
+
+#define HILL_STREET_DENSE 0.35F        // of the population, from which they lie closest
 #define HILL_STREET_TURN_CHANCE 0.3F   // that a segment ends a climb that is long enough
 #define HILL_STREET_LEVEL_CHANCE 0.5F  // that it then levels out
 #define HILL_STREET_BRANCH_CHANCE 0.6F // for each segment, once a branch is due
@@ -18,8 +21,9 @@
 #define HILL_STREET_FAN 7          // headings in which it looks for a road before it ends
 #define HAIRPIN_SEGMENTS 3         // the turn toward the next leg does the rest
 
-KERNEL_FN float hill_street_spacing(const Rules *rules) {
-    return HILL_STREET_SPACING * rules->street_length;
+KERNEL_FN float hill_street_spacing(const GrowthArgs *a, Spot at) {
+    double crowding = MIN(ground_density(&a->ground, spot_metres(at)) / HILL_STREET_DENSE, 1);
+    return (float)math_mix(HILL_STREET_WIDEST, HILL_STREET_CLOSEST, crowding) * a->rules.street_length;
 }
 
 // 1 if the heading leads uphill, and else -1.
@@ -29,7 +33,7 @@ KERNEL_FN int8_t hill_climb_of(Vec slope, Vec heading) {
 
 // Whether there is room for a new street that starts out this way: it looks where the street would soon be.
 KERNEL_FN bool hill_street_has_room(const GrowthArgs *a, Spot at, Vec heading) {
-    float room = hill_street_spacing(&a->rules);
+    float room = hill_street_spacing(a, at);
     Spot probe = spot_move(at, vec_scale(heading, HILL_STREET_PROBE * room));
     GridSearch search;
     grid_search_begin(&search, &a->grid, box_around(probe, probe, room));
@@ -48,7 +52,7 @@ KERNEL_FN bool hill_street_wish(const GrowthArgs *a, const Tip *tip, Wish *wish)
                       ? 0
                       : (float)(tip->hill.sense ? tip->hill.sense : hill_climb_of(slope, tip->heading));
     wish->length = wish->reach = rules->street_length;
-    wish->spacing = hill_street_spacing(rules);
+    wish->spacing = hill_street_spacing(a, tip->at);
     wish->may_turn = true;
     wish->stays_apart = tip->depth < HILL_STREET_SOONEST_JOIN && tip->hill.sense != 0;
     wish->may_merge = !wish->stays_apart;

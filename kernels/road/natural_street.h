@@ -6,7 +6,7 @@
 #include "kernels/road/pattern.h"
 
 // The side of a square of a block's area, in units of street_length, shrinks with the root of the density.
-#define NATURAL_WIDEST 1.6F
+#define NATURAL_WIDEST 1.7F
 #define NATURAL_SHRINKING 0.6F
 #define NATURAL_DENSEST 0.6F
 #define NATURAL_STRETCH 1.5F // a block is so many times that side long, and so many times narrower

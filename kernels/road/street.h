@@ -108,7 +108,7 @@ KERNEL_FN void street_seed_wish(const GrowthArgs *a, const Tip *tip, Wish *wish)
     wish->length = tip->to_highway;
     wish->reach = a->rules.min_length;
     wish->is_on_slope = tip->hill.sense != 0;
-    wish->spacing = wish->is_on_slope ? hill_street_spacing(&a->rules)
+    wish->spacing = wish->is_on_slope ? hill_street_spacing(a, tip->at)
                                       : LATTICE_ROOM * a->districts[tip->district].block.y;
     wish->earthwork = wish->is_on_slope ? MOST_EARTHWORK : LATTICE_EARTHWORK;
 }

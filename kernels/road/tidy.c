@@ -1,6 +1,6 @@
 #include "kernels/road/tidy.h"
 
-#define HILL_STUB 4.0 // times as long a stub is pruned on a hillside, where a road goes far to get anywhere
+#define HILL_STUB 3.3 // times as long a stub is pruned on a hillside, where a road goes far to get anywhere
 #define CORNER_COSINE 0.927F     // of 22 degrees; a gentler turn is no corner
 #define CORNER_PIECE_TURN 0.4    // radians that a curve turns with each piece, where it has the room
 #define CORNER_LONGEST_CUT 60.0F // metres from the corner to each end of its curve
