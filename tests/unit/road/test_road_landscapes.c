@@ -339,7 +339,7 @@ static void given_water_and_blockades_add_to_a_landscapes_own(void **state) {
         road_map(40, 40, pond), road_map(1000, 1000, thin_wall)));
     for (int pixel = 0; pixel < both.count; pixel++) {
         Vec point = centre_of(&both, pixel);
-        bool is_pond = pond((floor(point.x / 125) + 0.5) / 40, (floor(point.y / 125) + 0.5) / 40);
+        bool is_pond = pond((floorf(point.x / 125) + 0.5) / 40, (floorf(point.y / 125) + 0.5) / 40);
         assert_true(is_wet(&both, pixel) || !(is_pond || is_in_open_water(&alone, pixel)));
         assert_true(raster_byte(&both.city.ground.maps[MAP_BLOCKADES], vec(3002.5F, point.y)) >=
                     GROUND_SOLID);
