@@ -16,14 +16,14 @@
 // Bytes for each thing. What growth sets aside at its start goes by road_generous_edges.
 enum {
     ROOM_PER_GENEROUS_EDGE = 75,
-    SEEDS_PER_HIGHWAY_EDGE = 400,
-    TIPS_PER_SOWING_EDGE = 1300,
+    SEEDS_PER_HIGHWAY_EDGE = 320,
+    TIPS_PER_SOWING_EDGE = 850,
     SORTING_PER_EDGE = 80,
     FACES_PER_EDGE = 200,
     ROUTING_PER_CELL = 50,
     RESULT_PER_EDGE = 50,
     RESULT_PER_LOT = 150,
-    FIXED_BYTES = 1 << 18,
+    FIXED_BYTES = 1 << 20,
 };
 
 // How many highway segments and how many blocks fit the built land, if they are laid in one direction at

@@ -53,15 +53,15 @@ test('painted water and people reshape the city, and Back undoes a stroke', asyn
 
 test('a stroke turns a named landscape into maps, so that its sea can be painted away', async (t) => {
   const { user } = await visit(t, { hash: link('road', { ...TOWN, landscape: 'island', urban_share: 0.5 }) });
-  const [corner, otherCorner] = [
-    [0.05, 0.05],
-    [0.95, 0.95],
+  const [westSea, eastSea] = [
+    [0.03, 0.5],
+    [0.97, 0.5],
   ];
-  assert.equal((await groundOf(user, await user.next(), 'water'))(corner), 255);
+  assert.equal((await groundOf(user, await user.next(), 'water'))(westSea), 255);
   await choose(user, 'Land');
-  await user.click(corner);
+  await user.click(westSea);
   const painted = await user.next();
-  assert.deepEqual([corner, otherCorner].map(await groundOf(user, painted, 'water')), [0, 255]);
+  assert.deepEqual([westSea, eastSea].map(await groundOf(user, painted, 'water')), [0, 255]);
   assert.deepEqual(painted.warnings, []);
 });
 

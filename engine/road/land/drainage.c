@@ -86,7 +86,7 @@ static void spread_from(Flood *flood, uint32_t node) {
 
 static bool is_on_border(const Drainage *drainage, uint32_t node) {
     int32_t row = (int32_t)node / drainage->columns, column = (int32_t)node % drainage->columns;
-return row == 0 || row == drainage->rows - 1 || column == 0 || column == drainage->columns - 1;
+    return row == 0 || row == drainage->rows - 1 || column == 0 || column == drainage->columns - 1;
 }
 
 // The user's water counts as sea if it runs out of the world, and else as a lake.
