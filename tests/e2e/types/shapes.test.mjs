@@ -339,7 +339,7 @@ test("OpenStreetMap's points are all its nodes, or the positions of one layer", 
   assert.equal(read({ ...fileOf(village), layer: 'lines' }).all.length, 6);
   assert.match(refusal(fileOf(village.slice(0, -200))), /is an OpenStreetMap file that cannot be read/);
   const { paths, job } = run({ type: 'road', params: { world_width: 900 } }, ['osm']);
-  assert.equal(read({ path: paths.osm }).all.length, job.summary.nodes);
+  assert.equal(read({ path: paths.osm }).all.length, job.summary.nodes + job.summary.places);
 });
 
 /** A PBF file of blocks of 8000 nodes, nearly all in one place. */
