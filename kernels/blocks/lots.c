@@ -16,6 +16,7 @@ enum {
 #define LEAST_FRONTAGE 6.0F
 #define LEAST_AREA 45.0F
 #define FULL_DENSITY 0.11F // where people are fewer, some lots are left out
+#define FARM_DENSITY 0.06F // which builds on about half of the lots
 #define GAP 0.05F          // between things that must not overlap even after rounding
 
 // A road in the frame of the frontage, which starts at the origin and has its lots toward +y.
@@ -286,6 +287,14 @@ KERNEL_FN LotForm form_scaled(LotForm form, float scale) {
     return scaled;
 }
 
+KERNEL_FN float frontage_density(const LotArgs *a, uint32_t half, Spot middle) {
+    float density = ground_density(&a->ground, spot_metres(middle));
+    bool is_dead_end = a->next[half] == (half ^ 1) || a->next[half ^ 1] == half;
+    bool is_farm =
+        a->has_farms && is_dead_end && edge_class(a->graph.edges[half / 2].flags) <= CLASS_UNCLASSIFIED;
+    return is_farm ? MAX(density, FARM_DENSITY) : density;
+}
+
 // Fills in all but the roads nearby. Returns whether the frontage can have lots.
 KERNEL_FN bool frontage_open(const LotArgs *a, uint32_t half, Frontage *frontage) {
     const float house_line = 10; // metres behind the pavement, where the people are counted
@@ -301,9 +310,8 @@ KERNEL_FN bool frontage_open(const LotArgs *a, uint32_t half, Frontage *frontage
     frontage->scale = edge_width_scale(a->street_length);
     frontage->setback = road_setback(a, flags, frontage->scale);
     Spot middle = frontage_spot(frontage, vec(frontage->length / 2, frontage->setback + house_line));
-    frontage->around =
-        neighbourhood_of((LandUse)a->block_uses[block], edge_class(flags), setting_at(&a->settings, middle),
-                         ground_density(&a->ground, spot_metres(middle)));
+    frontage->around = neighbourhood_of((LandUse)a->block_uses[block], edge_class(flags),
+                                        setting_at(&a->settings, middle), frontage_density(a, half, middle));
     float area = (float)a->block_areas[block] / (frontage->scale * frontage->scale);
     frontage->form = form_scaled(lot_form(&frontage->around, area), frontage->scale);
     return frontage->around.density > 0 || !has_homes(&frontage->around);

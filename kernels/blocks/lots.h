@@ -25,12 +25,13 @@ typedef struct {
     EdgeGrid grid;
     Ground ground;
     SettingGrid settings;
-    const uint32_t *face_of;
+    const uint32_t *face_of, *next; // as in Faces
     const uint8_t *block_uses;
     const double *block_areas;
     uint64_t seed;
     float street_length;
     double max_height; // metres
+    bool has_farms;    // at the ends of lanes, though the population map has nobody there
     bool writes;       // the first pass only counts
     PolygonList lots, buildings;
     double *heights; // this and the next two are for each building

@@ -22,7 +22,7 @@ test(
   'a GeoPackage is valid, has what the GeoJSON has, and is the same every time',
   { skip: withoutGdal },
   () => {
-    const request = road({ world_width: 2000, landscape: 'lake', buildings: true });
+    const request = road({ world_width: 3500, landscape: 'river', buildings: true });
     const view = `layers=${LAYERS}`;
     const { files, paths } = run(request, ['gpkg', 'geojson'], { view });
     validate(paths.gpkg);

@@ -35,6 +35,8 @@ void road_store_lots(RoadWork *work, const Faces *faces, const SettingGrid *sett
                     .ground = work->ground,
                     .settings = *settings,
                     .face_of = faces->face_of,
+                    .next = faces->next,
+                    .has_farms = work->rules.has_farms,
                     .block_uses = block_uses,
                     .block_areas = block_areas,
                     .seed = work->rules.seed,

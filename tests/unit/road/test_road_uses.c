@@ -135,7 +135,7 @@ static void villages_have_houses_among_fields(void **state) {
         test_run(2, "{\"type\": \"road\", \"params\": {\"landscape\": \"plain\", \"world_width\": 10000, "
                     "\"urban_share\": 0.03, \"buildings\": true}}");
     City city = city_of(job->result);
-    double country = 0, all = 0, houses = 0, on_farmland = 0;
+    double country = 0, all = 0, houses = 0, on_farmland = 0, on_farms = 0;
     for (size_t block = 0; block < city.block_count; block++) {
         all += city.block_areas[block];
         country += city.block_areas[block] *
@@ -146,7 +146,10 @@ static void villages_have_houses_among_fields(void **state) {
         houses += city.building_uses[i] == USE_RESIDENTIAL && city.building_levels[i] <= 2 &&
                   footprint_area(&city, i) < 250;
         on_farmland += use_of_its_block(&city, i) == USE_FARMLAND;
+        on_farms +=
+            to_place(&city, nearest_place(&city, first_corner(&city, i)), first_corner(&city, i)) > 600;
     }
+    assert_between(on_farms, 10, 0.3 * (double)city.buildings.count);
     assert_between(country / all, 0.85, 1);
     assert_between(houses / (double)city.buildings.count, 0.8, 1);
     assert_between(on_farmland / (double)city.buildings.count, 0.2, 1);
@@ -248,6 +251,7 @@ static void uses_and_buildings_are_the_same_on_a_card(void **state) {
     Result result = {0};
     const RoadParams *params = &((const RoadRequest *)job->request.params)->road;
     RoadWork work = {.context = &context, .params = params, .result = &result, .rules = road_rules(params)};
+    work.rules.has_farms = true;
     restore_work(&work, &city);
     road_store_city(&work, road_find_faces(&context, work.graph));
     assert_true(context_ok(&context));
