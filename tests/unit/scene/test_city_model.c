@@ -88,7 +88,7 @@ static float greatest_height(const Mesh *buildings) {
 }
 
 static void towers_bridges_and_highways_are_the_last_to_go(void **state) {
-    TestJob *job = test_run(2, TOWN);
+    TestJob *job = test_run(2, CITY("\"landscape\": \"river\", \"world_width\": 2500, \"buildings\": true"));
     Context context;
     context_open(&context, backend_cpu(), 2);
     Scene all = test_scene(&context, job, "obj", ""), light = scene_within(&context, job, "obj", 1000);
