@@ -9,14 +9,14 @@
 #define ARTERY_PARALLEL 0.8F   // the cosine from which two roads count as running the same way
 #define ARTERY_MOST_TURNED 110 // degrees to one side; a road that has turned further is making a loop
 #define ARTERY_MOST_TURNED_ON_SHORE 150
-#define ARTERY_BRIDGE_FAN 7        // headings
+#define ARTERY_LOOK_ROUNDS 3       // from one look to the next
 #define ARTERY_MEANDER 0.11F       // radians in a segment of ARTERY_USUAL_SEGMENT, at the most
 #define ARTERY_USUAL_SEGMENT 80.0F // metres
 #define ARTERY_STRAIGHT 0.22F      // noise under this bends no road, so that bends lie between straight runs
 #define ARTERY_CUTS_THROUGH 0.906F // the cosine of 25 degrees: the slant from which a highway ignores a grid
 
 // Shares of the spacing between arteries.
-#define ARTERY_ROOM_TO_START 0.72F  // that a new one needs at either side, and ahead
+#define ARTERY_ROOM_TO_START 0.76F  // that a new one needs at either side, and ahead
 #define HIGHWAY_ROOM_TO_CROSS 0.48F // another road, and run on beyond it
 #define COLLECTOR_ROOM_TO_CROSS 0.33F
 #define ARTERY_ROOM_ON_HILL 0.15F // where all roads run the same way
@@ -26,6 +26,12 @@
 #define ARTERY_SOONEST_BRANCH 0.6F // and the latest is one spacing further
 #define ARTERY_SLIVER 0.1F     // a segment is refused this near to another; artery_keep_apart does the rest
 #define ARTERY_EDGE_ROOM 0.35F // from the world's edge, for one that runs along it
+
+// Looking about for other arteries takes longer than all else that a tip does, so they all do it in the same
+// few rounds. A new one must look before it starts, and so waits for such a round.
+KERNEL_FN bool artery_looks_in(uint32_t round) {
+    return round % ARTERY_LOOK_ROUNDS == 1;
+}
 
 // Counts the turn that brought a tip to its heading. Returns whether it has turned too far.
 KERNEL_FN bool artery_curls(Tip *stem, Vec earlier_heading) {
@@ -49,10 +55,10 @@ KERNEL_FN void artery_bud_collector(const GrowthArgs *a, const Tip *stem) {
 }
 
 // Looks for a crossing in a fan of headings, from the middle outward, and leaves the first in `heading`.
-KERNEL_FN bool artery_find_crossing(const GrowthArgs *a, Spot at, float sight, Vec *heading,
+KERNEL_FN bool artery_find_crossing(const GrowthArgs *a, Spot at, float sight, int fan, Vec *heading,
                                     Crossing *crossing) {
     const Vec apart = {0.985F, 0.174F}; // 10 degrees
-    for (int place = 0; place < ARTERY_BRIDGE_FAN; place++) {
+    for (int place = 0; place < fan; place++) {
         Vec trial = vec_fan(*heading, place, apart);
         if (crossing_find(&a->ground, a->rules.max_bridge, at, trial, sight, crossing)) {
             *heading = trial;
@@ -150,7 +156,9 @@ KERNEL_FN float artery_room(const GrowthArgs *a, const Tip *tip) {
 
 // Steers by the other arteries and the world's edge. Returns false if the tip should end.
 KERNEL_FN bool artery_keep_apart(const GrowthArgs *a, const Tip *tip, float spacing, Wish *wish) {
-    const Vec turn = {0.985F, 0.174F}; // 10 degrees
+    const Vec turn = {0.94F, 0.342F}; // 20 degrees
+    if (!artery_looks_in(a->counters->round))
+        return true;
     bool is_new = tip->flags & TIP_BRANCH, on_shore = tip->flags & TIP_SHORE;
     float room = spacing * artery_room(a, tip);
     NearbyArteries nearby = artery_find_nearby(a, tip, MAX(room, ARTERY_SIGHT * spacing), room);

@@ -7,7 +7,7 @@
 
 // Buds wait for a random number of rounds, up to so many times what it takes to cross a cell. Those that
 // start first take the room.
-#define BUD_LONGEST_WAIT 2.5F
+#define BUD_LONGEST_WAIT 2.0F
 
 KERNEL_FN Tip first_tip(const GrowthArgs *a, uint32_t node, Vec heading, uint32_t town,
                         RoadClass road_class) {
@@ -25,7 +25,7 @@ KERNEL_FN Tip first_tip(const GrowthArgs *a, uint32_t node, Vec heading, uint32_
 
 KERNEL_FN void plant(const GrowthArgs *a, const Tip *tip) {
     uint32_t slot = atomic_take_u32(&tip_counts_of_round(a->counters, 0)[TIPS_WAITING], 1);
-    tips_of_round(a, 0, TIPS_WAITING)[slot] = *tip;
+    *tips_of_round(a, 0, TIPS_WAITING, slot, 1) = *tip;
 }
 
 // What the routes have left at a place.

@@ -5,12 +5,22 @@
 
 #define CROSSING_STRIDE 8.0F    // metres between probes, unless the map's pixels are smaller
 #define CROSSING_MOST_PROBES 96 // before the water, and again over it
-#define CROSSING_LANDING 30.0F  // metres of firm land beyond the footing; less is only a sandbank
+#define CROSSING_FIRST_PROBES 8
+#define CROSSING_LANDING 30.0F // metres of firm land beyond the footing; less is only a sandbank
 
 // The stretch of a line, in metres from its start, that a bridge would have to span.
 typedef struct {
     float from, to;
 } Crossing;
+
+// A few probes tell most water that is too wide, and spare the many that would find its far bank.
+KERNEL_FN bool crossing_is_open_sea(const Ground *ground, Vec bank, Vec heading, float longest) {
+    bool is_wet = true;
+    for (int probe = 1; probe <= CROSSING_FIRST_PROBES; probe++)
+        is_wet &=
+            ground_is_wet(ground, vec_step(bank, heading, longest * (float)probe / CROSSING_FIRST_PROBES));
+    return is_wet;
+}
 
 // Looks `sight` metres ahead for water that a bridge of up to `longest` metres can span.
 KERNEL_FN bool crossing_find(const Ground *ground, float longest, Spot at, Vec heading, float sight,
@@ -25,6 +35,8 @@ KERNEL_FN bool crossing_find(const Ground *ground, float longest, Spot at, Vec h
             return false;
     } while (!ground_is_wet(ground, vec_step(from, heading, distance)));
     crossing->from = distance - footing - stride;
+    if (crossing_is_open_sea(ground, vec_step(from, heading, distance), heading, longest))
+        return false;
     stride = MAX(stride, longest / CROSSING_MOST_PROBES);
     for (float dry = 0; dry < 3 * footing + CROSSING_LANDING;) {
         distance += stride;

@@ -27,6 +27,15 @@ KERNEL_FN bool fit_ground_allows(const GrowthArgs *a, const Tip *tip, const Wish
             !raster_touches(water, to, to, ground->margin) && raster_touches(water, from, to, 0));
 }
 
+// Whether the ground would allow the wish with another heading and length.
+KERNEL_FN bool fit_ground_is_open(const GrowthArgs *a, const Tip *tip, const Wish *wish, Vec heading,
+                                  float length) {
+    Proposal trial;
+    trial.node = trial.split = ROAD_NONE;
+    trial.end = ground_clamp(&a->ground, spot_move(tip->at, vec_scale(heading, length)));
+    return fit_ground_allows(a, tip, wish, &trial);
+}
+
 // Shortens a wish so that it ends on the world's edge. Returns whether it did.
 KERNEL_FN bool fit_clip_to_world(const Ground *ground, Spot from, Wish *wish) {
     Vec low = spot_metres(from), high = spot_to(from, ground->size), heading = wish->heading;
@@ -56,10 +65,7 @@ KERNEL_FN bool fit_avoid_obstacle(const GrowthArgs *a, const Tip *tip, Wish *wis
             turn = attempt % 2 ? vec_rotate(turn, rules->obstacle_step) : turn;
             bool leftward = (attempt + (int)(tip->key & 1)) % 2;
             Vec heading = vec_rotate(wish->heading, vec(turn.x, leftward ? turn.y : -turn.y));
-            Proposal trial;
-            trial.node = trial.split = ROAD_NONE;
-            trial.end = ground_clamp(&a->ground, spot_move(tip->at, vec_scale(heading, length)));
-            if (fit_ground_allows(a, tip, wish, &trial)) {
+            if (fit_ground_is_open(a, tip, wish, heading, length)) {
                 wish->heading = heading;
                 wish->length = length;
                 return true;

@@ -43,34 +43,34 @@ KERNEL_FN bool wins(const GrowthArgs *a, const Tip *tip, const Proposal *proposa
 }
 
 // Returns false if the tip ends here. Routes and hill streets have further wishes after one is refused.
-KERNEL_FN bool make_wish(const GrowthArgs *a, Tip *tip, int attempt, Wish *wish) {
+KERNEL_FN bool make_wish(const GrowthArgs *a, Tip *tip, Wish *wish) {
     memset(wish, 0, sizeof *wish);
     wish->heading = tip->heading;
     if (a->stage == STAGE_ROUTES)
-        return route_wish(a, tip, attempt, wish);
+        return route_wish(a, tip, wish);
     if (a->stage == STAGE_STREETS)
-        return (attempt == 0 && street_wish(a, tip, wish)) || hill_street_last_wish(a, tip, attempt, wish);
-    if (attempt > 0)
-        return false;
+        return (tip->refusals == 0 && street_wish(a, tip, wish)) || hill_street_last_wish(a, tip, wish);
     return a->stage == STAGE_HIGHWAYS ? highway_wish(a, tip, wish) : collector_wish(a, tip, wish);
 }
 
+// A round lasts as long as its slowest tip, so a tip tries only one wish in each.
 KERNEL_FN void propose(const GrowthArgs *a, uint32_t round, uint32_t i) {
-    Tip tip = tips_of_round(a, round, TIPS_READY)[i];
-    a->proposals[i].is_made = false;
+    Tip tip = ready_tips_of_round(a, round)[i];
     Wish wish;
     Proposal proposal;
-    for (int attempt = 0; make_wish(a, &tip, attempt, &wish); attempt++) {
-        if (!fit_segment(a, &tip, wish, &proposal))
-            continue;
-        proposal.is_made = true;
+    a->proposals[i].state = PROPOSAL_NONE;
+    if (!make_wish(a, &tip, &wish))
+        return;
+    if (fit_segment(a, &tip, wish, &proposal)) {
+        proposal.state = PROPOSAL_MADE;
         proposal.is_last |= a->stage == STAGE_ROUTES && route_arrives(a, &tip, proposal.end);
         a->proposals[i] = proposal;
-        if (a->stage != STAGE_STREETS)
-            tips_of_round(a, round, TIPS_READY)[i] = tip; // it may have a new goal
         claim(a, &tip, &proposal, round);
-        return;
+    } else if (a->stage == STAGE_ROUTES || (a->stage == STAGE_STREETS && tip.hill.sense != 0)) {
+        a->proposals[i].state = PROPOSAL_REFUSED;
     }
+    if (a->stage != STAGE_STREETS)
+        ready_tips_of_round(a, round)[i] = tip; // it may have a new goal
 }
 
 KERNEL_FN uint32_t add_node(const GrowthArgs *a, Spot at, int32_t z, uint32_t marks) {
@@ -146,6 +146,7 @@ KERNEL_FN void breed(const GrowthArgs *a, const Tip *tip, const Proposal *made, 
     stem.at = is_seed ? edge.a : edge.b;
     stem.node = is_seed ? edge.from : edge.to;
     stem.heading = vec_scale(span, 1 / length);
+    stem.refusals = 0;
     stem.generation++;
     stem.depth++;
     stem.since_branch = is_seed ? length : stem.since_branch + length;
@@ -177,8 +178,9 @@ typedef struct {
 
 KERNEL_FN void send_tips(const GrowthArgs *a, uint32_t round, int list, const Tip *tips, uint32_t count) {
     uint32_t first = atomic_take_u32(&tip_counts_of_round(a->counters, round + 1)[list], count);
+    Tip *room = tips_of_round(a, round + 1, list, first, count);
     for (uint32_t i = 0; i < count; i++)
-        tips_of_round(a, round + 1, list)[first + i] = tips[i];
+        room[i] = tips[i];
 }
 
 KERNEL_FN void post(const GrowthArgs *a, uint32_t round, int list, const Tip *tip, Outbox *outbox) {
@@ -192,16 +194,22 @@ KERNEL_FN void post(const GrowthArgs *a, uint32_t round, int list, const Tip *ti
 KERNEL_FN void pass_on(const GrowthArgs *a, uint32_t round, const Tip *tip, Outbox *outbox) {
     if (tip->generation >= a->max_generations || tip->depth >= a->max_depth)
         return;
-    if (tip->wait > 0)
+    bool is_artery = a->stage == STAGE_HIGHWAYS || a->stage == STAGE_COLLECTORS;
+    if (tip->wait > 0 || (is_artery && tip->flags & TIP_BRANCH && !artery_looks_in(round + 1)))
         post(a, round, TIPS_WAITING, tip, outbox);
     else
         post(a, round, TIPS_READY, tip, outbox);
 }
 
 KERNEL_FN void commit(const GrowthArgs *a, uint32_t round, uint32_t i, Outbox *outbox) {
-    const Tip *tip = &tips_of_round(a, round, TIPS_READY)[i];
+    const Tip *tip = &ready_tips_of_round(a, round)[i];
     const Proposal *proposal = &a->proposals[i];
-    if (!proposal->is_made)
+    if (proposal->state == PROPOSAL_REFUSED) {
+        Tip again = *tip;
+        again.refusals++;
+        pass_on(a, round, &again, outbox);
+    }
+    if (proposal->state != PROPOSAL_MADE)
         return;
     if (!wins(a, tip, proposal, round)) {
         pass_on(a, round, tip, outbox);
@@ -220,11 +228,11 @@ KERNEL_FN void commit_all(const GrowthArgs *a, Team team, uint32_t round, const 
     Outbox outbox;
     outbox.counts[TIPS_READY] = outbox.counts[TIPS_WAITING] = 0;
     TEAM_FOR_SPREAD (i, counts[TIPS_READY]) {
-        prefetch_for_commits(a, tips_of_round(a, round, TIPS_READY), i, counts[TIPS_READY]);
+        prefetch_for_commits(a, ready_tips_of_round(a, round), i, counts[TIPS_READY]);
         commit(a, round, i, &outbox);
     }
     TEAM_FOR (i, counts[TIPS_WAITING]) {
-        Tip tip = tips_of_round(a, round, TIPS_WAITING)[i];
+        Tip tip = tips_of_round(a, round, TIPS_WAITING, 0, counts[TIPS_WAITING])[i];
         if (tip.wait > 0)
             tip.wait--;
         pass_on(a, round, &tip, &outbox);
@@ -243,7 +251,7 @@ KERNEL_FN void clear_spare_tip_counts(Counters *counters, uint32_t round) {
 
 // Every thread must leave the loop in the same round. It does, because the counters that steer the loop
 // change only while tips build, and a sync follows that.
-TEAM_KERNEL(road_grow, GrowthArgs) {
+KERNEL_FN void grow(const GrowthArgs *a, Team team) {
     Counters *counters = a->counters;
     for (uint32_t round = counters->round; round < a->last_round; round++) {
         const uint32_t *live = tip_counts_of_round(counters, round);
@@ -252,7 +260,7 @@ TEAM_KERNEL(road_grow, GrowthArgs) {
             return;
         uint32_t proposals = a->phases & PHASE_PROPOSE ? counts[TIPS_READY] : 0;
         TEAM_FOR_SPREAD (i, proposals) {
-            prefetch_for_proposals(a, tips_of_round(a, round, TIPS_READY), i, proposals);
+            prefetch_for_proposals(a, ready_tips_of_round(a, round), i, proposals);
             propose(a, round, i);
         }
         team_sync(team);
@@ -267,9 +275,22 @@ TEAM_KERNEL(road_grow, GrowthArgs) {
     }
 }
 
+// Each stage has its own kernel, from which the compiler can drop the rules of the others.
+#define GROWTH_KERNEL(name, own_stage)                                                                       \
+    TEAM_KERNEL(name, GrowthArgs) {                                                                          \
+        if (a->stage != (own_stage))                                                                         \
+            __builtin_unreachable();                                                                         \
+        grow(a, team);                                                                                       \
+    }
+
+GROWTH_KERNEL(road_run_routes, STAGE_ROUTES)
+GROWTH_KERNEL(road_run_highways, STAGE_HIGHWAYS)
+GROWTH_KERNEL(road_run_collectors, STAGE_COLLECTORS)
+GROWTH_KERNEL(road_run_streets, STAGE_STREETS)
+
 KERNEL(road_tally_winners, GrowthArgs) {
     uint32_t round = a->counters->round;
     const Proposal *proposal = &a->proposals[i];
-    if (proposal->is_made && wins(a, &tips_of_round(a, round, TIPS_READY)[i], proposal, round))
+    if (proposal->state == PROPOSAL_MADE && wins(a, &ready_tips_of_round(a, round)[i], proposal, round))
         atomic_add_u32(&a->counters->edges_to_come, edges_added_by(proposal));
 }

@@ -12,6 +12,11 @@
 
 #include "kernels/road/growth_state.h"
 
-KERNEL_DECLARE(road_grow, GrowthArgs);
+// The rounds of each stage.
+KERNEL_DECLARE(road_run_routes, GrowthArgs);
+KERNEL_DECLARE(road_run_highways, GrowthArgs);
+KERNEL_DECLARE(road_run_collectors, GrowthArgs);
+KERNEL_DECLARE(road_run_streets, GrowthArgs);
+
 // For each ready tip, between the two phases: counts the edges that the winners would add.
 KERNEL_DECLARE(road_tally_winners, GrowthArgs);

@@ -73,8 +73,9 @@ typedef struct {
     Edge *edges;
     EdgeGrid grid;
     Claims claims;
-    // The two sides take turns: a round reads the lists of one, and fills those of the other.
-    Tip *tips[2][TIP_LISTS];
+    // The two sides take turns: a round reads the lists of one, and fills those of the other. Each has
+    // `tip_room`, with the ready tips at its start and the waiting ones at its end.
+    Tip *tips[2];
     Proposal *proposals;
     Counters *counters;
 
@@ -85,8 +86,13 @@ typedef struct {
     uint64_t rank_limit; // only tips of a lower rank than this may build
 } GrowthArgs;
 
-KERNEL_FN Tip *tips_of_round(const GrowthArgs *a, uint32_t round, int list) {
-    return a->tips[round % 2][list];
+KERNEL_FN Tip *ready_tips_of_round(const GrowthArgs *a, uint32_t round) {
+    return a->tips[round % 2];
+}
+
+// Where a list holds `count` tips from its `first` on. The waiting list grows backward.
+KERNEL_FN Tip *tips_of_round(const GrowthArgs *a, uint32_t round, int list, uint32_t first, uint32_t count) {
+    return a->tips[round % 2] + (list == TIPS_READY ? first : a->tip_room - first - count);
 }
 
 // The length of each list of tips at the start of a round.
@@ -94,7 +100,7 @@ KERNEL_FN uint32_t *tip_counts_of_round(Counters *counters, uint32_t round) {
     return counters->tips[round % TIP_COUNT_SETS];
 }
 
-// The most tips that a round can pass on to either list.
+// The most tips that a round can pass on.
 KERNEL_FN uint32_t growth_most_tips(const uint32_t *counts) {
     return MAX_CHILDREN * counts[TIPS_READY] + counts[TIPS_WAITING];
 }

@@ -16,6 +16,7 @@
 #define HIGHWAY_GOAL_PULL 0.2F      // of the angle to its goal that a segment turns
 #define HIGHWAY_ON_COURSE 0.927F    // the cosine of 22 degrees, within which it does not turn
 #define HIGHWAY_MOST_ASTRAY 0.6F    // of the branching distance, without a goal or in empty land
+#define HIGHWAY_BRIDGE_FAN 3        // headings in which it tries
 #define HIGHWAY_BRIDGE_ROOM 0.35F   // of the branching distance, between bridges
 // The cosine of 53 degrees: the most that a long bridge may slant to its bank.
 #define HIGHWAY_BRIDGE_SLANT 0.6F
@@ -89,21 +90,21 @@ KERNEL_FN bool highway_has_bridge_near(const GrowthArgs *a, Spot place) {
 KERNEL_FN bool highway_try_bridge(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     const Ground *ground = &a->ground;
     const Vec squaring = {0.94F, 0.342F}; // 20 degrees
-    float sight = HIGHWAY_WATER_SIGHT * wish->length +
-                  (tip->flags & TIP_SHORE ? SHORE_STREET_DISTANCE : SHORE_HIGHWAY_DISTANCE);
+    bool on_shore = tip->flags & TIP_SHORE;
+    float sight =
+        HIGHWAY_WATER_SIGHT * wish->length + (on_shore ? SHORE_STREET_DISTANCE : SHORE_HIGHWAY_DISTANCE);
     if (a->rules.max_bridge == 0 || !raster_touches(&ground->maps[MAP_WATER], tip->at,
                                                     spot_move(tip->at, vec_scale(tip->heading, sight)), 0))
         return false;
     Vec from = spot_metres(tip->at), heading = tip->heading;
     Vec seaward = vec_scale(ground_inland(ground, from), -1);
     const float faces_water = 0.3F; // a cosine
-    if (!(tip->flags & TIP_SHORE) && vec_dot(seaward, heading) > faces_water)
+    if (!on_shore && vec_dot(seaward, heading) > faces_water)
         heading = vec_turn_toward(heading, seaward, squaring);
     Crossing crossing = {0, 0};
-    if (!artery_find_crossing(a, tip->at, sight, &heading, &crossing))
+    if (!artery_find_crossing(a, tip->at, sight, on_shore ? 1 : HIGHWAY_BRIDGE_FAN, &heading, &crossing))
         return false;
     // A shore road spans the mouth of a river, but not the bends of the one that it runs along.
-    bool on_shore = tip->flags & TIP_SHORE;
     Vec bank = ground_inland(ground, vec_step(from, heading, crossing.from));
     if (vec_dot(bank, bank) > 0 && vec_dot(bank, heading) > -HIGHWAY_BRIDGE_SLANT &&
         (on_shore || crossing.to - crossing.from > HIGHWAY_SHORT_BRIDGE))
@@ -152,7 +153,8 @@ KERNEL_FN bool highway_wish(const GrowthArgs *a, Tip *tip, Wish *wish) {
     float spacing = a->rules.branching_distance;
     if (!artery_begin_wish(a, tip, spacing, wish))
         return false;
-    highway_update_goal(a, tip);
+    if (artery_looks_in(a->counters->round))
+        highway_update_goal(a, tip);
     bool is_lost =
         tip->flags & TIP_BRANCH ? !(tip->flags & TIP_HAS_GOAL) : tip->astray > HIGHWAY_MOST_ASTRAY * spacing;
     if (is_lost && !(tip->flags & TIP_TRUNK))

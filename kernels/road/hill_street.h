@@ -76,13 +76,13 @@ KERNEL_FN bool hill_street_wish(const GrowthArgs *a, const Tip *tip, Wish *wish)
 }
 
 // A street that cannot go on looks about for a road to join. Returns false once it has tried every heading.
-KERNEL_FN bool hill_street_last_wish(const GrowthArgs *a, const Tip *tip, int attempt, Wish *wish) {
+KERNEL_FN bool hill_street_last_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     const Vec apart = {0.94F, 0.342F}; // 20 degrees
-    if (tip->hill.sense == 0 || tip->depth < HILL_STREET_SOONEST_JOIN || attempt > HILL_STREET_FAN ||
+    if (tip->hill.sense == 0 || tip->depth < HILL_STREET_SOONEST_JOIN || tip->refusals > HILL_STREET_FAN ||
         a->nodes[tip->node].degree > 1)
         return false;
     memset(wish, 0, sizeof *wish);
-    wish->heading = vec_fan(tip->heading, MAX(attempt - 1, 0), apart);
+    wish->heading = vec_fan(tip->heading, MAX(tip->refusals - 1, 0), apart);
     wish->length = rules_short_step(&a->rules);
     wish->reach = HILL_STREET_FORESIGHT * a->rules.street_length;
     wish->must_join = wish->is_on_slope = true;

@@ -23,7 +23,7 @@ KERNEL_FN PatternMix pattern_mix(const Ground *ground, Vec point, Pattern otherw
     return mix;
 }
 
-#define GRID_CHANCE 0.41F        // that a zone of a mixed city is a grid; as much again where it is dense
+#define GRID_CHANCE 0.44F        // that a zone of a mixed city is a grid; as much again where it is dense
 #define GRID_LEAST_DENSITY 0.11F // around a zone's grid. Villages have none
 #define RINGS_CHANCE 0.06        // that a city has rings round its centre
 #define RINGS_RADIUS 0.7F        // of the branching distance

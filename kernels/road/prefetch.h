@@ -73,7 +73,7 @@ KERNEL_FN void prefetch_for_proposals(const GrowthArgs *a, const Tip *tips, uint
 }
 
 KERNEL_FN void prefetch_for_commits(const GrowthArgs *a, const Tip *tips, uint32_t index, uint32_t count) {
-    if (!prefetch_is_due(index, count) || !a->proposals[index + 2 * PREFETCH_AHEAD].is_made)
+    if (!prefetch_is_due(index, count) || a->proposals[index + 2 * PREFETCH_AHEAD].state != PROPOSAL_MADE)
         return;
     const Tip *tip = &tips[index + 2 * PREFETCH_AHEAD];
     const Proposal *proposal = &a->proposals[index + 2 * PREFETCH_AHEAD];

@@ -8,6 +8,7 @@
 
 #include "kernels/road/artery.h"
 #include "kernels/road/crossing.h"
+#include "kernels/road/fit.h"
 #include "kernels/road/hill.h"
 
 #define ROUTE_SIGHT_CELLS 2.0F   // the goal is kept so many cells ahead, and a segment more
@@ -25,7 +26,8 @@ enum {
     ROUTE_FAN = 9,
     ROUTE_CURVES = 0,
     ROUTE_GOES_STRAIGHT,
-    ROUTE_JOINS, // any road that is near
+    ROUTE_EDGES_ON, // by the first heading of a fan that the ground allows
+    ROUTE_JOINS,    // any road that is near
     ROUTE_CREEPS = ROUTE_JOINS + ROUTE_FAN,
     ROUTE_ATTEMPTS = ROUTE_CREEPS + ROUTE_FAN,
 };
@@ -69,7 +71,7 @@ KERNEL_FN bool route_arrives(const GrowthArgs *a, const Tip *tip, Spot end) {
 KERNEL_FN bool route_try_bridge(const GrowthArgs *a, const Tip *tip, float distance, Wish *wish) {
     Crossing crossing = {0, 0};
     if (!raster_touches(&a->ground.maps[MAP_WATER], tip->at, tip->goal, 0) ||
-        !artery_find_crossing(a, tip->at, distance, &wish->heading, &crossing))
+        !artery_find_crossing(a, tip->at, distance, ROUTE_FAN, &wish->heading, &crossing))
         return false;
     artery_approach_bridge(&a->rules, crossing, wish);
     return true;
@@ -111,17 +113,26 @@ KERNEL_FN Vec route_keep_to_ground(const GrowthArgs *a, const Tip *tip, Vec towa
 }
 
 // The wishes of a tip that cannot make for its goal.
-KERNEL_FN void route_feel_way(const Rules *rules, int attempt, Vec toward, Wish *wish) {
+KERNEL_FN void route_feel_way(const GrowthArgs *a, const Tip *tip, Vec toward, Wish *wish) {
     const Vec apart = {0.924F, 0.383F}; // 22.5 degrees
-    wish->heading = vec_fan(toward, (attempt - ROUTE_JOINS) % ROUTE_FAN, apart);
-    wish->length = rules_short_step(rules);
-    wish->must_join = attempt < ROUTE_CREEPS;
+    wish->length = rules_short_step(&a->rules);
+    wish->must_join = tip->refusals >= ROUTE_JOINS && tip->refusals < ROUTE_CREEPS;
     wish->reach = (wish->must_join ? ROUTE_JOIN_STEPS : 1) * wish->length;
+    if (tip->refusals >= ROUTE_JOINS) {
+        wish->heading = vec_fan(toward, (tip->refusals - ROUTE_JOINS) % ROUTE_FAN, apart);
+        return;
+    }
+    for (int place = 0; place < ROUTE_FAN; place++) {
+        wish->heading = vec_fan(toward, place, apart);
+        if (fit_ground_is_open(a, tip, wish, wish->heading, wish->length))
+            return;
+    }
 }
 
 // Returns false if the tip ends here.
-KERNEL_FN bool route_wish(const GrowthArgs *a, Tip *tip, int attempt, Wish *wish) {
+KERNEL_FN bool route_wish(const GrowthArgs *a, Tip *tip, Wish *wish) {
     const Rules *rules = &a->rules;
+    int attempt = tip->refusals;
     if (attempt == ROUTE_CURVES)
         route_advance_goal(a, tip);
     Vec to_goal = spot_to(tip->at, tip->goal), toward = vec_unit(to_goal, tip->heading);
@@ -133,8 +144,8 @@ KERNEL_FN bool route_wish(const GrowthArgs *a, Tip *tip, int attempt, Wish *wish
         return false;
     wish->is_on_slope = ground_is_steep(&a->ground, spot_metres(tip->at), rules->max_grade);
     wish->earthwork = MOST_EARTHWORK;
-    if (attempt >= ROUTE_JOINS) {
-        route_feel_way(rules, attempt, toward, wish);
+    if (attempt >= ROUTE_EDGES_ON) {
+        route_feel_way(a, tip, toward, wish);
         return true;
     }
     float usual = MAX(class_rules((RoadClass)tip->road_class).step * rules->highway_length, shortest);

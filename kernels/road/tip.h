@@ -51,6 +51,7 @@ typedef struct {
     uint16_t wait; // rounds until it may grow
     uint16_t flags;
     uint8_t road_class;
+    uint8_t refusals; // of its wishes since it last built
     union {
         int16_t turned; // degrees to the left, in all, since an artery branched off
         uint16_t route; // a hash that a route puts on its edges
@@ -86,13 +87,19 @@ typedef struct {
     uint8_t sides; // on which a street may branch at its end
 } Wish;
 
+enum {
+    PROPOSAL_NONE,    // the tip has ended
+    PROPOSAL_REFUSED, // but it has another wish
+    PROPOSAL_MADE,
+};
+
 // The segment that a tip will build if it wins its claims.
 typedef struct {
     Spot end;
     int32_t start_z, z;
     uint32_t node;  // that it snaps to, or ROAD_NONE
     uint32_t split; // the edge that it ends on, or ROAD_NONE
-    bool is_made;
+    uint8_t state;
     bool is_bridge, meets_shore, is_on_slope;
     bool is_last;   // it ends where its road should: as a cul-de-sac, at the world's edge, or at home
     bool is_square; // whether it meets the edge that it splits at nearly a right angle

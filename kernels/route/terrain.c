@@ -82,8 +82,7 @@ KERNEL_FN uint8_t stride_from(const TerrainArgs *a, uint32_t from, uint32_t head
 }
 
 KERNEL_HEAVY(route_survey_steps, TerrainArgs) {
-    const uint32_t lanes = TERRAIN_LANES(KERNEL_ON_GPU);
-    uint32_t cell = i / lanes;
+    uint32_t lanes = a->lanes, cell = i / lanes;
     for (uint32_t heading = i % lanes; heading < ROUTE_HEADINGS; heading += lanes)
         a->terrain.strides[(size_t)cell * ROUTE_HEADINGS + heading] = stride_from(a, cell, heading);
 }

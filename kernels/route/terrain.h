@@ -92,10 +92,11 @@ typedef struct {
     Rules rules;
     Ground ground;
     Terrain terrain;
+    uint32_t lanes; // as TERRAIN_LANES gives
 } TerrainArgs;
 
 KERNEL_DECLARE(route_survey_cells, TerrainArgs); // for each cell
-KERNEL_DECLARE(route_survey_steps, TerrainArgs); // for each cell, once for each of TERRAIN_LANES
+KERNEL_DECLARE(route_survey_steps, TerrainArgs); // for each cell, once for each lane
 
 // A GPU gives each heading of a cell its own thread, and a CPU's thread takes them all.
 #define TERRAIN_LANES(on_gpu) ((on_gpu) ? ROUTE_HEADINGS : 1)

@@ -72,8 +72,8 @@ GridShape road_grain_shape(const RoadParams *params) {
 
 GridShape road_index_shape(const RoadParams *params, RoadKind kind) {
     Rules rules = road_rules(params);
-    double highway_cell = MAX(0.4 * rules.branching_distance, rules.highway_length);
-    return shape_of(params, kind == ROAD_HIGHWAY ? highway_cell : 1.3 * rules.street_length, MAX_INDEX_CELLS);
+    double highway_cell = MAX(0.28 * rules.branching_distance, rules.highway_length);
+    return shape_of(params, kind == ROAD_HIGHWAY ? highway_cell : 1.2 * rules.street_length, MAX_INDEX_CELLS);
 }
 
 GridShape road_claims_shape(const RoadParams *params, RoadKind kind) {

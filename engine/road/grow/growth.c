@@ -9,6 +9,7 @@ enum {
     SORT_FROM_TIPS = 3000, // with fewer, the world fits a CPU's caches whatever their order
     WARPS_PER_TIP = 4,
     LEAST_WARPS = 512,
+    SPARE_ROOM = 3,    // an array that must grow gets one part in so many to spare
     LEAST_ROOM = 1024, // for new edges
     // Rounds in one launch. A launch on the CPU is cheap, and each one sizes its team to the tips again.
     FIRST_GPU_BATCH = 32,
@@ -65,12 +66,12 @@ static void reserve_graph(RoadGrowth *growth, uint32_t nodes, uint32_t edges) {
     Context *context = growth->context;
     GrowthArgs *args = &growth->args;
     if (nodes > args->node_room) {
-        args->node_room = nodes + nodes / 2;
+        args->node_room = nodes + nodes / SPARE_ROOM;
         args->nodes =
             context_resize(context, args->nodes, growth->counters.nodes, args->node_room, sizeof(Node));
     }
     if (edges > growth->edge_capacity) {
-        growth->edge_capacity = edges + edges / 2;
+        growth->edge_capacity = edges + edges / SPARE_ROOM;
         args->edges =
             context_resize(context, args->edges, growth->counters.edges, growth->edge_capacity, sizeof(Edge));
         context_free(context, args->claims.edges);
@@ -83,16 +84,20 @@ static void reserve_tips(RoadGrowth *growth, uint32_t tips) {
     GrowthArgs *args = &growth->args;
     if (tips <= args->tip_room)
         return;
-    args->tip_room = tips + tips / 2;
-    for (uint32_t side = 0; side < 2; side++) {
-        for (int list = 0; list < TIP_LISTS; list++) {
-            Tip **held = &args->tips[side][list];
-            bool is_live = side == growth->counters.round % 2 && *held;
-            size_t keep = is_live ? tip_counts(growth)[list] : 0;
-            *held = context_resize(context, *held, keep, args->tip_room, sizeof(Tip));
-        }
-    }
+    uint32_t round = growth->counters.round;
     context_free(context, args->proposals);
+    context_free(context, args->tips[(round + 1) % 2]);
+    GrowthArgs old = *args;
+    args->tip_room = tips + tips / SPARE_ROOM;
+    args->tips[round % 2] = CONTEXT_NEW(context, Tip, args->tip_room);
+    for (int list = 0; list < TIP_LISTS && args->tips[round % 2]; list++) {
+        uint32_t count = tip_counts(growth)[list];
+        if (count > 0)
+            context_copy(context, tips_of_round(args, round, list, 0, count),
+                         tips_of_round(&old, round, list, 0, count), count * sizeof(Tip));
+    }
+    context_free(context, old.tips[round % 2]);
+    args->tips[(round + 1) % 2] = CONTEXT_NEW(context, Tip, args->tip_room);
     args->proposals = CONTEXT_NEW(context, Proposal, args->tip_room / MAX_CHILDREN);
 }
 
@@ -122,7 +127,13 @@ static void launch_rounds(RoadGrowth *growth, uint32_t rounds, int phases, uint3
     args->last_round = round + MIN(rounds, CLAIM_ROUNDS - round % CLAIM_ROUNDS);
     args->phases = phases;
     args->edge_room = edge_room;
-    road_grow(growth->context, team_size_for(growth), args);
+    static void (*const kernels[])(Context *, size_t, const GrowthArgs *) = {
+        [STAGE_ROUTES] = road_run_routes,
+        [STAGE_HIGHWAYS] = road_run_highways,
+        [STAGE_COLLECTORS] = road_run_collectors,
+        [STAGE_STREETS] = road_run_streets,
+    };
+    kernels[args->stage](growth->context, team_size_for(growth), args);
     read_counters(growth);
     if (growth->counters.round > round && growth->counters.round % CLAIM_ROUNDS == 0)
         clear_claims(growth);
@@ -158,12 +169,12 @@ static void run_careful_round(RoadGrowth *growth) {
     launch_rounds(growth, 1, PHASE_COMMIT, growth->edge_capacity);
 }
 
-// The tips are sorted into the other side's list, which is empty between rounds. The two lists then swap.
+// The other side is empty between rounds, so the tips are moved there and then back in order.
 static void sort_ready_tips(RoadGrowth *growth) {
     Context *context = growth->context;
     uint32_t count = ready_tips(growth), side = growth->counters.round % 2;
-    Tip *unsorted = growth->args.tips[side][TIPS_READY];
-    Tip *sorted = growth->args.tips[!side][TIPS_READY];
+    Tip *sorted = growth->args.tips[side], *unsorted = growth->args.tips[!side];
+    context_copy(context, unsorted, sorted, count * sizeof(Tip));
     Spot size = growth->args.ground.size;
     uint64_t scale = ((uint64_t)1 << (32 + TIP_KEY_BITS)) / (uint64_t)MAX(size.x, size.y);
 
@@ -175,9 +186,6 @@ static void sort_ready_tips(RoadGrowth *growth) {
     primitive_sort(context, args.keys, args.order, count, 2 * TIP_KEY_BITS);
     road_move_tips(context, count, &args);
     context_release(context, mark);
-
-    growth->args.tips[side][TIPS_READY] = sorted;
-    growth->args.tips[!side][TIPS_READY] = unsorted;
 }
 
 // The number of edges to come is only a guess, so the share nears 1 without ever reaching it.
@@ -203,6 +211,8 @@ void growth_run(RoadGrowth *growth) {
             sort_ready_tips(growth);
             batch = 1;
         }
+        if (getenv("DBG2"))
+            fprintf(stderr, "%u:%u ", growth->counters.round, ready_tips(growth)); // DBG
         double began = clock_ms();
         launch_rounds(growth, batch, PHASE_PROPOSE | PHASE_COMMIT, MIN(growth->edge_capacity, max_edges));
         batch = progress_rounds_per_batch(batch, clock_ms() - began, most);
@@ -226,10 +236,10 @@ void growth_begin(RoadGrowth *growth, RoadWork *work, uint32_t tips, uint32_t no
     GridShape shape = road_claims_shape(work->params, growth->kind);
     args->claims = (Claims){.columns = shape.columns, .rows = shape.rows, .scale = shape.scale};
     args->claims.cells = context_alloc_filled(context, grid_shape_cells(shape), sizeof(uint64_t), 0xff);
-    uint32_t coming = (uint32_t)(growth->expected_edges / 2) + tips + LEAST_ROOM;
+    uint32_t coming = (uint32_t)(growth->expected_edges / 3) + LEAST_ROOM;
     uint32_t edges = work->graph.edge_count + coming;
     reserve_graph(growth, work->graph.node_count + coming + nodes, edges);
-    reserve_tips(growth, tips + coming / 8);
+    reserve_tips(growth, tips + coming / 2);
     build_index(growth, edges / 2);
 }
 
@@ -245,9 +255,13 @@ Graph growth_graph(RoadGrowth *growth, uint32_t more) {
 }
 
 void growth_end(RoadGrowth *growth) {
+    if (getenv("DBG"))
+        fprintf(stderr, "\nstage %d rounds %u edges %u cap %u tiproom %u peak %zu MB now %zu\n",
+                growth->args.stage, growth->counters.round, growth->counters.edges, growth->edge_capacity,
+                growth->args.tip_room, growth->context->host_peak >> 20,
+                growth->context->host_bytes >> 20); // DBG
     GrowthArgs *args = &growth->args;
-    const void *blocks[] = {args->tips[0][0],   args->tips[0][1],   args->tips[1][0],
-                            args->tips[1][1],   args->proposals,    args->counters,
+    const void *blocks[] = {args->tips[0],      args->tips[1],      args->proposals,    args->counters,
                             args->claims.cells, args->claims.edges, args->served.pixels};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         context_free(growth->context, blocks[i]);

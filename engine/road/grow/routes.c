@@ -59,7 +59,8 @@ Terrain road_survey_terrain(RoadWork *work) {
     args.terrain.cells = CONTEXT_NEW(context, TerrainCell, cells);
     args.terrain.strides = CONTEXT_NEW(context, uint8_t, ROUTE_HEADINGS * cells);
     route_survey_cells(context, cells, &args);
-    route_survey_steps(context, cells * TERRAIN_LANES(context->backend->is_gpu), &args);
+    args.lanes = TERRAIN_LANES(context->backend->is_gpu);
+    route_survey_steps(context, cells * args.lanes, &args);
     return args.terrain;
 }
 

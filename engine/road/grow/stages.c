@@ -92,9 +92,11 @@ void road_grow_routes(RoadWork *work, LinkArgs *links, uint32_t count) {
     growth.expected_edges = MIN((double)EDGES_PER_LINK * count, (double)work->params->max_edges);
     growth.args.field = links->field;
     growth_begin(&growth, work, 2 * count, count);
+    if (!context_ok(work->context))
+        return;
     links->first_node = growth.counters.nodes;
     links->nodes = growth.args.nodes;
-    links->tips = growth.args.tips[0][TIPS_WAITING];
+    links->tips = tips_of_round(&growth.args, 0, TIPS_WAITING, 0, 2 * count);
     route_plant_links(work->context, count, links);
     growth_count_planted(&growth, 2 * count, count);
     finish(&growth, INFINITY);
@@ -141,7 +143,10 @@ void road_grow_streets(RoadWork *work, Sowing sowing) {
     growth.expected_edges = road_generous_edges(work->params);
     growth.args.districts = sowing.districts;
     growth_begin(&growth, work, sowing.seed_count, 0);
-    context_copy(context, growth.args.tips[0][TIPS_WAITING], sowing.seeds, sowing.seed_count * sizeof(Tip));
+    if (!context_ok(context))
+        return;
+    context_copy(context, tips_of_round(&growth.args, 0, TIPS_WAITING, 0, sowing.seed_count), sowing.seeds,
+                 sowing.seed_count * sizeof(Tip));
     context_free(context, sowing.seeds);
     growth_count_planted(&growth, sowing.seed_count, 0);
     finish(&growth, STREET_STUB * work->rules.street_length);
