@@ -40,4 +40,6 @@ KERNEL_FN Setting setting_at(const SettingGrid *grid, Spot at) {
     return setting;
 }
 
-KERNEL_DECLARE(setting_mark_places, SettingGrid); // for each place
+#define SETTING_LANES 64 // share the rows of a place, since a city covers thousands of cells
+
+KERNEL_DECLARE(setting_mark_places, SettingGrid); // for each place, once for each lane

@@ -14,12 +14,13 @@ static const Peer netgenerate = {
     0.1};
 
 static const BenchCase cases[] = {
-    {"road default", CITY(""), 25, .formats = "png json obj glb svg geojson gpkg osm png?azimuth=30",
+    {"road default", CITY(""), 20, .formats = "png json obj glb svg geojson gpkg osm png?azimuth=30",
      .peers = {&netgenerate}},
     {"road default with buildings", CITY("\"buildings\": true"), .formats = "png obj png?azimuth=30"},
     {"road 1e5 edges", REGION(22500), .formats = NULL},
-    {"road 1e6 edges", REGION(70500), 100, .formats = "json obj png", .tenth = "road 1e5 edges"},
-    {"road 1e7 edges", REGION(222000), 1000, .formats = NULL, .tenth = "road 1e6 edges"},
+    {"road 1e6 edges", REGION(70500), 80, .formats = "json obj png", .tenth = "road 1e5 edges"},
+    {"road 1e7 edges", REGION(222000), 600, .formats = NULL, .tenth = "road 1e6 edges"},
+    {"road country 1e6 edges", CITY("\"world_width\": 156000"), .formats = NULL},
     {0},
 };
 

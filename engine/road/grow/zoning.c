@@ -13,7 +13,7 @@ SettingGrid road_find_settings(RoadWork *work) {
     size_t cells = (size_t)grid.columns * (size_t)grid.rows;
     grid.nearest = context_alloc_filled(work->context, cells, sizeof(uint64_t), UINT8_MAX);
     grid.statures = CONTEXT_NEW_ZEROED(work->context, uint32_t, cells);
-    setting_mark_places(work->context, work->place_count, &grid);
+    setting_mark_places(work->context, (size_t)SETTING_LANES * work->place_count, &grid);
     return grid;
 }
 
