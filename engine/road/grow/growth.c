@@ -211,8 +211,6 @@ void growth_run(RoadGrowth *growth) {
             sort_ready_tips(growth);
             batch = 1;
         }
-        if (getenv("DBG2"))
-            fprintf(stderr, "%u:%u ", growth->counters.round, ready_tips(growth)); // DBG
         double began = clock_ms();
         launch_rounds(growth, batch, PHASE_PROPOSE | PHASE_COMMIT, MIN(growth->edge_capacity, max_edges));
         batch = progress_rounds_per_batch(batch, clock_ms() - began, most);
@@ -255,11 +253,6 @@ Graph growth_graph(RoadGrowth *growth, uint32_t more) {
 }
 
 void growth_end(RoadGrowth *growth) {
-    if (getenv("DBG"))
-        fprintf(stderr, "\nstage %d rounds %u edges %u cap %u tiproom %u peak %zu MB now %zu\n",
-                growth->args.stage, growth->counters.round, growth->counters.edges, growth->edge_capacity,
-                growth->args.tip_room, growth->context->host_peak >> 20,
-                growth->context->host_bytes >> 20); // DBG
     GrowthArgs *args = &growth->args;
     const void *blocks[] = {args->tips[0],      args->tips[1],      args->proposals,    args->counters,
                             args->claims.cells, args->claims.edges, args->served.pixels};
