@@ -15,9 +15,9 @@
 
 // Bytes for each thing. What growth sets aside at its start goes by road_generous_edges.
 enum {
-    ROOM_PER_GENEROUS_EDGE = 75,
-    SEEDS_PER_HIGHWAY_EDGE = 320,
-    TIPS_PER_SOWING_EDGE = 850,
+    ROOM_PER_GENEROUS_EDGE = 55,
+    SEEDS_PER_HIGHWAY_EDGE = 250,
+    TIPS_PER_SOWING_EDGE = 420,
     SORTING_PER_EDGE = 80,
     FACES_PER_EDGE = 200,
     ROUTING_PER_CELL = 50,

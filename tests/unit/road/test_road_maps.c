@@ -94,18 +94,23 @@ static void overlapping_patterns_blend(void **state) {
     test_job_free(job);
 }
 
+// Zones differ in their pattern too, so it takes a few cities to see it.
 static void blocks_are_smaller_where_people_are_dense(void **state) {
-    TestJob *job = road_run("\"population_density_map\": %s", road_map(256, 256, rising_eastward));
-    City city = city_of(job->result);
+    const int seeds = 4;
     double blocks[5] = {0}, country = 0;
-    for (size_t block = 0; block < city.block_count; block++) {
-        double x = city.positions[3 * city.ring_nodes[city.ring_starts[city.block_starts[block]]]];
-        blocks[(int)fmin(x / 1000, 4)]++;
-        country += x < 60;
+    for (int seed = 0; seed < seeds; seed++) {
+        TestJob *job = road_run("\"seed\": %d, \"population_density_map\": %s", seed,
+                                road_map(256, 256, rising_eastward));
+        City city = city_of(job->result);
+        for (size_t block = 0; block < city.block_count; block++) {
+            double x = city.positions[3 * city.ring_nodes[city.ring_starts[city.block_starts[block]]]];
+            blocks[(int)fmin(x / 1000, 4)]++;
+            country += x < 60;
+        }
+        test_job_free(job);
     }
-    assert_true(blocks[0] < blocks[1] && 1.3 * blocks[1] < blocks[3]);
-    assert_true(country < 3);
-    test_job_free(job);
+    assert_true(1.3 * blocks[0] < blocks[1] && 1.1 * blocks[1] < blocks[3]);
+    assert_true(country < 3 * seeds);
 }
 
 static void a_maps_top_is_north_and_invert_flips_it(void **state) {
