@@ -36,3 +36,8 @@ Rules road_rules(const RoadParams *params) {
         .obstacle_step = vec_of_angle(params->max_obstacle_deviation_angle / OBSTACLE_STEPS * MATH_DEGREE),
     };
 }
+
+double road_longest_segment(const RoadParams *params) {
+    const double slack = 1.5; // so that the pieces are about as long as a new highway's
+    return slack * road_rules(params).highway_length;
+}

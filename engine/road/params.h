@@ -1,12 +1,15 @@
 // What a city is grown from: its parameters, and the maps and spawn points that the user gave.
 #pragma once
 
-#include "kernels/road/ground.h"
+#include "kernels/road/city.h"
 #include "kernels/road/rules.h"
 
 #define ROAD_MAX_EDGES 20000000
 #define ROAD_MAX_LOTS 20000000
 #define ROAD_MAX_SPAWN_POINTS 10000
+#define ROAD_MAX_STROKES 1000
+#define ROAD_MAX_STROKE_POINTS 20000 // of all strokes together
+#define ROAD_MAX_BRUSH 5000.0        // metres: a stroke's radius, and how far outside the world it may run
 
 // Metres and degrees. api/types/road/road_params.c says what each one means.
 typedef struct {
@@ -28,12 +31,42 @@ typedef struct {
     double max_building_height; // NaN for no limit
 } RoadParams;
 
+typedef enum {
+    EXISTING_NONE,
+    EXISTING_DRAWN,  // lines that the user drew, on the city that the other parameters would give
+    EXISTING_MAPPED, // a real town's, from a file. They count as a map, so no landscape is invented unasked
+    EXISTING_JOB,    // an earlier job's, which brings its ground, places and buildings
+} ExistingKind;
+
+typedef struct {
+    ExistingKind kind;
+    // Drawn and mapped roads. They may cross, overlap and repeat, but none is longer than
+    // road_longest_segment.
+    const GivenSegment *segments;
+    size_t segment_count;
+    // A job's. All of its indices and coordinates have been checked, and it has this world's size.
+    City city;
+    const uint32_t *edge_roads; // the GivenRoad of each of its edges
+    // Of every kind.
+    const GivenRoad *roads;
+    size_t road_count;
+    const char *names;
+    size_t names_size;
+} ExistingRoads;
+
 // These are in host memory. Only the pixels, width and height of each map need be set.
 typedef struct {
     Raster maps[MAP_COUNT];
     const double *spawn_points; // x and y, inside the world; NULL to find them
     size_t spawn_point_count;
+    ExistingRoads existing;
+    const Dab *dabs; // in the order in which they are painted
+    size_t dab_count;
 } RoadInputs;
 
 // The parameters as the kernels use them.
 Rules road_rules(const RoadParams *params);
+
+// In metres. A longer piece of an existing road is cut up, so that it follows the ground and has nodes to
+// branch from.
+double road_longest_segment(const RoadParams *params);

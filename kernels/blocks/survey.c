@@ -65,7 +65,7 @@ KERNEL(road_export_edges, SurveyArgs) {
     const Edge *edge = &a->graph.edges[i];
     a->ends[2 * (size_t)i] = edge->from;
     a->ends[2 * (size_t)i + 1] = edge->to;
-    a->flags[i] = (uint8_t)(edge->flags % (1 << EDGE_CLASS_SHIFT));
+    a->flags[i] = (uint8_t)(edge->flags & EDGE_STORED_FLAGS);
     a->classes[i] = (uint8_t)edge_class(edge->flags);
 }
 

@@ -4,6 +4,7 @@
 #include "kernels/blocks/land_use.h"
 #include "kernels/road/cells.h"
 #include "kernels/road/faces.h"
+#include "kernels/road/given.h"
 #include "kernels/road/ground.h"
 #include "kernels/road/place.h"
 
@@ -42,6 +43,11 @@ typedef struct {
     const uint32_t *ends;    // half-edge h leaves node ends[h] and reaches ends[h ^ 1]
     const uint8_t *flags;
     const uint8_t *classes; // NULL in a result of 0.1.0
+    // These four are NULL unless there are existing roads.
+    const uint8_t *junctions; // for each node: 0 where roads cross without meeting, each going straight over
+    const uint32_t *edge_roads; // for each edge: its GivenRoad, or ROAD_NONE if it was grown
+    const GivenRoad *given_roads;
+    const char *given_names;
     // This and the three arrays below are as in Faces.
     const uint32_t *next;
     const uint32_t *block_starts, *ring_starts, *ring_nodes;

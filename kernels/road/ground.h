@@ -11,6 +11,7 @@ typedef enum {
     MAP_NATURAL,
     MAP_RASTER,
     MAP_RADIAL,
+    MAP_SITE, // the last, since unlike the others it says nothing about the ground
     MAP_COUNT,
 } MapKind;
 

@@ -11,17 +11,24 @@ typedef enum {
     CLASS_SECONDARY,
     CLASS_PRIMARY,
     CLASS_TRUNK,
+    CLASS_MOTORWAY, // only an existing road is one
     CLASS_COUNT,
 } RoadClass;
 
+// An edge's flags. Results store those up to EDGE_STORED_FLAGS in `edge_flags`, and the class apart.
 enum {
     EDGE_HIGHWAY = 1,
     EDGE_BRIDGE = 2,
     EDGE_FILAMENT = 4,
-    EDGE_PRUNED = 8,
-    EDGE_CLASS_SHIFT = 4,        // the next four bits hold the class, which a result stores apart
+    EDGE_EXISTING = 8,  // it was given, and not grown. Only such edges have the next two
+    EDGE_TUNNEL = 16,   // it runs underground
+    EDGE_BACKWARD = 32, // it runs against the direction of its GivenRoad
+    EDGE_STORED_FLAGS = 63,
+    EDGE_PRUNED = 1 << 6,
+    EDGE_BY_SMALL_CELL = 1 << 7, // beside a cell that is too small for streets
+    EDGE_CLASS_SHIFT = 8,        // the next four bits hold the class
+    EDGE_AT_GRADE = 1 << 12,     // an existing road that makes a junction with any other such that it crosses
     EDGE_ROUTE_SHIFT = 16,       // the bits from here up tell one growing route from those near it
-    EDGE_BY_SMALL_CELL = 1 << 8, // beside a cell that is too small for streets
 };
 
 KERNEL_FN RoadClass edge_class(uint32_t flags) {
@@ -37,12 +44,13 @@ typedef struct {
 
 KERNEL_FN ClassTraits class_traits(RoadClass road_class) {
     const ClassTraits rows[CLASS_COUNT] = {
-        {2, 8, 30, 30},   // residential
-        {2, 6, 40, 60},   // unclassified
-        {2, 9, 40, 70},   // tertiary
-        {2, 12, 50, 80},  // secondary
-        {4, 16, 50, 90},  // primary
-        {4, 20, 60, 100}, // trunk
+        {2, 8, 30, 30},    // residential
+        {2, 6, 40, 60},    // unclassified
+        {2, 9, 40, 70},    // tertiary
+        {2, 12, 50, 80},   // secondary
+        {4, 16, 50, 90},   // primary
+        {4, 20, 60, 100},  // trunk
+        {2, 11, 100, 120}, // motorway, of which each carriageway is a road of its own
     };
     return rows[road_class];
 }

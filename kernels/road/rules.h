@@ -64,6 +64,7 @@ KERNEL_FN ClassRules class_rules(RoadClass road_class) {
         {0.80F, 0.45F, 1.00F}, // secondary
         {1.0F, 0.15F, 0.30F},  // primary
         {1.0F, 0.00F, 0.25F},  // trunk
+        {1.0F, 0.00F, 0.00F},  // motorway
     };
     return rows[road_class];
 }

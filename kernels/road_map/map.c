@@ -47,7 +47,8 @@ KERNEL(map_find_node_sides, NodeSideArgs) {
 }
 
 KERNEL(map_tag_roads, RoadTagArgs) {
-    a->tags[i] = (uint8_t)(a->city.flags[i] | city_edge_class(&a->city, i) << EDGE_CLASS_SHIFT);
+    a->tags[i] = (uint8_t)(a->city.flags[i] % (1 << MAP_TAG_CLASS_SHIFT) | city_edge_class(&a->city, i)
+                                                                               << MAP_TAG_CLASS_SHIFT);
 }
 
 // A shape with very many corners is left to the rasteriser, which shares it among threads.

@@ -96,6 +96,8 @@ const Param road_params[] = {
     MAP("raster_pattern_map", MAP_RASTER, "Maps", "Where roads form a grid."),
     MAP("radial_pattern_map", MAP_RADIAL, "Maps",
         "Where roads form rings and spokes about their spawn point."),
+    MAP("site", MAP_SITE, "Steering",
+        "New roads and buildings keep to its white, and an earlier job's streets there are grown again."),
 
     {"spawn_points", PARAM_JSON, offsetof(RoadRequest, spawn_points), .unit = "metres", .group = "World",
      .schema = "{\"type\": \"array\", \"maxItems\": 10000, \"items\": {" NUMBERS(2) "}}",

@@ -6,8 +6,8 @@
 #define TOWN_SIGN_DISTANCE 80
 
 const char *road_class_name(RoadClass road_class) {
-    static const char *const names[CLASS_COUNT] = {"residential", "unclassified", "tertiary",
-                                                   "secondary",   "primary",      "trunk"};
+    static const char *const names[CLASS_COUNT] = {"residential", "unclassified", "tertiary", "secondary",
+                                                   "primary",     "trunk",        "motorway"};
     return names[road_class];
 }
 

@@ -84,9 +84,10 @@ Shapes city_shapes_tagged(Shapes shapes, uint8_t mask, uint8_t tag) {
 }
 
 Shapes city_shapes_of_class(Shapes roads, RoadClass road_class, bool of_highways) {
-    const uint8_t class_bits = MAP_TAG_HIDDEN - (1 << EDGE_CLASS_SHIFT);
-    return city_shapes_tagged(roads, class_bits | EDGE_HIGHWAY,
-                              (uint8_t)(road_class << EDGE_CLASS_SHIFT | (of_highways ? EDGE_HIGHWAY : 0)));
+    const uint8_t class_bits = MAP_TAG_HIDDEN - (1 << MAP_TAG_CLASS_SHIFT);
+    return city_shapes_tagged(
+        roads, class_bits | EDGE_HIGHWAY,
+        (uint8_t)(road_class << MAP_TAG_CLASS_SHIFT | (of_highways ? EDGE_HIGHWAY : 0)));
 }
 
 static Shapes import_polygons(Context *context, const City *city, const Viewport *viewport,
