@@ -300,7 +300,8 @@ KERNEL_FN bool frontage_open(const LotArgs *a, uint32_t half, Frontage *frontage
     const float house_line = 10; // metres behind the pavement, where the people are counted
     const Edge *edges = a->graph.edges;
     uint32_t block = a->face_of[half], flags = edges[half / 2].flags;
-    if (block == ROAD_NONE || a->block_uses[block] == USE_PARK || flags & EDGE_BRIDGE)
+    if (block == ROAD_NONE || a->block_uses[block] == USE_PARK || flags & EDGE_BRIDGE ||
+        edge_is_closed(flags))
         return false;
     frontage->block = block;
     frontage->origin = half_start(edges, half);

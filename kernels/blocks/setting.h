@@ -28,9 +28,18 @@ KERNEL_FN float place_radius(Place place) {
     return sqrtf((float)MAX(place.population, 1U) / ((float)MATH_PI * TOWN_CROWDING));
 }
 
+KERNEL_FN int32_t setting_cell(const SettingGrid *grid, Spot at) {
+    return CLAMP(at.y / grid->side, 0, grid->rows - 1) * grid->columns +
+           CLAMP(at.x / grid->side, 0, grid->columns - 1);
+}
+
+// ROAD_NONE where no place reaches.
+KERNEL_FN uint32_t setting_place(const SettingGrid *grid, Spot at) {
+    return (uint32_t)grid->nearest[setting_cell(grid, at)];
+}
+
 KERNEL_FN Setting setting_at(const SettingGrid *grid, Spot at) {
-    int32_t cell = CLAMP(at.y / grid->side, 0, grid->rows - 1) * grid->columns +
-                   CLAMP(at.x / grid->side, 0, grid->columns - 1);
+    int32_t cell = setting_cell(grid, at);
     Setting setting = {PLACE_REACH, 0, (float)grid->statures[cell]};
     if (grid->nearest[cell] == UINT64_MAX)
         return setting;

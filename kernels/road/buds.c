@@ -58,13 +58,15 @@ KERNEL_FN Centre find_centre(const GrowthArgs *a, Spot place, const Vec *arms) {
 KERNEL_HEAVY(road_plant_arms, BudArgs) {
     const GrowthArgs *growth = &a->growth;
     Place place = growth->places[i];
-    if (place.population < a->least_people)
+    if (place.population < a->least_people || i < a->first_place)
         return;
     Vec arms[PLACE_ARMS] = {
         zone_axis(&growth->rules, &growth->ground, zone_at(&growth->rules, spot_metres(place.at)))};
     for (int arm = 1; arm < PLACE_ARMS; arm++)
         arms[arm] = vec_left(arms[arm - 1]);
     Centre centre = find_centre(growth, place.at, arms);
+    if (centre.node != ROAD_NONE && node_is_closed(&growth->nodes[centre.node]))
+        return;
     if (centre.node == ROAD_NONE) {
         centre.node = atomic_take_u32(&growth->counters->nodes, 1);
         growth->nodes[centre.node] = node_at(place.at, ground_height(&growth->ground, place.at), NODE_CENTRE);
@@ -80,6 +82,20 @@ KERNEL_HEAVY(road_plant_arms, BudArgs) {
     }
 }
 
+// An earlier job's collector runs on from where it was cut off.
+KERNEL_FN void plant_loose_collector(const BudArgs *a, uint32_t half) {
+    const GrowthArgs *growth = &a->growth;
+    const Edge *edges = growth->edges;
+    Vec heading = vec_unit(spot_to(half_end(edges, half), half_start(edges, half)), vec(1, 0));
+    Tip tip = first_tip(growth, half_tail(edges, half), heading, edge_town(&edges[half / 2], a->road_towns),
+                        CLASS_TERTIARY);
+    tip.flags = 0;
+    tip.generation = 1;
+    tip.depth =
+        (uint32_t)(growth->rules.collector_spacing / growth->rules.highway_length); // as if well under way
+    plant(growth, &tip);
+}
+
 // Two half-edges leave a bud, and each starts a road to its left.
 KERNEL(road_plant_buds, BudArgs) {
     const GrowthArgs *growth = &a->growth;
@@ -88,15 +104,17 @@ KERNEL(road_plant_buds, BudArgs) {
     uint32_t id = half_tail(edges, i);
     const Node *node = &growth->nodes[id];
     bool is_highway = growth->stage == STAGE_HIGHWAYS;
-    if (!(node->marks & (is_highway ? NODE_HIGHWAY_BUD : NODE_COLLECTOR_BUD)) || node->degree != 2 ||
-        node->marks & (NODE_AT_BRIDGE | NODE_BY_SMALL_CELL))
+    if (!is_highway && node_is_loose(node) && marks_class(node->marks) >= CLASS_TERTIARY)
+        plant_loose_collector(a, i);
+    if (node_is_closed(node) || !(node->marks & (is_highway ? NODE_HIGHWAY_BUD : NODE_COLLECTOR_BUD)) ||
+        node->degree != 2 || node->marks & (NODE_AT_BRIDGE | NODE_BY_SMALL_CELL))
         return;
     if (is_highway && ground_density_around(&growth->ground, spot_metres(node->at),
                                             rules->branching_distance / 2) < BUD_LEAST_DENSITY)
         return;
     Vec heading = vec_left(vec_unit(spot_to(node->at, half_end(edges, i)), vec(1, 0)));
-    Tip tip =
-        first_tip(growth, id, heading, edges[i / 2].town, is_highway ? CLASS_SECONDARY : CLASS_TERTIARY);
+    Tip tip = first_tip(growth, id, heading, edge_town(&edges[i / 2], a->road_towns),
+                        is_highway ? CLASS_SECONDARY : CLASS_TERTIARY);
     float steps =
         MIN((is_highway ? rules->branching_distance : rules->collector_spacing) / rules->highway_length, 100);
     tip.generation = 1;

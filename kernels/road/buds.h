@@ -10,6 +10,8 @@ typedef struct {
     GrowthArgs growth; // the tips go into its first list of waiting ones
     // Places with so many people have arms. Those of the first `trunk_places` are trunks.
     uint32_t least_people, trunk_places;
+    uint32_t first_place;       // those before it have no arms
+    const uint32_t *road_towns; // as for edge_town
 } BudArgs;
 
 KERNEL_DECLARE(road_plant_arms, BudArgs); // for each place; it adds a node if no route has reached it

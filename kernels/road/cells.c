@@ -110,3 +110,7 @@ KERNEL(road_mark_small_cells, CellArgs) {
     atomic_or_u32(&a->graph.edges[i / 2].flags, EDGE_BY_SMALL_CELL);
     atomic_or_u32(&a->graph.nodes[half_tail(a->graph.edges, i)].marks, NODE_BY_SMALL_CELL);
 }
+
+KERNEL(road_prune_streets, CellArgs) {
+    a->graph.edges[i].flags |= a->graph.edges[i].flags & EDGE_HIGHWAY ? 0 : EDGE_PRUNED;
+}

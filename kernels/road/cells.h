@@ -25,3 +25,4 @@ typedef struct {
 KERNEL_DECLARE(road_measure_cells, CellArgs);
 KERNEL_DECLARE(road_outline_cells, CellArgs);    // for each cell
 KERNEL_DECLARE(road_mark_small_cells, CellArgs); // for each half-edge
+KERNEL_DECLARE(road_prune_streets, CellArgs);    // for each edge

@@ -3,8 +3,9 @@
 
 #include "kernels/road/ground.h"
 
-#define CROSSING_STRIDE 8.0F    // metres between probes, unless the map's pixels are smaller
-#define CROSSING_MOST_PROBES 96 // before the water, and again over it
+#define CROSSING_STRIDE 8.0F      // metres between probes, unless the map's pixels are smaller
+#define CROSSING_PIXEL_SHARE 0.9F // of those that a stride then is
+#define CROSSING_MOST_PROBES 96   // before the water, and again over it
 #define CROSSING_FIRST_PROBES 8
 #define CROSSING_LANDING 30.0F // metres of firm land beyond the footing; less is only a sandbank
 
@@ -27,7 +28,8 @@ KERNEL_FN bool crossing_find(const Ground *ground, float longest, Spot at, Vec h
                              Crossing *crossing) {
     Vec from = spot_metres(at);
     float pixel = (float)(1 / ground->maps[MAP_WATER].columns_per_metre);
-    float stride = MAX(MIN(0.9F * pixel, CROSSING_STRIDE), sight / CROSSING_MOST_PROBES), distance = 0;
+    float stride = MAX(MIN(CROSSING_PIXEL_SHARE * pixel, CROSSING_STRIDE), sight / CROSSING_MOST_PROBES),
+          distance = 0;
     float footing = 1.5F * ground->margin + stride;
     do {
         distance += stride;

@@ -36,17 +36,20 @@
 #define SEED_SLANT 0.35F        // the tangent of the most that a natural street slants to its artery
 #define SEED_EARLY_CHANCE 0.25F // the other natural seeds wait, so that a few early streets run far
 #define SEED_HILL_WAIT 24       // rounds at the most, for the same reason
+#define LOOSE_END_WAIT 30       // rounds at the most
 #define SEED_MOST_NEEDS 3.0F    // times the least density of streets
 
-// Threads may race for `has_collector`, but they all write 1.
 KERNEL(road_survey_neighbourhoods, DistrictArgs) {
     uint32_t face = a->face_of[i];
     const Edge *edge = &a->graph.edges[i / 2];
     if (face == ROAD_NONE)
         return;
-    atomic_min_u32(&a->towns[face], edge->town);
-    if (!(edge->flags & EDGE_HIGHWAY))
-        a->has_collector[face] = 1;
+    atomic_min_u32(&a->towns[face], edge_town(edge, a->road_towns));
+    bool is_street = !(edge->flags & EDGE_HIGHWAY);
+    if (edge->flags & EDGE_EXISTING && (is_street || a->ground.maps[MAP_SITE].pixels))
+        atomic_max_u32(&a->borders[face], BORDER_EXISTING);
+    else if (is_street)
+        atomic_max_u32(&a->borders[face], BORDER_COLLECTOR);
 }
 
 // A neighbourhood's choices follow from where it lies, to the nearest block.
@@ -63,8 +66,8 @@ KERNEL_FN bool takes_streets(const DistrictArgs *a, uint32_t face) {
     if (face == ROAD_NONE)
         return true;
     const Cell *own = &a->neighbourhoods[face];
-    if (!a->has_collector[face])
-        return own->area >= a->rules.min_cell_area;
+    if (a->borders[face] != BORDER_COLLECTOR)
+        return own->area >= (a->borders[face] == BORDER_EXISTING ? a->least_infill : a->rules.min_cell_area);
     double blocks = own->area / (a->rules.street_length * a->rules.street_length);
     return blocks < GROUNDS_LEAST || blocks > GROUNDS_MOST ||
            random_unit(neighbourhood_hash(&a->rules, centroid_of(own)), ZONE_GROUNDS) > GROUNDS_CHANCE;
@@ -99,7 +102,7 @@ KERNEL_FN District district_beside(const DistrictArgs *a, uint32_t half, Vec poi
     uint64_t own = neighbourhood_hash(rules, point);
     bool has_own_plan = rules->pattern == PATTERN_MIXED && random_unit(own, ZONE_OWN_PLAN) < OWN_PLAN_CHANCE;
     uint64_t plan = has_own_plan ? own : zone.hash;
-    Place town = a->places[is_closed ? a->towns[face] : a->graph.edges[half / 2].town];
+    Place town = a->places[is_closed ? a->towns[face] : edge_town(&a->graph.edges[half / 2], a->road_towns)];
     District district;
     district.centre = town.at;
     district.pattern = zone_pattern(rules, &a->ground, plan, point, town);
@@ -188,6 +191,18 @@ KERNEL_FN bool seed_is_for_farm(const Rules *rules, const Edge *edge, const Tip 
            tip_chance(seed, CHANCE_ENDING) * SEED_FARM_SPACING < (float)spot_distance(edge->a, edge->b);
 }
 
+// Makes the seed a tip on the end of its half-edge, where an earlier job's street was cut off. Most wait, so
+// that a few lay out the new pattern and the rest join it.
+KERNEL_FN void seed_place_on_loose_end(const DistrictArgs *a, uint32_t half, Tip *seed) {
+    const Edge *edges = a->graph.edges;
+    seed->at = half_end(edges, half);
+    seed->node = half_tail(edges, half ^ 1);
+    seed->heading = vec_unit(spot_to(half_start(edges, half), seed->at), vec(1, 0));
+    seed->flags = TIP_LOOSE;
+    seed->wait = (uint16_t)(LOOSE_END_WAIT * sqrtf(tip_chance(seed, CHANCE_DELAY)));
+    a->districts[half] = district_beside(a, half, spot_metres(seed->at));
+}
+
 KERNEL_HEAVY(road_sow_streets, DistrictArgs) {
     const Edge *edges = a->graph.edges;
     Spot start = half_start(edges, i), end = half_end(edges, i);
@@ -197,18 +212,24 @@ KERNEL_HEAVY(road_sow_streets, DistrictArgs) {
     seed.node = ROAD_NONE;
     seed.district = i;
     seed.road_class = CLASS_RESIDENTIAL;
+    if (node_is_loose(&a->graph.nodes[half_tail(edges, i ^ 1)])) {
+        seed_place_on_loose_end(a, i, &seed);
+        a->seeds[atomic_take_u32(a->seed_count, 1)] = seed;
+        return;
+    }
     Vec span = spot_to(start, end);
     Vec beside = vec_step(spot_metres(spot_between(start, end)), vec_left(vec_unit(span, span)),
                           SEED_DISTANCE * a->rules.street_length);
     bool is_empty = ground_density(&a->ground, beside) == 0;
-    if (edges[i / 2].flags & EDGE_BRIDGE ||
+    if (edges[i / 2].flags & EDGE_BRIDGE || edge_is_closed(edges[i / 2].flags) ||
         (is_empty && !seed_is_for_farm(&a->rules, &edges[i / 2], &seed)) || !takes_streets(a, a->face_of[i]))
         return;
     seed.flags = is_empty ? TIP_FARM : 0;
     a->districts[i] = district_beside(a, i, beside);
     if (!seed_place(a, &a->districts[i], start, end, &seed) ||
         !seed_meets_edge(&a->rules, &a->districts[i], start, span, &seed) ||
-        !ground_contains(&a->ground, seed.at))
+        !ground_contains(&a->ground, seed.at) ||
+        raster_leaves(&a->ground.maps[MAP_SITE], seed.at, seed.at, 0))
         return;
     float needs = STREET_LEAST_DENSITY * (1 + (SEED_MOST_NEEDS - 1) * tip_chance(&seed, CHANCE_FADE));
     if (is_empty || ground_density(&a->ground, spot_metres(seed.at)) > needs)

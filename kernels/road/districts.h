@@ -8,6 +8,13 @@
 #include "kernels/road/rules.h"
 #include "kernels/road/tip.h"
 
+// What a neighbourhood has round it. The last that applies counts.
+typedef enum {
+    BORDER_HIGHWAYS, // alone, so it is a whole cell
+    BORDER_COLLECTOR,
+    BORDER_EXISTING, // a street that was given, or any existing road on a site
+} Border;
+
 typedef struct {
     Rules rules;
     Ground ground;
@@ -15,9 +22,11 @@ typedef struct {
     const uint32_t *face_of;
     const Cell *neighbourhoods;
     const Place *places;
-    uint32_t *towns;        // for each neighbourhood, like the next
-    uint8_t *has_collector; // if not, it is a whole cell
-    District *districts;    // for each half-edge
+    const uint32_t *road_towns; // as for edge_town
+    float least_infill;         // the area that a neighbourhood with existing streets needs, to get more
+    uint32_t *towns;            // for each neighbourhood, like the next
+    uint32_t *borders;          // a Border
+    District *districts;        // for each half-edge
     Tip *seeds;
     uint32_t *seed_count;
 } DistrictArgs;

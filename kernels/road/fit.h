@@ -19,7 +19,7 @@ KERNEL_FN bool fit_ground_allows(const GrowthArgs *a, const Tip *tip, const Wish
     const Raster *water = &ground->maps[MAP_WATER];
     Spot from = tip->at, to = proposal->end;
     if (!levels_settle(a, tip, wish->earthwork, proposal) ||
-        raster_touches(&ground->maps[MAP_BLOCKADES], from, to, ground->margin))
+        ground_is_barred(ground, from, to, ground->margin))
         return false;
     proposal->is_bridge = raster_touches(water, from, to, ground->margin);
     return !proposal->is_bridge ||
@@ -146,9 +146,15 @@ KERNEL_FN bool fit_class_welcomes(const GrowthArgs *a, RoadClass met, const Prop
     return (1 + chance) / 2 <= class_rules(met).welcome;
 }
 
-// A street joins no crowded junction, and makes no sharp corner with a dead end.
+// No road joins one that is closed. A street joins no crowded junction, and makes no sharp corner with a dead
+// end.
 KERNEL_FN bool fit_is_welcome(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
-    if (stage_builds_highways(a->stage) || !proposal_joins(proposal))
+    if (!proposal_joins(proposal))
+        return true;
+    if (proposal->split != ROAD_NONE ? edge_is_closed(a->edges[proposal->split].flags)
+                                     : node_is_closed(&a->nodes[proposal->node]))
+        return false;
+    if (stage_builds_highways(a->stage))
         return true;
     if (proposal->split != ROAD_NONE)
         return fit_class_welcomes(a, edge_class(a->edges[proposal->split].flags), proposal);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/road/geometry.h"
+#include "kernels/road/road_class.h"
 
 // What the edges of one existing road share. Results store these as the rows of `given_roads`.
 typedef struct {

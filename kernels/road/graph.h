@@ -17,6 +17,10 @@ enum {
     NODE_HIGHWAY_BUD = 1 << 12,   // a later stage may start highways here
     NODE_COLLECTOR_BUD = 1 << 13, // or collectors
     NODE_BY_SMALL_CELL = 1 << 14, // beside a cell that is too small for streets
+    NODE_EXISTING = 1 << 15,      // it was given, and may not be moved
+    NODE_CLOSED = 1 << 16,        // it is on an edge that is closed
+    NODE_APART = 1 << 17,         // existing roads cross here without meeting
+    NODE_LOOSE = 1 << 18,         // an earlier job's road was cut off here, and may go on
 };
 
 typedef struct {
@@ -30,6 +34,15 @@ typedef struct {
 KERNEL_FN Node node_at(Spot at, int32_t z, uint32_t marks) {
     Node node = {at, z, 0, 0, marks};
     return node;
+}
+
+KERNEL_FN bool node_is_closed(const Node *node) {
+    return node->marks & (NODE_CLOSED | NODE_APART);
+}
+
+// Whether it is the end of an earlier job's road that nothing has joined yet.
+KERNEL_FN bool node_is_loose(const Node *node) {
+    return node->marks & NODE_LOOSE && node->degree == 1 && !node_is_closed(node);
 }
 
 // The marks that an edge with these flags gives to its nodes.
@@ -67,8 +80,16 @@ typedef struct __attribute__((aligned(16))) {
     Spot a, b; // the places of `from` and `to`, kept here so that a search reads one record
     uint32_t from, to;
     uint32_t flags;
-    uint32_t town; // the place that a highway belongs to
+    union {
+        uint32_t town; // the place that a new highway belongs to
+        uint32_t road; // the GivenRoad of an existing edge
+    };
 } Edge;
+
+// `road_towns` has the place of each GivenRoad.
+KERNEL_FN uint32_t edge_town(const Edge *edge, const uint32_t *road_towns) {
+    return edge->flags & EDGE_EXISTING ? road_towns[edge->road] : edge->town;
+}
 
 typedef struct {
     Node *nodes;

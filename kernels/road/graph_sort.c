@@ -29,6 +29,8 @@ KERNEL(road_move_edges, SortArgs) {
     Edge edge = a->graph.edges[a->order[i]];
     edge.from = (uint32_t)(a->keys[i] >> bits);
     edge.to = (uint32_t)(a->keys[i] - ((uint64_t)edge.from << bits));
+    if (edge.flags & EDGE_EXISTING && !spot_equal(edge.a, a->sorted.nodes[edge.from].at))
+        edge.flags ^= EDGE_BACKWARD;
     edge.a = a->sorted.nodes[edge.from].at;
     edge.b = a->sorted.nodes[edge.to].at;
     a->sorted.edges[i] = edge;

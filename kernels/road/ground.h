@@ -57,7 +57,15 @@ KERNEL_FN bool ground_is_wet(const Ground *ground, Vec point) {
 
 KERNEL_FN bool ground_is_clear(const Ground *ground, Spot a, Spot b, float margin) {
     return !raster_touches(&ground->maps[MAP_WATER], a, b, margin) &&
-           !raster_touches(&ground->maps[MAP_BLOCKADES], a, b, margin);
+           !raster_touches(&ground->maps[MAP_BLOCKADES], a, b, margin) &&
+           !raster_leaves(&ground->maps[MAP_SITE], a, b, margin);
+}
+
+// Whether not even a bridge may run here. A road needs no margin inside the site, so it can join one at its
+// edge.
+KERNEL_FN bool ground_is_barred(const Ground *ground, Spot a, Spot b, float margin) {
+    return raster_touches(&ground->maps[MAP_BLOCKADES], a, b, margin) ||
+           raster_leaves(&ground->maps[MAP_SITE], a, b, 0);
 }
 
 // The direction out of the world, if its edge is within `reach` metres; else (0, 0).

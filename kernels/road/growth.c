@@ -42,12 +42,15 @@ KERNEL_FN bool wins(const GrowthArgs *a, const Tip *tip, const Proposal *proposa
     return others == 0 && tip_rank(tip) < a->rank_limit;
 }
 
-// Returns false if the tip ends here. Routes and hill streets have further wishes after one is refused.
+// Returns false if the tip ends here. Routes, hill streets and loose ends have further wishes after one is
+// refused.
 KERNEL_FN bool make_wish(const GrowthArgs *a, Tip *tip, Wish *wish) {
     memset(wish, 0, sizeof *wish);
     wish->heading = tip->heading;
     if (a->stage == STAGE_ROUTES)
         return route_wish(a, tip, wish);
+    if (a->stage == STAGE_STREETS && tip->flags & TIP_LOOSE)
+        return street_seeks_road(tip) ? street_seeking_wish(a, tip, wish) : street_wish(a, tip, wish);
     if (a->stage == STAGE_STREETS)
         return (tip->refusals == 0 && street_wish(a, tip, wish)) || hill_street_last_wish(a, tip, wish);
     return a->stage == STAGE_HIGHWAYS ? highway_wish(a, tip, wish) : collector_wish(a, tip, wish);
@@ -66,7 +69,8 @@ KERNEL_FN void propose(const GrowthArgs *a, uint32_t round, uint32_t i) {
         proposal.is_last |= a->stage == STAGE_ROUTES && route_arrives(a, &tip, proposal.end);
         a->proposals[i] = proposal;
         claim(a, &tip, &proposal, round);
-    } else if (a->stage == STAGE_ROUTES || (a->stage == STAGE_STREETS && tip.hill.sense != 0)) {
+    } else if (a->stage == STAGE_ROUTES ||
+               (a->stage == STAGE_STREETS && (tip.hill.sense != 0 || street_seeks_road(&tip)))) {
         a->proposals[i].state = PROPOSAL_REFUSED;
     }
     if (a->stage != STAGE_STREETS)
@@ -123,7 +127,7 @@ KERNEL_FN Edge build(const GrowthArgs *a, const Tip *tip, const Proposal *propos
     flags |= a->stage == STAGE_ROUTES ? (uint32_t)tip->route << EDGE_ROUTE_SHIFT : 0;
     uint32_t town = a->stage == STAGE_STREETS ? ROAD_NONE : tip->town;
     uint32_t marks = would_go_on(a, tip, proposal) ? NODE_STRANDED : 0;
-    Edge edge = {tip->at, proposal->end, tip->node, proposal->node, flags, town};
+    Edge edge = {tip->at, proposal->end, tip->node, proposal->node, flags, {town}};
     if (edge.from == ROAD_NONE)
         edge.from = add_node(a, tip->at, proposal->start_z, marks);
     if (proposal->split != ROAD_NONE)
@@ -150,7 +154,7 @@ KERNEL_FN void breed(const GrowthArgs *a, const Tip *tip, const Proposal *made, 
     stem.generation++;
     stem.depth++;
     stem.since_branch = is_seed ? length : stem.since_branch + length;
-    stem.flags &= (uint16_t)~TIP_BRANCH;
+    stem.flags &= (uint16_t) ~(TIP_BRANCH | TIP_LOOSE);
     if (is_seed)
         street_breed_seed(a, &stem, made, brood);
     else if (a->stage == STAGE_ROUTES)

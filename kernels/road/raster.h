@@ -63,9 +63,9 @@ KERNEL_FN float raster_smooth(const Raster *raster, Vec point, bool is_float) {
     return (float)math_mix(upper, lower, y - row);
 }
 
-// Whether any solid pixel lies within `margin` metres of the segment, measured along either axis. It looks at
-// every such pixel, row by row, so even a wall one pixel thick stops a road.
-KERNEL_FN bool raster_touches(const Raster *raster, Spot a, Spot b, float margin) {
+// Looks at every pixel within `margin` metres of the segment, measured along either axis, so even a wall one
+// pixel thick stops a road. Returns whether any is solid once the bits of `flip` are flipped.
+KERNEL_FN bool raster_finds(const Raster *raster, Spot a, Spot b, float margin, uint8_t flip) {
     if (!raster->pixels)
         return false;
     Spot low = a.y <= b.y ? a : b, high = a.y <= b.y ? b : a;
@@ -82,7 +82,17 @@ KERNEL_FN bool raster_touches(const Raster *raster, Spot a, Spot b, float margin
         int32_t last = raster_clamp(MAX(enters, leaves) + margin_x, raster->width);
         for (int32_t column = raster_clamp(MIN(enters, leaves) - margin_x, raster->width); column <= last;
              column++)
-            seen |= line[column];
+            seen |= line[column] ^ flip;
     }
     return seen >= GROUND_SOLID;
+}
+
+// Whether the segment comes near a solid pixel. It never does on a map that is absent, nor for the next.
+KERNEL_FN bool raster_touches(const Raster *raster, Spot a, Spot b, float margin) {
+    return raster_finds(raster, a, b, margin, 0);
+}
+
+// Whether it comes near a pixel that is not solid.
+KERNEL_FN bool raster_leaves(const Raster *raster, Spot a, Spot b, float margin) {
+    return raster_finds(raster, a, b, margin, UINT8_MAX);
 }

@@ -35,6 +35,12 @@ KERNEL_FN RoadClass edge_class(uint32_t flags) {
     return (RoadClass)(flags >> EDGE_CLASS_SHIFT & 15);
 }
 
+// No new road may join or cross a motorway, a tunnel or an existing bridge, and no lot fronts one.
+KERNEL_FN bool edge_is_closed(uint32_t flags) {
+    return flags & EDGE_EXISTING &&
+           (flags & (EDGE_BRIDGE | EDGE_TUNNEL) || edge_class(flags) == CLASS_MOTORWAY);
+}
+
 typedef struct {
     uint8_t lanes;         // of both directions together
     uint8_t width;         // metres from kerb to kerb, with room to park where there is any

@@ -33,6 +33,9 @@
 #define SHORE_STREET_ROOM 0.4F
 #define STREET_SHORTEST_TO_SHORE 0.2F
 
+#define LOOSE_END_REACH 1.1F
+#define LOOSE_END_FAN 5 // headings
+
 // Most natural branches wait long, so that a few early ones become through roads.
 #define LATE_BRANCH_CHANCE 0.7F
 #define CUL_DE_SAC_CHANCE 0.45F // that such a branch is one
@@ -128,6 +131,22 @@ KERNEL_FN bool street_is_on_hill(const GrowthArgs *a, const Tip *tip) {
     return tip->hill.sense != 0 || street_is_natural(a, tip) ||
            fabsf(vec_dot(slope, tip->heading)) >
                a->rules.max_grade + LATTICE_EARTHWORK / a->rules.street_length;
+}
+
+// A loose end first looks for a road to join, in a fan of headings. Only then does it grow as any street
+// does.
+KERNEL_FN bool street_seeks_road(const Tip *tip) {
+    return tip->flags & TIP_LOOSE && tip->refusals < LOOSE_END_FAN;
+}
+
+KERNEL_FN bool street_seeking_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
+    const Vec apart = {0.906F, 0.423F}; // 25 degrees
+    wish->heading = vec_fan(tip->heading, tip->refusals, apart);
+    wish->length = rules_short_step(&a->rules);
+    wish->reach = LOOSE_END_REACH * a->rules.street_length;
+    wish->earthwork = MOST_EARTHWORK;
+    wish->must_join = true;
+    return a->nodes[tip->node].degree == 1;
 }
 
 // Returns false if the tip ends here.

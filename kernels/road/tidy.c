@@ -126,7 +126,7 @@ KERNEL_FN bool curve_is_crowded(const TidyArgs *a, uint32_t id, const Leg *legs,
 KERNEL_HEAVY(road_plan_curves, TidyArgs) {
     const Node *node = &a->graph.nodes[i];
     a->pieces[i] = 0;
-    if (node->degree != 2 || node->marks & (NODE_CENTRE | NODE_AT_BRIDGE) ||
+    if (node->degree != 2 || node->marks & (NODE_CENTRE | NODE_AT_BRIDGE | NODE_EXISTING) ||
         (bool)(node->marks & NODE_ON_HIGHWAY) != a->rounds_highways)
         return;
     Leg legs[] = {leg_of(a, node, a->halves[i].least), leg_of(a, node, a->halves[i].greatest)};
@@ -169,7 +169,7 @@ KERNEL(road_build_curves, TidyArgs) {
     a->graph.nodes[i].z = curve->heights[0];
     for (uint32_t piece = 0; piece < pieces; piece++) {
         uint32_t node = a->graph.node_count + before + piece;
-        Edge edge = {curve->points[piece], curve->points[piece + 1], last, node, leg->flags, leg->town};
+        Edge edge = {curve->points[piece], curve->points[piece + 1], last, node, leg->flags, {leg->town}};
         a->graph.nodes[node] = node_at(edge.b, curve->heights[piece + 1], 0);
         a->graph.edges[a->graph.edge_count + before + piece] = edge;
         last = node;

@@ -20,6 +20,7 @@ enum {
     TIP_LEVEL = 1 << 7,      // it has climbed enough, and keeps to a contour
     TIP_LOOPS = 1 << 8,      // at the edge of town it turns back, rather than run out
     TIP_FARM = 1 << 9,       // it runs through empty land, to a farm
+    TIP_LOOSE = 1 << 10,     // it stands where an earlier job's street was cut off
 };
 
 typedef struct {

@@ -37,7 +37,8 @@ KERNEL_HEAVY(route_open_sources, FieldArgs) {
     const Terrain *terrain = &a->field.terrain;
     bool is_place = i < a->field.place_count;
     const Edge *edge = is_place ? NULL : &a->edges[i - a->field.place_count];
-    if (is_place ? a->field.places[i].population < a->least_people : edge->flags & EDGE_BRIDGE)
+    if (is_place ? i < a->first_place || a->field.places[i].population < a->least_people
+                 : edge->flags & EDGE_BRIDGE || edge_is_closed(edge->flags))
         return;
     float reach = is_place ? PLACE_REACH : ROAD_REACH;
     Box box = box_around(is_place ? a->field.places[i].at : edge->a,

@@ -112,8 +112,8 @@ typedef struct {
     RouteField field;
     Ground ground;
     const Edge *edges;
-    uint32_t least_people; // of a place that is a source
-    uint32_t *fronts[2];   // the open cells; a round reads one list and fills the other
+    uint32_t least_people, first_place; // of the places that are sources
+    uint32_t *fronts[2];                // the open cells; a round reads one list and fills the other
     FrontCounters *counters;
     uint32_t last_round;
 } FieldArgs;

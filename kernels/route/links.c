@@ -23,6 +23,12 @@ KERNEL_FN uint32_t exit_at(const LinkArgs *a, uint32_t cell) {
     return fabsf(place - (float)stretch - 0.5F) < EXIT_SHARE / 2 ? stretch % a->exit_count : ROAD_NONE;
 }
 
+KERNEL_FN bool may_link(const RouteTier *tier, uint32_t low, uint32_t high) {
+    return high > low && high != ROAD_NONE &&
+           (!tier->cut_ends ||
+            tier->cut_ends[low - tier->first_place].gap == tier->cut_ends[high - tier->first_place].gap);
+}
+
 // The cheapest link that starts in a cell. Its cost is UINT32_MAX if there is none.
 KERNEL_FN Link link_from(const LinkArgs *a, uint32_t cell) {
     const RouteField *field = &a->field;
@@ -38,7 +44,7 @@ KERNEL_FN Link link_from(const LinkArgs *a, uint32_t cell) {
     for (uint32_t heading = 0; heading < ROUTE_HEADINGS; heading++) {
         uint32_t stride = field->terrain.strides[(size_t)cell * ROUTE_HEADINGS + heading];
         uint32_t other = stride == STRIDE_NONE ? cell : field_reach(field, cell, heading, stride);
-        if (field->origins[other] <= link.low || field->origins[other] == ROAD_NONE)
+        if (!may_link(&a->tier, link.low, field->origins[other]))
             continue;
         uint32_t step = field_step_cost(field, cell, heading, stride);
         uint32_t cost = own + step + way_cost(field->ways[other]);
@@ -110,6 +116,9 @@ KERNEL_HEAVY(route_drop_detours, LinkArgs) {
 
 KERNEL_FN RoadClass link_class(const LinkArgs *a, const Link *link) {
     const RouteField *field = &a->field;
+    if (a->tier.cut_ends)
+        return MIN(a->tier.cut_ends[link->low - a->tier.first_place].road_class,
+                   a->tier.cut_ends[link->high - a->tier.first_place].road_class);
     const Place *home = &field->places[field->origins[link->cell]];
     const Place *other = link->high < field->place_count ? &field->places[link->high] : home;
     // The way across is about halfway. An exit is half of a link to a place beyond the world.

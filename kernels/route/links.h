@@ -8,6 +8,12 @@
 #include "kernels/road/tip.h"
 #include "kernels/route/field.h"
 
+// The end of an earlier job's highway, where an obstacle has cut it.
+typedef struct {
+    uint32_t gap; // the same for all the ends that were joined
+    RoadClass road_class;
+} CutEnd;
+
 // A tier of routes. Each joins its places to each other and to the roads of the tiers before it.
 typedef struct {
     uint32_t least_people; // of its places
@@ -17,6 +23,9 @@ typedef struct {
     RoadClass greater, lesser;
     uint32_t greater_people;
     float greater_length;
+    uint32_t first_place; // those before it are not of the tier
+    // If this is set, the tier's places are these ends. Each is joined only to the others of its gap.
+    const CutEnd *cut_ends;
 } RouteTier;
 
 typedef struct {

@@ -57,7 +57,7 @@ KERNEL_RARE_FN uint8_t bridge_stride(const TerrainArgs *a, uint32_t from, CellSt
         return STRIDE_NONE;
     Spot end = terrain_centre(terrain, from + steps * offset);
     Spot bank = spot_move(start, vec_scale(heading, crossing.to));
-    bool is_free = !raster_touches(&ground->maps[MAP_BLOCKADES], start, end, route_margin(ground)) &&
+    bool is_free = !ground_is_barred(ground, start, end, route_margin(ground)) &&
                    !raster_touches(&ground->maps[MAP_WATER], bank, end, ground->margin);
     return is_free ? (uint8_t)(STRIDE_PLAIN + steps) : (uint8_t)STRIDE_NONE;
 }
@@ -76,9 +76,8 @@ KERNEL_FN uint8_t stride_from(const TerrainArgs *a, uint32_t from, uint32_t head
     Spot here = terrain_centre(terrain, from), there = terrain_centre(terrain, from + offset);
     if (raster_touches(&ground->maps[MAP_WATER], here, there, route_margin(ground)))
         return a->rules.max_bridge > 0 ? bridge_stride(a, from, step, most_steps) : (uint8_t)STRIDE_NONE;
-    return end->is_open && !raster_touches(&ground->maps[MAP_BLOCKADES], here, there, route_margin(ground))
-               ? STRIDE_PLAIN
-               : STRIDE_NONE;
+    return end->is_open && !ground_is_barred(ground, here, there, route_margin(ground)) ? STRIDE_PLAIN
+                                                                                        : STRIDE_NONE;
 }
 
 KERNEL_HEAVY(route_survey_steps, TerrainArgs) {

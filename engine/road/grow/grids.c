@@ -2,6 +2,7 @@
 
 #define FINE_PIXEL 31.25    // metres
 #define COARSE_PIXEL 78.125 // metres
+#define WELD_CELL 80.0      // metres
 #define SMALL_WORLD 2500.0  // metres; a smaller one gets finer pixels, so that it is still many across
 
 #define MAX_MAP_PIXELS 100e6
@@ -68,6 +69,10 @@ GridShape road_terrain_shape(const RoadParams *params) {
 
 GridShape road_grain_shape(const RoadParams *params) {
     return shape_of(params, road_rules(params).branching_distance, MAX_INDEX_CELLS);
+}
+
+GridShape road_weld_shape(const RoadParams *params) {
+    return shape_of(params, WELD_CELL, MAX_INDEX_CELLS);
 }
 
 GridShape road_index_shape(const RoadParams *params, RoadKind kind) {

@@ -39,6 +39,9 @@ GridShape road_terrain_shape(const RoadParams *params);
 // The directions of the main roads.
 GridShape road_grain_shape(const RoadParams *params);
 
+// The index in which existing roads look for each other.
+GridShape road_weld_shape(const RoadParams *params);
+
 GridShape road_index_shape(const RoadParams *params, RoadKind kind);
 GridShape road_claims_shape(const RoadParams *params, RoadKind kind);
 

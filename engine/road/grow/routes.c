@@ -84,7 +84,8 @@ static RouteField spread_field(RoadWork *work, Terrain terrain, const RouteTier 
         {terrain, tier->prices, STEEPEST_SHARE * work->rules.max_grade, work->places, work->place_count},
         work->ground,
         work->graph.edges,
-        tier->least_people};
+        tier->least_people,
+        tier->first_place};
     args.field.prices.easy_grade *= MIN(work->rules.max_grade, USUAL_GRADE);
     args.field.ways = context_alloc_filled(context, cells, sizeof(uint64_t), 0xff);
     args.field.origins = context_alloc_filled(context, cells, sizeof(uint32_t), 0xff);
@@ -95,7 +96,8 @@ static RouteField spread_field(RoadWork *work, Terrain terrain, const RouteTier 
     args.fronts[1] = CONTEXT_NEW(context, uint32_t, cells);
     args.counters = CONTEXT_NEW(context, FrontCounters, 1);
     context_upload(context, args.counters, &counters, sizeof counters);
-    route_open_sources(context, (size_t)work->place_count + work->graph.edge_count, &args);
+    route_open_sources(context, (size_t)work->place_count + (tier->cut_ends ? 0 : work->graph.edge_count),
+                       &args);
     for (;;) {
         context_download(context, &counters, args.counters, sizeof counters);
         uint32_t front = counters.counts[counters.round % FRONT_SETS];
@@ -203,4 +205,20 @@ void road_sum_main_roads(RoadWork *work) {
 void road_join_villages(RoadWork *work, Terrain terrain) {
     join_if_needed(work, terrain, &village_tier, count_places(work, least_town(work)),
                    count_exits(work, LANE_EXIT_SPACING, 0));
+}
+
+void road_join_painted_places(RoadWork *work, Terrain terrain, uint32_t first) {
+    RouteTier tier = village_tier;
+    tier.first_place = first;
+    tier.least_people = 1; // which leaves out the points that are no places
+    join_tier(work, terrain, &tier, 0);
+}
+
+void road_mend_highways(RoadWork *work, Terrain terrain) {
+    RouteTier tier = town_tier;
+    tier.least_people = 0;
+    tier.first_place = work->place_count;
+    tier.cut_ends = context_import(work->context, work->cut_ends, work->cut_count * sizeof(CutEnd));
+    road_add_places(work, work->cut_places, work->cut_count);
+    join_tier(work, terrain, &tier, 0);
 }

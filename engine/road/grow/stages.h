@@ -3,28 +3,55 @@
 
 #include "engine/result.h"
 #include "engine/road/grow/grids.h"
-#include "kernels/blocks/setting.h"
+#include "kernels/blocks/lots.h"
 #include "kernels/road/districts.h"
 #include "kernels/road/edge_grid.h"
 #include "kernels/road/place.h"
 #include "kernels/route/links.h"
+#include "kernels/steer/fates.h"
 
 typedef struct {
     Context *context;
     const RoadParams *params;
+    const RoadInputs *inputs;
     Result *result;
     Rules rules;
+    float
+        gauge; // the street_length that the widths of roads follow, which is an earlier job's if there is one
     Ground ground;
-    bool has_landscape;          // its water, hills and woods are invented
-    Place *places, *host_places; // the same list, on the back end and in host memory
+    bool has_landscape; // its water, hills and woods are invented
+    // The same list, on the back end and in host memory. Once it is stored, points that only growth needs may
+    // follow.
+    Place *places, *host_places;
     uint32_t place_count;
     bool places_are_given; // they are the user's spawn points, in the user's order; else the largest is first
-    Graph graph;           // it is sorted at the end of each stage
-    bool is_full;          // it has `max_edges` edges, or nearly
+    SettingGrid settings;
+    Graph graph;  // it is sorted at the end of each stage
+    bool is_full; // it has `max_edges` edges, or nearly
+
+    // What steering adds: see steer/steering.h.
+    Raster site;                          // the user's. It comes onto the ground once the places are settled
+    Raster unpainted[MAP_BLOCKADES + 1];  // the maps as they were, if edits have changed them
+    Obstacles obstacles;                  // that edits put on an earlier job's ground
+    uint32_t first_painted_place;         // from it on, the stored places were made by edits
+    uint32_t existing_edges, *road_towns; // the second is as for edge_town
+    Place *cut_places;                    // this and the next are in host memory
+    CutEnd *cut_ends;
+    uint32_t cut_count;
+
     const char *stage;
     // Of the whole job: where the stage begins, where it ends, and where it is now.
     double first_fraction, last_fraction, fraction;
 } RoadWork;
+
+static inline bool road_has_earlier_job(const RoadWork *work) {
+    return work->inputs->existing.kind == EXISTING_JOB;
+}
+
+// Whether the existing roads are a town already, and not lines drawn on one that is to be invented.
+static inline bool road_has_town(const RoadWork *work) {
+    return work->inputs->existing.kind == EXISTING_MAPPED || road_has_earlier_job(work);
+}
 
 // Reports that so much of the stage is done. Returns false if the job should stop.
 static inline bool road_report(RoadWork *work, double share) {
@@ -33,12 +60,15 @@ static inline bool road_report(RoadWork *work, double share) {
 }
 
 // land/ground.c. Woods grow where people have left room, so they come after the places.
-void road_prepare_ground(RoadWork *work, const RoadInputs *inputs);
+void road_prepare_ground(RoadWork *work);
 void road_plant_woods(RoadWork *work);
 void road_store_ground(RoadWork *work);
 
-// land/places.c. Also invents the population, if none is given.
-void road_settle_places(RoadWork *work, const RoadInputs *inputs);
+// land/places.c
+void road_settle_places(RoadWork *work); // also invents the population, if the ground has none
+void road_add_places(RoadWork *work, const Place *places, uint32_t count); // from host memory
+void road_move_places_ashore(RoadWork *work); // off what has been painted since, and onto the site
+void road_store_places(RoadWork *work);
 
 // routes.c. The roads between towns come before the highways, and the lanes to all other places after them.
 Terrain road_survey_terrain(RoadWork *work);
@@ -46,6 +76,8 @@ void road_free_terrain(Context *context, Terrain *terrain);
 void road_join_towns(RoadWork *work, Terrain terrain);
 void road_sum_main_roads(RoadWork *work); // gives the ground its grain
 void road_join_villages(RoadWork *work, Terrain terrain);
+void road_join_painted_places(RoadWork *work, Terrain terrain, uint32_t first);
+void road_mend_highways(RoadWork *work, Terrain terrain); // an earlier job's, where edits have cut them
 // Whether routes lead out of the world. If none do, the arms of the spawn points run on to its edge instead.
 bool road_has_exits(const RoadWork *work);
 
@@ -61,7 +93,8 @@ Sowing road_sow_neighbourhoods(RoadWork *work);
 
 // stages.c
 void road_grow_routes(RoadWork *work, LinkArgs *links, uint32_t count);
-void road_grow_highways(RoadWork *work);
+// Only the places from `first_place` to before `end_place` may get arms.
+void road_grow_highways(RoadWork *work, uint32_t first_place, uint32_t end_place, bool has_buds);
 void road_grow_collectors(RoadWork *work);
 void road_grow_streets(RoadWork *work, Sowing sowing); // frees what it is given
 
@@ -81,8 +114,18 @@ void road_store_city(RoadWork *work, Faces faces);
 
 // zoning.c. The second returns a LandUse for each face.
 SettingGrid road_find_settings(RoadWork *work);
-uint8_t *road_zone_blocks(RoadWork *work, const Faces *faces, const SettingGrid *settings);
+uint8_t *road_zone_blocks(RoadWork *work, const Faces *faces);
 
 // lots.c
-void road_store_lots(RoadWork *work, const Faces *faces, const SettingGrid *settings,
-                     const uint8_t *block_uses, const double *block_areas);
+typedef struct {
+    size_t polygons, corners;
+} ListSize;
+
+typedef struct {
+    PolygonList lots, buildings;
+    ListSize lot_size, building_size;
+    double *heights;
+    uint8_t *uses, *levels;
+} Parcels;
+
+void road_store_lots(RoadWork *work, const Faces *faces, uint8_t *block_uses, const double *block_areas);

@@ -1,6 +1,6 @@
 // Stores the finished graph, its blocks and its figures.
 #include "engine/road/city.h"
-#include "engine/road/grow/stages.h"
+#include "engine/road/steer/steering.h"
 
 #include "kernels/blocks/survey.h"
 #include "kernels/runtime/primitives.h"
@@ -59,7 +59,7 @@ static void store_figures(RoadWork *work, SurveyArgs *args) {
     double figures[FIGURE_COUNT] = {
         [FIGURE_WIDTH] = work->params->world_width,
         [FIGURE_HEIGHT] = work->params->world_height,
-        [FIGURE_STREET_LENGTH] = work->rules.street_length,
+        [FIGURE_STREET_LENGTH] = work->gauge,
         [FIGURE_COMPONENTS] = args->faces.component_count,
         [FIGURE_TOTAL_LENGTH] = (double)tally.length / 200,
         [FIGURE_MEAN_DEGREE] = ratio(tally.segment_ends, tally.junctions),
@@ -98,18 +98,22 @@ void road_store_city(RoadWork *work, Faces faces) {
     args.flags = CONTEXT_NEW(context, uint8_t, edges);
     args.classes = CONTEXT_NEW(context, uint8_t, edges);
     args.block_areas = CONTEXT_NEW(context, double, faces.count);
-    SettingGrid settings = road_find_settings(work);
-    uint8_t *block_uses = road_zone_blocks(work, &faces, &settings);
+    uint8_t *block_uses = road_zone_blocks(work, &faces);
+    road_keep_earlier_uses(work, &faces, block_uses);
     road_export_nodes(context, nodes, &args);
     road_export_edges(context, edges, &args);
     road_export_blocks(context, faces.count, &args);
     store_figures(work, &args);
     store_height_range(work, &args);
-    if (work->params->buildings && context_progress(context, "buildings", 0.9))
-        road_store_lots(work, &faces, &settings, block_uses, args.block_areas);
+    const City *earlier = &work->inputs->existing.city;
+    if ((work->params->buildings || earlier->lots.count > 0) && context_progress(context, "buildings", 0.9))
+        road_store_lots(work, &faces, block_uses, args.block_areas);
 
     context_progress(context, "result", 0.97);
-    result_copy(result, context, "seed", ARRAY_U64, 1, 0, &work->rules.seed);
+    road_store_existing(work, &faces);
+    // Places and fields take their looks from it, so an earlier job's stays.
+    result_copy(result, context, "seed", ARRAY_U64, 1, 0,
+                road_has_earlier_job(work) ? &earlier->seed : &work->rules.seed);
     result_take(result, context, "positions", ARRAY_F64, nodes, 3, args.positions);
     result_take(result, context, "edges", ARRAY_U32, edges, 2, args.ends);
     result_take(result, context, "edge_flags", ARRAY_U8, edges, 0, args.flags);

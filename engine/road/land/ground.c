@@ -1,5 +1,5 @@
 // Puts the maps on the back end, invents those that are missing, and stores the ground with the result.
-#include "engine/road/grow/stages.h"
+#include "engine/road/steer/steering.h"
 
 #include "engine/road/land/drainage.h"
 #include "engine/road/land/plan.h"
@@ -77,20 +77,28 @@ static void invent_landscape(RoadWork *work) {
     road_free_drainage(work->context, &drainage);
 }
 
-void road_prepare_ground(RoadWork *work, const RoadInputs *inputs) {
+static Raster import_map(RoadWork *work, MapKind kind, const Raster *map) {
+    if (!map->pixels)
+        return (Raster){0};
+    const void *pixels = context_import(work->context, map->pixels, pixel_count(map) * pixel_size(kind));
+    return raster_over(work->ground.size, pixels, map->width, map->height);
+}
+
+// An earlier job brings the maps that are not given again.
+void road_prepare_ground(RoadWork *work) {
+    const RoadInputs *inputs = work->inputs;
     Ground *ground = &work->ground;
     ground->size = road_world_size(work->params);
-    ground->margin = edge_half_width(0, work->rules.street_length);
-    bool has_maps = false;
-    for (int kind = 0; kind < MAP_COUNT; kind++) {
-        const Raster *map = &inputs->maps[kind];
-        if (!map->pixels)
-            continue;
-        const void *pixels = context_import(work->context, map->pixels, pixel_count(map) * pixel_size(kind));
-        ground->maps[kind] = raster_over(ground->size, pixels, map->width, map->height);
-        has_maps = true;
+    ground->margin = edge_half_width(0, work->gauge);
+    bool has_maps = inputs->existing.kind == EXISTING_MAPPED;
+    for (MapKind kind = 0; kind < MAP_SITE; kind++) {
+        const Raster *given = &inputs->maps[kind];
+        ground->maps[kind] =
+            import_map(work, kind, given->pixels ? given : &inputs->existing.city.ground.maps[kind]);
+        has_maps |= given->pixels != NULL;
     }
-    work->has_landscape = road_has_landscape(work->params, has_maps);
+    work->site = import_map(work, MAP_SITE, &inputs->maps[MAP_SITE]);
+    work->has_landscape = !road_has_earlier_job(work) && road_has_landscape(work->params, has_maps);
     if (work->has_landscape)
         invent_landscape(work);
     if (ground->maps[MAP_WATER].pixels)
@@ -136,6 +144,7 @@ void road_plant_woods(RoadWork *work) {
     land_draw_woods(context, raster_run_count(&args.target), &args);
     clear_places(work, &args);
     context_release(context, mark);
+    road_clear_woods_for_people(work, args.target);
     add_map(work, MAP_BLOCKADES, args.target);
 }
 

@@ -5,20 +5,27 @@
 #include "kernels/land/ashore.h"
 #include "kernels/runtime/primitives.h"
 
+// Both lists are in host memory. A point that has no open ground to move to gets a negative x.
+static void move_ashore(RoadWork *work, const Spot *points, Spot *moved, size_t count) {
+    AshoreArgs args = {work->ground, CONTEXT_NEW(work->context, Spot, count)};
+    if (!context_ok(work->context))
+        return;
+    context_upload(work->context, args.points, points, count * sizeof(Spot));
+    land_move_ashore(work->context, count, &args);
+    context_download(work->context, moved, args.points, count * sizeof(Spot));
+}
+
 // Moves the user's spawn points to open ground, and drops those that have none to move to. Returns how many
 // are left.
 static uint32_t take_given_points(RoadWork *work, const RoadInputs *inputs, Spot *towns) {
     Context *context = work->context;
-    size_t count = inputs->spawn_point_count, bytes = count * sizeof(Spot);
+    size_t count = inputs->spawn_point_count;
     Spot *given = CONTEXT_NEW_HOST(context, Spot, count);
     for (size_t i = 0; given && i < count; i++) {
         const double *point = inputs->spawn_points + 2 * i;
         given[i] = ground_clamp(&work->ground, spot(math_round(point[0] * 100), math_round(point[1] * 100)));
     }
-    AshoreArgs args = {work->ground, CONTEXT_NEW(context, Spot, count)};
-    context_upload(context, args.points, given, bytes);
-    land_move_ashore(context, count, &args);
-    context_download(context, towns, args.points, bytes);
+    move_ashore(work, given, towns, count);
     uint32_t kept = 0;
     for (size_t i = 0; i < count && context_ok(context); i++) {
         if (towns[i].x < 0) {
@@ -46,7 +53,7 @@ static Territories take_given_places(RoadWork *work, const RoadInputs *inputs) {
     double area_each = work->params->world_width * work->params->world_height / MAX(places.count, 1);
     for (uint32_t i = 0; i < places.count; i++)
         places.items[i] = (Territory){spots[i], (float)sqrt(area_each / MATH_PI)};
-    if (!inputs->maps[MAP_POPULATION].pixels)
+    if (!work->ground.maps[MAP_POPULATION].pixels)
         road_size_places(work, places);
     return places;
 }
@@ -64,22 +71,52 @@ static const uint64_t *order_by_size(Context *context, const uint32_t *people, u
     return context_fetch(context, sorted, count * sizeof *sorted);
 }
 
-static void list_places(RoadWork *work, Territories found, const uint32_t *people) {
+// The earlier list stays on the back end, since the settings may point to it.
+void road_add_places(RoadWork *work, const Place *places, uint32_t count) {
     Context *context = work->context;
+    size_t earlier = work->place_count, all = earlier + count;
+    Place *list = CONTEXT_NEW_HOST(context, Place, all);
+    work->places = CONTEXT_NEW(context, Place, all);
+    if (!context_ok(context))
+        return;
+    for (size_t i = 0; i < all; i++)
+        list[i] = i < earlier ? work->host_places[i] : places[i - earlier];
+    context_upload(context, work->places, list, all * sizeof(Place));
+    context_free(context, work->host_places);
+    work->host_places = list;
+    work->place_count += count;
+}
+
+void road_list_places(RoadWork *work, Territories found) {
+    Context *context = work->context;
+    const uint32_t *people = road_populate(work, &found);
     const uint64_t *order = work->places_are_given ? NULL : order_by_size(context, people, found.count);
-    work->host_places = CONTEXT_NEW_HOST(context, Place, found.count);
-    work->places = CONTEXT_NEW(context, Place, found.count);
+    Place *places = CONTEXT_NEW_HOST(context, Place, found.count);
     if (!context_ok(context))
         return;
     for (uint32_t i = 0; i < found.count; i++) {
         uint32_t place = order ? (uint32_t)order[i] & MOST_PLACES : i;
-        work->host_places[i] = (Place){found.items[place].at, people[place]};
+        places[i] = (Place){found.items[place].at, people[place]};
     }
-    work->place_count = found.count;
-    context_upload(context, work->places, work->host_places, found.count * sizeof(Place));
+    work->place_count = 0;
+    road_add_places(work, places, found.count);
 }
 
-static void store_places(RoadWork *work) {
+void road_move_places_ashore(RoadWork *work) {
+    Context *context = work->context;
+    uint32_t count = work->place_count, kept = 0;
+    Spot *spots = CONTEXT_NEW_HOST(context, Spot, count);
+    for (uint32_t i = 0; spots && i < count; i++)
+        spots[i] = work->host_places[i].at;
+    move_ashore(work, spots, spots, count);
+    for (uint32_t i = 0; i < count && context_ok(context); i++)
+        if (spots[i].x >= 0)
+            work->host_places[kept++] = (Place){spots[i], work->host_places[i].population};
+    work->place_count = kept;
+    context_upload(context, work->places, work->host_places, kept * sizeof(Place));
+}
+
+void road_store_places(RoadWork *work) {
     Context *context = work->context;
     double *points = CONTEXT_NEW_HOST(context, double, 2 * (size_t)work->place_count);
     uint32_t *people = CONTEXT_NEW_HOST(context, uint32_t, work->place_count);
@@ -94,12 +131,9 @@ static void store_places(RoadWork *work) {
     result_take(work->result, context, "spawn_points", ARRAY_F64, work->place_count, 2, points);
 }
 
-void road_settle_places(RoadWork *work, const RoadInputs *inputs) {
-    work->places_are_given = inputs->spawn_points != NULL;
-    Territories found = work->places_are_given                ? take_given_places(work, inputs)
-                        : inputs->maps[MAP_POPULATION].pixels ? road_find_populous_places(work)
-                                                              : road_invent_places(work);
-    const uint32_t *people = road_populate(work, &found);
-    list_places(work, found, people);
-    store_places(work);
+void road_settle_places(RoadWork *work) {
+    work->places_are_given = work->inputs->spawn_points != NULL;
+    road_list_places(work, work->places_are_given                     ? take_given_places(work, work->inputs)
+                           : work->ground.maps[MAP_POPULATION].pixels ? road_find_populous_places(work)
+                                                                      : road_invent_places(work));
 }

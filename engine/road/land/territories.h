@@ -39,6 +39,9 @@ void road_size_places(RoadWork *work, Territories places);
 // peaks.c. The peaks of the user's population, and its villages.
 Territories road_find_populous_places(RoadWork *work);
 
+// places.c. Makes these the work's places, with the people that road_populate gives them.
+void road_list_places(RoadWork *work, Territories found);
+
 // population.c. Returns how many people each place has, in host memory. If the ground has no population it
 // first invents one, and removes any invented place that a larger one grows over.
 uint32_t *road_populate(RoadWork *work, Territories *places);
