@@ -50,6 +50,32 @@ type Input1 = Blob | {
 type Input2 = Blob | {
   /** The id of an upload, or a data: URL. */
   file: string | Blob;
+  /** Of a shape file: the layer to read. */
+  layer?: string;
+  /** Of shapes: the property that gives each its class. */
+  field?: string;
+} | {
+  /** The id of a job that has succeeded. */
+  job: string;
+  /** Of a shape file: the layer to read. */
+  layer?: string;
+  /** Of shapes: the property that gives each its class. */
+  field?: string;
+} | string | {
+  lines: Array<{
+    points: Array<Array<number>>;
+    /** @default "secondary" */
+    class?: "motorway" | "trunk" | "primary" | "secondary" | "tertiary" | "unclassified" | "residential";
+    name?: string;
+  }>;
+} | {
+  type: string;
+  [other: string]: unknown;
+} | null;
+
+type Input3 = Blob | {
+  /** The id of an upload, or a data: URL. */
+  file: string | Blob;
   /** The layer to read from a file of shapes. */
   layer?: string;
 } | {
@@ -67,7 +93,7 @@ type Input2 = Blob | {
   seed?: number;
 } | null;
 
-type Input3 = Blob | {
+type Input4 = Blob | {
   /** The id of an upload, or a data: URL. */
   file: string | Blob;
   /** The only band to read of this file, counted from 1. */
@@ -125,6 +151,17 @@ export interface Params {
     raster_pattern_map?: Input1;
     /** Where roads form rings and spokes about their spawn point. */
     radial_pattern_map?: Input1;
+    /** Roads that stay as they are, and that new ones join: a file of lines, lines in metres, or an earlier job, which also brings its world. */
+    existing_roads?: Input2;
+    /** New roads and buildings keep to its white, and an earlier job's streets there are grown again. */
+    site?: Input1;
+    /** Brush strokes of water, blockades or population over the landscape or the maps, in order. In metres. */
+    edits?: Array<{
+      map: "water" | "blockades" | "population";
+      value: number;
+      points: Array<Array<number>>;
+      radius: number;
+    }> | null;
     /** Each [x, y] that highways start from; by default the invented places, or the peaks of a given population. In metres. */
     spawn_points?: Array<Array<number>> | null;
     /** The world's [west, south, east, north] on Earth; by default those of the first map that has a place. In degrees. */
@@ -196,19 +233,19 @@ export interface Params {
   };
   hull: {
     /** The points: a list of [x, y] or [x, y, z]; a file (CSV or other delimited text, JSON, NPY, LAS, PTS, GLB, OBJ, PLY, STL, Qhull's text, GeoJSON or another file of shapes); a coral or road job; or a distribution. @default {"distribution":"normal","count":1000} */
-    points?: Input2;
+    points?: Input3;
     /** Which two or three columns are the coordinates, by name or by number from 0. By default those named x, y and z or lon and lat, or else the only ones with numbers. */
     columns?: Array<string | number> | null;
   };
   closest_pair: {
     /** The points: a list of [x, y] or [x, y, z]; a file (CSV or other delimited text, JSON, NPY, LAS, PTS, GLB, OBJ, PLY, STL, Qhull's text, GeoJSON or another file of shapes); a coral or road job; or a distribution. @default {"distribution":"normal","count":1000} */
-    points?: Input2;
+    points?: Input3;
     /** Which two or three columns are the coordinates, by name or by number from 0. By default those named x, y and z or lon and lat, or else the only ones with numbers. */
     columns?: Array<string | number> | null;
   };
   segment: {
     /** An image or raster of up to 100 megapixels and 16 bands, or a list of files on one grid, which become its bands. */
-    image: Input3;
+    image: Input4;
     /** Regions merge while that costs less than its square; larger gives larger regions. @default 30 */
     scale?: number | null;
     /** How much of the cost is the regions' shape; the rest is their colour. @default 0.1 */

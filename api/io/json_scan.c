@@ -9,6 +9,7 @@
 
 // Only keys and names are decoded. Jansson's memory is outside the job's budget, so their size is bounded.
 #define MAX_DECODED_STRING 65536
+#define SHORT_KEY_SIZE 32
 
 JsonScan json_scan_open(const void *text, size_t size) {
     const char *start = text, *end = start + size;
@@ -156,6 +157,18 @@ bool json_scan_skip(JsonScan *scan) {
     else if (!scan->expected)
         skip_word(scan);
     return !scan->expected;
+}
+
+// The search for the word spares most files a scan of all of their text.
+bool json_scan_has_member(JsonScan scan, const char *key) {
+    char own[SHORT_KEY_SIZE];
+    snprintf(own, sizeof own, "\"%s\"", key);
+    if (!memmem(scan.at, (size_t)(scan.end - scan.at), own, strlen(own)))
+        return false;
+    for (bool first = true; json_scan_member(&scan, &first, own, sizeof own); json_scan_skip(&scan))
+        if (strcmp(own, key) == 0)
+            return true;
+    return false;
 }
 
 bool json_scan_finish(JsonScan *scan) {

@@ -38,6 +38,9 @@ bool json_scan_number(JsonScan *scan, double *value); // fails unless the number
 bool json_scan_skip(JsonScan *scan);                  // passes over one value of any kind
 bool json_scan_finish(JsonScan *scan);                // fails if any text is left
 
+// Whether the object at the scan has a member with this key, which must be short and need no escape.
+bool json_scan_has_member(JsonScan scan, const char *key);
+
 // Records that `expected` should have stood here. Always returns false.
 bool json_scan_fail(JsonScan *scan, const char *expected);
 

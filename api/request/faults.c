@@ -21,10 +21,8 @@ static void write_pointer(Sink *sink, const char *parent, const char *name, bool
     }
 }
 
-// Writes the name as a sentence gives it: the path "points/3/x" becomes points[3].x.
-static void write_subject(Sink *sink, const char *parent, const char *name, bool is_path) {
-    if (parent)
-        sink_printf(sink, "%s.", parent);
+// Writes a path as a sentence gives it: "points/3/x" becomes points[3].x.
+static void write_path(Sink *sink, const char *name, bool is_path) {
     size_t length = is_path ? strcspn(name, "/") : strlen(name);
     sink_write(sink, name, length < MAX_NAME ? length : MAX_NAME);
     while (name[length] == '/') {
@@ -33,6 +31,14 @@ static void write_subject(Sink *sink, const char *parent, const char *name, bool
         sink_printf(sink, isdigit((unsigned char)name[0]) ? "[%.*s]" : ".%.*s",
                     length < MAX_NAME ? (int)length : MAX_NAME, name);
     }
+}
+
+static void write_subject(Sink *sink, const char *parent, const char *name, bool is_path) {
+    if (parent) {
+        write_path(sink, parent, true);
+        sink_char(sink, '.');
+    }
+    write_path(sink, name, is_path);
 }
 
 static json_t *close_as_string(Text *text) {

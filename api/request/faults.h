@@ -7,7 +7,7 @@
 
 // It starts zeroed.
 typedef struct {
-    const char *parent; // the key that the faulty names are under, such as "params"; NULL at the top level
+    const char *parent; // the path that the faulty names are under, such as "params"; NULL at the top level
     json_t *errors;
     size_t count; // including those that were too many to list
 } Faults;

@@ -7,7 +7,7 @@
 #include "kernels/draw/contours.h"
 #include "kernels/draw/shapes.h"
 
-#define DRAWING_MAX_LAYERS 64
+#define DRAWING_MAX_LAYERS 96
 
 // Lengths are in the drawing's own units. A colour with no alpha is not painted.
 typedef struct {

@@ -4,10 +4,10 @@
 #include "kernels/draw/marks.h"
 #include "kernels/runtime/context.h"
 
-#define LABEL_TEXT_SIZE 32
+#define LABEL_TEXT_SIZE 80
 
 typedef struct {
-    char text[LABEL_TEXT_SIZE]; // ASCII
+    char text[LABEL_TEXT_SIZE]; // UTF-8
     double centre[2];
     double toward[2]; // a point in the direction in which it reads
 } Label;
@@ -27,6 +27,9 @@ typedef struct {
 
 // Places every character of the labels, in the arena. The font size is in the drawing's units.
 Lettering lettering_place(Context *context, Labels labels, double size, const Viewport *viewport);
+
+// Whether the text fits a label and has only Latin, Greek, Cyrillic and such characters as need no shaping.
+bool lettering_can_set(const char *text);
 
 // For a font size of 1.
 double lettering_width(const char *text);

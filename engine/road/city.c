@@ -99,6 +99,8 @@ City city_import(Context *context, const City *city, unsigned wanted) {
         IMPORT(copy.flags, city->edge_count);
         if (city->classes)
             IMPORT(copy.classes, city->edge_count);
+        if (city->junctions)
+            IMPORT(copy.junctions, city->node_count);
     }
     if (wanted & CITY_NEXT)
         IMPORT(copy.next, 2 * city->edge_count);

@@ -6,7 +6,7 @@
 
 // Groups of a city's arrays.
 typedef enum {
-    CITY_GRAPH = 1 << 0,      // positions, ends, flags and classes
+    CITY_GRAPH = 1 << 0,      // positions, ends, flags, classes and junctions
     CITY_NEXT = 1 << 1,       // next
     CITY_BLOCKS = 1 << 2,     // block_starts, ring_starts, ring_nodes and block_uses
     CITY_CELLS = 1 << 3,      // cells and cell_outlines

@@ -20,6 +20,8 @@ KERNEL_FN MeshSize size_in_part(const City *city, const Terrain *terrain, CityPa
     if (part == PART_BUILDINGS)
         return building_size(city, index);
     MeshSize size = {0, 0};
+    if (is_in_tunnel(city, 2 * index))
+        return size;
     if (part_of_edge(city, index) == part)
         size = part == PART_BRIDGES ? bridge_size(city, terrain, index) : road_size(city, terrain, index);
     for (uint32_t end = 0; end < 2 && part != PART_BRIDGES; end++) {

@@ -3,22 +3,19 @@
 // surfaces meet without gaps or overlaps.
 #pragma once
 
+#include "kernels/city_model/fans.h"
 #include "kernels/city_model/terrain.h"
 
 #define MAX_JUNCTION_DEGREE 16
 #define MAX_ROAD_PIECES 512
 #define LEAST_ROAD_PIECE 6 // metres
+#define DECK_CLEARANCE 6.0 // metres
+#define RAMP_GRADE 0.12
+#define MAX_RAMP_EDGES 32
 
 typedef struct {
     double x, y;
 } KerbPoint;
-
-KERNEL_FN uint32_t half_before(const City *city, uint32_t half) {
-    uint32_t before = half;
-    while (half_beside(city->next, before) != half)
-        before = half_beside(city->next, before);
-    return before;
-}
 
 KERNEL_FN KerbPoint kerb_near(const City *city, uint32_t half, Vec offset) {
     KerbPoint point = {city_tail(city, half)[0] + offset.x, city_tail(city, half)[1] + offset.y};
@@ -33,7 +30,7 @@ KERNEL_FN KerbPoint kerb_mix(KerbPoint from, KerbPoint to, double share) {
 // The corner to the right of `one` and to the left of `other`, which is next to it clockwise.
 KERNEL_FN KerbPoint kerb_between(const City *city, uint32_t one, uint32_t other) {
     const double most_of_edge = 0.48;
-    const float most_half_widths = 1.5F;
+    const float most_half_widths = 1.5F, least_sine = 1e-5F;
     Vec first = city_direction(city, one), second = city_direction(city, other);
     float first_width = (float)city_half_width(city, one / 2),
           second_width = (float)city_half_width(city, other / 2);
@@ -42,6 +39,8 @@ KERNEL_FN KerbPoint kerb_between(const City *city, uint32_t one, uint32_t other)
     if (fabsf(sine) < 0.5F && cosine < 0)
         return kerb_near(city, one,
                          vec_scale(vec_unit(vec_sub(vec_left(second), vec_left(first)), first), widest));
+    // Existing roads may leave a node so close together that floats cannot tell them apart.
+    sine = fabsf(sine) < least_sine ? least_sine : sine;
     Vec corner = vec_step(vec_scale(first, (second_width + first_width * cosine) / sine), vec_left(first),
                           -first_width);
     // It may not reach past the middle of a short edge, nor stand far out from a sharp bend.
@@ -53,9 +52,9 @@ KERNEL_FN KerbPoint kerb_between(const City *city, uint32_t one, uint32_t other)
 }
 
 KERNEL_FN void kerbs_at_tail(const City *city, uint32_t half, KerbPoint *left, KerbPoint *right) {
-    uint32_t beside = half_beside(city->next, half);
+    uint32_t beside = fan_after(city, half);
     if (beside != half) {
-        *left = kerb_between(city, half_before(city, half), half);
+        *left = kerb_between(city, fan_before(city, half), half);
         *right = kerb_between(city, half, beside);
         return;
     }
@@ -76,14 +75,46 @@ KERNEL_FN RoadStrip road_strip(const City *city, uint32_t edge) {
     return strip;
 }
 
+KERNEL_FN bool is_on_bridge(const City *city, uint32_t half) {
+    return (city->flags[half / 2] & EDGE_BRIDGE) != 0;
+}
+
+// Whether all the roads that meet at the tail of this half-edge are existing bridges, and it is no dead end.
+KERNEL_FN bool is_in_mid_air(const City *city, uint32_t first) {
+    uint32_t degree = 0;
+    for (uint32_t half = first; degree == 0 || half != first; half = fan_after(city, half), degree++)
+        if (!is_on_bridge(city, half) || !(city->flags[half / 2] & EDGE_EXISTING) || is_in_tunnel(city, half))
+            return false;
+    return degree > 1;
+}
+
+// An existing bridge may have many edges. Its deck climbs from each end to where a road can pass beneath.
+// This is by how many metres it has climbed at the tail of a half-edge.
+KERNEL_FN double deck_lift(const City *city, uint32_t first) {
+    if (!is_in_mid_air(city, first))
+        return 0;
+    double lift = DECK_CLEARANCE;
+    uint32_t way_out = first;
+    do {
+        double climb = 0;
+        uint32_t half = way_out;
+        for (int step = 0; step < MAX_RAMP_EDGES && climb < lift; step++, half = fan_after(city, half ^ 1)) {
+            climb += RAMP_GRADE * city_edge_length(city, half / 2);
+            lift = is_in_mid_air(city, half ^ 1) ? lift : MIN(lift, climb);
+        }
+        way_out = fan_after(city, way_out);
+    } while (way_out != first);
+    return lift;
+}
+
 // Roads float above the ground, by enough to clear its folds between two of their vertices.
 KERNEL_FN double road_height(const Terrain *terrain, KerbPoint place) {
     double lift = terrain->is_flat ? 0.15 : 0.2 + 0.012 * terrain->step_x;
     return terrain_height(terrain, place.x, place.y) + lift;
 }
 
-KERNEL_FN uint32_t road_add_vertex(const Terrain *terrain, MeshCursor *cursor, KerbPoint place) {
-    return cursor_vertex(cursor, model_point(place.x, place.y, road_height(terrain, place)), 0);
+KERNEL_FN uint32_t road_add_vertex(const Terrain *terrain, MeshCursor *cursor, KerbPoint place, double lift) {
+    return cursor_vertex(cursor, model_point(place.x, place.y, road_height(terrain, place) + lift), 0);
 }
 
 KERNEL_FN uint32_t road_pieces(const City *city, const Terrain *terrain, uint32_t edge) {
@@ -103,8 +134,8 @@ KERNEL_FN void road_build(const City *city, const Terrain *terrain, MeshCursor *
     uint32_t pieces = road_pieces(city, terrain, edge);
     for (uint32_t piece = 0; piece <= pieces; piece++) {
         double share = (double)piece / pieces;
-        uint32_t left = road_add_vertex(terrain, cursor, kerb_mix(strip.left[0], strip.left[1], share));
-        uint32_t right = road_add_vertex(terrain, cursor, kerb_mix(strip.right[0], strip.right[1], share));
+        uint32_t left = road_add_vertex(terrain, cursor, kerb_mix(strip.left[0], strip.left[1], share), 0);
+        uint32_t right = road_add_vertex(terrain, cursor, kerb_mix(strip.right[0], strip.right[1], share), 0);
         if (piece > 0)
             cursor_quad(cursor, left - 2, right - 2, right, left);
     }
@@ -117,10 +148,10 @@ KERNEL_FN bool is_on_highway(const City *city, uint32_t half) {
 // A junction belongs to the least half-edge that leaves its node. Highways go before streets, so they have no
 // gaps in a model without streets. Returns its degree if it is this half-edge's and of this kind, or else 0.
 KERNEL_FN uint32_t junction_degree(const City *city, uint32_t first, bool of_highways) {
-    if (is_on_highway(city, first) != of_highways)
+    if (is_on_highway(city, first) != of_highways || is_in_tunnel(city, first))
         return 0;
     uint32_t degree = 0;
-    for (uint32_t half = first; degree == 0 || half != first; half = half_beside(city->next, half)) {
+    for (uint32_t half = first; degree == 0 || half != first; half = fan_after(city, half)) {
         bool goes_before = is_on_highway(city, half) == of_highways ? half < first : !of_highways;
         if (goes_before || degree == MAX_JUNCTION_DEGREE)
             return 0;
@@ -138,17 +169,18 @@ KERNEL_FN MeshSize junction_size(uint32_t degree) {
 KERNEL_FN void junction_build(const City *city, const Terrain *terrain, MeshCursor *cursor, uint32_t half,
                               uint32_t degree) {
     uint32_t base = cursor->vertex;
+    double lift = degree > 0 ? deck_lift(city, half) : 0;
     KerbPoint centre = {0, 0};
-    for (uint32_t side = 0; side < degree; side++, half = half_beside(city->next, half)) {
-        KerbPoint corner = kerb_between(city, half, half_beside(city->next, half));
-        road_add_vertex(terrain, cursor, corner);
+    for (uint32_t side = 0; side < degree; side++, half = fan_after(city, half)) {
+        KerbPoint corner = kerb_between(city, half, fan_after(city, half));
+        road_add_vertex(terrain, cursor, corner, lift);
         centre = kerb_mix(centre, corner, 1.0 / (side + 1));
     }
     if (degree == 3)
         cursor_triangle(cursor, base + 2, base + 1, base);
     if (degree <= 3)
         return;
-    road_add_vertex(terrain, cursor, centre);
+    road_add_vertex(terrain, cursor, centre, lift);
     for (uint32_t side = 0; side < degree; side++)
         cursor_triangle(cursor, base + degree, base + (side + 1) % degree, base + side);
 }

@@ -13,7 +13,6 @@
 enum {
     CONTOUR_RUN = 8,       // the squares of a field that one thread looks at
     GLYPH_MAX_SIDES = 256, // of one character's outline
-    GLYPH_KINDS = 128,     // ASCII
 };
 
 // Items that each need several threads.

@@ -6,6 +6,7 @@
 #include "kernels/road/city.h"
 
 #define MAP_RANGE_RUN 64 // the samples that one thread of map_find_range reads
+#define MAP_TAG_TUNNEL 8
 #define MAP_TAG_CLASS_SHIFT 4
 #define MAP_TAG_HIDDEN 0x80 // a bit that no edge's flags and no block's use has
 
@@ -42,7 +43,8 @@ typedef struct {
 
 typedef struct {
     City city;
-    uint8_t *tags; // each edge's lowest flags, with its class from MAP_TAG_CLASS_SHIFT up
+    uint8_t *
+        tags; // each edge's three lowest flags and MAP_TAG_TUNNEL, with its class from MAP_TAG_CLASS_SHIFT up
 } RoadTagArgs;
 
 typedef struct {

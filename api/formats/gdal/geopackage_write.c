@@ -81,7 +81,9 @@ static void set_fields(OGRFeatureH row, const FeatureField *fields, const Featur
     const double parts = 100;
     _Static_assert(FEATURE_DECIMALS == 2, "`parts` is ten to that power");
     for (int i = 0; fields[i].name; i++) {
-        if (fields[i].type == FIELD_TEXT)
+        if (fields[i].type == FIELD_TEXT && !values[i].text)
+            OGR_F_SetFieldNull(row, i);
+        else if (fields[i].type == FIELD_TEXT)
             OGR_F_SetFieldString(row, i, values[i].text);
         else if (fields[i].type == FIELD_REAL)
             OGR_F_SetFieldDouble(row, i, floor(values[i].number * parts + 0.5) / parts);

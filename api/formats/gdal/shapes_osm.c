@@ -50,7 +50,9 @@ static void write_tags(Sink *sink, const char *const *tags) {
 static char *write_settings(const ShapeQuery *query) {
     Text text;
     Sink *sink = text_open(&text);
-    sink_text(sink, "attribute_name_laundering=no\nclosed_ways_are_polygons=" AREA_TAGS "\n");
+    // A ring road stays a line, whatever else it is tagged as.
+    sink_printf(sink, "attribute_name_laundering=no\nclosed_ways_are_polygons=%s\n",
+                query->wants_lines ? "area=yes" : AREA_TAGS);
     sink_printf(sink, "report_all_nodes=%s\n", query->wants_nodes && !query->layer ? "yes" : "no");
     for (size_t layer = 0; layer < COUNT_OF(layer_names); layer++) {
         sink_printf(sink, "[%s]\nother_tags=no\nunsignificant=created_by,converted_by,source\n",
@@ -83,7 +85,7 @@ bool osm_open(ShapeSource *source, const ShapeQuery *query) {
                             "is an OpenStreetMap file of more than the limit of %d MB as PBF or %d MB as "
                             "XML; cut out a part, as osmium extract does",
                             MAX_PBF_MB, MAX_XML_MB);
-    const char *layers = query->wants_nodes ? "points" : "lines,multipolygons";
+    const char *layers = query->wants_nodes ? "points" : query->wants_lines ? "lines" : "lines,multipolygons";
     if (query->layer)
         layers = layer_names[source_choose(source, layer_names, COUNT_OF(layer_names), query->layer)];
     if (!context_ok(source->context))

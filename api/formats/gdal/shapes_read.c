@@ -45,7 +45,7 @@ bool shapes_open(ShapeFile *file, Context *context, const ShapeQuery *query) {
                         .source = CONTEXT_NEW_HOST(context, ShapeSource, 1)};
     if (!file->source)
         return false;
-    *file->source = (ShapeSource){context, file->format};
+    *file->source = (ShapeSource){context, file->format, .wants_lines = query->wants_lines};
     gdal_begin();
     if (openers[file->format](file->source, query))
         read_system(file);

@@ -14,6 +14,7 @@ typedef struct {
     // For OpenStreetMap, whose features may have any tags:
     const char *const *tags; // those that are wanted as properties, ending with NULL; or NULL
     bool wants_nodes;        // without a layer, all nodes are read instead of the lines and the polygons
+    bool wants_lines;        // of any format: without a layer, the one that holds lines is read
 } ShapeQuery;
 
 typedef struct {

@@ -54,6 +54,22 @@ size_t source_choose(ShapeSource *source, const char *const *names, size_t count
     return 0;
 }
 
+static bool has_lines(OGRLayerH layer) {
+    OGRwkbGeometryType type = wkbFlatten(OGR_L_GetGeomType(layer));
+    return OGR_GT_IsCurve(type) || OGR_GT_IsSubClassOf(type, wkbMultiCurve);
+}
+
+// NULL unless exactly one has lines.
+static const char *find_layer_of_lines(OGRLayerH *layers, size_t count) {
+    const char *name = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (name && has_lines(layers[i]))
+            return NULL;
+        name = has_lines(layers[i]) ? OGR_L_GetName(layers[i]) : name;
+    }
+    return name;
+}
+
 bool source_choose_layer(ShapeSource *source, const char *wanted) {
     Context *context = source->context;
     size_t all = (size_t)GDALDatasetGetLayerCount(source->dataset), count = 0;
@@ -67,6 +83,8 @@ bool source_choose_layer(ShapeSource *source, const char *wanted) {
     if (count == 0)
         return context_fail(context, STATUS_INVALID, "is %s with no layer of shapes",
                             shape_format_name(source->format));
+    if (!wanted && source->wants_lines)
+        wanted = find_layer_of_lines(layers, count);
     source->layer = layers[source_choose(source, names, count, wanted)];
     return context_ok(context);
 }

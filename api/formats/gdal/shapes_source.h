@@ -10,7 +10,8 @@ typedef struct ShapeSource {
     Context *context;
     ShapeFormat format;
     GDALDatasetH dataset;
-    OGRLayerH layer; // for OpenStreetMap, only one of those that are read
+    OGRLayerH layer;  // for OpenStreetMap, only one of those that are read
+    bool wants_lines; // as in the query
     bool has_read;
     bool has_loose_rings; // the format does not say which rings are holes
     // The work that one reading may take: SQLite's steps for a GeoPackage, and features for OpenStreetMap.
@@ -41,5 +42,5 @@ bool source_fail(ShapeSource *source);
 // with a list of the names. If they are paths, their last part is enough.
 size_t source_choose(ShapeSource *source, const char *const *names, size_t count, const char *wanted);
 
-// Chooses among the layers of the dataset that have shapes.
+// Chooses among the layers of the dataset that have shapes, or that have lines if those are wanted.
 bool source_choose_layer(ShapeSource *source, const char *wanted);

@@ -21,7 +21,8 @@ typedef struct {
 
 typedef struct {
     double number;
-    const char *text; // of a FIELD_TEXT; it needs no escaping, and lasts until the next feature is described
+    const char
+        *text; // of a FIELD_TEXT; UTF-8, or NULL for none. It lasts until the next feature is described
 } FeatureValue;
 
 typedef struct {

@@ -38,8 +38,10 @@ static void write_property(Sink *sink, FeatureField field, FeatureValue value) {
     sink_char(sink, ',');
     write_quoted(sink, field.name);
     sink_char(sink, ':');
-    if (field.type == FIELD_TEXT)
-        write_quoted(sink, value.text);
+    if (field.type == FIELD_TEXT && !value.text)
+        sink_text(sink, "null");
+    else if (field.type == FIELD_TEXT)
+        sink_json_string(sink, value.text);
     else if (field.type == FIELD_BOOLEAN)
         sink_text(sink, value.number != 0 ? "true" : "false");
     else if (field.type == FIELD_INTEGER)

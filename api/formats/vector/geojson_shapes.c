@@ -4,11 +4,13 @@
 
 #include <string.h>
 
-#define TEXT_SIZE 96 // a longer name or value is cut
+// Longer ones are cut.
+#define NAME_SIZE 96
+#define VALUE_SIZE 264
 #define LEAST_RING 3
 
 typedef struct {
-    char name[TEXT_SIZE], value[TEXT_SIZE];
+    char name[NAME_SIZE], value[VALUE_SIZE];
 } PropertyText;
 
 typedef struct {
@@ -97,7 +99,7 @@ static bool read_properties(void *state, JsonScan scan) {
     const Visit *visit = state;
     size_t count = 0;
     for (bool first = true; scan.at && count < SHAPE_MAX_PROPERTIES &&
-                            json_scan_member(&scan, &first, visit->texts[count].name, TEXT_SIZE);
+                            json_scan_member(&scan, &first, visit->texts[count].name, NAME_SIZE);
          json_scan_skip(&scan))
         count += read_property(scan, &visit->texts[count], &visit->properties[count]);
     return visit->visitor->begin_feature(visit->visitor->state, (ShapeProperties){visit->properties, count});

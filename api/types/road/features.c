@@ -19,24 +19,17 @@ static FeatureValue text(const char *value) {
     return (FeatureValue){.text = value};
 }
 
-static const FeatureField road_fields[] = {{"index", FIELD_INTEGER},
-                                           {"kind", FIELD_TEXT},
-                                           {"source", FIELD_INTEGER},
-                                           {"target", FIELD_INTEGER},
-                                           {"bridge", FIELD_BOOLEAN},
-                                           {"filament", FIELD_BOOLEAN},
-                                           {"length", FIELD_REAL},
-                                           {"class", FIELD_TEXT},
-                                           {"lanes", FIELD_INTEGER},
-                                           {"width", FIELD_REAL},
-                                           {"maxspeed", FIELD_INTEGER},
-                                           {"name", FIELD_TEXT},
-                                           {0}};
+static const FeatureField road_fields[] = {{"index", FIELD_INTEGER},    {"kind", FIELD_TEXT},
+                                           {"source", FIELD_INTEGER},   {"target", FIELD_INTEGER},
+                                           {"bridge", FIELD_BOOLEAN},   {"filament", FIELD_BOOLEAN},
+                                           {"length", FIELD_REAL},      {"class", FIELD_TEXT},
+                                           {"lanes", FIELD_INTEGER},    {"width", FIELD_REAL},
+                                           {"maxspeed", FIELD_INTEGER}, {"name", FIELD_TEXT},
+                                           {"existing", FIELD_BOOLEAN}, {0}};
 
 static void describe_road(void *state, uint32_t edge, FeatureValue *values) {
     CityFeatures *features = state;
     const City *city = &features->city;
-    features->name = city_way_name(city, features->anchors[edge]);
     *values++ = number(edge);
     *values++ = text(city_edge_kind(city, edge));
     *values++ = number(city->ends[2 * (size_t)edge]);
@@ -48,7 +41,8 @@ static void describe_road(void *state, uint32_t edge, FeatureValue *values) {
     *values++ = number(city_edge_lanes(city, edge));
     *values++ = number(2 * city_half_width(city, edge));
     *values++ = number(city_edge_speed(city, edge));
-    *values = text(features->name.text);
+    *values++ = text(city_way_name(city, features->anchors[edge], &features->name));
+    *values = number((city->flags[edge] & EDGE_EXISTING) != 0);
 }
 
 static const FeatureField block_fields[] = {

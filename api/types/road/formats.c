@@ -2,6 +2,7 @@
 
 #include "api/types/road/features.h"
 #include "api/types/road/map_view.h"
+#include "api/types/road/osm_ways.h"
 #include "api/types/road/picture_options.h"
 #include "api/types/road/writers.h"
 #include "engine/road/gazetteer/ways.h"
@@ -36,7 +37,7 @@ static const Param gpkg_options[] = {
 
 static size_t text_memory(const Result *result, const void *options) {
     City city = city_of(result);
-    return city_ways_memory(&city);
+    return city_ways_memory(&city) + osm_crossings_memory(&city);
 }
 
 static bool is_in_3d(const CityPictureOptions *options) {

@@ -8,8 +8,7 @@
 #define ARRAY_NAME "map_system"
 
 // Each of these returns whether the map has a place on Earth.
-static bool read_from_shapes(Context *context, const Input *input, MapKind kind, MapSystem *system) {
-    ShapeWalk walk = shape_walk_of(context, input, kind);
+static bool read_from_shapes(ShapeWalk walk, MapSystem *system) {
     bool is_placed = shape_walk_open(&walk) && !walk.is_plain;
     if (walk.pen.projection)
         projection_describe(walk.pen.projection, system->wkt);
@@ -27,15 +26,34 @@ static bool read_from_raster(Context *context, const RoadRequest *request, MapKi
     return true;
 }
 
+static bool read_from_map(Context *context, const RoadRequest *request, MapKind kind, MapSystem *system) {
+    const Input *input = &request->maps[kind];
+    if (input->kind == INPUT_NONE || !context_ok(context))
+        return false;
+    return road_polygons_are_in(input) ? read_from_shapes(shape_walk_of(context, input, kind), system)
+                                       : read_from_raster(context, request, kind, system);
+}
+
+static bool read_from_roads(Context *context, const RoadRequest *request, MapSystem *system) {
+    static const char *const no_tags[] = {NULL};
+    if (request->existing.kind != EXISTING_MAPPED || !context_ok(context))
+        return false;
+    ShapeWalk walk = shape_walk_of(context, &request->existing_roads, MAP_COUNT);
+    walk.line_tags = no_tags;
+    return read_from_shapes(walk, system);
+}
+
 MapSystem map_system_find(Context *context, const RoadRequest *request) {
     MapSystem system = {""};
-    bool is_found = false;
-    for (int kind = 0; kind < MAP_COUNT && request->bounds && !is_found && context_ok(context); kind++) {
-        const Input *input = &request->maps[kind];
-        if (input->kind != INPUT_NONE)
-            is_found = road_polygons_are_in(input) ? read_from_shapes(context, input, kind, &system)
-                                                   : read_from_raster(context, request, kind, &system);
-    }
+    if (!request->bounds)
+        return system;
+    if (request->existing.kind == EXISTING_JOB)
+        return map_system_stored(request->existing_roads.result);
+    for (int kind = 0; kind < MAP_SITE; kind++)
+        if (read_from_map(context, request, kind, &system))
+            return system;
+    if (!read_from_roads(context, request, &system))
+        read_from_map(context, request, MAP_SITE, &system);
     return system;
 }
 

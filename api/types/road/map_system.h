@@ -1,4 +1,5 @@
-// The coordinate system of a road job's first map that has a place on Earth. The result keeps it for `gpkg`.
+// The coordinate system of a road job's first map that has a place on Earth, or else of its existing roads or
+// its site. A job in `existing_roads` brings its own. The result keeps it for `gpkg`.
 #pragma once
 
 #include "api/types/road/request.h"

@@ -15,11 +15,19 @@ typedef struct {
 } MapMemory;
 
 typedef struct {
-    RoadParams road;
-    Input maps[MAP_COUNT];
-    json_t *spawn_points, *bounds, *elevation_range;
+    ExistingKind kind;
+    size_t edges, lots;
+    size_t map_bytes;     // of the ground that a job brings
+    size_t reading_bytes; // what a file takes on the way
+} ExistingSize;
 
-    // What settling has learnt of the maps.
+typedef struct {
+    RoadParams road;
+    Input maps[MAP_COUNT], existing_roads;
+    json_t *spawn_points, *bounds, *elevation_range, *edits;
+
+    // What settling has learnt of the existing roads and the maps.
+    ExistingSize existing;
     MapMemory maps_memory;
     bool has_bounds_of[MAP_COUNT]; // whether the bounds are the box around that map's shapes
 } RoadRequest;
@@ -37,6 +45,11 @@ typedef struct {
 static inline void bounds_include(Bounds *bounds, const double point[2]) {
     *bounds = (Bounds){MIN(bounds->west, point[0]), MIN(bounds->south, point[1]), MAX(bounds->east, point[0]),
                        MAX(bounds->north, point[1])};
+}
+
+static inline bool bounds_are_on_earth(const Bounds *box) {
+    return box->west < box->east && box->south < box->north && box->west >= -180 && box->west < 180 &&
+           box->east <= box->west + 360 && box->south >= -90 && box->north <= 90;
 }
 
 #define BOUNDS_OF_NOTHING ((Bounds){INFINITY, INFINITY, -INFINITY, -INFINITY})

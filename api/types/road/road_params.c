@@ -28,6 +28,29 @@
     " \"field\": {\"type\": \"string\", \"description\": \"Of shapes: the property that gives each its value.\"}," \
     " \"width\": {\"type\": \"number\", \"exclusiveMinimum\": 0," \
     "  \"description\": \"Of shapes: how wide lines are drawn, in metres.\"}}"
+
+#define INLINE_ROADS \
+    "{\"anyOf\": [{\"type\": \"object\", \"required\": [\"lines\"], \"additionalProperties\": false," \
+    " \"properties\": {\"lines\": {\"type\": \"array\", \"minItems\": 1, \"maxItems\": 100000, \"items\": {" \
+    "  \"type\": \"object\", \"required\": [\"points\"], \"additionalProperties\": false, \"properties\": {" \
+    "   \"points\": {\"type\": \"array\", \"minItems\": 2, \"items\": {" NUMBERS(2) "}}," \
+    "   \"class\": {\"type\": \"string\", \"default\": \"secondary\", \"enum\": [\"motorway\", \"trunk\"," \
+    "    \"primary\", \"secondary\", \"tertiary\", \"unclassified\", \"residential\"]}," \
+    "   \"name\": {\"type\": \"string\", \"maxLength\": 255}}}}}}," \
+    " {\"type\": \"object\", \"required\": [\"type\"], \"description\": \"GeoJSON\"," \
+    "  \"properties\": {\"type\": {\"type\": \"string\"}}}]}"
+
+#define BESIDE_ROADS \
+    "{\"layer\": {\"type\": \"string\", \"description\": \"Of a shape file: the layer to read.\"}," \
+    " \"field\": {\"type\": \"string\", \"description\": \"Of shapes: the property that gives each its class.\"}}"
+
+#define STROKES \
+    "{\"type\": \"array\", \"maxItems\": 1000, \"items\": {\"type\": \"object\", \"additionalProperties\": false," \
+    " \"required\": [\"map\", \"value\", \"points\", \"radius\"], \"properties\": {" \
+    "  \"map\": {\"type\": \"string\", \"enum\": [\"water\", \"blockades\", \"population\"]}," \
+    "  \"value\": {\"type\": \"number\", \"minimum\": 0, \"maximum\": 1}," \
+    "  \"points\": {\"type\": \"array\", \"minItems\": 1, \"maxItems\": 20000, \"items\": {" NUMBERS(2) "}}," \
+    "  \"radius\": {\"type\": \"number\", \"minimum\": 0.1, \"maximum\": 5000}}}}"
 // clang-format on
 
 #define MAP(name, kind, heading, sentence)                                                                   \
@@ -96,8 +119,17 @@ const Param road_params[] = {
     MAP("raster_pattern_map", MAP_RASTER, "Maps", "Where roads form a grid."),
     MAP("radial_pattern_map", MAP_RADIAL, "Maps",
         "Where roads form rings and spokes about their spawn point."),
+
+    {"existing_roads", PARAM_INPUT, offsetof(RoadRequest, existing_roads), .group = "Steering",
+     .schema = INLINE_ROADS, .beside = BESIDE_ROADS,
+     .description = "Roads that stay as they are, and that new ones join: a file of lines, lines in metres, "
+                    "or an earlier job, which also brings its world."},
     MAP("site", MAP_SITE, "Steering",
         "New roads and buildings keep to its white, and an earlier job's streets there are grown again."),
+    {"edits", PARAM_JSON, offsetof(RoadRequest, edits), .unit = "metres", .group = "Steering",
+     .schema = STROKES,
+     .description =
+         "Brush strokes of water, blockades or population over the landscape or the maps, in order."},
 
     {"spawn_points", PARAM_JSON, offsetof(RoadRequest, spawn_points), .unit = "metres", .group = "World",
      .schema = "{\"type\": \"array\", \"maxItems\": 10000, \"items\": {" NUMBERS(2) "}}",

@@ -3,6 +3,9 @@
 #include "api/types/road/maps/map_advice.h"
 #include "api/types/road/maps/maps.h"
 #include "api/types/road/settle.h"
+#include "api/types/road/steering/earlier_job.h"
+#include "api/types/road/steering/edits.h"
+#include "api/types/road/steering/existing.h"
 #include "engine/road/city.h"
 #include "engine/road/estimate.h"
 #include "engine/road/road.h"
@@ -18,14 +21,46 @@
 #define GPU_START_MS 8.0
 #define GPU_SPEED_UP 180.0
 
+// Bytes for each existing edge or lot.
+enum {
+    LOADING_PER_EDGE = 120, // its segment, road and name, in lists that grow by doubling
+    WORK_PER_EDGE = 700,
+    RESULT_PER_EDGE = 80,
+    WORK_PER_LOT = 450,
+    RESULT_PER_LOT = 200,
+};
+
+// A site is no map of the ground, but real roads and a job count as such.
+static bool has_maps(const RoadRequest *request) {
+    for (int kind = 0; kind < MAP_SITE; kind++)
+        if (request->maps[kind].kind != INPUT_NONE)
+            return true;
+    return request->existing.kind == EXISTING_MAPPED || request->existing.kind == EXISTING_JOB;
+}
+
+// What exists is counted on top of all that could grow.
+static RoadSize guess_size(const RoadRequest *request) {
+    const ExistingSize *existing = &request->existing;
+    RoadSize size = road_guess_size(&request->road, has_maps(request));
+    size.edges += (double)existing->edges;
+    size.lots = MAX(size.lots, (double)existing->lots);
+    size.work_bytes +=
+        WORK_PER_EDGE * existing->edges + WORK_PER_LOT * existing->lots + 2 * existing->map_bytes;
+    size.result_bytes +=
+        RESULT_PER_EDGE * existing->edges + RESULT_PER_LOT * existing->lots + existing->map_bytes;
+    return size;
+}
+
 static Estimate estimate(const void *params) {
     const RoadRequest *request = params;
     MapMemory maps = request->maps_memory;
-    RoadSize size = road_guess_size(&request->road, maps.loaded > 0);
+    RoadSize size = guess_size(request);
     double cpu_ms = CPU_MS_PER_EDGE * size.edges + CPU_MS_PER_LOT * size.lots +
                     CPU_MS_PER_PIXEL * size.map_pixels + CPU_MS_PER_ROUTING_CELL * size.routing_cells;
     return (Estimate){
-        .host_bytes = maps.loading,
+        .host_bytes = maps.loading + request->existing.reading_bytes +
+                      LOADING_PER_EDGE * request->existing.edges +
+                      sizeof(Dab) * road_edits_dab_count(request),
         .work_bytes = size.work_bytes + maps.loaded,
         .result_bytes = size.result_bytes + maps.loaded,
         .prefers_gpu = size.edges + size.lots / 2 >= GPU_EDGES,
@@ -54,6 +89,8 @@ static const void *load(Context *context, const void *params) {
     inputs->spawn_point_count = count;
     for (int kind = 0; kind < MAP_COUNT && context_ok(context); kind++)
         inputs->maps[kind] = road_map_load(context, request, kind);
+    inputs->existing = road_existing_load(context, request);
+    road_edits_load(context, request, inputs);
     loaded->system = map_system_find(context, request);
     return loaded;
 }
@@ -63,12 +100,7 @@ static void run(Context *context, const void *params, const void *loaded, Result
     const RoadLoad *given = loaded;
     road_generate(context, road, &given->inputs, result);
     map_system_store(&given->system, result, context);
-    // For jobs that take the nodes as points: the origin in degrees, and the degrees in a metre.
-    Bounds bounds;
-    if (road_bounds(params, &bounds))
-        result_copy(result, context, "place_on_earth", ARRAY_F64, 2, 2,
-                    (double[]){bounds.west, bounds.south, (bounds.east - bounds.west) / road->world_width,
-                               (bounds.north - bounds.south) / road->world_height});
+    earlier_job_store_place(params, result, context);
 }
 
 static json_t *summary(const Result *result) {
@@ -103,9 +135,11 @@ static json_t *summary(const Result *result) {
 static const PublicArray arrays[] = {
     {"positions", ARRAY_F64, "[nodes, 3]", "Each node's x east, y north and height, in metres."},
     {"edges", ARRAY_U32, "[edges, 2]", "The two nodes of each edge, the lower first."},
-    {"edge_flags", ARRAY_U8, "[edges]", "The sum of 1 for a highway, 2 for a bridge and 4 for a filament."},
+    {"edge_flags", ARRAY_U8, "[edges]",
+     "The sum of 1 for a highway, 2 for a bridge, 4 for a filament, 8 for an existing road, 16 for a tunnel, "
+     "and 32 if it runs against the direction of its existing road."},
     {"edge_classes", ARRAY_U8, "[edges]",
-     "0 residential, 1 unclassified, 2 tertiary, 3 secondary, 4 primary, 5 trunk."},
+     "0 residential, 1 unclassified, 2 tertiary, 3 secondary, 4 primary, 5 trunk, 6 motorway."},
     {"block_starts", ARRAY_U32, "[blocks + 1]",
      "The first ring of each block: its outline, which its holes follow."},
     {"ring_starts", ARRAY_U32, "[rings + 1]", "Where each ring begins in ring_nodes."},

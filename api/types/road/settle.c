@@ -2,6 +2,8 @@
 
 #include "api/request/faults.h"
 #include "api/types/road/maps/maps.h"
+#include "api/types/road/steering/edits.h"
+#include "api/types/road/steering/existing.h"
 
 #include <stdio.h>
 
@@ -15,9 +17,7 @@ typedef struct {
 } WorldShape;
 
 static bool check_bounds(const RoadRequest *request, const Bounds *bounds, Faults *faults) {
-    bool is_sound = json_array_size(request->bounds) == 4 && bounds->west >= -180 && bounds->west < 180 &&
-                    bounds->west < bounds->east && bounds->east <= bounds->west + 360 &&
-                    bounds->south >= -90 && bounds->south < bounds->north && bounds->north <= 90;
+    bool is_sound = json_array_size(request->bounds) == 4 && bounds_are_on_earth(bounds);
     if (!is_sound)
         faults_add(faults, "bounds",
                    "must be [west, south, east, north] in degrees, with west less than east and south less "
@@ -25,15 +25,24 @@ static bool check_bounds(const RoadRequest *request, const Bounds *bounds, Fault
     return is_sound;
 }
 
-// Returns the name of the map that gives the bounds, or NULL if none has a place.
-static const char *take_bounds_from_maps(RoadRequest *request, const MapHeader *headers, Faults *faults) {
-    for (int kind = 0; kind < MAP_COUNT; kind++) {
-        const Bounds *own = &headers[kind].bounds;
-        if (headers[kind].is_placed && own->south < own->north) {
-            request->bounds = json_pack("[ffff]", own->west, own->south, own->east, own->north);
+static bool take_bounds(RoadRequest *request, const MapHeader *header) {
+    const Bounds *own = &header->bounds;
+    if (header->is_placed && own->south < own->north)
+        request->bounds = json_pack("[ffff]", own->west, own->south, own->east, own->north);
+    return request->bounds != NULL;
+}
+
+// Returns the name of the input that gives the bounds, or NULL if none has a place. Existing roads come after
+// rasters and before shapes, and the site comes last.
+static const char *take_bounds_from_inputs(RoadRequest *request, const MapHeader *headers,
+                                           const MapHeader *roads, Faults *faults) {
+    for (int kind = 0; kind < MAP_SITE; kind++)
+        if ((headers[kind].is_georeferenced || !roads->is_placed) && take_bounds(request, &headers[kind]))
             return road_map_name(kind);
-        }
-    }
+    if (take_bounds(request, roads))
+        return "existing_roads";
+    if (take_bounds(request, &headers[MAP_SITE]))
+        return road_map_name(MAP_SITE);
     for (int kind = 0; kind < MAP_COUNT; kind++)
         if (headers[kind].is_georeferenced)
             faults_add(
@@ -43,8 +52,11 @@ static const char *take_bounds_from_maps(RoadRequest *request, const MapHeader *
     return NULL;
 }
 
-static WorldShape settle_shape(RoadRequest *request, const MapHeader *headers, Faults *faults) {
-    const char *cause = request->bounds ? "bounds" : take_bounds_from_maps(request, headers, faults);
+static WorldShape settle_shape(RoadRequest *request, const MapHeader *headers, const MapHeader *roads,
+                               Faults *faults) {
+    // A job's world is not moved to where a map lies.
+    bool is_fixed = request->bounds || request->existing_roads.kind == INPUT_JOB;
+    const char *cause = is_fixed ? "bounds" : take_bounds_from_inputs(request, headers, roads, faults);
     Bounds bounds;
     if (road_bounds(request, &bounds) && check_bounds(request, &bounds, faults)) {
         double metres[2];
@@ -147,13 +159,18 @@ void road_settle(void *fields, Faults *faults) {
     MapHeader headers[MAP_COUNT];
     for (int kind = 0; kind < MAP_COUNT; kind++)
         headers[kind] = road_map_header(request, kind, faults);
-    WorldShape shape = settle_shape(request, headers, faults);
+    MapHeader roads = road_existing_header(request, faults);
+    WorldShape shape = settle_shape(request, headers, &roads, faults);
     bool has_size = settle_size(&request->road, &shape, faults) && !faults_mention(faults, "bounds");
     settle_elevation_range(request, &headers[MAP_ELEVATION], faults);
-    if (has_size) {
+    settle_lengths(&request->road, faults);
+    // A job that was refused has given no world to hold the rest against.
+    bool lacks_job = request->existing_roads.kind == INPUT_JOB && request->existing.kind != EXISTING_JOB;
+    if (has_size && !lacks_job) {
         check_spawn_points(request, faults);
         settle_maps(request, headers, faults);
+        road_existing_settle(request, faults);
+        road_edits_settle(request, faults);
     }
-    settle_lengths(&request->road, faults);
     request->road.has_population = request->maps[MAP_POPULATION].kind != INPUT_NONE;
 }

@@ -28,6 +28,11 @@ static inline void write_word(Sink *sink, const char *before, const char *word) 
     sink_char(sink, '"');
 }
 
+static inline void write_boolean(Sink *sink, const char *before, bool value) {
+    sink_text(sink, before);
+    sink_text(sink, value ? "true" : "false");
+}
+
 static void write_polygon(Sink *sink, const Polygons *polygons, size_t index) {
     uint32_t count;
     const double *corners = polygon_corners(polygons, index, &count);
@@ -52,6 +57,7 @@ static void write_node(Sink *sink, const NamedCity *named, size_t node) {
     write_number(sink, ",\"x\":", city->positions[3 * node], DECIMALS);
     write_number(sink, ",\"y\":", city->positions[3 * node + 1], DECIMALS);
     write_number(sink, ",\"z\":", city->positions[3 * node + 2], DECIMALS);
+    write_boolean(sink, ",\"junction\":", city_is_junction(city, node));
 }
 
 static void write_edge(Sink *sink, const NamedCity *named, size_t edge) {
@@ -60,13 +66,18 @@ static void write_edge(Sink *sink, const NamedCity *named, size_t edge) {
     write_integer(sink, ",\"target\":", city->ends[2 * edge + 1]);
     write_word(sink, ",\"kind\":", city_edge_kind(city, edge));
     write_number(sink, ",\"length\":", city_edge_length(city, edge), 3);
-    sink_text(sink, city->flags[edge] & EDGE_BRIDGE ? ",\"bridge\":true" : ",\"bridge\":false");
-    sink_text(sink, city->flags[edge] & EDGE_FILAMENT ? ",\"filament\":true" : ",\"filament\":false");
+    write_boolean(sink, ",\"bridge\":", city->flags[edge] & EDGE_BRIDGE);
+    write_boolean(sink, ",\"filament\":", city->flags[edge] & EDGE_FILAMENT);
     write_word(sink, ",\"class\":", road_class_name(city_edge_class(city, edge)));
     write_integer(sink, ",\"lanes\":", city_edge_lanes(city, edge));
     write_number(sink, ",\"width\":", 2 * city_half_width(city, edge), DECIMALS);
     write_integer(sink, ",\"maxspeed\":", city_edge_speed(city, edge));
-    write_word(sink, ",\"name\":", city_way_name(city, named->anchors[edge]).text);
+    Name invented;
+    const char *name = city_way_name(city, named->anchors[edge], &invented);
+    sink_text(sink, name ? ",\"name\":" : ",\"name\":null");
+    if (name)
+        sink_json_string(sink, name);
+    write_boolean(sink, ",\"existing\":", city->flags[edge] & EDGE_EXISTING);
 }
 
 static void write_cell(Sink *sink, const NamedCity *named, size_t index) {

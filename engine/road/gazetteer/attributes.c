@@ -22,12 +22,27 @@ const char *land_use_name(LandUse use) {
     return names[use];
 }
 
+const GivenRoad *city_given_road(const City *city, size_t edge) {
+    bool is_given = city->edge_roads && city->edge_roads[edge] != ROAD_NONE;
+    return is_given ? &city->given_roads[city->edge_roads[edge]] : NULL;
+}
+
+const char *city_given_name(const City *city, const GivenRoad *road) {
+    return road->name == ROAD_NONE ? NULL : city->given_names + road->name;
+}
+
 const char *city_edge_kind(const City *city, size_t edge) {
     return city->flags[edge] & EDGE_HIGHWAY ? "highway" : "street";
 }
 
+// A class's lanes are those of both directions, except that a motorway's are those of one carriageway.
 int city_edge_lanes(const City *city, size_t edge) {
-    return class_traits(city_edge_class(city, edge)).lanes;
+    const GivenRoad *given = city_given_road(city, edge);
+    if (given && given->lanes)
+        return given->lanes;
+    RoadClass road_class = city_edge_class(city, edge);
+    bool has_half = given && given->is_one_way && road_class != CLASS_MOTORWAY;
+    return class_traits(road_class).lanes / (has_half ? 2 : 1);
 }
 
 static bool is_in_town(const City *city, uint32_t half) {
@@ -41,6 +56,9 @@ static bool is_in_town(const City *city, uint32_t half) {
 
 // It goes by the ends, so a town's bridge has the town's limit though nobody lives on the water.
 int city_edge_speed(const City *city, size_t edge) {
+    const GivenRoad *given = city_given_road(city, edge);
+    if (given && given->speed)
+        return given->speed;
     ClassTraits traits = class_traits(city_edge_class(city, edge));
     bool is_slow = !(city->flags[edge] & EDGE_HIGHWAY) || is_in_town(city, 2 * (uint32_t)edge) ||
                    is_in_town(city, 2 * (uint32_t)edge + 1);

@@ -1,10 +1,13 @@
 // What the formats say of a city's roads, blocks, buildings and places, beyond what its arrays hold.
 #pragma once
 
-#include "kernels/road/city.h"
+#include "kernels/city_model/fans.h"
 
 const char *road_class_name(RoadClass road_class);
 const char *land_use_name(LandUse use);
+
+const GivenRoad *city_given_road(const City *city, size_t edge);      // NULL if the edge was grown
+const char *city_given_name(const City *city, const GivenRoad *road); // NULL if it has none
 
 const char *city_edge_kind(const City *city, size_t edge);
 int city_edge_lanes(const City *city, size_t edge);

@@ -2,6 +2,7 @@
 // city chance repeats only one or two in a hundred.
 #include "engine/road/gazetteer/names.h"
 
+#include "engine/road/gazetteer/attributes.h"
 #include "engine/road/gazetteer/name_words.h"
 #include "kernels/math/random.h"
 
@@ -101,7 +102,7 @@ static uint64_t key_of_point(uint64_t seed, const double *point) {
     return random_hash(seed, spot_key(spot(math_round(100 * point[0]), math_round(100 * point[1]))));
 }
 
-Name city_way_name(const City *city, uint32_t anchor) {
+static Name invent_way_name(const City *city, uint32_t anchor) {
     const ClassNames *names = &class_names[city_edge_class(city, anchor)];
     Namer namer = {
         key_of_point(key_of_point(city->seed, city_tail(city, 2 * anchor)), city_tail(city, 2 * anchor + 1))};
@@ -111,6 +112,14 @@ Name city_way_name(const City *city, uint32_t anchor) {
     add_stem(&namer, kind);
     add_word(&namer, DRAW_WORD(&namer, names->kinds));
     return namer.name;
+}
+
+const char *city_way_name(const City *city, uint32_t anchor, Name *invented) {
+    const GivenRoad *given = city_given_road(city, anchor);
+    if (given)
+        return city_given_name(city, given);
+    *invented = invent_way_name(city, anchor);
+    return invented->text;
 }
 
 // Only a small place is named after another.

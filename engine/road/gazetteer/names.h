@@ -11,5 +11,8 @@ typedef struct {
     char text[CITY_NAME_SIZE];
 } Name;
 
-Name city_way_name(const City *city, uint32_t anchor); // the anchor is as in ways.h
+// An existing road keeps its own name, which is any UTF-8, or is NULL if it has none. Any other is given one
+// in `invented`. The anchor is as in ways.h.
+const char *city_way_name(const City *city, uint32_t anchor, Name *invented);
+
 Name city_place_name(const City *city, size_t place);

@@ -1,17 +1,34 @@
 #include "engine/road/gazetteer/ways.h"
 
+#include "engine/road/gazetteer/attributes.h"
+
+#include <string.h>
+
 #define ANCHORING_PIECE 4096 // edges
 #define MOST_PIECE_BYTES ((size_t)1 << 20)
 #define WAY_STRAIGHTNESS 0.7F // the cosine of the sharpest turn that a way takes at a junction
 
+// Files cut a road wherever anything about it changes, so pieces of one name are one road.
+static bool are_one_road(const City *city, uint32_t edge, uint32_t other) {
+    const GivenRoad *road = city_given_road(city, edge), *other_road = city_given_road(city, other);
+    if (road == other_road || !road || !other_road)
+        return road == other_road;
+    const char *name = city_given_name(city, road), *other_name = city_given_name(city, other_road);
+    return name && other_name && strcmp(name, other_name) == 0;
+}
+
 static bool are_alike(const City *city, uint32_t edge, uint32_t other) {
     return !((city->flags[edge] ^ city->flags[other]) & EDGE_HIGHWAY) &&
-           city_edge_class(city, edge) == city_edge_class(city, other);
+           city_edge_class(city, edge) == city_edge_class(city, other) && are_one_road(city, edge, other);
 }
 
 // Of the other roads of the same kind and class that leave the same node, the one that is most nearly
 // opposite. It is ROAD_NONE if the node is a junction and even that one turns too sharply.
 static uint32_t straightest_partner(const City *city, uint32_t half) {
+    if (!city_is_junction(city, city->ends[half])) {
+        uint32_t opposite = city_half_opposite(city, half);
+        return opposite != half && are_alike(city, half / 2, opposite / 2) ? opposite : ROAD_NONE;
+    }
     uint32_t beside = half_beside(city->next, half);
     if (beside != half && half_beside(city->next, beside) == half)
         return are_alike(city, half / 2, beside / 2) ? beside : ROAD_NONE;

@@ -1,5 +1,6 @@
 // Ways: roads as a driver would name them. A way is edges of one kind and class that go on as straight as
-// they can, through junctions and over bridges.
+// they can, through junctions and over bridges. Existing roads join only those of the same name, and go
+// straight over a node that is no junction.
 #pragma once
 
 #include "engine/road/city.h"

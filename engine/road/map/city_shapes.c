@@ -90,6 +90,15 @@ Shapes city_shapes_of_class(Shapes roads, RoadClass road_class, bool of_highways
         (uint8_t)(road_class << MAP_TAG_CLASS_SHIFT | (of_highways ? EDGE_HIGHWAY : 0)));
 }
 
+Shapes city_shapes_of_tunnels(Shapes roads, bool of_tunnels) {
+    return city_shapes_tagged(roads, MAP_TAG_TUNNEL, of_tunnels ? MAP_TAG_TUNNEL : 0);
+}
+
+bool city_may_have_class(const City *city, RoadClass road_class, bool of_highways) {
+    return city->edge_roads ||
+           (of_highways ? road_class != CLASS_MOTORWAY : road_class != CLASS_UNCLASSIFIED);
+}
+
 static Shapes import_polygons(Context *context, const City *city, const Viewport *viewport,
                               const Polygons *polygons, const uint8_t *tags) {
     if (polygons->count == 0)

@@ -17,6 +17,10 @@ GraphShapes city_shapes_of_graph(Context *context, const City *city, const Viewp
 Shapes city_shapes_tagged(Shapes shapes, uint8_t mask, uint8_t tag);
 
 Shapes city_shapes_of_class(Shapes roads, RoadClass road_class, bool of_highways);
+Shapes city_shapes_of_tunnels(Shapes roads, bool of_tunnels); // or else of all other roads
+
+// Only an existing road is a motorway, or an unclassified street.
+bool city_may_have_class(const City *city, RoadClass road_class, bool of_highways);
 
 // Tagged with their uses, if the result has them.
 Shapes city_shapes_of_buildings(Context *context, const City *city, const Viewport *viewport);

@@ -25,12 +25,10 @@ typedef struct {
 } NameStyle;
 
 static const NameStyle styles[] = {
-    {CLASS_TRUNK, true, 4, 12, 0x5e2a17ff},
-    {CLASS_PRIMARY, true, 4, 12, 0x573a10ff},
-    {CLASS_SECONDARY, true, 2.8, 11.5, 0x4a4417ff},
-    {CLASS_TERTIARY, true, 2.4, 11, 0x45413bff},
-    {CLASS_UNCLASSIFIED, true, 2.4, 10.5, 0x55504aff},
-    {CLASS_TERTIARY, false, 2, 11, 0x45413bff},
+    {CLASS_MOTORWAY, true, 4, 12, 0x5c1f30ff},         {CLASS_TRUNK, true, 4, 12, 0x5e2a17ff},
+    {CLASS_PRIMARY, true, 4, 12, 0x573a10ff},          {CLASS_SECONDARY, true, 2.8, 11.5, 0x4a4417ff},
+    {CLASS_TERTIARY, true, 2.4, 11, 0x45413bff},       {CLASS_UNCLASSIFIED, true, 2.4, 10.5, 0x55504aff},
+    {CLASS_TERTIARY, false, 2, 11, 0x45413bff},        {CLASS_UNCLASSIFIED, false, 1.3, 10.5, 0x55504aff},
     {CLASS_RESIDENTIAL, false, 1.3, 10.5, 0x55504aff},
 };
 
@@ -93,15 +91,18 @@ static double distance_from_view(const Viewport *view, const double *point) {
 static void label_way(void *state, WayPiece way) {
     const RoadLabeller *roads = state;
     const Viewport *view = &roads->labeller->drawing->viewport;
-    Name name = city_way_name(roads->city, way.anchor);
-    double width = labeller_width(roads->labeller, name.text), length = 0;
+    Name invented;
+    const char *name = city_way_name(roads->city, way.anchor, &invented);
+    if (!name || !lettering_can_set(name))
+        return;
+    double width = labeller_width(roads->labeller, name), length = 0;
     for (size_t edge = 0; edge < way.count; edge++)
         length += city_edge_length(roads->city, way.halves[edge] / 2);
     WayCursor from = {0}, to = {0};
     double distance = CLAMP((length - width) / 2, 0.0, REPEAT_DISTANCE / 4 * view->pixel);
     while (move_to(roads->city, &way, distance, &from) && move_to(roads->city, &way, distance + width, &to)) {
         double outside = distance_from_view(view, from.at);
-        bool is_placed = outside <= 0 && label_stretch(roads, &way, name.text, &from, &to);
+        bool is_placed = outside <= 0 && label_stretch(roads, &way, name, &from, &to);
         distance += MAX((is_placed ? REPEAT_DISTANCE : TRIAL_STEP) * view->pixel, outside);
     }
 }
@@ -121,7 +122,8 @@ static void label_class(Context *context, RoadLabeller *labeller, Shapes roads) 
 void city_label_roads(Context *context, const City *city, Shapes roads, Labeller *labeller) {
     double pixel = labeller->drawing->viewport.pixel;
     for (const NameStyle *style = styles; style < styles + COUNT_OF(styles); style++) {
-        if ((style->is_highway ? pixel : 100 * pixel / city->street_length) > style->last_named)
+        if (!city_may_have_class(city, style->road_class, style->is_highway) ||
+            (style->is_highway ? pixel : 100 * pixel / city->street_length) > style->last_named)
             continue;
         labeller_begin_layer(labeller, style->is_highway ? "highway-names" : "street-names", style->color,
                              style->size);

@@ -46,7 +46,10 @@ static void draw_blocks(Drawing *drawing, Shapes blocks) {
 
 // They have the colours and the widths of the meshed roads, so that one passes for the other.
 static void draw_roads(Drawing *drawing, const City *city, Shapes roads, bool of_highways) {
-    for (RoadClass road_class = 0; road_class <= (of_highways ? CLASS_TRUNK : CLASS_TERTIARY); road_class++) {
+    for (RoadClass road_class = 0; road_class <= (of_highways ? CLASS_MOTORWAY : CLASS_TERTIARY);
+         road_class++) {
+        if (!city_may_have_class(city, road_class, of_highways))
+            continue;
         LayerStyle style = {"roads", .stroke = of_highways ? HIGHWAY_COLOR : STREET_COLOR,
                             .width = 2 * class_half_width(road_class, (float)city->street_length)};
         drawing_add(drawing, (Layer){style, SHAPE_LINE,
@@ -79,8 +82,9 @@ GroundTexture texture_paint(Context *context, const City *city, const City *impo
     water.style.fill = WATER_COLOR;
     drawing_add(&drawing, water);
     draw_roofs(context, &drawing, city);
-    draw_roads(&drawing, city, graph.roads, false);
-    draw_roads(&drawing, city, graph.roads, true);
+    Shapes surface = city_shapes_of_tunnels(graph.roads, false);
+    draw_roads(&drawing, city, surface, false);
+    draw_roads(&drawing, city, surface, true);
     Picture picture = paint_drawing(context, &drawing);
     return (GroundTexture){viewport, {picture.width, picture.height, picture.pixels}};
 }

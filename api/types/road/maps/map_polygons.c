@@ -11,7 +11,6 @@
 #define FINEST_PIXEL 0.5         // metres
 #define COARSEST_USUAL_PIXEL 2.5 // metres; coarser only where MAX_SIDE demands it
 #define HALF_DIAGONAL 0.71       // of a pixel: a line of this radius has no gap between its pixels
-#define WIDEST_DEGREES 10.0      // that shapes may span to be suspected of being in degrees
 #define SPECK_SHARE 0.01         // of the world's width
 #define PROPERTIES_MEMORY ((size_t)1 << 20)
 #define LIST_SIZE 300
@@ -42,19 +41,9 @@ static bool check_keys(const ShapeWalk *walk, Faults *faults) {
     return faults->count == earlier;
 }
 
-// Shapes that cross the 180th meridian may count their longitudes on beyond it.
-static bool fits_degrees(const Bounds *box) {
-    double west_end = box->east >= -180 ? -180 - WIDEST_DEGREES : -180,
-           east_end = box->west <= 180 ? 180 + WIDEST_DEGREES : 180;
-    bool is_narrow = box->east - box->west <= WIDEST_DEGREES;
-    return box->west >= (is_narrow ? west_end : -180) && box->east <= (is_narrow ? east_end : 180) &&
-           box->south >= -90 && box->north <= 90;
-}
-
 static void check_shapes(const ShapeWalk *walk) {
     const ShapePen *pen = &walk->pen;
     const ShapeValues *values = &walk->values;
-    bool is_json = walk->file.format == SHAPES_NONE;
     char list[LIST_SIZE];
     shape_values_list(values, list, sizeof list);
     if (values->field && values->valued == 0 && (values->unvalued > 0 || pen->positions > 0))
@@ -63,15 +52,7 @@ static void check_shapes(const ShapeWalk *walk) {
     if (pen->polygons + pen->lines == 0 && pen->others > 0)
         context_fail(pen->context, STATUS_INVALID,
                      "has no polygons: points cover no ground, and lines do only with a \"width\"");
-    if (walk->is_plain || pen->projection || fits_degrees(&pen->seen))
-        return;
-    context_fail(pen->context, STATUS_INVALID, "%s",
-                 is_json ? "is GeoJSON whose coordinate system is not longitude and latitude; convert it to "
-                           "EPSG:4326, or give metres as {\"polygons\": ...}"
-                 : walk->file.has_system ? "says that its coordinate system is longitude and latitude, but "
-                                           "is not in degrees; assign the right one, as ogr2ogr -a_srs does"
-                                         : "names no coordinate system, and is not in degrees; assign one, "
-                                           "as ogr2ogr -a_srs does, or zip a Shapefile with its .prj");
+    shape_walk_check_degrees(walk, "{\"polygons\": ...}");
 }
 
 // An OpenStreetMap extract says what it was cut to, which saves reading it. Otherwise its nodes tell.
@@ -92,10 +73,8 @@ MapHeader road_polygons_header(const Input *input, MapKind kind, Faults *faults)
     ShapeWalk walk = shape_walk_of(&context, input, kind);
     walk.only_measures = true;
     if (shape_walk_open(&walk) && check_keys(&walk, faults)) {
-        Bounds box = header.bounds = find_bounds(&walk);
-        header.is_placed = context_ok(&context) && !walk.is_plain && box.west < box.east &&
-                           box.south < box.north && box.west >= -180 && box.east <= box.west + 360 &&
-                           box.south >= -90 && box.north <= 90;
+        header.bounds = find_bounds(&walk);
+        header.is_placed = context_ok(&context) && !walk.is_plain && bounds_are_on_earth(&header.bounds);
     }
     if (!context_ok(&context))
         faults_add(faults, road_map_name(kind), "%s", context.message);
@@ -123,7 +102,8 @@ static void find_white(ShapeWalk *walk) {
     walk->values.white = trial.values.greatest;
 }
 
-// A line that stops roads takes in the pixels that it touches, as the outline of a polygon does.
+// A line that stops roads takes in the pixels that it touches, as the outline of a polygon does. The
+// white of a site takes none that it only touches.
 static void draw_shapes(ShapeWalk *walk, const RoadRequest *request, PolygonMap *map) {
     ShapePen *pen = &walk->pen;
     if (walk->values.field && !road_key_beside(walk->input, "range"))
@@ -135,6 +115,9 @@ static void draw_shapes(ShapeWalk *walk, const RoadRequest *request, PolygonMap 
     pen->line_radius = pen->line_width / 2 * map->width / request->road.world_width;
     if (walk->marks_outline)
         pen->line_radius = MAX(pen->line_radius + 0.5, HALF_DIAGONAL);
+    if (pen->outlines)
+        pen->line_radius =
+            MAX(pen->line_radius + (map_keys_of(walk->input).inverts ? HALF_DIAGONAL : -HALF_DIAGONAL), 0.0);
     if (context_ok(pen->context))
         shape_walk_run(walk);
 }
@@ -145,7 +128,7 @@ static void warn_of_place(const ShapeWalk *walk) {
     if (pen->polygons + pen->lines == 0)
         return;
     double span = MAX(pen->seen.east - pen->seen.west, pen->seen.north - pen->seen.south);
-    if (walk->is_plain && fits_degrees(&pen->seen) &&
+    if (walk->is_plain && shape_pen_fits_degrees(pen) &&
         span < MIN(WIDEST_DEGREES, SPECK_SHARE * pen->frame.east))
         context_warn_each(pen->context, "degrees_as_metres",
                           "%s spans only %.3g m, since {\"polygons\": ...} is in metres; give longitudes and "
@@ -154,9 +137,7 @@ static void warn_of_place(const ShapeWalk *walk) {
     else if (shape_pen_misses_frame(pen))
         context_warn_each(pen->context, "map_outside_bounds", "%s lies wholly outside the world's bounds",
                           name);
-    if (walk->file.format != SHAPES_NONE && !walk->file.has_system)
-        context_warn_each(pen->context, "system_assumed",
-                          "%s names no coordinate system, and was taken for longitude and latitude", name);
+    shape_walk_warn_of_system(walk, name);
 }
 
 static void warn_of_what_is_left_out(const ShapeWalk *walk) {
@@ -183,14 +164,16 @@ static void warn_of_what_is_left_out(const ShapeWalk *walk) {
             name);
 }
 
-Raster road_polygons_load(Context *context, const RoadRequest *request, MapKind kind, bool marks_outline) {
+ShapeMap road_polygons_load(Context *context, const RoadRequest *request, MapKind kind, bool marks_outline) {
     PolygonMapSize size = road_polygons_size(&request->road);
-    PolygonMap map;
-    if (!polygon_map_open(&map, context, size.width, size.height, marks_outline))
-        return (Raster){0};
+    PolygonMap map, outlines = {0};
+    if (!polygon_map_open(&map, context, size.width, size.height, marks_outline) ||
+        (kind == MAP_SITE && !polygon_map_open(&outlines, context, size.width, size.height, true)))
+        return (ShapeMap){0};
     uint64_t mark = context_mark(context);
     ShapeWalk walk = shape_walk_of(context, &request->maps[kind], kind);
     walk.marks_outline = marks_outline;
+    walk.pen.outlines = kind == MAP_SITE ? &outlines : NULL;
     walk.samples_values = kind == MAP_POPULATION;
     if (shape_walk_open(&walk))
         draw_shapes(&walk, request, &map);
@@ -199,6 +182,9 @@ Raster road_polygons_load(Context *context, const RoadRequest *request, MapKind 
     shape_walk_close(&walk);
     context_release(context, mark);
     context_free(context, map.crossings);
+    context_free(context, outlines.crossings);
     input_name_fault(context, road_map_name(kind));
-    return (Raster){.pixels = map.pixels, .width = map.width, .height = map.height};
+    return (ShapeMap){{.pixels = map.pixels, .width = map.width, .height = map.height},
+                      outlines,
+                      walk.pen.polygons + walk.pen.lines};
 }

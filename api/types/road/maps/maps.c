@@ -3,6 +3,7 @@
 #include "api/formats/foreign.h"
 #include "api/types/road/maps/map_advice.h"
 #include "api/types/road/maps/map_polygons.h"
+#include "api/types/road/maps/map_site.h"
 #include "engine/road/grow/heights.h"
 
 static MapForm form_of(const Input *input) {
@@ -41,7 +42,8 @@ MapMemory road_map_memory(const RoadRequest *request, MapKind kind, Faults *faul
     PolygonMapSize size = road_polygons_size(&request->road);
     size_t pixels = (size_t)size.width * (size_t)size.height;
     size_t loaded = pixels * (kind == MAP_ELEVATION ? sizeof(float) : 1);
-    return (MapMemory){road_polygons_reading_memory(input) + pixels + loaded, loaded};
+    return (MapMemory){road_polygons_reading_memory(input) + (kind == MAP_SITE ? 2 : 1) * pixels + loaded,
+                       loaded};
 }
 
 // Frees the image, unless it is the map itself.
@@ -57,13 +59,16 @@ static Raster make_map(Context *context, const Tone *tone) {
 static Raster load_shapes(Context *context, const RoadRequest *request, MapKind kind) {
     MapKeys keys = {.inverts = map_keys_of(&request->maps[kind]).inverts};
     bool is_solid = (kind == MAP_WATER || kind == MAP_BLOCKADES) && !keys.inverts;
-    Raster filled = road_polygons_load(context, request, kind, is_solid);
+    ShapeMap shapes = road_polygons_load(context, request, kind, is_solid);
+    Raster filled = shapes.filled;
     if (!context_ok(context))
         return (Raster){0};
     Image image = {(uint32_t)filled.width, (uint32_t)filled.height, .bands = 1, .nodata = NAN,
                    .samples = (void *)filled.pixels};
     Tone tone = tone_of(context, request, kind, &image, &keys);
     Raster map = make_map(context, &tone);
+    if (kind == MAP_SITE && context_ok(context))
+        site_trim(&map, &shapes.outlines, shapes.shape_count > 1 && !keys.inverts);
     road_advise_on_shapes(context, request, kind, &map);
     return map;
 }
@@ -135,6 +140,9 @@ Raster road_map_load(Context *context, const RoadRequest *request, MapKind kind)
     const Input *input = &request->maps[kind];
     if (input->kind == INPUT_NONE)
         return (Raster){0};
-    return form_of(input) == MAP_FORM_SHAPES ? load_shapes(context, request, kind)
-                                             : load_raster(context, request, kind);
+    Raster map = form_of(input) == MAP_FORM_SHAPES ? load_shapes(context, request, kind)
+                                                   : load_raster(context, request, kind);
+    if (kind == MAP_SITE)
+        site_check(context, &map);
+    return map;
 }

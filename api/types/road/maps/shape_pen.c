@@ -39,6 +39,8 @@ static void draw_shifted(ShapePen *pen, const double to[2], double shift) {
         polygon_map_edge(pen->map, from_pixel, to_pixel);
     else
         polygon_map_stroke(pen->map, from_pixel, to_pixel, pen->line_radius);
+    if (pen->kind == GEOMETRY_POLYGON && pen->outlines)
+        polygon_map_edge(pen->outlines, from_pixel, to_pixel);
 }
 
 // Near the meridian a shape is drawn a turn to the east and to the west as well, where the world may lie.
@@ -72,7 +74,6 @@ static void draw(ShapePen *pen, double point[2]) {
         memcpy(pen->start, point, sizeof pen->start);
     else
         draw_to(pen, point);
-    memcpy(pen->last, point, sizeof pen->last);
 }
 
 bool shape_pen_add(ShapePen *pen, const double position[3]) {
@@ -85,6 +86,7 @@ bool shape_pen_add(ShapePen *pen, const double position[3]) {
     measure(pen, point);
     if (pen->map)
         draw(pen, point);
+    memcpy(pen->last, point, sizeof pen->last);
     return ++pen->positions % POSITIONS_BETWEEN_CHECKS != 0 || context_ok(pen->context);
 }
 
@@ -120,6 +122,16 @@ Bounds shape_pen_bounds(const ShapePen *pen) {
     box = pen->lines > 0 ? widened(box, pen->line_width / 2) : box;
     double shift = box.west >= HALF_TURN ? -FULL_TURN : box.west < -HALF_TURN ? FULL_TURN : 0;
     return (Bounds){box.west + shift, box.south, box.east + shift, box.north};
+}
+
+// Shapes that cross the 180th meridian may count their longitudes on beyond it.
+bool shape_pen_fits_degrees(const ShapePen *pen) {
+    const Bounds *box = &pen->seen;
+    double west_end = box->east >= -180 ? -180 - WIDEST_DEGREES : -180,
+           east_end = box->west <= 180 ? 180 + WIDEST_DEGREES : 180;
+    bool is_narrow = box->east - box->west <= WIDEST_DEGREES;
+    return box->west >= (is_narrow ? west_end : -180) && box->east <= (is_narrow ? east_end : 180) &&
+           box->south >= -90 && box->north <= 90;
 }
 
 bool shape_pen_misses_frame(const ShapePen *pen) {

@@ -7,10 +7,13 @@
 #include "api/types/road/request.h"
 #include "engine/road/grow/polygon_map.h"
 
+#define WIDEST_DEGREES 10.0 // that shapes may span to be suspected of being in degrees
+
 typedef struct {
     // These are set before it is used.
     Context *context;
     PolygonMap *map;        // NULL if the shapes are only measured
+    PolygonMap *outlines;   // if not NULL, it is given the edges of polygons too, and is never filled
     Bounds frame;           // of the map, in the units of the shapes once they are projected
     bool is_on_earth;       // those units are degrees
     Projection *projection; // NULL if there is no need of one
@@ -26,7 +29,7 @@ typedef struct {
     // The path that it is on, in the frame's units.
     GeometryKind kind;
     size_t path_length, positions;
-    double start[2], last[2];
+    double start[2], last[2]; // the last is kept even if nothing is drawn
     double turns; // degrees that have been added to its longitudes since it crossed the 180th meridian
 } ShapePen;
 
@@ -42,4 +45,5 @@ void shape_pen_end(ShapePen *pen);
 // meridian, its east is above 180.
 Bounds shape_pen_bounds(const ShapePen *pen);
 
+bool shape_pen_fits_degrees(const ShapePen *pen);
 bool shape_pen_misses_frame(const ShapePen *pen);

@@ -26,11 +26,11 @@ ShapeWalk shape_walk_of(Context *context, const Input *input, MapKind kind) {
 }
 
 bool shape_walk_goes_by_tags(const ShapeWalk *walk) {
-    return shape_format_is_osm(walk->file.format) && !walk->layer && !walk->values.field;
+    return shape_format_is_osm(walk->file.format) && !walk->layer && !walk->values.field && !walk->line_tags;
 }
 
 static bool reads_properties(const ShapeWalk *walk) {
-    return walk->values.field || walk->samples_values || shape_walk_goes_by_tags(walk);
+    return walk->values.field || walk->line_tags || walk->samples_values || shape_walk_goes_by_tags(walk);
 }
 
 static bool begin_feature(void *state, ShapeProperties properties) {
@@ -70,8 +70,9 @@ static bool open_file(ShapeWalk *walk) {
                         walk->input->size,
                         walk->layer,
                         reads_properties(walk),
-                        tags,
-                        .wants_nodes = walk->only_measures && shape_walk_goes_by_tags(walk)};
+                        walk->line_tags ? walk->line_tags : tags,
+                        .wants_nodes = walk->only_measures && shape_walk_goes_by_tags(walk),
+                        .wants_lines = walk->line_tags != NULL};
     if (shape_walk_goes_by_tags(walk) && !shape_tags_have_rule(walk->kind))
         return walk_fail(walk, "is an OpenStreetMap file, whose tags mark only water, blockades and "
                                "population; pick its shapes with \"layer\" or \"field\"");
@@ -83,22 +84,11 @@ static bool open_file(ShapeWalk *walk) {
     return true;
 }
 
-// The search for the word spares most GeoJSON a pass through all of its text.
-static bool has_plain_polygons(JsonScan scan) {
-    char key[KEY_SIZE];
-    if (!memmem(scan.at, (size_t)(scan.end - scan.at), "\"polygons\"", strlen("\"polygons\"")))
-        return false;
-    for (bool first = true; json_scan_member(&scan, &first, key, sizeof key); json_scan_skip(&scan))
-        if (strcmp(key, "polygons") == 0)
-            return true;
-    return false;
-}
-
 static bool open_json(ShapeWalk *walk) {
     const Input *input = walk->input;
     char *text = walk->inline_text = input->kind == INPUT_INLINE ? json_text(input->value) : NULL;
     walk->json = text ? json_scan_open(text, strlen(text)) : json_scan_open(input->bytes, input->size);
-    walk->is_plain = has_plain_polygons(walk->json);
+    walk->is_plain = json_scan_has_member(walk->json, "polygons");
     char crs[GEOJSON_CRS_SIZE] = "";
     if (!walk->is_plain)
         geojson_find_crs(walk->json, crs);
@@ -153,11 +143,12 @@ static void report_json(ShapeWalk *walk, const JsonScan *scan) {
     if (foreign && walk->pen.positions == 0)
         walk_fail(walk, "%s", foreign);
     if (walk->inline_text)
-        snprintf(why, sizeof why, "after %zu sound polygons, expected %s", walk->pen.polygons,
-                 scan->expected);
+        snprintf(why, sizeof why, "after %zu sound %s, expected %s",
+                 walk->line_tags ? walk->pen.lines : walk->pen.polygons,
+                 walk->line_tags ? "lines" : "polygons", scan->expected);
     else
         json_scan_describe(scan, why, sizeof why);
-    walk_fail(walk, "is not sound {\"polygons\": ...} or GeoJSON: %s", why);
+    walk_fail(walk, "is not sound {\"%s\": ...} or GeoJSON: %s", walk->line_tags ? "lines" : "polygons", why);
 }
 
 static void visit_json(ShapeWalk *walk, const ShapeVisitor *visitor) {
@@ -173,12 +164,38 @@ static void visit_json(ShapeWalk *walk, const ShapeVisitor *visitor) {
         walk_fail(walk, GEOJSON_NO_SUCH_LAYER, walk->layer);
 }
 
+bool shape_walk_visit(ShapeWalk *walk, const ShapeVisitor *visitor) {
+    if (walk->file.format == SHAPES_NONE)
+        visit_json(walk, visitor);
+    else
+        shapes_visit(&walk->file, visitor);
+    return context_ok(walk->pen.context);
+}
+
 bool shape_walk_run(ShapeWalk *walk) {
     ShapeVisitor visitor = {
         walk, reads_properties(walk) ? begin_feature : NULL, begin_shape, add_position, end_path, end_shape};
+    return shape_walk_visit(walk, &visitor);
+}
+
+void shape_walk_check_degrees(const ShapeWalk *walk, const char *plain_form) {
+    if (walk->is_plain || walk->pen.projection || shape_pen_fits_degrees(&walk->pen))
+        return;
     if (walk->file.format == SHAPES_NONE)
-        visit_json(walk, &visitor);
+        walk_fail(walk,
+                  "is GeoJSON whose coordinate system is not longitude and latitude; convert it to "
+                  "EPSG:4326, or give metres as %s",
+                  plain_form);
+    else if (walk->file.has_system)
+        walk_fail(walk, "says that its coordinate system is longitude and latitude, but is not in degrees; "
+                        "assign the right one, as ogr2ogr -a_srs does");
     else
-        shapes_visit(&walk->file, &visitor);
-    return context_ok(walk->pen.context);
+        walk_fail(walk, "names no coordinate system, and is not in degrees; assign one, as ogr2ogr -a_srs "
+                        "does, or zip a Shapefile with its .prj");
+}
+
+void shape_walk_warn_of_system(const ShapeWalk *walk, const char *name) {
+    if (walk->file.format != SHAPES_NONE && !walk->file.has_system)
+        context_warn_each(walk->pen.context, "system_assumed",
+                          "%s names no coordinate system, and was taken for longitude and latitude", name);
 }

@@ -9,13 +9,16 @@
 
 typedef struct {
     const Input *input;
-    MapKind kind;
+    MapKind kind; // MAP_COUNT for shapes that are no map
     const char *layer;
     ShapePen pen;
     ShapeValues values;
     bool marks_outline;  // of the shapes that are nearer white than black
     bool samples_values; // even without a field
     bool only_measures;  // an OpenStreetMap file that goes by tags then gives all its nodes instead
+    // For a caller that wants lines and picks them itself: the tags of OpenStreetMap's that it reads, ending
+    // with NULL. NULL for a map.
+    const char *const *line_tags;
 
     // These are known once it is open.
     bool is_plain;  // {"polygons": ...}, in metres
@@ -33,8 +36,14 @@ ShapeWalk shape_walk_of(Context *context, const Input *input, MapKind kind);
 bool shape_walk_open(ShapeWalk *walk);
 void shape_walk_close(ShapeWalk *walk);
 
-// Returns context_ok.
+// The first takes the pen through the shapes, and the second any other visitor. They return context_ok.
 bool shape_walk_run(ShapeWalk *walk);
+bool shape_walk_visit(ShapeWalk *walk, const ShapeVisitor *visitor);
+
+// Fails if what the pen has seen should be in degrees and is not. `plain_form` is the way to give metres.
+void shape_walk_check_degrees(const ShapeWalk *walk, const char *plain_form);
+
+void shape_walk_warn_of_system(const ShapeWalk *walk, const char *name);
 
 // Whether OpenStreetMap's tags decide which features are taken.
 bool shape_walk_goes_by_tags(const ShapeWalk *walk);
