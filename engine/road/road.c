@@ -105,6 +105,7 @@ void road_generate(Context *context, const RoadParams *params, const RoadInputs 
                      .rules = road_rules(params)};
     work.gauge =
         road_has_earlier_job(&work) ? (float)inputs->existing.city.street_length : work.rules.street_length;
+    work.land_seed = road_has_earlier_job(&work) ? inputs->existing.city.seed : work.rules.seed;
     work.rules.has_farms = !inputs->maps[MAP_POPULATION].pixels && !road_has_town(&work);
     prepare_land(&work);
     grow_highways(&work);
@@ -117,6 +118,5 @@ void road_generate(Context *context, const RoadParams *params, const RoadInputs 
 
     context_progress(context, "blocks", 0.85);
     road_store_city(&work, road_find_faces(context, work.graph));
-    road_paint_result(&work);
     road_store_ground(&work);
 }

@@ -2,6 +2,7 @@
 
 #include "kernels/land/landscape.h"
 #include "kernels/land/lie.h"
+#include "kernels/land/speck.h"
 #include "kernels/runtime/shared_words.h"
 
 #define SCORE_ONE ((1 << CANDIDATE_SCORE_BITS) - 1)
@@ -57,8 +58,7 @@ KERNEL_HEAVY(land_score_ground, CandidateArgs) {
     for (uint32_t sample = first; sample < first + CANDIDATE_SAMPLES; sample++) {
         Spot place = candidate_spot(a, sample);
         Vec point = spot_metres(place);
-        if (ground_is_wet(&a->ground, point) ||
-            raster_byte(&a->ground.maps[MAP_BLOCKADES], point) >= GROUND_SOLID)
+        if (!land_is_open(&a->ground, point))
             continue;
         open++;
         float score =

@@ -1,5 +1,7 @@
 #include "kernels/land/drainage.h"
 
+#include "kernels/land/speck.h"
+
 #define NODE_SHAKE 0.3F // of the spacing, along each axis; much more, and links could cross
 
 #define DROWNED_HEIGHT (-1e9F)     // under that of any land
@@ -80,7 +82,7 @@ KERNEL_FN void snap_to_given_water(const Drainage *a, DrainNode *node) {
     Vec arm = vec(reach, 0);
     for (int sample = 0; sample < samples; sample++, arm = vec_turn_golden(arm)) {
         Vec point = vec_step(node->at, arm, sqrtf((float)sample / (float)samples));
-        if (raster_byte(&a->given_water, point) >= GROUND_SOLID) {
+        if (raster_has_mass_at(&a->given_water, point)) {
             node->at = point;
             node->to_waterline = -1;
             return;

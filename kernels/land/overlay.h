@@ -3,10 +3,15 @@
 
 #include "kernels/road/raster.h"
 
-// Each of the given map's pixels is a whole number of the target's, so that its edges stay where they were.
 typedef struct {
     Raster given, invented, target;
     uint8_t *pixels; // the target's, to be written
 } OverlayArgs;
 
-KERNEL_DECLARE(land_overlay, OverlayArgs); // for each pixel of the target
+// Both take an index for each pixel of the target.
+//
+// For the result. Each given pixel is a whole number of the target's, so that its edges stay where they were.
+KERNEL_DECLARE(land_overlay_smoothly, OverlayArgs);
+// For growth. Each invented pixel is a whole number of the target's, so that roads far from anything given
+// grow as if nothing were. A pixel is solid if it touches a given one that is.
+KERNEL_DECLARE(land_overlay, OverlayArgs);

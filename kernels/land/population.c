@@ -3,6 +3,7 @@
 #include "kernels/land/landscape.h"
 #include "kernels/land/lie.h"
 #include "kernels/land/quantile.h"
+#include "kernels/land/speck.h"
 #include "kernels/math/random.h"
 #include "kernels/runtime/shared_words.h"
 
@@ -106,13 +107,9 @@ KERNEL_HEAVY(land_shun_slopes, PopulationArgs) {
     }
 }
 
-KERNEL_FN bool is_open(const Ground *ground, Vec point) {
-    return !ground_is_wet(ground, point) && raster_byte(&ground->maps[MAP_BLOCKADES], point) < GROUND_SOLID;
-}
-
 KERNEL(land_bin_claims, PopulationArgs) {
     uint32_t pixel = i * a->stride, claim = a->claims[pixel];
-    if (is_open(&a->ground, raster_pixel_centre(&a->grid, pixel)))
+    if (land_is_open(&a->ground, raster_pixel_centre(&a->grid, pixel)))
         atomic_take_u32(&a->bins[claim == UNCLAIMED ? REMOTENESS_BINS : claim_level(claim) / LEVELS_PER_BIN],
                         1);
 }
@@ -157,7 +154,7 @@ KERNEL_HEAVY(land_count_people, PopulationArgs) {
     for (int32_t pixel = 0; pixel < run.count; pixel++) {
         Vec point = run_point(&run, pixel);
         uint8_t shade = claims[pixel] == UNCLAIMED ? 0 : raster_byte(&a->ground.maps[MAP_POPULATION], point);
-        sum += shade > 0 && is_open(&a->ground, point) ? shade : 0;
+        sum += shade > 0 && land_is_open(&a->ground, point) ? shade : 0;
         bool is_last = pixel + 1 == run.count || claim_place(claims[pixel + 1]) != claim_place(claims[pixel]);
         if (is_last && sum > 0) {
             atomic_add_u64(&a->shades[claim_place(claims[pixel])], sum);

@@ -1,9 +1,11 @@
 #include "kernels/land/shore_distance.h"
 
+#include "kernels/land/speck.h"
+
 KERNEL_HEAVY(land_shore_sample, ShoreArgs) {
     PixelRun run = run_at(&a->shore, i);
     for (int32_t pixel = 0; pixel < run.count; pixel++)
-        a->wet[run.first + pixel] = raster_byte(&a->water, run_point(&run, pixel)) >= GROUND_SOLID;
+        a->wet[run.first + pixel] = raster_has_mass_at(&a->water, run_point(&run, pixel));
 }
 
 KERNEL_FN int32_t shore_window(float far, double pixels_per_metre) {

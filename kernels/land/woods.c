@@ -4,6 +4,7 @@
 #include "kernels/land/pixel_run.h"
 #include "kernels/land/quantile.h"
 #include "kernels/land/ramp.h"
+#include "kernels/land/speck.h"
 
 // Metres, at a scale of 1.
 #define WOOD_SIZE 650.0F
@@ -50,8 +51,8 @@ KERNEL_HEAVY(land_weigh_woods, WoodsArgs) {
     uint32_t stride = quantile_stride((size_t)a->coarse.width * (size_t)a->coarse.height);
     for (int32_t pixel = 0; pixel < run.count; pixel++) {
         Vec point = run_point(&run, pixel);
-        bool is_country =
-            ground_density(&a->ground, point) < WOOD_DENSITY && !ground_is_wet(&a->ground, point);
+        bool is_country = ground_density(&a->ground, point) < WOOD_DENSITY &&
+                          !raster_has_mass_at(&a->ground.maps[MAP_WATER], point);
         float woodiness = is_country ? woodiness_at(a, point) : NEVER_WOOD;
         a->woodiness[run.first + pixel] = woodiness;
         if (is_country && (run.first + (uint32_t)pixel) % stride == 0)

@@ -27,8 +27,8 @@ KERNEL_FN bool crossing_is_open_sea(const Ground *ground, Vec bank, Vec heading,
 KERNEL_FN bool crossing_find(const Ground *ground, float longest, Spot at, Vec heading, float sight,
                              Crossing *crossing) {
     Vec from = spot_metres(at);
-    float pixel = (float)(1 / ground->maps[MAP_WATER].columns_per_metre);
-    float stride = MAX(MIN(CROSSING_PIXEL_SHARE * pixel, CROSSING_STRIDE), sight / CROSSING_MOST_PROBES),
+    float stride = MAX(MIN(CROSSING_PIXEL_SHARE * ground->water_pixel, CROSSING_STRIDE),
+                       sight / CROSSING_MOST_PROBES),
           distance = 0;
     float footing = 1.5F * ground->margin + stride;
     do {

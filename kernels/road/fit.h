@@ -172,6 +172,10 @@ KERNEL_FN void fit_fill_proposal(const GrowthArgs *a, const Tip *tip, const Wish
     proposal->end =
         snaps ? a->nodes[landing->node].at
               : ground_clamp(&a->ground, spot_move(tip->at, vec_scale(wish->heading, landing->end.x)));
+    // Floats may be off by a few centimetres at the end of a long wish, and an existing road must not move.
+    const Edge *split = proposal->split == ROAD_NONE ? NULL : &a->edges[proposal->split];
+    if (split && split->flags & EDGE_EXISTING)
+        proposal->end = ground_clamp(&a->ground, spot_onto_line(split->a, split->b, proposal->end));
     proposal->meets_shore = wish->meets_shore;
     proposal->is_on_slope = wish->is_on_slope;
     proposal->sides = wish->sides;

@@ -162,6 +162,13 @@ KERNEL_FN double spot_distance(Spot a, Spot b) {
     return sqrt(x * x + y * y) * 0.01;
 }
 
+// The nearest whole centimetre to the point of a line that is nearest to a place.
+KERNEL_FN Spot spot_onto_line(Spot a, Spot b, Spot place) {
+    double x = b.x - a.x, y = b.y - a.y;
+    double share = (x * (place.x - a.x) + y * (place.y - a.y)) / (x * x + y * y);
+    return spot(a.x + math_round(share * x), a.y + math_round(share * y));
+}
+
 // Orders places from south to north, then from west to east.
 KERNEL_FN uint64_t spot_key(Spot place) {
     return (uint64_t)(uint32_t)place.y << 32 | (uint32_t)place.x;

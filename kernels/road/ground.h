@@ -18,9 +18,10 @@ typedef enum {
 typedef struct {
     Spot size; // the north-east corner
     Raster maps[MAP_COUNT];
-    Raster shore; // metres to the nearest water, up to SHORE_FAR
-    Raster grain; // of a mixed city, as in zone.h
-    float margin; // metres that a road's centre line keeps from water and blockades
+    Raster shore;      // metres to the nearest water, up to SHORE_FAR
+    Raster grain;      // of a mixed city, as in zone.h
+    float water_pixel; // metres across one of the water's, before anything finer was added to it
+    float margin;      // metres that a road's centre line keeps from water and blockades
 } Ground;
 
 #define SHORE_FAR 150

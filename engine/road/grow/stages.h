@@ -18,8 +18,10 @@ typedef struct {
     Rules rules;
     float
         gauge; // the street_length that the widths of roads follow, which is an earlier job's if there is one
+    uint64_t land_seed; // of land use, place names and fields, which is an earlier job's likewise
     Ground ground;
-    bool has_landscape; // its water, hills and woods are invented
+    Raster shown[MAP_COUNT]; // those of the result's maps that are not the ground's: they are smoother
+    bool has_landscape;      // its water, hills and woods are invented
     // The same list, on the back end and in host memory. Once it is stored, points that only growth needs may
     // follow.
     Place *places, *host_places;
@@ -31,7 +33,7 @@ typedef struct {
 
     // What steering adds: see steer/steering.h.
     Raster site;                          // the user's. It comes onto the ground once the places are settled
-    Raster unpainted[MAP_BLOCKADES + 1];  // the maps as they were, if edits have changed them
+    Raster unpainted_people;              // the population as it was, if edits have changed it
     Obstacles obstacles;                  // that edits put on an earlier job's ground
     uint32_t first_painted_place;         // from it on, the stored places were made by edits
     uint32_t existing_edges, *road_towns; // the second is as for edge_town

@@ -111,9 +111,7 @@ void road_store_city(RoadWork *work, Faces faces) {
 
     context_progress(context, "result", 0.97);
     road_store_existing(work, &faces);
-    // Places and fields take their looks from it, so an earlier job's stays.
-    result_copy(result, context, "seed", ARRAY_U64, 1, 0,
-                road_has_earlier_job(work) ? &earlier->seed : &work->rules.seed);
+    result_copy(result, context, "seed", ARRAY_U64, 1, 0, &work->land_seed);
     result_take(result, context, "positions", ARRAY_F64, nodes, 3, args.positions);
     result_take(result, context, "edges", ARRAY_U32, edges, 2, args.ends);
     result_take(result, context, "edge_flags", ARRAY_U8, edges, 0, args.flags);

@@ -19,8 +19,8 @@ SettingGrid road_find_settings(RoadWork *work) {
 
 uint8_t *road_zone_blocks(RoadWork *work, const Faces *faces) {
     Context *context = work->context;
-    ZoningArgs args = {work->graph,    *faces,           work->ground,
-                       work->settings, work->rules.seed, work->rules.street_length};
+    ZoningArgs args = {work->graph,    *faces,          work->ground,
+                       work->settings, work->land_seed, work->rules.street_length};
     args.uses = CONTEXT_NEW(context, uint8_t, faces->count);
     args.greatest_classes = CONTEXT_NEW_ZEROED(context, uint32_t, faces->count);
     zoning_find_main_roads(context, 2 * (size_t)work->graph.edge_count, &args);

@@ -30,25 +30,32 @@ static uint8_t *new_painted_map(Context *context, const Raster *map) {
     return (uint8_t *)CONTEXT_NEW(context, uint32_t, (pixel_count(map) + 3) / 4);
 }
 
-// How many pixels each of the user's is cut into along one side, to be about as fine as the invented ones.
-static int32_t cuts(int32_t given, int32_t invented) {
-    return MAX((invented + given / 2) / given, 1);
+// A map whose pixels are those of `map`, cut up to be about as fine as those of `other`.
+static Raster cut_up(const RoadWork *work, Raster map, Raster other) {
+    return raster_over(work->ground.size, NULL, map.width * MAX((other.width + map.width / 2) / map.width, 1),
+                       map.height * MAX((other.height + map.height / 2) / map.height, 1));
+}
+
+static Raster overlay(Context *context, OverlayArgs args,
+                      void (*kernel)(Context *, size_t, const OverlayArgs *)) {
+    args.target.pixels = args.pixels = CONTEXT_NEW(context, uint8_t, pixel_count(&args.target));
+    kernel(context, pixel_count(&args.target), &args);
+    return args.target;
 }
 
 // Puts an invented map of water or woods on the ground, together with the user's if there is one.
 static void add_map(RoadWork *work, MapKind kind, Raster invented) {
+    Context *context = work->context;
     Raster given = work->ground.maps[kind];
     work->ground.maps[kind] = invented;
     if (!given.pixels)
         return;
-    OverlayArgs args = {given, invented,
-                        raster_over(work->ground.size, NULL, given.width * cuts(given.width, invented.width),
-                                    given.height * cuts(given.height, invented.height))};
-    args.target.pixels = args.pixels = CONTEXT_NEW(work->context, uint8_t, pixel_count(&args.target));
-    land_overlay(work->context, pixel_count(&args.target), &args);
-    context_free(work->context, given.pixels);
-    context_free(work->context, invented.pixels);
-    work->ground.maps[kind] = args.target;
+    work->shown[kind] = overlay(context, (OverlayArgs){given, invented, cut_up(work, given, invented)},
+                                land_overlay_smoothly);
+    work->ground.maps[kind] =
+        overlay(context, (OverlayArgs){given, invented, cut_up(work, invented, given)}, land_overlay);
+    context_free(context, given.pixels);
+    context_free(context, invented.pixels);
 }
 
 static void invent_water(RoadWork *work, const Drainage *drainage) {
@@ -57,6 +64,7 @@ static void invent_water(RoadWork *work, const Drainage *drainage) {
     land_fill_still_water(work->context, raster_run_count(&args.target), &args);
     land_draw_rivers(work->context, (size_t)drainage_node_count(drainage) * REACH_PIECES, &args);
     add_map(work, MAP_WATER, args.target);
+    work->ground.water_pixel = (float)(1 / args.target.columns_per_metre);
     // Pictures draw water and woods with smooth outlines, which stray a little from the pixels that roads are
     // tested against. So roads keep a little further away.
     work->ground.margin += (float)(OUTLINE_STRAY / args.target.columns_per_metre);
@@ -97,6 +105,8 @@ void road_prepare_ground(RoadWork *work) {
             import_map(work, kind, given->pixels ? given : &inputs->existing.city.ground.maps[kind]);
         has_maps |= given->pixels != NULL;
     }
+    ground->water_pixel =
+        ground->maps[MAP_WATER].pixels ? (float)(1 / ground->maps[MAP_WATER].columns_per_metre) : INFINITY;
     work->site = import_map(work, MAP_SITE, &inputs->maps[MAP_SITE]);
     work->has_landscape = !road_has_earlier_job(work) && road_has_landscape(work->params, has_maps);
     if (work->has_landscape)
@@ -154,7 +164,7 @@ void road_store_ground(RoadWork *work) {
                                         [MAP_BLOCKADES] = "blockades",
                                         [MAP_ELEVATION] = "elevation"};
     for (size_t kind = 0; kind < COUNT_OF(names); kind++) {
-        const Raster *map = &work->ground.maps[kind];
+        const Raster *map = work->shown[kind].pixels ? &work->shown[kind] : &work->ground.maps[kind];
         if (!map->pixels)
             continue;
         // A copy, because on the CPU the map may be the caller's own memory.

@@ -6,12 +6,10 @@
 #include "engine/road/steer/steering.h"
 
 #include "engine/road/land/shore.h"
-#include "kernels/road/crossing.h"
 #include "kernels/steer/paint.h"
 
-// Metres to a pixel. On a finer map than the first, bridges would be looked for in other steps.
-#define GROWTH_PIXEL (CROSSING_STRIDE / CROSSING_PIXEL_SHARE)
-#define SHOWN_PIXEL 5.1
+// Metres to a pixel.
+#define SOLID_PIXEL 5.1
 #define POPULATION_PIXEL 25.0
 #define MOST_REFINED_PIXELS 16e6
 
@@ -64,9 +62,11 @@ static Raster new_solid(RoadWork *work, Raster unpainted, Raster painted) {
 static Raster paint_solid_map(RoadWork *work, MapKind kind) {
     if (!is_painted(work, kind))
         return (Raster){0};
-    Raster unpainted = work->unpainted[kind] = work->ground.maps[kind];
+    Raster unpainted = work->ground.maps[kind],
+           shown = work->shown[kind].pixels ? work->shown[kind] : unpainted;
+    work->shown[kind] = paint(work, road_refine_map(work, shown, SOLID_PIXEL, true), kind, BRUSH_RAMP, 0);
     work->ground.maps[kind] =
-        paint(work, road_refine_map(work, unpainted, GROWTH_PIXEL, false), kind, BRUSH_CAUTIOUS, 0);
+        paint(work, road_refine_map(work, unpainted, SOLID_PIXEL, false), kind, BRUSH_CAUTIOUS, 0);
     return road_has_earlier_job(work) ? new_solid(work, unpainted, work->ground.maps[kind]) : (Raster){0};
 }
 
@@ -79,19 +79,9 @@ void road_paint_ground(RoadWork *work) {
             road_measure_shore(work->context, ground, road_fine_map_shape(work->params), SHORE_FAR);
     }
     if (is_painted(work, MAP_POPULATION)) {
-        work->unpainted[MAP_POPULATION] = ground->maps[MAP_POPULATION];
+        work->unpainted_people = ground->maps[MAP_POPULATION];
         Raster refined = road_refine_map(work, ground->maps[MAP_POPULATION], POPULATION_PIXEL, false);
         ground->maps[MAP_POPULATION] = paint(work, refined, MAP_POPULATION, BRUSH_FLAT, 0);
-    }
-}
-
-void road_paint_result(RoadWork *work) {
-    for (MapKind kind = MAP_WATER; kind <= MAP_BLOCKADES; kind++) {
-        if (!is_painted(work, kind))
-            continue;
-        context_free(work->context, work->ground.maps[kind].pixels);
-        Raster refined = road_refine_map(work, work->unpainted[kind], SHOWN_PIXEL, true);
-        work->ground.maps[kind] = paint(work, refined, kind, BRUSH_RAMP, 0);
     }
 }
 

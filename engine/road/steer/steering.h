@@ -5,8 +5,7 @@
 #include "engine/road/land/territories.h"
 
 // paint.c
-void road_paint_ground(RoadWork *work); // for growth, once the landscape is whole
-void road_paint_result(RoadWork *work); // again, and finer, once growth has ended
+void road_paint_ground(RoadWork *work);
 void road_clear_woods_for_people(RoadWork *work, Raster woods);
 // A black map of about so many metres to a pixel, with all within `spread` metres of a stroke white.
 Raster road_area_of_edits(RoadWork *work, double pixel, float spread);
