@@ -1,7 +1,9 @@
 // Checks that a server shows, whole, what an earlier release left in its store.
 import assert from 'node:assert/strict';
 import { readSafetensors } from '../e2e/support/cli.mjs';
+import { assertKeptOutside } from '../e2e/support/roads.mjs';
 import { assertProblem } from '../e2e/support/server.mjs';
+import { ring } from '../e2e/support/shapes.mjs';
 import { hash } from '../e2e/types/pinned.mjs';
 import { OTHER_KEY } from './releases.mjs';
 
@@ -39,12 +41,26 @@ async function checkPlainCity(server, { id }) {
   for (const edge of edges) {
     assert.equal(edge.class, edge.kind === 'highway' ? 'primary' : 'residential');
     assert.ok(edge.lanes > 0 && edge.width > 0 && edge.maxspeed > 0 && edge.name);
+    assert.equal(edge.existing, false);
   }
   assert.ok(blocks.every(({ use }) => ['residential', 'park', 'farmland'].includes(use)));
   assert.ok(buildings.every(({ use, levels, height }) => use === 'residential' && height === 3 * levels + 1));
   assert.ok(places.length > 0 && places.every(({ kind, name }) => kind === 'town' && name));
   for (const name of ['gpkg', 'geojson?layers=water,land,places', 'png?zoom=3', 'glb?max_triangles=1000'])
     await get(name);
+}
+
+// This is how a city is kept from one release to the next.
+async function checkRegrowth(server, job) {
+  const square = [0.4, 0.4, 0.65, 0.65].map((share) => share * job.params.world_width);
+  const params = { existing_roads: { job: job.id }, site: { polygons: [ring(...square)] }, buildings: true };
+  const again = await server.run({ type: 'road', params });
+  const cityOf = async ({ id }) => (await server.get(`/v1/jobs/${id}/result.json`)).json;
+  const [earlier, city] = [await cityOf(job), await cityOf(again)];
+  const kept = assertKeptOutside(city, earlier, square);
+  assert.ok(kept.edges > earlier.edges.length / 2 && kept.buildings > earlier.buildings.length / 3);
+  assert.ok(city.edges.some(({ existing }) => !existing));
+  assert.deepEqual([city.places, again.summary.components], [earlier.places, job.summary.components]);
 }
 
 export async function checkStored(t, server, { upload, content, ended, results, queued, repeat }) {
@@ -82,4 +98,6 @@ export async function checkStored(t, server, { upload, content, ended, results, 
     ({ id, type, summary }) => results[id] && type === 'road' && !summary.places,
   ))
     await t.test('a city without classes has plain ones', () => checkPlainCity(server, job));
+  for (const job of ended.filter(({ id, type }) => results[id] && type === 'road'))
+    await t.test('a site of a city is grown again, and the rest stays', () => checkRegrowth(server, job));
 }

@@ -162,6 +162,12 @@ static const Example examples[] = {
      "{\"seed\": 6, \"world_width\": 14000, \"urban_share\": 0.35, \"landscape\": \"island\"}"},
     {"Villages in a valley",
      "{\"seed\": 4, \"world_width\": 8000, \"urban_share\": 0.04, \"landscape\": \"valley\"}"},
+    {"A drawn road by a painted lake",
+     "{\"seed\": 8, \"world_width\": 3000, \"landscape\": \"plain\", \"existing_roads\": {\"lines\": [{"
+     "\"points\": [[0, 900], [700, 1050], [1300, 1400], [1700, 1900], [2200, 2150], [3000, 2200]], "
+     "\"class\": \"primary\", \"name\": \"Lakeside Drive\"}]}, \"edits\": [{\"map\": \"water\", \"value\": "
+     "1, "
+     "\"points\": [[1750, 1250], [2000, 1550], [2350, 1650]], \"radius\": 220}]}"},
     {0},
 };
 

@@ -41,7 +41,7 @@ static bool are_same_bounds(const Bounds *a, const Bounds *b) {
            fabs(a->east - b->east) <= SAME_DEGREES && fabs(a->north - b->north) <= SAME_DEGREES;
 }
 
-// A job with no place of its own, as any of 0.1.0, may be given one.
+// A job with no place of its own may be given one.
 static void take_bounds(RoadRequest *request, const City *city, Faults *faults) {
     const Array *place = result_find(request->existing_roads.result, PLACE_ARRAY);
     Bounds own, given;
