@@ -25,7 +25,7 @@ KERNEL_FN MeshSize size_in_part(const City *city, const Terrain *terrain, CityPa
     if (part_of_edge(city, index) == part)
         size = part == PART_BRIDGES ? bridge_size(city, terrain, index) : road_size(city, terrain, index);
     for (uint32_t end = 0; end < 2 && part != PART_BRIDGES; end++) {
-        MeshSize junction = junction_size(junction_degree(city, 2 * index + end, part == PART_HIGHWAYS));
+        MeshSize junction = junction_size(junction_corners(city, 2 * index + end, part == PART_HIGHWAYS));
         size.vertices += junction.vertices;
         size.triangles += junction.triangles;
     }
@@ -55,7 +55,7 @@ KERNEL_WITH_GRAIN(city_build_items, ItemArgs, ITEM_GRAIN) {
             road_build(city, &a->terrain, &cursor, index);
         for (uint32_t half = 2 * index; half < 2 * index + 2; half++)
             junction_build(city, &a->terrain, &cursor, half,
-                           junction_degree(city, half, a->part == PART_HIGHWAYS));
+                           junction_corners(city, half, a->part == PART_HIGHWAYS));
     }
 }
 

@@ -1,12 +1,14 @@
 // Road surfaces. Two roads that are neighbours round a node share a corner, where their kerbs meet.
 // An edge is the strip between its four corners, and a junction the polygon of all its corners, so the
-// surfaces meet without gaps or overlaps.
+// surfaces meet without gaps or overlaps. But existing roads may have edges too short for their corners. At
+// such a cramped node the strips end square and overlap, and the junction is a disc.
 #pragma once
 
 #include "kernels/city_model/fans.h"
 #include "kernels/city_model/terrain.h"
 
 #define MAX_JUNCTION_DEGREE 16
+#define DISC_CORNERS (MAX_JUNCTION_DEGREE + 1) // more than any other junction has
 #define MAX_ROAD_PIECES 512
 #define LEAST_ROAD_PIECE 6 // metres
 #define DECK_CLEARANCE 6.0 // metres
@@ -27,8 +29,13 @@ KERNEL_FN KerbPoint kerb_mix(KerbPoint from, KerbPoint to, double share) {
     return point;
 }
 
+typedef struct {
+    KerbPoint point;
+    float squeeze; // how many times further out the kerbs would meet, if the edges were long enough
+} KerbCorner;
+
 // The corner to the right of `one` and to the left of `other`, which is next to it clockwise.
-KERNEL_FN KerbPoint kerb_between(const City *city, uint32_t one, uint32_t other) {
+KERNEL_FN KerbCorner kerb_corner(const City *city, uint32_t one, uint32_t other) {
     const double most_of_edge = 0.48;
     const float most_half_widths = 1.5F, least_sine = 1e-5F;
     Vec first = city_direction(city, one), second = city_direction(city, other);
@@ -36,9 +43,11 @@ KERNEL_FN KerbPoint kerb_between(const City *city, uint32_t one, uint32_t other)
           second_width = (float)city_half_width(city, other / 2);
     float cosine = vec_dot(first, second), sine = vec_cross(second, first),
           widest = MAX(first_width, second_width);
-    if (fabsf(sine) < 0.5F && cosine < 0)
-        return kerb_near(city, one,
-                         vec_scale(vec_unit(vec_sub(vec_left(second), vec_left(first)), first), widest));
+    if (fabsf(sine) < 0.5F && cosine < 0) {
+        Vec outward = vec_unit(vec_sub(vec_left(second), vec_left(first)), first);
+        KerbCorner straight = {kerb_near(city, one, vec_scale(outward, widest)), 1};
+        return straight;
+    }
     // Existing roads may leave a node so close together that floats cannot tell them apart.
     sine = fabsf(sine) < least_sine ? least_sine : sine;
     Vec corner = vec_step(vec_scale(first, (second_width + first_width * cosine) / sine), vec_left(first),
@@ -48,12 +57,33 @@ KERNEL_FN KerbPoint kerb_between(const City *city, uint32_t one, uint32_t other)
     double along_second = vec_dot(corner, second) / (most_of_edge * city_edge_length(city, other / 2));
     float outward = sine < 0 ? vec_length(corner) / (most_half_widths * widest) : 0;
     float excess = MAX((float)MAX(along_first, along_second), outward);
-    return kerb_near(city, one, vec_scale(corner, 1 / MAX(excess, 1)));
+    KerbCorner held = {kerb_near(city, one, vec_scale(corner, 1 / MAX(excess, 1))),
+                       (float)MAX(along_first, along_second)};
+    return held;
+}
+
+KERNEL_FN KerbPoint kerb_between(const City *city, uint32_t one, uint32_t other) {
+    return kerb_corner(city, one, other).point;
+}
+
+// Whether shared corners would pinch an existing road at the tail of this half-edge.
+KERNEL_FN bool node_is_cramped(const City *city, uint32_t first) {
+    const float most_squeeze = 1.3F;
+    if (!city->junctions)
+        return false;
+    for (uint32_t half = first, after; (after = fan_after(city, half)) != half; half = after) {
+        if ((city->flags[half / 2] | city->flags[after / 2]) & EDGE_EXISTING &&
+            kerb_corner(city, half, after).squeeze > most_squeeze)
+            return true;
+        if (after == first)
+            break;
+    }
+    return false;
 }
 
 KERNEL_FN void kerbs_at_tail(const City *city, uint32_t half, KerbPoint *left, KerbPoint *right) {
     uint32_t beside = fan_after(city, half);
-    if (beside != half) {
+    if (beside != half && !node_is_cramped(city, half)) {
         *left = kerb_between(city, fan_before(city, half), half);
         *right = kerb_between(city, half, beside);
         return;
@@ -117,6 +147,12 @@ KERNEL_FN uint32_t road_add_vertex(const Terrain *terrain, MeshCursor *cursor, K
     return cursor_vertex(cursor, model_point(place.x, place.y, road_height(terrain, place) + lift), 0);
 }
 
+// Existing roads may overlap, and in one plane their colours would flicker.
+KERNEL_FN double highway_lift(const City *city, uint32_t edge) {
+    const double metres = 0.04;
+    return city->junctions && city->flags[edge] & EDGE_HIGHWAY ? metres : 0;
+}
+
 KERNEL_FN uint32_t road_pieces(const City *city, const Terrain *terrain, uint32_t edge) {
     double wanted =
         terrain->is_flat ? 0 : city_edge_length(city, edge) / MAX(terrain->step_x, LEAST_ROAD_PIECE);
@@ -132,10 +168,12 @@ KERNEL_FN MeshSize road_size(const City *city, const Terrain *terrain, uint32_t 
 KERNEL_FN void road_build(const City *city, const Terrain *terrain, MeshCursor *cursor, uint32_t edge) {
     RoadStrip strip = road_strip(city, edge);
     uint32_t pieces = road_pieces(city, terrain, edge);
+    double lift = highway_lift(city, edge);
     for (uint32_t piece = 0; piece <= pieces; piece++) {
         double share = (double)piece / pieces;
-        uint32_t left = road_add_vertex(terrain, cursor, kerb_mix(strip.left[0], strip.left[1], share), 0);
-        uint32_t right = road_add_vertex(terrain, cursor, kerb_mix(strip.right[0], strip.right[1], share), 0);
+        uint32_t left = road_add_vertex(terrain, cursor, kerb_mix(strip.left[0], strip.left[1], share), lift);
+        uint32_t right =
+            road_add_vertex(terrain, cursor, kerb_mix(strip.right[0], strip.right[1], share), lift);
         if (piece > 0)
             cursor_quad(cursor, left - 2, right - 2, right, left);
     }
@@ -146,8 +184,9 @@ KERNEL_FN bool is_on_highway(const City *city, uint32_t half) {
 }
 
 // A junction belongs to the least half-edge that leaves its node. Highways go before streets, so they have no
-// gaps in a model without streets. Returns its degree if it is this half-edge's and of this kind, or else 0.
-KERNEL_FN uint32_t junction_degree(const City *city, uint32_t first, bool of_highways) {
+// gaps in a model without streets. Returns the number of its corners if it is this half-edge's and of this
+// kind, or else 0.
+KERNEL_FN uint32_t junction_corners(const City *city, uint32_t first, bool of_highways) {
     if (is_on_highway(city, first) != of_highways || is_in_tunnel(city, first))
         return 0;
     uint32_t degree = 0;
@@ -157,30 +196,40 @@ KERNEL_FN uint32_t junction_degree(const City *city, uint32_t first, bool of_hig
             return 0;
         degree++;
     }
-    return degree >= 3 ? degree : 0;
+    return node_is_cramped(city, first) ? DISC_CORNERS : degree >= 3 ? degree : 0;
 }
 
 // Three corners are a triangle, and more are a fan round their centre.
-KERNEL_FN MeshSize junction_size(uint32_t degree) {
-    MeshSize size = {degree > 3 ? degree + 1 : degree, degree == 3 ? 1 : degree};
+KERNEL_FN MeshSize junction_size(uint32_t corners) {
+    MeshSize size = {corners > 3 ? corners + 1 : corners, corners == 3 ? 1 : corners};
     return size;
 }
 
+// Clockwise. The disc is as wide as the widest road.
+KERNEL_FN KerbPoint disc_corner(const City *city, uint32_t first, uint32_t corner) {
+    double radius = city_half_width(city, first / 2), sine, cosine;
+    for (uint32_t half = fan_after(city, first); half != first; half = fan_after(city, half))
+        radius = MAX(radius, city_half_width(city, half / 2));
+    math_sincos(2 * MATH_PI * corner / DISC_CORNERS, &sine, &cosine);
+    return kerb_near(city, first, vec((float)(radius * sine), (float)(radius * cosine)));
+}
+
 KERNEL_FN void junction_build(const City *city, const Terrain *terrain, MeshCursor *cursor, uint32_t half,
-                              uint32_t degree) {
+                              uint32_t corners) {
     uint32_t base = cursor->vertex;
-    double lift = degree > 0 ? deck_lift(city, half) : 0;
+    double lift = corners > 0 ? deck_lift(city, half) + highway_lift(city, half / 2) : 0;
     KerbPoint centre = {0, 0};
-    for (uint32_t side = 0; side < degree; side++, half = fan_after(city, half)) {
-        KerbPoint corner = kerb_between(city, half, fan_after(city, half));
+    for (uint32_t side = 0; side < corners; side++, half = fan_after(city, half)) {
+        KerbPoint corner = corners == DISC_CORNERS ? disc_corner(city, half, side)
+                                                   : kerb_between(city, half, fan_after(city, half));
         road_add_vertex(terrain, cursor, corner, lift);
         centre = kerb_mix(centre, corner, 1.0 / (side + 1));
     }
-    if (degree == 3)
+    if (corners == 3)
         cursor_triangle(cursor, base + 2, base + 1, base);
-    if (degree <= 3)
+    if (corners <= 3)
         return;
     road_add_vertex(terrain, cursor, centre, lift);
-    for (uint32_t side = 0; side < degree; side++)
-        cursor_triangle(cursor, base + degree, base + (side + 1) % degree, base + side);
+    for (uint32_t side = 0; side < corners; side++)
+        cursor_triangle(cursor, base + corners, base + (side + 1) % corners, base + side);
 }

@@ -56,6 +56,17 @@ test('a village keeps its roads, and is extended on its site', { skip }, (t) => 
   assert.ok(figures.newLength >= 4000, `${figures.newLength} m of new roads`);
   assert.equal(figures.unreached, 0);
   assert.ok(city.buildings.length > 100 && city.buildings.every(({ height }) => height <= 10));
+});
+
+// The motorway passes south of the village.
+test('new roads keep off a motorway', { skip }, (t) => {
+  const bounds = [11.49, 49.98, 11.56, 50.01];
+  const { city, figures } = growSoundly(t, {
+    bounds,
+    existing_roads: extension.existing_roads,
+    urban_share: 0.8,
+  });
+  assert.ok(figures.newLength > 50_000);
   assert.ok(
     city.edges.some((edge) => edge.class === 'motorway') && city.nodes.some(({ junction }) => !junction),
   );

@@ -1,6 +1,7 @@
 // What is read of existing roads, and how the formats show them.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { readSafetensors } from '../support/cli.mjs';
 import { warningsOf } from '../support/maps.mjs';
 import { assertKeptOutside, existingOf, fileOf, grow, lengthOf, osmRoads } from '../support/roads.mjs';
 import { collection, feature, ring } from '../support/shapes.mjs';
@@ -135,18 +136,20 @@ test('ways that cross without a shared point stay apart in osm', () => {
     osmRoads(files.osm).map(({ nodes }) => nodes.length),
     [2, 2],
   );
+});
 
-  // These two bend within a centimetre of where they cross.
-  const bent = osmFile(
-    street('a', 100, 140, 150, 150, 200, 140),
-    street('b', 140, 100, 150.01, 150, 140, 200),
-  );
-  const roads = osmRoads(grow({ ...still, existing_roads: bent }, ['osm']).files.osm);
-  const [a, b] = ['a', 'b'].map((name) =>
-    roads.filter(({ tags }) => tags.name === name).flatMap(({ nodes }) => nodes),
-  );
-  for (const nodes of [a, b])
-    assert.ok(nodes.some(({ lon, lat }) => Math.hypot(lon - 11.5015, lat - 50.0015) < 5e-7));
+test('two ways that bend where they cross have a node each in osm', () => {
+  const lines = [
+    { points: pairs(100, 140, 150, 150, 200, 140), name: 'a' },
+    { points: pairs(140, 100, 150, 150, 140, 200), name: 'b' },
+  ];
+  const first = grow({ ...still, existing_roads: { lines } }, ['safetensors']);
+  const { data } = readSafetensors(first.files.safetensors).node_junctions;
+  data[nodeAt(first.city, 150, 150).id] = 0;
+  const { files } = grow({ site: still.site, existing_roads: fileOf(Buffer.from(data.buffer)) }, ['osm']);
+  const [a, b] = osmRoads(files.osm).map(({ nodes }) => nodes);
+  assert.deepEqual([a.length, b.length, a[1].lon, b[1].lon], [3, 3, 11.5015, 11.5015]);
+  assert.ok(a[1].id !== b[1].id && a[1].lat !== b[1].lat && Math.abs(a[1].lat - b[1].lat) < 3e-7);
 });
 
 test('properties give the class, and lines of other files meet where they cross', () => {
