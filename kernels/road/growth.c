@@ -92,8 +92,9 @@ KERNEL_FN void put_edge(const GrowthArgs *a, uint32_t id, Edge edge) {
 // `rest_id`. Returns the new node between them.
 KERNEL_FN uint32_t split_edge(const GrowthArgs *a, const Proposal *proposal, uint32_t rest_id) {
     Edge *first = &a->edges[proposal->split], rest = *first;
-    uint32_t middle =
-        add_node(a, proposal->end, proposal->z, first->flags & EDGE_BY_SMALL_CELL ? NODE_BY_SMALL_CELL : 0);
+    uint32_t marks = (first->flags & EDGE_BY_SMALL_CELL ? NODE_BY_SMALL_CELL : 0) |
+                     (first->flags & EDGE_EXISTING ? NODE_EXISTING : 0);
+    uint32_t middle = add_node(a, proposal->end, proposal->z, marks);
     node_attach(&a->nodes[middle], first->a, first->flags);
     node_attach(&a->nodes[middle], first->b, first->flags);
     first->b = proposal->end;

@@ -169,7 +169,8 @@ KERNEL_FN void route_breed(const GrowthArgs *a, Tip *stem, const Proposal *made,
     Node *node = &a->nodes[stem->node];
     if (route_arrives(a, stem, stem->at))
         node->marks = (node->marks | NODE_CENTRE) & ~(uint32_t)NODE_STRANDED;
-    if (proposal_joins(made) || made->is_last)
+    bool passes = a->field.passes_existing && node->marks & NODE_EXISTING;
+    if ((proposal_joins(made) && !passes) || made->is_last)
         return;
     stem->astray += length;
     if (artery_branch_is_due(stem, a->rules.branching_distance / 2)) {

@@ -33,12 +33,17 @@ KERNEL_FN void offer_home(const FieldArgs *a, uint32_t source, uint32_t cell, fl
     offer(a, 0, cell, cost, WAY_HOME | source);
 }
 
+KERNEL_FN bool edge_is_home(const RouteField *field, uint32_t flags) {
+    return !(flags & EDGE_BRIDGE) && !edge_is_closed(flags) &&
+           !(flags & EDGE_EXISTING && field->passes_existing);
+}
+
 KERNEL_HEAVY(route_open_sources, FieldArgs) {
     const Terrain *terrain = &a->field.terrain;
     bool is_place = i < a->field.place_count;
     const Edge *edge = is_place ? NULL : &a->edges[i - a->field.place_count];
     if (is_place ? i < a->first_place || a->field.places[i].population < a->least_people
-                 : edge->flags & EDGE_BRIDGE || edge_is_closed(edge->flags))
+                 : !edge_is_home(&a->field, edge->flags))
         return;
     float reach = is_place ? PLACE_REACH : ROAD_REACH;
     Box box = box_around(is_place ? a->field.places[i].at : edge->a,

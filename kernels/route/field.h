@@ -36,6 +36,7 @@ typedef struct {
     uint32_t place_count; // this is also the origin that stands for all roads
     uint64_t *ways;
     uint32_t *origins;
+    bool passes_existing; // existing roads are no origin, and a route goes on across them
 } RouteField;
 
 KERNEL_FN uint32_t way_cost(uint64_t way) {

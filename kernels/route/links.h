@@ -23,6 +23,7 @@ typedef struct {
     RoadClass greater, lesser;
     uint32_t greater_people;
     float greater_length;
+    bool passes_existing; // as in RouteField
     uint32_t first_place; // those before it are not of the tier
     // If this is set, the tier's places are these ends. Each is joined only to the others of its gap.
     const CutEnd *cut_ends;

@@ -13,9 +13,15 @@ KERNEL_FN uint8_t base_pixel(const RefineArgs *a, uint32_t pixel) {
     return ((const uint8_t *)a->base.pixels)[row * a->base.width + column];
 }
 
+// A ramp is a few pixels wide whatever their size, so it gets steeper as they get finer.
+KERNEL_FN uint8_t smooth_pixel(const RefineArgs *a, uint32_t pixel) {
+    float value = raster_smooth(&a->base, raster_pixel_centre(&a->target, pixel), false);
+    float steepening = ramp_width(&a->base) / ramp_width(&a->target);
+    return (uint8_t)CLAMP(GROUND_SOLID + (value - GROUND_SOLID) * steepening, 0.0F, (float)UINT8_MAX);
+}
+
 KERNEL(steer_refine, RefineArgs) {
-    a->pixels[i] = a->is_smooth ? (uint8_t)raster_smooth(&a->base, raster_pixel_centre(&a->target, i), false)
-                                : base_pixel(a, i);
+    a->pixels[i] = a->is_smooth ? smooth_pixel(a, i) : base_pixel(a, i);
 }
 
 KERNEL(steer_keep_new_solid, RefineArgs) {

@@ -6,7 +6,7 @@
 // The density where there is a metre of road to each square metre. So 20 km of streets in a square kilometre
 // have 10,000 people.
 #define STREET_PEOPLE 20.0F
-#define DRAWN_ROAD_PEOPLE 45.0F // one alone then has a village's people along it
+#define DRAWN_ROAD_PEOPLE 0.35F // the same for each metre of reach; one alone then has a density of 0.3
 #define MOST_DENSITY 0.6F       // streets cannot tell of more
 #define LEAST_DENSITY 0.03F     // with fewer, it is only a farm's lane
 #define SITE_DENSITY 0.25F
@@ -19,7 +19,7 @@ KERNEL_HEAVY(steer_gather_people, PeopleArgs) {
         return;
     Vec middle = spot_metres(spot_between(segment->a, segment->b)), corner = vec(a->reach, a->reach);
     float volume = (float)MATH_PI * a->reach * a->reach / 2;
-    float peak = (a->are_drawn ? DRAWN_ROAD_PEOPLE : STREET_PEOPLE) *
+    float peak = (a->are_drawn ? DRAWN_ROAD_PEOPLE * a->reach : STREET_PEOPLE) *
                  (float)spot_distance(segment->a, segment->b) / volume;
     Box window = raster_window(&a->grid, vec_sub(middle, corner), vec_add(middle, corner));
     for (int32_t row = window.south; row <= window.north; row++) {

@@ -30,13 +30,15 @@ static const RouteTier city_tier = {.least_people = CITY_PEOPLE / 2,
                                     .greater = CLASS_TRUNK,
                                     .lesser = CLASS_PRIMARY,
                                     .greater_people = CITY_PEOPLE / 2,
-                                    .greater_length = 6000};
+                                    .greater_length = 6000,
+                                    .passes_existing = true};
 static const RouteTier town_tier = {.least_people = TOWN_PEOPLE / 4,
                                     .prices = {.easy_grade = 0.5F, .turn = 10, .bridge = 3},
                                     .detour = 1.3F,
                                     .greater = CLASS_PRIMARY,
                                     .lesser = CLASS_SECONDARY,
-                                    .greater_people = 2 * TOWN_PEOPLE};
+                                    .greater_people = 2 * TOWN_PEOPLE,
+                                    .passes_existing = true};
 static const RouteTier village_tier = {.least_people = 0,
                                        .prices = {.easy_grade = 0.7F, .turn = 4, .bridge = 5},
                                        .detour = 1.22F,
@@ -80,12 +82,12 @@ static size_t team_size_for(const Context *context, const Terrain *terrain, uint
 static RouteField spread_field(RoadWork *work, Terrain terrain, const RouteTier *tier) {
     Context *context = work->context;
     size_t cells = cell_count(&terrain);
-    FieldArgs args = {
-        {terrain, tier->prices, STEEPEST_SHARE * work->rules.max_grade, work->places, work->place_count},
-        work->ground,
-        work->graph.edges,
-        tier->least_people,
-        tier->first_place};
+    FieldArgs args = {{terrain, tier->prices, STEEPEST_SHARE * work->rules.max_grade, work->places,
+                       work->place_count, .passes_existing = tier->passes_existing},
+                      work->ground,
+                      work->graph.edges,
+                      tier->least_people,
+                      tier->first_place};
     args.field.prices.easy_grade *= MIN(work->rules.max_grade, USUAL_GRADE);
     args.field.ways = context_alloc_filled(context, cells, sizeof(uint64_t), 0xff);
     args.field.origins = context_alloc_filled(context, cells, sizeof(uint32_t), 0xff);
@@ -217,6 +219,7 @@ void road_join_painted_places(RoadWork *work, Terrain terrain, uint32_t first) {
 void road_mend_highways(RoadWork *work, Terrain terrain) {
     RouteTier tier = town_tier;
     tier.least_people = 0;
+    tier.passes_existing = false;
     tier.first_place = work->place_count;
     tier.cut_ends = context_import(work->context, work->cut_ends, work->cut_count * sizeof(CutEnd));
     road_add_places(work, work->cut_places, work->cut_count);

@@ -4,7 +4,10 @@
 #include "kernels/blocks/land_use.h"
 #include "kernels/steer/people.h"
 
-#define PEOPLE_REACH 1.6        // street lengths from an existing road, but no less than two pixels
+// Street lengths from an existing road, but no less than two pixels.
+#define STREET_REACH 1.6
+#define DRAWN_ROAD_REACH 3.0
+
 #define PAINTED_PLACE_GAP 400.0 // metres between the edge of a stroke and another place
 
 static bool has_mapped_roads(const RoadWork *work) {
@@ -24,7 +27,9 @@ static void shade_people(RoadWork *work, PeopleArgs args, bool counts_roads) {
         args.segments =
             context_import(context, existing->segments, existing->segment_count * sizeof(GivenSegment));
         args.are_drawn = existing->kind == EXISTING_DRAWN;
-        args.reach = (float)MAX(PEOPLE_REACH * work->rules.street_length, 2 / args.grid.columns_per_metre);
+        args.reach =
+            (float)MAX((args.are_drawn ? DRAWN_ROAD_REACH : STREET_REACH) * work->rules.street_length,
+                       2 / args.grid.columns_per_metre);
         args.sums = CONTEXT_NEW_ZEROED(context, uint32_t, grid_shape_cells(shape));
         steer_gather_people(context, existing->segment_count, &args);
     }
