@@ -1,5 +1,7 @@
 #include "kernels/land/overlay.h"
 
+#include "kernels/land/ramp.h"
+
 KERNEL(land_overlay_smoothly, OverlayArgs) {
     int32_t row = (int32_t)i / a->target.width / (a->target.height / a->given.height);
     int32_t column = (int32_t)i % a->target.width / (a->target.width / a->given.width);
@@ -25,4 +27,18 @@ KERNEL(land_overlay, OverlayArgs) {
             value =
                 ((const uint8_t *)given->pixels)[y * given->width + x] >= GROUND_SOLID ? UINT8_MAX : value;
     a->pixels[i] = value;
+}
+
+// A bridge needs only its ends dry.
+KERNEL_HEAVY(land_uncover_roads, ShownMapArgs) {
+    const float reach = 0.75F; // pixels from a road to the middle of one that it touches, and a little
+    const Edge *edge = &a->edges[i];
+    if (edge->flags & EDGE_EXISTING || !raster_touches(&a->map, edge->a, edge->b, 0))
+        return;
+    float half_width = reach * ramp_width(&a->map) / RAMP_PIXELS;
+    Vec from = spot_metres(edge->a), to = spot_metres(edge->b), step = vec_unit(vec_sub(to, from), vec(1, 0));
+    bool spans = a->is_water && edge->flags & EDGE_BRIDGE;
+    ramp_paint_line(&a->map, a->pixels, from, spans ? vec_add(from, step) : to, half_width, RAMP_ERASE);
+    if (spans)
+        ramp_paint_line(&a->map, a->pixels, to, vec_sub(to, step), half_width, RAMP_ERASE);
 }

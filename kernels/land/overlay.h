@@ -1,6 +1,7 @@
 // Adds the user's water or blockades to those of an invented landscape.
 #pragma once
 
+#include "kernels/road/graph.h"
 #include "kernels/road/raster.h"
 
 typedef struct {
@@ -15,3 +16,13 @@ KERNEL_DECLARE(land_overlay_smoothly, OverlayArgs);
 // For growth. Each invented pixel is a whole number of the target's, so that roads far from anything given
 // grow as if nothing were. A pixel is solid if it touches a given one that is.
 KERNEL_DECLARE(land_overlay, OverlayArgs);
+
+// A smooth map strays from the one that roads grew on, so it is pushed back wherever it has come to touch one.
+typedef struct {
+    const Edge *edges;
+    Raster map;
+    uint8_t *pixels; // a copy of the map's, in whole words
+    bool is_water;
+} ShownMapArgs;
+
+KERNEL_DECLARE(land_uncover_roads, ShownMapArgs); // for each edge

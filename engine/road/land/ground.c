@@ -158,21 +158,33 @@ void road_plant_woods(RoadWork *work) {
     add_map(work, MAP_BLOCKADES, args.target);
 }
 
+static Raster map_to_show(RoadWork *work, MapKind kind) {
+    Raster map = work->shown[kind];
+    if (!map.pixels)
+        return work->ground.maps[kind];
+    ShownMapArgs args = {work->graph.edges, map, new_painted_map(work->context, &map), kind == MAP_WATER};
+    context_copy(work->context, args.pixels, map.pixels, pixel_count(&map));
+    land_uncover_roads(work->context, work->graph.edge_count, &args);
+    context_free(work->context, map.pixels);
+    map.pixels = args.pixels;
+    return map;
+}
+
 void road_store_ground(RoadWork *work) {
     static const char *const names[] = {[MAP_POPULATION] = "population",
                                         [MAP_WATER] = "water",
                                         [MAP_BLOCKADES] = "blockades",
                                         [MAP_ELEVATION] = "elevation"};
     for (size_t kind = 0; kind < COUNT_OF(names); kind++) {
-        const Raster *map = work->shown[kind].pixels ? &work->shown[kind] : &work->ground.maps[kind];
-        if (!map->pixels)
+        Raster map = map_to_show(work, kind);
+        if (!map.pixels)
             continue;
         // A copy, because on the CPU the map may be the caller's own memory.
-        size_t bytes = pixel_count(map) * pixel_size(kind);
+        size_t bytes = pixel_count(&map) * pixel_size(kind);
         void *copy = context_alloc_host(work->context, bytes, 1);
-        context_download(work->context, copy, map->pixels, bytes);
-        context_free(work->context, map->pixels);
+        context_download(work->context, copy, map.pixels, bytes);
+        context_free(work->context, map.pixels);
         result_take(work->result, work->context, names[kind], kind == MAP_ELEVATION ? ARRAY_F32 : ARRAY_U8,
-                    (size_t)map->height, (size_t)map->width, copy);
+                    (size_t)map.height, (size_t)map.width, copy);
     }
 }

@@ -1,5 +1,7 @@
 #include "tests/unit/road/road_checks.h"
 
+#include "tests/unit/two_memories.h"
+
 #include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,6 +48,10 @@ static void check_pair(const City *city, uint32_t one, uint32_t other) {
         assert_false((turn(a, b, c) > 0) != (turn(a, b, d) > 0) &&
                      (turn(c, d, a) > 0) != (turn(c, d, b) > 0));
         assert_false(lies_on(a, b, c) || lies_on(a, b, d) || lies_on(c, d, a) || lies_on(c, d, b));
+        return;
+    }
+    if (city->flags[one] & city->flags[other] & EDGE_EXISTING) {
+        assert_false((c != a && c != b && lies_on(a, b, c)) || (d != a && d != b && lies_on(a, b, d)));
         return;
     }
     const double *hub = a == c || a == d ? a : b, *first = hub == a ? b : a, *second = hub == c ? d : c;
@@ -105,6 +111,8 @@ static void check_edge(const TestJob *job, const City *city, uint32_t edge) {
     const double *from = city_tail(city, 2 * edge), *to = city_tail(city, 2 * edge + 1);
     double length = hypot(to[0] - from[0], to[1] - from[1]);
     bool is_bridge = city->flags[edge] & EDGE_BRIDGE;
+    if (city->flags[edge] & EDGE_EXISTING)
+        return;
     assert_true(length >= road_param(job, "min_road_length") - 1e-4);
     assert_true(fabs(to[2] - from[2]) <= road_param(job, "max_grade") * length);
     assert_false(road_segment_is_on(city, MAP_BLOCKADES, from, to));
@@ -245,7 +253,7 @@ void road_check(const TestJob *job) {
 }
 
 TestJob *road_run(const char *format, ...) {
-    char params[8192];
+    char params[16384];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(params, sizeof params, format, arguments);
@@ -255,6 +263,27 @@ TestJob *road_run(const char *format, ...) {
     TestJob *job = test_run(1, "{\"type\": \"road\", \"params\": {%s}}", params);
     road_check(job);
     return job;
+}
+
+void road_assert_same_on_a_card(const TestJob *job) {
+    Context loading, context;
+    context_open(&loading, backend_cpu(), 1);
+    const void *loaded = job->request.type->load(&loading, job->request.params);
+    const Backend *card = two_memories_open(&context, 3), *host = context.backend;
+    context_switch_backend(&context, card);
+    Result result = {0};
+    job->request.type->run(&context, job->request.params, loaded, &result);
+    assert_true(context_ok(&context));
+    assert_int_equal(result.count, job->result->count);
+    for (const Array *array = result.arrays; array < result.arrays + result.count; array++) {
+        const Array *wanted = result_find(job->result, array->name);
+        assert_int_equal(array_bytes(array), array_bytes(wanted));
+        assert_memory_equal(array->data, wanted->data, array_bytes(array));
+    }
+    context_close(&context);
+    context_close(&loading);
+    for (Array *array = result.arrays; array < result.arrays + result.count; array++)
+        host->release((void *)array->data, array_bytes(array));
 }
 
 const char *road_scene(const char *name) {

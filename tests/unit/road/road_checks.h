@@ -16,6 +16,13 @@ TestJob *road_run(const char *format, ...) __attribute__((format(printf, 1, 2)))
 
 void road_check(const TestJob *job);
 
+// In lot_checks.c: lots and buildings, pair by pair against each other, the roads and the water. A lot lies
+// at most `furthest` metres from a kerb.
+void road_check_lots(const City *city, double furthest);
+
+// Runs the job again on the stand-in card of two_memories.h, and demands the same arrays.
+void road_assert_same_on_a_card(const TestJob *job);
+
 double road_figure(const TestJob *job, const char *name); // from the summary
 double road_param(const TestJob *job, const char *name);
 

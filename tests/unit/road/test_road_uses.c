@@ -1,9 +1,6 @@
 // Land use and what is built on it, judged from the arrays against the places and the ground.
 #include "tests/unit/road/road_checks.h"
 
-#include "api/types/road/request.h"
-#include "engine/road/grow/stages.h"
-#include "tests/unit/two_memories.h"
 
 #include <stdlib.h>
 
@@ -212,59 +209,9 @@ static void the_height_range_just_holds_the_ground_and_the_roads(void **state) {
     test_job_free(job);
 }
 
-static Spot spot_of(const double *point) {
-    return spot(math_round(100 * point[0]), math_round(100 * point[1]));
-}
-
-// What growth would have left on the back end.
-static void restore_work(RoadWork *work, const City *city) {
-    Context *context = work->context;
-    Node *nodes = CONTEXT_NEW_HOST(context, Node, city->node_count);
-    Edge *edges = CONTEXT_NEW_HOST(context, Edge, city->edge_count);
-    Place *places = CONTEXT_NEW_HOST(context, Place, city->spawn_point_count);
-    for (size_t i = 0; i < city->node_count; i++)
-        nodes[i] =
-            (Node){.at = spot_of(city->positions + 3 * i), .z = math_round(100 * city->positions[3 * i + 2])};
-    for (size_t i = 0; i < city->edge_count; i++) {
-        uint32_t from = city->ends[2 * i], to = city->ends[2 * i + 1];
-        edges[i] = (Edge){nodes[from].at, nodes[to].at, from, to,
-                          city->flags[i] | city->classes[i] << EDGE_CLASS_SHIFT};
-    }
-    for (size_t i = 0; i < city->spawn_point_count; i++)
-        places[i] = (Place){spot_of(city->spawn_points + 2 * i), city->place_populations[i]};
-    work->graph = (Graph){(Node *)context_import(context, nodes, city->node_count * sizeof *nodes),
-                          (Edge *)context_import(context, edges, city->edge_count * sizeof *edges),
-                          city->node_count, city->edge_count};
-    work->places = (Place *)context_import(context, places, city->spawn_point_count * sizeof *places);
-    work->place_count = city->spawn_point_count;
-    work->ground =
-        city_import(context, city, CITY_POPULATION | CITY_WATER | CITY_BLOCKADES | CITY_ELEVATION).ground;
-}
-
 static void uses_and_buildings_are_the_same_on_a_card(void **state) {
-    TestJob *job =
-        test_run(1, "{\"type\": \"road\", \"params\": {\"world_width\": 3500, \"buildings\": true}}");
-    City city = city_of(job->result);
-    Context context;
-    const Backend *card = two_memories_open(&context, 3), *host = context.backend;
-    context_switch_backend(&context, card);
-    Result result = {0};
-    const RoadParams *params = &((const RoadRequest *)job->request.params)->road;
-    RoadWork work = {.context = &context, .params = params, .result = &result, .rules = road_rules(params)};
-    work.rules.has_farms = true;
-    restore_work(&work, &city);
-    road_store_city(&work, road_find_faces(&context, work.graph));
-    assert_true(context_ok(&context));
-    const char *const names[] = {"block_uses",    "lot_corners",     "building_corners", "building_heights",
-                                 "building_uses", "building_levels", "height_range"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        assert_int_equal(result_rows(&result, names[i]), result_rows(job->result, names[i]));
-        assert_memory_equal(result_data(&result, names[i]), result_data(job->result, names[i]),
-                            array_bytes(result_find(&result, names[i])));
-    }
-    context_close(&context);
-    for (Array *array = result.arrays; array < result.arrays + result.count; array++)
-        host->release((void *)array->data, array_bytes(array));
+    TestJob *job = road_run("\"world_width\": 3500, \"buildings\": true");
+    road_assert_same_on_a_card(job);
     test_job_free(job);
 }
 
