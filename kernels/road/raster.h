@@ -23,8 +23,11 @@ KERNEL_FN Vec raster_pixel_centre(const Raster *raster, uint32_t index) {
                (float)((raster->height - row - 0.5) / raster->rows_per_metre));
 }
 
+// Round numbers of metres often lie just between two pixels. The nudge gives them the same one on a map whose
+// pixels have been cut up, however the product was rounded.
 KERNEL_FN int32_t raster_clamp(double position, int32_t size) {
-    return (int32_t)CLAMP(position, 0.0, size - 1.0);
+    const double nudge = 1e-9;
+    return (int32_t)CLAMP(position + nudge, 0.0, size - 1.0);
 }
 
 // The pixel under a point. A point beyond the world's edge gets the nearest pixel.

@@ -201,8 +201,19 @@ static void assert_highways_stay(const City *before, const City *after) {
             assert_between(to_roads(after, EDGE_HIGHWAY | EDGE_EXISTING, city_tail(before, half)), 0, 1e-9);
 }
 
+// Their length, of those that lie well within.
+static double streets_within(const City *city, uint8_t flags, const double *about) {
+    const double inner[] = {about[0], about[1], about[2] - 20};
+    double length = 0;
+    for (uint32_t edge = 0; edge < city->edge_count; edge++)
+        if ((city->flags[edge] & (EDGE_HIGHWAY | EDGE_EXISTING)) == flags && is_within(city_tail(city, 2 * edge), 3, 1, inner) &&
+            is_within(city_tail(city, 2 * edge + 1), 3, 1, inner))
+            length += city_edge_length(city, edge);
+    return length;
+}
+
 static void a_regrown_district_leaves_the_rest_as_it_was(void **state) {
-    double old_streets = 0;
+    double streets_before = 0, streets_after = 0;
     const int seeds = 12;
     for (int seed = 0; seed < seeds; seed++) {
         TestJob *earlier = road_run("\"seed\": %d, \"landscape\": \"%s\", " TOWN, seed, seed % 3 ? "plain" : "valley");
@@ -217,7 +228,8 @@ static void a_regrown_district_leaves_the_rest_as_it_was(void **state) {
         assert_between(share_among(buildings_of(earlier, is_beyond, by_site), buildings_of(job, NULL, NULL)), 0.97, 1);
         assert_between(share_among(buildings_of(job, is_beyond, site), buildings_of(earlier, NULL, NULL)), 1, 1);
         assert_between(share_among(buildings_of(job, is_within, site), buildings_of(earlier, NULL, NULL)), 0, 0.15);
-        old_streets += share_among(named_edges(earlier, is_within, site), named_edges(job, NULL, NULL));
+        streets_before += streets_within(&before, 0, site);
+        streets_after += streets_within(&after, EDGE_EXISTING, site);
         assert_new_roads_are_within(&after, site);
         assert_highways_stay(&before, &after);
         assert_between(new_length(&after), 500, 20000);
@@ -228,7 +240,7 @@ static void a_regrown_district_leaves_the_rest_as_it_was(void **state) {
         test_job_free(job);
         test_job_free(earlier);
     }
-    assert_between(old_streets / seeds, 0, 0.35); // most of these are highways
+    assert_between(streets_after / streets_before, 0, 0.15); // those are the only way to something
 }
 
 static void an_earlier_job_alone_is_the_same_city(void **state) {
