@@ -17,7 +17,8 @@ KERNEL_DECLARE(land_overlay_smoothly, OverlayArgs);
 // grow as if nothing were. A pixel is solid if it touches a given one that is.
 KERNEL_DECLARE(land_overlay, OverlayArgs);
 
-// A smooth map strays from the one that roads grew on, so it is pushed back wherever it has come to touch one.
+// A smooth map strays from the one that roads grew on, so it is pushed back wherever it has come to touch
+// one.
 typedef struct {
     const Edge *edges;
     Raster map;

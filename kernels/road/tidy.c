@@ -123,11 +123,24 @@ KERNEL_FN bool curve_is_crowded(const TidyArgs *a, uint32_t id, const Leg *legs,
     return false;
 }
 
+// The first of a corner's two edges that was grown, if one was. A curve is of the same road.
+KERNEL_FN const Edge *grown_leg(const TidyArgs *a, uint32_t corner) {
+    const Edge *leg = &a->graph.edges[a->halves[corner].least / 2];
+    return leg->flags & EDGE_EXISTING ? &a->graph.edges[a->halves[corner].greatest / 2] : leg;
+}
+
+// An existing node stays, unless a new road goes on from where the old one was cut.
+KERNEL_FN bool corner_may_move(const TidyArgs *a, uint32_t corner) {
+    uint32_t marks = a->graph.nodes[corner].marks;
+    if (marks & (NODE_CENTRE | NODE_AT_BRIDGE) || (bool)(marks & NODE_ON_HIGHWAY) != a->rounds_highways)
+        return false;
+    return !(marks & NODE_EXISTING) || (marks & NODE_LOOSE && !(grown_leg(a, corner)->flags & EDGE_EXISTING));
+}
+
 KERNEL_HEAVY(road_plan_curves, TidyArgs) {
     const Node *node = &a->graph.nodes[i];
     a->pieces[i] = 0;
-    if (node->degree != 2 || node->marks & (NODE_CENTRE | NODE_AT_BRIDGE | NODE_EXISTING) ||
-        (bool)(node->marks & NODE_ON_HIGHWAY) != a->rounds_highways)
+    if (node->degree != 2 || !corner_may_move(a, i))
         return;
     Leg legs[] = {leg_of(a, node, a->halves[i].least), leg_of(a, node, a->halves[i].greatest)};
     // The halves' ids are not the same on every run, but their directions are.
@@ -164,7 +177,7 @@ KERNEL(road_build_curves, TidyArgs) {
     if (pieces == 0)
         return;
     const Curve *curve = &a->curves[i];
-    const Edge *leg = &a->graph.edges[a->halves[i].least / 2];
+    const Edge *leg = grown_leg(a, i);
     a->graph.nodes[i].at = curve->points[0];
     a->graph.nodes[i].z = curve->heights[0];
     for (uint32_t piece = 0; piece < pieces; piece++) {

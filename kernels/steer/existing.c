@@ -1,6 +1,7 @@
 #include "kernels/steer/existing.h"
 
 #include "kernels/math/random.h"
+#include "kernels/runtime/shared_words.h"
 
 #define BRIDGE_CLEARANCE 200 // centimetres over the water
 
@@ -37,7 +38,9 @@ KERNEL(existing_mark_nodes, ExistingArgs) {
     Spot start = half_start(edges, i), end = half_end(edges, i);
     Node *node = &a->graph.nodes[half_tail(edges, i)];
     uint32_t marks = NODE_EXISTING | node_marks_from(edge->flags);
-    if (edge_is_closed(edge->flags))
+    bool is_bridgehead =
+        shared_u32(&node->marks) & NODE_LOOSE && edge->flags & EDGE_BRIDGE; // a mended highway must reach it
+    if (edge_is_closed(edge->flags) && !is_bridgehead)
         marks |= NODE_CLOSED;
     else if (edge->flags & EDGE_HIGHWAY)
         marks |= buds_of(&a->rules, start, end);

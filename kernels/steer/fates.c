@@ -9,13 +9,23 @@ KERNEL_FN Spot edge_spot(const City *city, uint32_t edge, double share) {
                 math_round(100 * math_mix(from[1], to[1], share)));
 }
 
-// Threads may race for a node, but they all write 1.
+KERNEL_FN uint32_t highways_at_tail(const City *city, uint32_t start) {
+    uint32_t count = 0, half = start;
+    do {
+        count += city->flags[half / 2] & EDGE_HIGHWAY;
+        half = half_beside(city->next, half);
+    } while (half != start);
+    return count;
+}
+
+// A highway that only meets the blocked one is left alone. Threads may race for a node, but they all write 1.
 KERNEL(fates_find_blocked, RoadFateArgs) {
     bool is_blocked = obstacles_touch(&a->obstacles, edge_spot(&a->city, i, 0), edge_spot(&a->city, i, 1), 0);
     EdgeFate whole = {1, 0, is_blocked};
     a->fates[i] = whole;
-    if (is_blocked && a->city.flags[i] & EDGE_HIGHWAY)
-        a->is_by_block[a->city.ends[2 * (size_t)i]] = a->is_by_block[a->city.ends[2 * (size_t)i + 1]] = 1;
+    for (uint32_t half = 2 * i; half <= 2 * i + 1 && is_blocked && a->city.flags[i] & EDGE_HIGHWAY; half++)
+        if (highways_at_tail(&a->city, half) == 2)
+            a->is_by_block[a->city.ends[half]] = 1;
 }
 
 KERNEL_FN bool is_cleared(const RoadFateArgs *a, uint32_t edge, double share) {
@@ -38,10 +48,15 @@ KERNEL_FN float share_that_stays(const RoadFateArgs *a, uint32_t edge, int end) 
 KERNEL_HEAVY(fates_judge_edges, RoadFateArgs) {
     const City *city = &a->city;
     const uint32_t *ends = &city->ends[2 * (size_t)i];
-    if ((city->flags[i] & EDGE_HIGHWAY && !a->is_by_block[ends[0]] && !a->is_by_block[ends[1]]) ||
+    if ((city->flags[i] & EDGE_HIGHWAY && !a->fates[i].is_blocked && !a->is_by_block[ends[0]] &&
+         !a->is_by_block[ends[1]]) ||
         (a->site.pixels && !raster_touches(&a->site, edge_spot(city, i, 0), edge_spot(city, i, 1), 0)))
         return;
     EdgeFate fate = {share_that_stays(a, i, 0), share_that_stays(a, i, 1), a->fates[i].is_blocked};
+    if (city->flags[i] & EDGE_BRIDGE && !fate_is_whole(fate)) { // it stands or goes as a whole
+        EdgeFate all_or_none = {fate.is_blocked ? 0.0F : 1.0F, 0, fate.is_blocked};
+        fate = all_or_none;
+    }
     // No road could be built in a gap that is too short.
     double gap = (1 - fate.head - fate.tail) * city_edge_length(city, i);
     bool is_gone = fate.head + fate.tail == 0;

@@ -33,7 +33,7 @@ typedef struct {
     City city;
     Raster site;
     Obstacles obstacles;
-    uint8_t *is_by_block; // for each node: whether a highway that leaves it is blocked
+    uint8_t *is_by_block; // for each node: whether it is a bend in a highway, next to a blocked edge
     EdgeFate *fates;
 } RoadFateArgs;
 

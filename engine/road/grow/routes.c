@@ -219,7 +219,6 @@ void road_join_painted_places(RoadWork *work, Terrain terrain, uint32_t first) {
 void road_mend_highways(RoadWork *work, Terrain terrain) {
     RouteTier tier = town_tier;
     tier.least_people = 0;
-    tier.passes_existing = false;
     tier.first_place = work->place_count;
     tier.cut_ends = context_import(work->context, work->cut_ends, work->cut_count * sizeof(CutEnd));
     road_add_places(work, work->cut_places, work->cut_count);

@@ -19,8 +19,8 @@ static EdgeFate *find_fates(RoadWork *work, const City *city) {
     Context *context = work->context;
     EdgeFate *fates = CONTEXT_NEW_HOST(context, EdgeFate, city->edge_count);
     uint64_t mark = context_mark(context);
-    RoadFateArgs args = {work->rules, city_import(context, city, CITY_GRAPH), work->ground.maps[MAP_SITE],
-                         work->obstacles};
+    RoadFateArgs args = {work->rules, city_import(context, city, CITY_GRAPH | CITY_NEXT),
+                         work->ground.maps[MAP_SITE], work->obstacles};
     args.is_by_block = CONTEXT_NEW_ZEROED(context, uint8_t, city->node_count);
     args.fates = CONTEXT_NEW(context, EdgeFate, city->edge_count);
     fates_find_blocked(context, city->edge_count, &args);

@@ -33,7 +33,9 @@ static double new_length(const City *city) {
     return length;
 }
 
-enum { TANGLE_LINES = 40 };
+enum {
+    TANGLE_LINES = 40
+};
 
 // Lines in a square of `side` metres. In a small one many cross, touch or overlap within a centimetre.
 static void draw_tangle(uint64_t seed, double side, double (*lines)[4], char *text) {
@@ -43,9 +45,9 @@ static void draw_tangle(uint64_t seed, double side, double (*lines)[4], char *te
         lines[line][2] += lines[line][2] == lines[line][0] ? 0.01 : 0;
         if (line % 8 == 7)
             memcpy(lines[line], lines[line - 3], sizeof lines[line]);
-        text += sprintf(text, "%s{\"class\": \"%s\", \"points\": [[%.2f, %.2f], [%.2f, %.2f]]}", line ? ", " : "",
-                        (const char *[]){"primary", "residential", "motorway"}[line % 3], lines[line][0],
-                        lines[line][1], lines[line][2], lines[line][3]);
+        text += sprintf(text, "%s{\"class\": \"%s\", \"points\": [[%.2f, %.2f], [%.2f, %.2f]]}",
+                        line ? ", " : "", (const char *[]){"primary", "residential", "motorway"}[line % 3],
+                        lines[line][0], lines[line][1], lines[line][2], lines[line][3]);
     }
 }
 
@@ -55,7 +57,8 @@ static void any_tangle_becomes_a_planar_graph_that_keeps_its_lines(void **state)
         double lines[TANGLE_LINES][4];
         char text[TANGLE_LINES * 100];
         draw_tangle(seed, sides[seed % 4], lines, text);
-        TestJob *job = road_run("\"seed\": %d, \"world_width\": 900, \"existing_roads\": {\"lines\": [%s]}", (int)seed, text);
+        TestJob *job = road_run("\"seed\": %d, \"world_width\": 900, \"existing_roads\": {\"lines\": [%s]}",
+                                (int)seed, text);
         City city = city_of(job->result);
         for (int line = 0; line < TANGLE_LINES; line++) {
             for (int tenth = 0; tenth <= 10; tenth++) {
@@ -73,7 +76,8 @@ static void any_tangle_becomes_a_planar_graph_that_keeps_its_lines(void **state)
 static void streets_grow_from_a_road_drawn_through_empty_country(void **state) {
     const char *country = "\"landscape\": \"plain\", \"urban_share\": 0.01, \"world_width\": 4000";
     TestJob *plain = road_run("%s", country);
-    TestJob *job = road_run("%s, \"existing_roads\": {\"lines\": [{\"points\": [[200, 900], [3800, 1400]]}]}", country);
+    TestJob *job =
+        road_run("%s, \"existing_roads\": {\"lines\": [{\"points\": [[200, 900], [3800, 1400]]}]}", country);
     City city = city_of(job->result);
     uint8_t *is_on_line = calloc(city.node_count, 1);
     int side_streets = 0;
@@ -103,7 +107,8 @@ static uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count)
 }
 
 static int compare_hashes(const void *one, const void *other) {
-    return (*(const uint64_t *)one > *(const uint64_t *)other) - (*(const uint64_t *)one < *(const uint64_t *)other);
+    return (*(const uint64_t *)one > *(const uint64_t *)other) -
+           (*(const uint64_t *)one < *(const uint64_t *)other);
 }
 
 static Things named_edges(TestJob *job, Picker *is_wanted, const double *about) {
@@ -136,7 +141,8 @@ static Things buildings_of(TestJob *job, Picker *is_wanted, const double *about)
         const double *corners = polygon_corners(&city.buildings, building, &count);
         const double *lot = polygon_corners(&city.lots, city.building_lots[building], &lot_count);
         uint64_t hash = hash_numbers(city_building_use(&city, building), corners, 2 * (size_t)count);
-        hash = hash_numbers(hash_numbers(hash, lot, 2 * (size_t)lot_count), &city.building_heights[building], 1);
+        hash =
+            hash_numbers(hash_numbers(hash, lot, 2 * (size_t)lot_count), &city.building_heights[building], 1);
         if (!is_wanted || is_wanted(lot, 2, lot_count, about))
             things.hashes[things.count++] = hash;
     }
@@ -177,15 +183,18 @@ static bool is_within(const double *corners, size_t stride, size_t count, const 
 static const char *reference_to(TestJob *job) {
     static char reference[128];
     SinkMemory stored = test_write(job, "safetensors", NULL);
-    snprintf(reference, sizeof reference, "\"existing_roads\": {\"path\": \"%s\"}", test_file(stored.bytes, stored.size));
+    snprintf(reference, sizeof reference, "\"existing_roads\": {\"path\": \"%s\"}",
+             test_file(stored.bytes, stored.size));
     free(stored.bytes);
     return reference;
 }
 
 static const char *square_site(const double *about) {
     static char site[256];
-    double west = about[0] - about[2], east = about[0] + about[2], south = about[1] - about[2], north = about[1] + about[2];
-    snprintf(site, sizeof site, "\"site\": {\"polygons\": [[[%.2f, %.2f], [%.2f, %.2f], [%.2f, %.2f], [%.2f, %.2f]]]}", west,
+    double west = about[0] - about[2], east = about[0] + about[2], south = about[1] - about[2],
+           north = about[1] + about[2];
+    snprintf(site, sizeof site,
+             "\"site\": {\"polygons\": [[[%.2f, %.2f], [%.2f, %.2f], [%.2f, %.2f], [%.2f, %.2f]]]}", west,
              south, east, south, east, north, west, north);
     return site;
 }
@@ -206,7 +215,8 @@ static double streets_within(const City *city, uint8_t flags, const double *abou
     const double inner[] = {about[0], about[1], about[2] - 20};
     double length = 0;
     for (uint32_t edge = 0; edge < city->edge_count; edge++)
-        if ((city->flags[edge] & (EDGE_HIGHWAY | EDGE_EXISTING)) == flags && is_within(city_tail(city, 2 * edge), 3, 1, inner) &&
+        if ((city->flags[edge] & (EDGE_HIGHWAY | EDGE_EXISTING)) == flags &&
+            is_within(city_tail(city, 2 * edge), 3, 1, inner) &&
             is_within(city_tail(city, 2 * edge + 1), 3, 1, inner))
             length += city_edge_length(city, edge);
     return length;
@@ -216,18 +226,26 @@ static void a_regrown_district_leaves_the_rest_as_it_was(void **state) {
     double streets_before = 0, streets_after = 0;
     const int seeds = 12;
     for (int seed = 0; seed < seeds; seed++) {
-        TestJob *earlier = road_run("\"seed\": %d, \"landscape\": \"%s\", " TOWN, seed, seed % 3 ? "plain" : "valley");
+        TestJob *earlier =
+            road_run("\"seed\": %d, \"landscape\": \"%s\", " TOWN, seed, seed % 3 ? "plain" : "valley");
         City before = city_of(earlier->result);
-        const double site[] = {round(before.spawn_points[0] / 2 + 700), round(before.spawn_points[1] / 2 + 600), SITE_SIDE / 2};
-        TestJob *job = road_run("%s, %s, \"seed\": 99, \"pattern\": \"%s\", \"street_length\": %d, \"buildings\": true",
-                                reference_to(earlier), square_site(site), patterns[seed % 4], seed % 5 ? 100 : 50);
+        const double site[] = {round(before.spawn_points[0] / 2 + 700),
+                               round(before.spawn_points[1] / 2 + 600), SITE_SIDE / 2};
+        TestJob *job =
+            road_run("%s, %s, \"seed\": 99, \"pattern\": \"%s\", \"street_length\": %d, \"buildings\": true",
+                     reference_to(earlier), square_site(site), patterns[seed % 4], seed % 5 ? 100 : 50);
         City after = city_of(job->result);
         const double by_site[] = {site[0], site[1], site[2] + 20};
-        assert_between(share_among(named_edges(earlier, is_beyond, site), named_edges(job, NULL, NULL)), 1, 1);
-        assert_between(share_among(named_edges(job, is_beyond, site), named_edges(earlier, NULL, NULL)), 0.99, 1);
-        assert_between(share_among(buildings_of(earlier, is_beyond, by_site), buildings_of(job, NULL, NULL)), 0.97, 1);
-        assert_between(share_among(buildings_of(job, is_beyond, site), buildings_of(earlier, NULL, NULL)), 1, 1);
-        assert_between(share_among(buildings_of(job, is_within, site), buildings_of(earlier, NULL, NULL)), 0, 0.15);
+        assert_between(share_among(named_edges(earlier, is_beyond, site), named_edges(job, NULL, NULL)), 1,
+                       1);
+        assert_between(share_among(named_edges(job, is_beyond, site), named_edges(earlier, NULL, NULL)), 0.99,
+                       1);
+        assert_between(share_among(buildings_of(earlier, is_beyond, by_site), buildings_of(job, NULL, NULL)),
+                       0.97, 1);
+        assert_between(share_among(buildings_of(job, is_beyond, site), buildings_of(earlier, NULL, NULL)), 1,
+                       1);
+        assert_between(share_among(buildings_of(job, is_within, site), buildings_of(earlier, NULL, NULL)), 0,
+                       0.15);
         streets_before += streets_within(&before, 0, site);
         streets_after += streets_within(&after, EDGE_EXISTING, site);
         assert_new_roads_are_within(&after, site);
@@ -246,8 +264,9 @@ static void a_regrown_district_leaves_the_rest_as_it_was(void **state) {
 static void an_earlier_job_alone_is_the_same_city(void **state) {
     TestJob *earlier = road_run("\"seed\": 5, " TOWN);
     TestJob *job = road_run("%s, \"seed\": 6", reference_to(earlier));
-    const char *const names[] = {"positions",  "edges",      "edge_classes",     "block_uses",       "lot_corners",
-                                 "lot_blocks", "building_corners", "building_heights", "spawn_points"};
+    const char *const names[] = {"positions",   "edges",      "edge_classes",     "block_uses",
+                                 "lot_corners", "lot_blocks", "building_corners", "building_heights",
+                                 "spawn_points"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         assert_int_equal(result_rows(job->result, names[i]), result_rows(earlier->result, names[i]));
         assert_memory_equal(result_data(job->result, names[i]), result_data(earlier->result, names[i]),
@@ -271,7 +290,8 @@ static void an_earlier_jobs_highways_get_streets(void **state) {
 
 static const char *dot(const char *map, const double *at, double radius) {
     static char edits[256];
-    snprintf(edits, sizeof edits, "\"edits\": [{\"map\": \"%s\", \"value\": 1, \"radius\": %g, \"points\": [[%.2f, %.2f]]}]", map,
+    snprintf(edits, sizeof edits,
+             "\"edits\": [{\"map\": \"%s\", \"value\": 1, \"radius\": %g, \"points\": [[%.2f, %.2f]]}]", map,
              radius, at[0], at[1]);
     return edits;
 }
@@ -297,7 +317,8 @@ static void a_highway_that_an_edit_cuts_is_mended(void **state) {
     for (int i = 0; i < tries; i++) {
         double at[3] = {0, 0, 300};
         pick_spot(&before, EDGE_HIGHWAY, &draws, at);
-        TestJob *job = road_run("%s, %s", reference_to(earlier), dot(i % 2 ? "water" : "blockades", at, 20 + 3 * i));
+        TestJob *job =
+            road_run("%s, %s", reference_to(earlier), dot(i % 2 ? "water" : "blockades", at, 20 + 3 * i));
         City after = city_of(job->result);
         assert_between(to_roads(&after, EDGE_EXISTING, at), 20, 300);
         assert_between(share_among(named_edges(earlier, is_beyond, at), named_edges(job, NULL, NULL)), 1, 1);
@@ -314,7 +335,8 @@ static void a_highway_that_an_edit_cuts_is_mended(void **state) {
 
 static const char *square_map(const char *name, const double *at) {
     static char map[256];
-    snprintf(map, sizeof map, "\"%s\"%s", name, square_site((double[]){at[0], at[1], 20}) + strlen("\"site\""));
+    snprintf(map, sizeof map, "\"%s\"%s", name,
+             square_site((double[]){at[0], at[1], 20}) + strlen("\"site\""));
     return map;
 }
 
@@ -356,7 +378,8 @@ static void strokes_cover_what_they_should_in_order(void **state) {
     City city = city_of(job->result);
     for (uint64_t i = 0; i < 4000; i++) {
         double point[] = {2000 * random_unit(1, i), 2000 * random_unit(2, i)};
-        double inside = fmin(120 - to_segment(from, to, point), hypot(point[0] - hole[0], point[1] - hole[1]) - 70);
+        double inside =
+            fmin(120 - to_segment(from, to, point), hypot(point[0] - hole[0], point[1] - hole[1]) - 70);
         if (fabs(inside) > 5)
             assert_int_equal(road_segment_is_on(&city, MAP_WATER, point, point), inside > 0);
     }
@@ -365,7 +388,8 @@ static void strokes_cover_what_they_should_in_order(void **state) {
 }
 
 static void people_painted_in_the_country_get_a_town_that_is_joined(void **state) {
-    const char *country = "\"seed\": 10, \"world_width\": 7000, \"urban_share\": 0.2, \"landscape\": \"coast\"";
+    const char *country =
+        "\"seed\": 10, \"world_width\": 7000, \"urban_share\": 0.2, \"landscape\": \"coast\"";
     const double at[] = {1800, 1600, 450};
     TestJob *plain = road_run("%s", country), *job = road_run("%s, %s", country, dot("population", at, 500));
     Things before = named_edges(plain, is_within, at), after = named_edges(job, is_within, at);
@@ -374,7 +398,9 @@ static void people_painted_in_the_country_get_a_town_that_is_joined(void **state
     free(after.hashes);
     assert_int_equal(road_figure(job, "places"), road_figure(plain, "places") + 1);
     assert_int_equal(road_figure(job, "components"), road_figure(plain, "components"));
-    assert_between(share_among(named_edges(plain, is_beyond, (double[]){at[0], at[1], 1500}), named_edges(job, NULL, NULL)), 0.9, 1);
+    assert_between(share_among(named_edges(plain, is_beyond, (double[]){at[0], at[1], 1500}),
+                               named_edges(job, NULL, NULL)),
+                   0.9, 1);
     road_assert_same_on_a_card(job);
     test_job_free(job);
     test_job_free(plain);
@@ -383,7 +409,8 @@ static void people_painted_in_the_country_get_a_town_that_is_joined(void **state
 static void a_site_alone_gets_a_town_of_its_own(void **state) {
     for (int seed = 0; seed < 8; seed++) {
         const double site[] = {1500 + 300 * seed, 3500 - 250 * seed, seed % 2 ? 200 : 600};
-        TestJob *job = road_run("\"seed\": %d, \"landscape\": \"plain\", \"buildings\": true, %s", seed, square_site(site));
+        TestJob *job = road_run("\"seed\": %d, \"landscape\": \"plain\", \"buildings\": true, %s", seed,
+                                square_site(site));
         City city = city_of(job->result);
         assert_new_roads_are_within(&city, site);
         assert_between(new_length(&city), 2 * site[2], 1e5);
@@ -398,7 +425,8 @@ static void a_site_alone_gets_a_town_of_its_own(void **state) {
 
 static void a_site_that_no_road_reaches_is_named(void **state) {
     TestJob *earlier = road_run("\"seed\": 10, \"landscape\": \"coast\"");
-    TestJob *job = road_run("%s, %s", reference_to(earlier), square_site((double[]){4500, 4600, 200})); // at sea
+    TestJob *job =
+        road_run("%s, %s", reference_to(earlier), square_site((double[]){4500, 4600, 200})); // at sea
     assert_true(test_warned(job, "no_streets"));
     test_job_free(job);
     test_job_free(earlier);

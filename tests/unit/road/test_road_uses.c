@@ -1,7 +1,6 @@
 // Land use and what is built on it, judged from the arrays against the places and the ground.
 #include "tests/unit/road/road_checks.h"
 
-
 #include <stdlib.h>
 
 #define CITY "\"landscape\": \"plain\", \"world_width\": 6000, \"urban_share\": 0.8"
