@@ -1,84 +1,65 @@
-// Paints on a city's map, and shows the strokes that the city on the stage does not have yet.
-import { contextOf } from './dom.js';
-import { PAINTS, PaintedMap, changesForStroke, drawStroke, mapSize, strokesIn } from './painted_map.js';
-import { hasFaultyDraft } from './state.js';
+// The brush: each stroke is one of a city's `edits`.
+import { ringMark, strokeMark } from './marks.js';
+import { rounded, simplified } from './polyline.js';
+import { MOST_STROKES, MOST_STROKE_POINTS, steeringOf, withStroke } from './steering.js';
+import { countOf } from './wording.js';
 
-/** @typedef {import('./state.js').State} State */
+/** @typedef {{name: string, map: string, value: number, tint: string, help: string}} Paint */
+
+const MOST_RADIUS = 5000; // metres; the server's limit
+const SLACK_OF_RADIUS = 0.12; // how far a simplified stroke may stray
+
+/** @type {Paint[]} */
+export const PAINTS = [
+  { name: 'Water', map: 'water', value: 1, tint: '#5aa7d6', help: 'Paint lakes and rivers' },
+  { name: 'Land', map: 'water', value: 0, tint: '#d9cf9f', help: 'Paint water away' },
+  { name: 'People', map: 'population', value: 1, tint: '#e0532f', help: 'Paint where a town should grow' },
+  { name: 'Country', map: 'population', value: 0, tint: '#b9cf7c', help: 'Paint people away' },
+  { name: 'Woods', map: 'blockades', value: 1, tint: '#3f8a4f', help: 'Paint ground that roads keep off' },
+  { name: 'Open', map: 'blockades', value: 0, tint: '#efe9cf', help: 'Paint woods and blockades away' },
+];
+
+const FULL =
+  `That stroke is left out: a city takes ${countOf(MOST_STROKES, 'stroke')}, with ` +
+  `${countOf(MOST_STROKE_POINTS, 'point')} in all. Undo or clear some to paint on.`;
 
 /**
- * A stroke belongs to the city that the user sees. So that city must be the one for the settings, apart from
- * strokes that it has yet to take in.
- * @param {State} state
+ * In whole metres.
+ * @param {number} share Of the world's longer side.
+ * @param {{width: number, height: number}} world
  */
-export function canPaint(state) {
-  const { shown, settings } = state;
-  if (!shown || hasFaultyDraft(state)) return false;
-  const [now, then] = [settings.params, shown.settings.params];
-  /** @param {string} name */
-  function isOnlyPainted(name) {
-    const file = now[name]?.file;
-    if (!(file instanceof PaintedMap)) return name === 'bounds' && now.bounds === shown?.job.params.bounds;
-    const seen = then[name]?.file;
-    if (!(seen instanceof PaintedMap)) return file.city.id === shown?.job.id;
-    return file.city === seen.city && seen.strokes.every((stroke) => file.strokes.includes(stroke));
-  }
-  return Object.keys({ ...now, ...then }).every((name) => now[name] === then[name] || isOnlyPainted(name));
+export function radiusFor(share, { width, height }) {
+  return Math.min(Math.ceil(share * Math.max(width, height)), MOST_RADIUS);
 }
 
-export class Brush {
-  #playground;
-  /** @type {{stroke: import('./painted_map.js').Stroke, params: State['settings']['params']} | undefined} */
-  #underWay;
+/** @param {import('./revisions.js').Edit} edit */
+export function editMark({ map, value, points, radius }) {
+  const paint = PAINTS.find((each) => each.map === map && each.value === Math.round(value));
+  return strokeMark(points, radius, paint?.tint ?? 'none');
+}
 
-  /** @param {import('./playground.js').Playground} playground */
-  constructor(playground) {
-    this.#playground = playground;
-  }
+/**
+ * @param {import('./playground.js').Playground} playground
+ * @param {() => {paint: Paint, share: number}} chosen
+ * @returns {import('./city_canvas.js').CityTool}
+ */
+export function brushTool(playground, chosen) {
+  return {
+    lift({ trace }, world) {
+      const { paint, share } = chosen();
+      const radius = radiusFor(share, world);
+      const points = rounded(simplified(trace, radius * SLACK_OF_RADIUS));
+      const stroke = { map: paint.map, value: paint.value, points, radius };
+      const steering = withStroke(steeringOf(playground.state.settings), stroke);
+      if (steering) playground.steer(steering);
+      else playground.remark(FULL);
+    },
 
-  /**
-   * @param {import('./map_view.js').Place} start
-   * @param {number} radius
-   * @returns {import('./map_view.js').Stroke}
-   */
-  begin(start, radius) {
-    const { tools, settings } = this.#playground.state;
-    const stroke = { paint: PAINTS[String(tools.mode)], radius, places: [start] };
-    this.#underWay = { stroke, params: settings.params };
-    this.showStrokes();
-    return {
-      extend: (place) => {
-        const drawn = stroke.places.push(place) - 1;
-        if (this.#liveStroke())
-          drawStroke(contextOf(this.#playground.stage.overlay), stroke, stroke.paint.tint, drawn);
-      },
-      end: (isWhole) => {
-        const { settings, shown } = this.#playground.state;
-        const counts = isWhole && this.#liveStroke();
-        this.#underWay = undefined;
-        if (counts && shown) this.#playground.change(changesForStroke(stroke, settings.params, shown.job));
-        else if (settings.type === 'road') this.showStrokes();
-      },
-    };
-  }
-
-  showStrokes() {
-    const { state, stage } = this.#playground;
-    const { shown, settings } = state;
-    if (!shown || !canPaint(state)) {
-      stage.overlay.width = 0;
-      return;
-    }
-    const context = contextOf(Object.assign(stage.overlay, mapSize(shown.job)));
-    const grown = strokesIn(shown.settings.params);
-    const waiting = strokesIn(settings.params).filter((stroke) => !grown.includes(stroke));
-    for (const stroke of [...waiting, this.#liveStroke()])
-      if (stroke) drawStroke(context, stroke, stroke.paint.tint);
-  }
-
-  /** The stroke under the pointer, unless the settings have changed since it began. */
-  #liveStroke() {
-    return this.#underWay?.params === this.#playground.state.settings.params
-      ? this.#underWay.stroke
-      : undefined;
-  }
+    marks({ trace, pointer }, world) {
+      const { paint, share } = chosen();
+      const radius = radiusFor(share, world);
+      if (trace.length > 0) return [strokeMark(trace, radius, paint.tint)];
+      return pointer ? [ringMark(pointer, radius)] : [];
+    },
+  };
 }

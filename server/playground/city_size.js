@@ -1,6 +1,5 @@
 // A map with a place on Earth gives a city its true size, which may be that of a small country. So the user is
 // asked before such a city is grown.
-import { PaintedMap, mapsIn } from './painted_map.js';
 
 /** @typedef {import('./state.js').Values} Values */
 
@@ -18,6 +17,18 @@ async function measure(sprawl, request, signal) {
   const job = await sprawl.submit('road', { ...request, max_edges: 1, buildings: false }, { signal });
   await sprawl.delete(job);
   return { width: job.params.world_width, height: job.params.world_height };
+}
+
+/**
+ * The parameters that may have a place on Earth.
+ * @param {Values} params
+ */
+function placedIn(params) {
+  const isInMetres = (/** @type {Values} */ value) => value.lines || value.polygons || value.job;
+  const isShapes = (/** @type {string} */ name) => name === 'existing_roads' || name === 'site';
+  return Object.keys(params).filter(
+    (name) => params[name] && (name.endsWith('_map') || (isShapes(name) && !isInMetres(params[name]))),
+  );
 }
 
 /** @param {number} metres */
@@ -47,7 +58,7 @@ function questionFor({ width, height }) {
 export function askAboutSize(sprawl) {
   let measured = { ground: '', size: { width: 0, height: 0 } };
   return async (params, request, signal) => {
-    const maps = mapsIn(params).filter((map) => !(params[map].file instanceof PaintedMap));
+    const maps = placedIn(params);
     if (maps.length === 0 || params.world_width || params.world_height) return undefined;
     const ground = JSON.stringify([request.bounds, ...maps.map((map) => request[map])]);
     if (ground !== measured.ground) measured = { ground, size: await measure(sprawl, request, signal) };

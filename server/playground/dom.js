@@ -25,6 +25,18 @@ export function element(tag, attributes = {}, ...children) {
 }
 
 /**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {...SVGElement} children
+ */
+export function svgElement(tag, attributes, ...children) {
+  const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  node.append(...children);
+  return node;
+}
+
+/**
  * @param {Element} node
  * @param {...(Child | Child[])} children
  */

@@ -1,12 +1,14 @@
-// Files dropped on the page. On a field that takes a file, they go to that field. Anywhere else, images are
-// segmented and the rest are taken for points.
+// Files dropped on the page. On a field that takes a file, they go to that field. Anywhere else, a file of
+// OpenStreetMap's starts a city, images are segmented and the rest are taken for points.
 import { byId } from './dom.js';
 import { setParameter } from './form.js';
 import { referenceTo } from './input_control.js';
+import { rulesIn } from './revisions.js';
 
 /** @typedef {import('./playground.js').Playground} Playground */
 
 const IMAGE_NAME = /\.(png|jpe?g|tiff?|webp|bmp|jp2|j2k|asc)$/i;
+const TOWN_NAME = /\.(osm|pbf)$/i;
 const FILE_FIELD = '#form .field[data-kind=input]';
 
 /** @param {DragEvent} event */
@@ -27,10 +29,32 @@ function markTarget(target) {
 }
 
 /**
+ * A real town brings its own size and place, so of the last city only the rules of growth are kept.
+ * @param {Playground} playground
+ * @param {File} file
+ * @param {string} [remark]
+ */
+function openTown(playground, file, remark) {
+  const { type, params, look } = playground.state.settings;
+  const kept = type === 'road' ? { params: rulesIn(params), look } : {};
+  playground.open(
+    { ...kept, type: 'road', params: { ...kept.params, existing_roads: { file } } },
+    { remark },
+  );
+}
+
+/** @param {string} used The names of some files. */
+function onlyUsed(used) {
+  return `Of those files, only ${used} is used.`;
+}
+
+/**
  * @param {Playground} playground
  * @param {File[]} files
  */
 function openFiles(playground, files) {
+  const town = files.find(({ name }) => TOWN_NAME.test(name));
+  if (town) return openTown(playground, town, files.length > 1 ? onlyUsed(town.name) : undefined);
   const images = files.filter(({ type, name }) => type.startsWith('image/') || IMAGE_NAME.test(name));
   const { type: current } = playground.state;
   const pointsType = current.schema.properties.points ? current.name : 'hull';
@@ -44,10 +68,7 @@ function openFiles(playground, files) {
     .flat()
     .map(({ file }) => file.name)
     .join(', ');
-  playground.open(
-    { type, params: { [name]: value } },
-    { remark: isPartial ? `Of those files, only ${used} is used.` : undefined },
-  );
+  playground.open({ type, params: { [name]: value } }, { remark: isPartial ? onlyUsed(used) : undefined });
 }
 
 /** @param {Playground} playground */

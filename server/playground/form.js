@@ -1,9 +1,10 @@
 // The forms: a type's parameters, with the main ones first and the rest folded by group, and its look.
 import { columnsControl } from './columns_control.js';
 import { byId, element, fill } from './dom.js';
+import { editsControl } from './edits_control.js';
 import { Fields } from './fields.js';
 import { inputControl } from './input_control.js';
-import { faultsOf, titleOf } from './wording.js';
+import { describeRevisions, faultsOf, titleOf } from './wording.js';
 
 /** @typedef {import('./playground.js').Playground} Playground */
 /** @typedef {import('./state.js').State} State */
@@ -39,6 +40,7 @@ function buildParameters(playground) {
     },
     (name, schema) => {
       if (name === 'columns') return columnsControl(playground.sprawl);
+      if (name === 'edits') return editsControl;
       return schema['x-kind'] === 'input' ? inputControl : undefined;
     },
   );
@@ -79,13 +81,25 @@ function showParameters(playground) {
   playground.store.watch(
     ({ type, settings, drafts, run }) => [type, settings.params, drafts, run.status, run.job?.id],
     ({ type, settings, drafts, run, shown }) => {
-      const faults = run.status === 'failed' ? faultsOf(run.error, type.schema.properties) : [];
+      const isOfForm = run.status === 'failed' && !run.revision;
+      const faults = isOfForm ? faultsOf(run.error, type.schema.properties) : [];
       // Until the new job has settled the defaults, the last one's stay, so that the fields do not flicker.
       const settled = (run.job ?? (run.status === 'pending' ? shown?.job : undefined))?.params;
       fields.show({ values: settings.params, settled, drafts, faults });
       countSettings(settings.params);
     },
   );
+}
+
+/**
+ * Revisions have no fields, but shape the result as much.
+ * @param {State} state
+ */
+function showRevisions({ settings: { revisions } }) {
+  byId('revisions').hidden = !revisions;
+  byId('revisions').textContent = revisions
+    ? `On top of these settings: ${describeRevisions(revisions)}. Change a setting, and all is grown again in order.`
+    : '';
 }
 
 /** @param {Playground} playground */
@@ -118,5 +132,6 @@ export function showForms(playground) {
   for (const form of document.querySelectorAll('main form'))
     form.addEventListener('submit', (event) => event.preventDefault());
   showParameters(playground);
+  playground.store.watch(({ settings }) => [settings.revisions], showRevisions);
   showLook(playground);
 }

@@ -85,15 +85,15 @@ export function showGallery(playground, version) {
     ({ type }) => fill(byId('gallery'), type.examples.map(card)),
   );
   store.watch(
-    ({ type, settings }) => [type, settings.params],
-    ({ type, settings: { params } }) => {
+    ({ type, settings }) => [type, settings.params, settings.revisions],
+    ({ type, settings: { params, revisions } }) => {
       /** @param {Example} example */
       const isShown = (example) =>
         Object.keys({ ...example.params, ...params }).every(
           (name) =>
             !params[name]?.file && JSON.stringify(params[name]) === JSON.stringify(example.params[name]),
         );
-      press(byId('gallery').children, type.examples.findIndex(isShown));
+      press(byId('gallery').children, revisions ? -1 : type.examples.findIndex(isShown));
     },
   );
   store.watch((state) => [isCurrent(state)], illustrate);

@@ -1,11 +1,12 @@
 // Settings as the address of this page, and back. A link never holds the key.
+import { isRevision } from './revisions.js';
 import { fileNames, filesIn } from './uploads.js';
 
 /** @typedef {import('./state.js').JobType} JobType */
 /** @typedef {import('./state.js').Settings} Settings */
 /** @typedef {import('./state.js').Values} Values */
 
-const KEYS = ['params', 'example', 'look', 'names', 'type'];
+const KEYS = ['params', 'example', 'revisions', 'look', 'names', 'type'];
 const LONGEST_VALUE = 500; // in characters; an example's own picture is longer, and the link names the example
 
 /** @param {unknown} value */
@@ -17,7 +18,7 @@ function isLong(value) {
  * @param {JobType} type
  * @param {Settings} settings With ids in place of files.
  */
-export function linkTo(type, { params, look = {} }) {
+export function linkTo(type, { params, revisions, look = {} }) {
   const long = Object.keys(params).filter((name) => isLong(params[name]));
   const example = type.examples.findIndex((each) => long.some((name) => each.params[name] === params[name]));
   const own = Object.entries(params).filter(
@@ -27,6 +28,7 @@ export function linkTo(type, { params, look = {} }) {
   const names = [...fileNames.read()].filter(([id]) => files.includes(id));
   const query = new URLSearchParams({ params: JSON.stringify(Object.fromEntries(own)) });
   if (example >= 0) query.set('example', String(example));
+  if (revisions) query.set('revisions', JSON.stringify(revisions));
   if (Object.keys(look).length > 0) query.set('look', JSON.stringify(look));
   if (names.length > 0) query.set('names', JSON.stringify(Object.fromEntries(names)));
   // The type comes last, so that a link which is cut short anywhere can be told from a whole one.
@@ -44,6 +46,20 @@ function readObject(text) {
     if (value?.constructor !== Object) return undefined;
     // As in a request, null stands for the default.
     return Object.fromEntries(Object.entries(value).filter(([, each]) => each !== null));
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * @param {URLSearchParams} query
+ * @returns {import('./revisions.js').Revision[] | undefined} Nothing if they are damaged.
+ */
+function readRevisions(query) {
+  if (!query.has('revisions')) return [];
+  try {
+    const revisions = JSON.parse(String(query.get('revisions')));
+    return query.get('type') === 'road' && revisions.every(isRevision) ? revisions : undefined;
   } catch {
     return undefined;
   }
@@ -73,8 +89,9 @@ export function readLink(hash, types) {
   const type = types.find(({ name }) => name === query.get('type'));
   const builtIn = type && readExample(query, type);
   const [params, look, names] = ['params', 'look', 'names'].map((key) => readObject(query.get(key)));
+  const revisions = readRevisions(query);
   const hasStrayKey = [...query.keys()].some((key) => !KEYS.includes(key));
-  if (!type || !builtIn || !params || !look || !names || hasStrayKey) {
+  if (!type || !builtIn || !params || !revisions || !look || !names || hasStrayKey) {
     const example = (type ?? types[0]).examples[0];
     const remark = `The link is cut short or damaged, so this is the example “${example.label}” instead.`;
     return { settings: { type: example.type, params: example.params }, remark: hash ? remark : undefined };
@@ -86,7 +103,12 @@ export function readLink(hash, types) {
     ...dropUnknown(look, type.format_details.png.options.properties),
   ];
   return {
-    settings: { type: type.name, params: { ...builtIn, ...params }, look },
+    settings: {
+      type: type.name,
+      params: { ...builtIn, ...params },
+      look,
+      ...(revisions.length > 0 && { revisions }),
+    },
     remark:
       unknown.length > 0 ? `The link's unknown settings were left out: ${unknown.join(', ')}.` : undefined,
   };

@@ -15,6 +15,8 @@ import { clamp, followKeys, followPointers } from './gestures.js';
  * @typedef {object} Tool It is only ever given places on the picture to begin at.
  * @property {(place: Place) => Stroke} [stroke] Takes over dragging from the view.
  * @property {(place: Place) => void} [click]
+ * @property {(place: Place | undefined) => void} [hover] Where a mouse, or the keys, would use it next.
+ * @property {() => void} [cancel] Escape was pressed.
  */
 
 /**
@@ -65,11 +67,17 @@ export class MapView {
       zoom: (spot, factor) => this.#zoomAbout(this.#placeOf(spot), factor),
     });
     followKeys(this.node, {
-      move: (right, down) => this.#pan(KEY_STEP * right, KEY_STEP * down),
+      move: (right, down) => {
+        this.#pan(KEY_STEP * right, KEY_STEP * down);
+        this.#hover(this.#centre);
+      },
       zoom: (factor) => this.#zoomAbout(this.#centre, factor),
       reset: () => this.reset(),
       use: () => (this.#beginStroke(this.#centre) ? this.#stroke?.end(true) : this.#click(this.#centre)),
     });
+    this.node.addEventListener('pointermove', (event) => this.#hover(this.#placeOf(event)));
+    this.node.addEventListener('pointerleave', () => this.#tool?.hover?.(undefined));
+    this.node.addEventListener('keydown', ({ key }) => key === 'Escape' && this.#tool?.cancel?.());
   }
 
   /** @param {Tool | undefined} tool */
@@ -120,6 +128,11 @@ export class MapView {
    */
   fittedWidth(aspect) {
     return Math.min(this.node.clientWidth, this.node.clientHeight * aspect) * devicePixelRatio;
+  }
+
+  /** In CSS pixels, and with what is out of view. */
+  shownWidth() {
+    return this.#size().width;
   }
 
   #size() {
@@ -178,6 +191,11 @@ export class MapView {
   #beginStroke(place) {
     this.#stroke = isInside(place) ? this.#tool?.stroke?.(place) : undefined;
     return Boolean(this.#stroke);
+  }
+
+  /** @param {Place} place */
+  #hover(place) {
+    this.#tool?.hover?.(isInside(place) ? place : undefined);
   }
 
   /** @param {Place} place */

@@ -3,6 +3,7 @@ import { button, byId, element, fill } from './dom.js';
 import { unfold } from './fields.js';
 import { askForKey } from './key.js';
 import { hasFaultyDraft, isBusy, isCurrent, showsResult } from './state.js';
+import { steeringOf, withoutRevision } from './steering.js';
 import { describeOutage, faultsOf, titleOf } from './wording.js';
 
 /** @typedef {import('./playground.js').Playground} Playground */
@@ -35,6 +36,25 @@ function wayBack(playground) {
 }
 
 /**
+ * A revision has no field in the form, so the way out is to do without it.
+ * @param {Playground} playground
+ * @param {import('./state.js').SprawlError} error
+ * @param {number} number Of the revision that failed, from 1.
+ * @returns {Notice}
+ */
+function revisionNotice(playground, error, number) {
+  const { type, settings } = playground.state;
+  const { revisions = [] } = settings;
+  const what = revisions[number - 1].site ? 'A district cannot be regrown.' : 'A stroke cannot be painted.';
+  const leaveOut = () => playground.steer(withoutRevision(steeringOf(playground.state.settings), number - 1));
+  return {
+    text: `${what} ${faultsOf(error, type.schema.properties)[0].text}`,
+    actions: [['Leave it out', leaveOut], ['Retry', () => playground.retry()], ...wayBack(playground)],
+    isFault: true,
+  };
+}
+
+/**
  * @param {Playground} playground
  * @param {import('./state.js').SprawlError} error
  * @returns {Notice}
@@ -46,6 +66,7 @@ function failureNotice(playground, error) {
     return { text, actions: [['Enter a key', () => askForKey(playground)]], isFault: true };
   }
   const isOfRun = run.status === 'failed';
+  if (isOfRun && run.revision) return revisionNotice(playground, error, run.revision);
   const faults = faultsOf(error, (isOfRun ? type.schema : type.format_details.png.options).properties);
   const text = faults
     .slice(0, MOST_FAULTS)
@@ -143,6 +164,7 @@ function showTools(playground) {
   const { stage, scene, state } = playground;
   stage.map.tool = undefined;
   stage.overlay.width = 0;
+  stage.marks.replaceChildren();
   scene.showTools?.(state);
 }
 
@@ -160,6 +182,7 @@ export function showStage(playground) {
     (state) => [
       state.settings,
       state.tools,
+      state.trail,
       state.shown,
       showsResult(state),
       isCurrent(state),
@@ -171,7 +194,11 @@ export function showStage(playground) {
   store.watch((state) => [state], showActivity);
   // A notice that says the same is left in place, so that its buttons keep the focus.
   store.watch(
-    ({ shown }) => [JSON.stringify(noticeFor(playground)), shown],
+    ({ shown, run }) => [
+      JSON.stringify(noticeFor(playground)),
+      shown,
+      run.status === 'failed' && run.revision,
+    ],
     () => showNotice('problem', noticeFor(playground)),
   );
   store.watch(
@@ -179,7 +206,7 @@ export function showStage(playground) {
     ({ remark }) =>
       showNotice(
         'remark',
-        remark ? { text: remark, actions: [['OK', () => playground.dismissRemark()]] } : undefined,
+        remark ? { text: remark, actions: [['OK', () => playground.remark(undefined)]] } : undefined,
       ),
   );
 }

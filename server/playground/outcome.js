@@ -2,6 +2,7 @@
 import { button, byId, element, fill, openPanel, toast } from './dom.js';
 import { downloadButtons, screenOptions } from './downloads.js';
 import { figureList, milliseconds, summaryFigures } from './figures.js';
+import { paramsOfRevision } from './revisions.js';
 import { asCurl, asJavaScript } from './snippets.js';
 import { hasFaultyDraft, isBusy, resultOf, showsResult } from './state.js';
 import { reword, titleOf } from './wording.js';
@@ -33,17 +34,19 @@ async function copy(what, text) {
  */
 function recipeFor(playground, job) {
   const { state, uploads, sprawl } = playground;
-  const params = Object.entries(state.settings.params).map(([name, value]) => {
+  const { params, revisions = [] } = state.settings;
+  const first = Object.entries(params).map(([name, value]) => {
     const sent = uploads.withIds({ value }).value;
-    return [
-      name,
-      sent === undefined || JSON.stringify(sent).length > LONGEST_INLINE ? job.params[name] : sent,
-    ];
+    // The job of a revision knows nothing of the first request.
+    const isLong = revisions.length === 0 && JSON.stringify(sent ?? '').length > LONGEST_INLINE;
+    return [name, sent === undefined || isLong ? job.params[name] : sent];
   });
+  const canReplay = revisions.length === 0 || uploads.unsent(params).length === 0;
   return {
     baseUrl: sprawl.baseUrl,
     needsKey: Boolean(sprawl.apiKey),
-    request: { type: job.type, params: Object.fromEntries(params) },
+    request: { type: job.type, params: canReplay ? Object.fromEntries(first) : job.params },
+    revisions: canReplay ? revisions.map((revision) => paramsOfRevision(params, revision)) : [],
     options: screenOptions(playground, 'png'),
   };
 }

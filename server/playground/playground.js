@@ -1,12 +1,15 @@
 // All that the user can do, as changes to the state, and the work that each change sets off.
 // Only the latest wish counts: it abandons the job, and the drawing, of the one before.
 import { JobRun } from './job_run.js';
+import { KnownJobs } from './known_jobs.js';
 import { linkTo } from './links.js';
 import { asSprawlError, persist, retryNow } from './outage.js';
 import { noteJob } from './recent_jobs.js';
 import { makeScene } from './scenes.js';
 import { Stage } from './stage.js';
 import { Store, draftsWithout, hasFaultyDraft, merged, uniqueName } from './state.js';
+import { isSameSteering, steeringOf, withSteering } from './steering.js';
+import { NO_TRAIL, redone, trailAfter, undone } from './undo.js';
 import { Uploads, referencesIn } from './uploads.js';
 
 /** @typedef {import('./state.js').Job} Job */
@@ -28,6 +31,7 @@ export class Playground {
   #lastOfType = new Map();
   /** @type {JobRun | undefined} */
   #jobRun;
+  #knownJobs;
   #drawing = new AbortController();
   #timer = 0;
   #lastChanged = ''; // the setting that the present step is about
@@ -40,6 +44,7 @@ export class Playground {
     this.sprawl = sprawl;
     this.types = types;
     this.uploads = new Uploads(sprawl);
+    this.#knownJobs = new KnownJobs(this.uploads);
     const settings = { type: types[0].name, params: {} };
     this.store = new Store({
       type: types[0],
@@ -47,6 +52,7 @@ export class Playground {
       step: '',
       drafts: {},
       tools: {},
+      trail: NO_TRAIL,
       run: PENDING,
       drawing: PENDING,
     });
@@ -66,10 +72,9 @@ export class Playground {
     return /** @type {JobType} */ (this.types.find((type) => type.name === name));
   }
 
-  /** The address of this page with the present settings. */
-  link() {
-    const { type, settings } = this.state;
-    return linkTo(type, { ...settings, params: this.uploads.withIds(settings.params) });
+  /** The address of this page with some settings: by default, the present ones. */
+  link(settings = this.state.settings) {
+    return linkTo(this.state.type, { ...settings, params: this.uploads.withIds(settings.params) });
   }
 
   /**
@@ -80,7 +85,8 @@ export class Playground {
    */
   open(settings, { job, step, remark } = {}) {
     const before = this.state;
-    if (job && job.id === this.#jobRun?.job?.id && before.run.status === 'pending') return;
+    const isUnderWay = job && job.id === this.#jobRun?.job?.id && before.run.status === 'pending';
+    if (isUnderWay && settings.revisions?.length === before.settings.revisions?.length) return;
     const type = this.typeNamed(settings.type);
     const isSameType = type === before.type;
     const done = before.run.status === 'succeeded' ? before.run.job : undefined;
@@ -93,6 +99,7 @@ export class Playground {
       step: step ?? uniqueName(),
       drafts: {},
       tools: isSameType ? { mode: before.tools.mode } : {},
+      trail: NO_TRAIL,
       shown: isSameType ? before.shown : undefined,
       remark,
     });
@@ -120,18 +127,28 @@ export class Playground {
    * @param {...string} overruled Other fields whose drafts no longer apply.
    */
   change(changes, field = uniqueName(), ...overruled) {
-    const { settings, tools, run } = this.state;
+    const { settings, trail, run } = this.state;
     const drafts = draftsWithout(this.state.drafts, [field, ...overruled]);
     const isSame = Object.entries(changes).every(([name, value]) => value === settings.params[name]);
     if (isSame && run.status === 'succeeded') return this.store.update({ drafts });
-    this.#renew({
-      settings: { ...settings, params: merged(settings.params, changes) },
-      step: this.#stepFor(field),
-      drafts,
-      tools: { mode: tools.mode },
-      remark: undefined,
-    });
-    if (!hasFaultyDraft(this.state)) this.#timer = window.setTimeout(() => this.#start(), GATHER_MS);
+    const changed = { ...settings, params: merged(settings.params, changes) };
+    const before = steeringOf(settings);
+    const isSteered = !isSameSteering(before, steeringOf(changed));
+    this.#request({ settings: changed, drafts, trail: isSteered ? trailAfter(trail, before) : trail }, field);
+  }
+
+  /** @param {import('./steering.js').Steering} steering What a tool has made of the city's. */
+  steer(steering) {
+    const { settings, trail } = this.state;
+    this.#move({ steering, trail: trailAfter(trail, steeringOf(settings)) });
+  }
+
+  undo() {
+    this.#move(undone(this.state.trail, steeringOf(this.state.settings)));
+  }
+
+  redo() {
+    this.#move(redone(this.state.trail, steeringOf(this.state.settings)));
   }
 
   /**
@@ -188,11 +205,31 @@ export class Playground {
     this.#renew({ shown: undefined, drafts: {}, tools: {} });
     this.sprawl.apiKey = key;
     this.uploads.forget();
+    this.#knownJobs.forget();
     this.#start();
   }
 
-  dismissRemark() {
-    this.store.update({ remark: undefined });
+  /** @param {string | undefined} remark Nothing takes the last one away. */
+  remark(remark) {
+    this.store.update({ remark });
+  }
+
+  /** @param {import('./undo.js').Move | undefined} move */
+  #move(move) {
+    if (!move) return;
+    const settings = withSteering(this.state.settings, move.steering);
+    this.#request({ settings, trail: move.trail }, uniqueName());
+  }
+
+  /**
+   * Changes the settings, and soon submits their job.
+   * @param {Partial<State>} changes
+   * @param {string} field
+   */
+  #request(changes, field) {
+    const tools = { mode: this.state.tools.mode };
+    this.#renew({ ...changes, step: this.#stepFor(field), tools, remark: undefined });
+    if (!hasFaultyDraft(this.state)) this.#timer = window.setTimeout(() => this.#start(), GATHER_MS);
   }
 
   /** @param {string} field */
@@ -219,8 +256,10 @@ export class Playground {
     this.#jobRun = new JobRun(this.sprawl, this.uploads, {
       settings: this.state.settings,
       job,
+      knownJobs: this.#knownJobs,
       ask: this.scene.ask,
-      onSubmit: ({ id }) => noteJob(id, this.link(), this.state.step),
+      onSubmit: ({ id }, revisions) =>
+        noteJob(id, this.link({ ...this.state.settings, revisions }), this.state.step),
       onChange: (run) => this.#redraw({ run }),
     });
     this.#jobRun.start();

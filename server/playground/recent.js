@@ -4,7 +4,7 @@ import { closePanel, element, fill, openPanel } from './dom.js';
 import { NO_BREAK, summaryFigures } from './figures.js';
 import { blankThumbnail, showThumbnail } from './gallery.js';
 import { listRecent } from './recent_jobs.js';
-import { countOf, describeInput, faultsOf, titleOf } from './wording.js';
+import { countOf, describeEdits, describeInput, describeRevisions, faultsOf, titleOf } from './wording.js';
 
 /** @typedef {import('./playground.js').Playground} Playground */
 /** @typedef {import('./recent_jobs.js').Attempt} Attempt */
@@ -24,9 +24,11 @@ const TELLING = {
  */
 function describeSettings({ settings }, type) {
   const parts = Object.entries(settings.params).map(([name, value]) => {
+    if (name === 'edits') return describeEdits(value);
     if (type.schema.properties[name]?.['x-kind'] === 'input') return describeInput(value);
     return value === true ? titleOf(name) : `${titleOf(name)} ${[value].flat(2).join(', ')}`;
   });
+  if (settings.revisions) parts.push(describeRevisions(settings.revisions));
   return parts.join(' · ') || 'The defaults';
 }
 

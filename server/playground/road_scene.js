@@ -1,18 +1,14 @@
-// A city: its map, which can be painted on, or its model.
-import { Brush, canPaint } from './brush.js';
+// A city: its map, which the tools work on, or its model.
 import { askAboutSize } from './city_size.js';
-import { button, element, press } from './dom.js';
 import { clamp } from './gestures.js';
-import { PAINTS } from './painted_map.js';
+import { hintFor, roadTools } from './road_tools.js';
 import { SCREEN_TRIANGLES, STILL_HINT, orbitHint } from './stage.js';
 
 /** @typedef {import('./state.js').Job} Job */
 /** @typedef {import('./state.js').Values} Values */
 /** @typedef {import('./scenes.js').Drawn} Drawn */
 
-const MODES = ['Map', '3D', ...Object.keys(PAINTS)];
 const STILL_CAMERA = { azimuth: 25, elevation: 38 };
-const BRUSH_RADII = { min: 0.005, max: 0.12, step: 0.005, value: 0.035 }; // shares of the world's longer side
 const MOST_DETAIL_WIDTH = 2400;
 
 // The server's `default` and `roads` stand for several layers, which a row of boxes could not show.
@@ -53,10 +49,6 @@ function orbitOptions({ params }, orbit) {
 /** @type {import('./scenes.js').SceneMaker} */
 export function roadScene(type, playground) {
   const { stage } = playground;
-  const brush = new Brush(playground);
-  const buttons = MODES.map((mode) => button(mode, () => playground.setTools({ mode }), { class: 'quiet' }));
-  const radius = element('input', { type: 'range', ...BRUSH_RADII });
-  const radiusLabel = element('label', { class: 'brush' }, 'Brush', radius);
   const { layers } = type.format_details.png.options.properties;
 
   /** @type {(subject: import('./scenes.js').Subject, signal: AbortSignal) => Promise<Drawn>} */
@@ -70,11 +62,7 @@ export function roadScene(type, playground) {
           { signal },
         ),
     });
-    const isPainting = String(tools.mode) in PAINTS;
-    const hint = isPainting
-      ? 'Paint, and the city regrows. Back undoes a stroke'
-      : 'Drag to move, scroll to zoom in on the streets';
-    return { kind: 'picture', hint, options: look };
+    return { kind: 'picture', hint: hintFor(tools.mode), options: look };
   }
 
   /** @type {(job: Job, signal: AbortSignal) => Promise<Drawn>} */
@@ -100,17 +88,7 @@ export function roadScene(type, playground) {
   }
 
   return {
-    tools: [...buttons, radiusLabel],
-
-    showTools(state) {
-      const { mode = MODES[0] } = state.tools;
-      press(buttons, MODES.indexOf(mode));
-      radiusLabel.hidden = !(mode in PAINTS);
-      const showsMap = state.shown?.kind === 'picture' && !state.shown.options.azimuth;
-      if (mode in PAINTS && showsMap && canPaint(state))
-        stage.map.tool = { stroke: (place) => brush.begin(place, radius.valueAsNumber) };
-      if (showsMap) brush.showStrokes();
-    },
+    ...roadTools(playground),
 
     draw: (subject, signal) =>
       subject.tools.mode === '3D' ? drawModel(subject.job, signal) : drawMap(subject, signal),

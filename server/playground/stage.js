@@ -18,6 +18,7 @@ export const STILL_HINT = 'A still picture, since this browser or server cannot 
 export class Stage {
   map = new MapView();
   overlay = byId('overlay', 'canvas');
+  marks = byId('marks');
   /** @type {MeshView | undefined} Once a mesh has been shown. */
   mesh;
   #pictureUrl = '';

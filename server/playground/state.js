@@ -24,6 +24,7 @@
  * @typedef {object} Settings What a link holds.
  * @property {string} type
  * @property {Values} params Only what the user or the example has set.
+ * @property {import('./revisions.js').Revision[]} [revisions] Of a city, in order. The list is never empty.
  * @property {Values} [look] Options of the picture, which need no new job.
  */
 
@@ -39,11 +40,15 @@
  * @property {SprawlError} [error] Why it failed; or, while it is pending, why it waits for the server.
  */
 
-/** @typedef {Progress & {job?: Job, question?: Question}} Run */
+/**
+ * `revision` counts from 1 the one that is being grown, or has failed. Until the run has succeeded, `job` may be
+ * that of an earlier one.
+ * @typedef {Progress & {job?: Job, question?: Question, revision?: number}} Run
+ */
 
 /**
  * @typedef {object} Tools Where the tools over the stage stand.
- * @property {string} [mode] A city's view or paint.
+ * @property {string} [mode] A city's view or tool.
  * @property {number} [growth] How far along its slider a coral has grown, from 0 to 1.
  * @property {number[][]} [clicks] The pixels of a segmented image that were clicked, in order.
  */
@@ -57,6 +62,7 @@
  * @property {string} step Names a stretch of changes to one setting, which Back undoes as one.
  * @property {Record<string, string>} drafts By field: text that is typed but not yet a setting, as its fault or ''.
  * @property {Tools} tools
+ * @property {import('./undo.js').Trail} trail
  * @property {Run} run
  * @property {Progress} drawing
  * @property {Shown} [shown]

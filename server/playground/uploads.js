@@ -1,12 +1,11 @@
 // The user's files: each is sent once, and keeps its name although the server knows only its id.
 //
-// In the settings a reference is `{file: LocalFile}` for as long as the page has the file, so that it can be
+// In the settings a reference is `{file: File}` for as long as the page has the file, so that it can be
 // sent again under another key. Requests and links have the upload's id in that place.
 import { SprawlError } from '../sprawl.js';
 import { Notebook } from './storage.js';
 
 /** @typedef {import('./state.js').Values} Values */
-/** @typedef {File | import('./painted_map.js').PaintedMap} LocalFile */
 
 const SHORT_ID_LENGTH = 6;
 
@@ -18,7 +17,7 @@ export function shortId(id) {
   return String(id).slice(-SHORT_ID_LENGTH);
 }
 
-/** @param {LocalFile | string} file Or an upload's id. */
+/** @param {File | string} file Or an upload's id. */
 export function nameOfFile(file) {
   return typeof file === 'object' ? file.name : (fileNames.read().get(file) ?? `Upload ${shortId(file)}`);
 }
@@ -35,7 +34,7 @@ export function referencesIn(value) {
 
 /**
  * @param {Values} params
- * @returns {(LocalFile | string)[]}
+ * @returns {(File | string)[]}
  */
 export function filesIn(params) {
   return Object.values(params).flatMap((value) => referencesIn(value).map(({ file }) => file));
@@ -43,9 +42,9 @@ export function filesIn(params) {
 
 export class Uploads {
   #sprawl;
-  /** @type {WeakMap<LocalFile, string>} */
+  /** @type {WeakMap<File, string>} */
   #ids = new WeakMap();
-  /** @type {Map<LocalFile, {sent: Promise<void>, stop: AbortController}>} */
+  /** @type {Map<File, {sent: Promise<void>, stop: AbortController}>} */
   #underWay = new Map();
 
   /** @param {import('../sprawl.js').Sprawl} sprawl */
@@ -71,7 +70,7 @@ export class Uploads {
     await Promise.all(files.map((file) => (this.#underWay.get(file) ?? this.#begin(file)).sent));
   }
 
-  /** @param {LocalFile[]} [spared] */
+  /** @param {File[]} [spared] */
   stop(spared = []) {
     for (const [file, { stop }] of this.#underWay) {
       if (spared.includes(file)) continue;
@@ -101,7 +100,7 @@ export class Uploads {
     return Object.fromEntries(entries);
   }
 
-  /** @param {LocalFile} file */
+  /** @param {File} file */
   #begin(file) {
     const stop = new AbortController();
     const upload = { stop, sent: this.#upload(file, stop.signal) };
@@ -112,12 +111,11 @@ export class Uploads {
   }
 
   /**
-   * @param {LocalFile} file
+   * @param {File} file
    * @param {AbortSignal} signal
    */
   async #upload(file, signal) {
-    const bytes = file instanceof Blob ? await readable(file) : await file.toBlob();
-    const { id } = await this.#sprawl.upload(bytes, { signal });
+    const { id } = await this.#sprawl.upload(await readable(file), { signal });
     this.#ids.set(file, id);
     fileNames.write(id, file.name);
   }

@@ -26,11 +26,28 @@ export function describeInput(value) {
   const files = referencesIn(value).map(({ file }) => nameOfFile(file));
   if (files.length > 0) return files.join(', ');
   if (Array.isArray(value)) return `A list of ${value.length}`;
+  if (Array.isArray(value.lines)) return countOf(value.lines.length, 'drawn road');
   if (value.at) return `${countOf(value.at.length, 'region')} of job ${shortId(value.job)}`;
   if (value.job) return `The result of job ${shortId(value.job)}`;
   if (value.distribution)
     return `${value.count ? countOf(value.count, 'point') : 'Points'}, ${value.distribution}`;
   return 'Shapes given in the request';
+}
+
+/** @param {unknown} edits */
+export function describeEdits(edits) {
+  return Array.isArray(edits) ? countOf(edits.length, 'brush stroke') : 'Not a list of strokes';
+}
+
+/** @param {import('./revisions.js').Revision[]} revisions */
+export function describeRevisions(revisions) {
+  const districts = revisions.filter(({ site }) => site).length;
+  const strokes = revisions.flatMap(({ edits }) => edits ?? []);
+  const parts = [
+    districts > 0 && countOf(districts, 'regrown district'),
+    strokes.length > 0 && describeEdits(strokes),
+  ];
+  return parts.filter(Boolean).join(' and ');
 }
 
 /**

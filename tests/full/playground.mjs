@@ -116,6 +116,21 @@ class User {
     await this.page.mouse.up({ button });
   }
 
+  /** Drags through each of some places in turn. */
+  async trace([first, ...rest]) {
+    await this.moveTo(first);
+    await this.page.mouse.down();
+    for (const place of rest) await this.moveTo(place);
+    await this.page.mouse.up();
+  }
+
+  /** Presses buttons over the stage, such as a tool and then its paint. */
+  async choose(...names) {
+    for (const name of names)
+      await this.page.locator('#tools').getByRole('button', { name, exact: true }).click();
+    await this.current();
+  }
+
   click(place, options) {
     return this.drag(place, place, options);
   }

@@ -23,27 +23,30 @@ async function differenceInWater(user, ...cities) {
   return places.filter((place) => one(place) > 127 !== other(place) > 127).length / places.length;
 }
 
-async function choose(user, paint) {
-  await user.press(paint);
-  await user.current();
-}
-
 const MIDDLE = [0.5, 0.5];
 
-test('painted water and people reshape the city, and Back undoes a stroke', async (t) => {
+test('each paint is a stroke of `edits` that reshapes the city, and Back undoes one', async (t) => {
   const { page, user } = await visit(t);
   assert.equal((await groundOf(user, await user.next(), 'water'))(MIDDLE), 0);
+  await user.choose('Paint');
   for (const [paint, map, shade] of [
     ['Water', 'water', 255],
     ['Land', 'water', 0],
+    ['Woods', 'blockades', 255],
+    ['Open', 'blockades', 0],
     ['Country', 'population', 0],
   ]) {
-    await choose(user, paint);
+    await user.choose(paint);
     await user.drag([0.4, 0.5], [0.6, 0.5]);
-    assert.equal((await groundOf(user, await user.next(), map))(MIDDLE), shade, paint);
+    const city = await user.next();
+    assert.equal((await groundOf(user, city, map))(MIDDLE), shade, paint);
+    const { points, ...stroke } = city.params.edits.at(-1);
+    assert.deepEqual(stroke, { map, value: shade / 255, radius: 48 });
+    assert.equal(points.length, 2, 'a straight stroke needs only its ends');
+    assert.ok(points.flat().every(Number.isInteger));
   }
   const before = await user.current();
-  await choose(user, 'People');
+  await user.choose('People');
   await page.focus('#map');
   await page.keyboard.press('Enter');
   assert.ok((await groundOf(user, await user.next(), 'population'))(MIDDLE) > 50);
@@ -51,24 +54,55 @@ test('painted water and people reshape the city, and Back undoes a stroke', asyn
   assert.equal((await user.next()).id, before.id);
 });
 
-test('a stroke turns a named landscape into maps, so that its sea can be painted away', async (t) => {
-  const { user } = await visit(t, { hash: link('road', { ...TOWN, landscape: 'island', urban_share: 0.5 }) });
+test('painting keeps a landscape with its hills, and a link holds the strokes', async (t) => {
+  const hash = link('road', { ...TOWN, landscape: 'island', urban_share: 0.5 });
+  const { page, user } = await visit(t, { hash });
   const [westSea, eastSea] = [
     [0.03, 0.5],
     [0.97, 0.5],
   ];
-  assert.equal((await groundOf(user, await user.next(), 'water'))(westSea), 255);
-  await choose(user, 'Land');
+  const island = await user.next();
+  assert.equal((await groundOf(user, island, 'water'))(westSea), 255);
+  await user.choose('Paint', 'Land');
   await user.click(westSea);
   const painted = await user.next();
   assert.deepEqual([westSea, eastSea].map(await groundOf(user, painted, 'water')), [0, 255]);
+  assert.deepEqual({ ...painted.params, edits: null }, { ...island.params, edits: null });
+  const [hills, paintedHills] = await Promise.all(
+    [island, painted].map((city) => groundOf(user, city, 'elevation')),
+  );
+  assert.ok(hills(MIDDLE) > hills(eastSea));
+  assert.equal(paintedHills(MIDDLE), hills(MIDDLE));
   assert.deepEqual(painted.warnings, []);
+
+  const address = await user.copied('Copy link');
+  await page.goto('about:blank');
+  await page.goto(address);
+  assert.equal((await user.next()).digest, painted.digest);
+  await user.unfold('Steering');
+  await user.sees('[data-name=edits]', '1 brush stroke');
+  await user.press('Clear Edits');
+  assert.equal((await user.next()).digest, island.digest);
+});
+
+test('a stroke beyond the limit is left out, with a word on why', async (t) => {
+  const edits = Array(1000).fill({ map: 'water', value: 1, points: [[50, 50]], radius: 20 });
+  const { user } = await visit(t, { hash: link('road', { ...TOWN, edits }) });
+  const full = await user.next();
+  await user.choose('Paint');
+  await user.click(MIDDLE);
+  await user.sees('#remark', 'a city takes 1,000 strokes, with 20,000 points in all');
+  assert.equal((await user.current()).id, full.id);
+  await user.press('Undo');
+  await user.next();
+  await user.click(MIDDLE);
+  assert.equal((await groundOf(user, await user.next(), 'water'))(MIDDLE), 255);
 });
 
 test('strokes made during an outage all reach the city', async (t) => {
   const { user } = await visit(t, { expected: OUTAGE });
   await user.next();
-  await choose(user, 'Water');
+  await user.choose('Paint', 'Water');
   const startServer = await user.stopServer();
   await user.click([0.4, 0.4]);
   await user.sees('#problem', 'The server cannot be reached');
@@ -88,14 +122,17 @@ test('strokes made during an outage all reach the city', async (t) => {
 test("an interrupted stroke brings nothing of one city's landscape into the next", async (t) => {
   const { page, user } = await visit(t, { hash: link('road', { seed: 7 }) });
   const first = await user.next();
-  await choose(user, 'Water');
+  await user.choose('Paint', 'Water');
 
   // The job for this stroke is never answered, and the user moves on to another city.
-  await page.route('**/v1/files', () => {});
-  await user.click([0.3, 0.6]);
+  await page.route(
+    '**/v1/jobs',
+    (route) => route.request().postData()?.includes('"edits"') || route.fallback(),
+    { times: 1 },
+  );
+  await Promise.all([page.waitForRequest('**/v1/jobs'), user.click([0.3, 0.6])]);
   await user.press('A grid city');
   const second = await user.next();
-  await page.unroute('**/v1/files');
   assert.ok((await differenceInWater(user, first, second)) > 0.1);
 
   // The settings change under this one.
@@ -118,7 +155,7 @@ test("an interrupted stroke brings nothing of one city's landscape into the next
   assert.equal((await user.jobs())[0].id, growing.id);
 });
 
-test("a stroke keeps the world's place and shape, and pins neither side", async (t) => {
+test("a stroke goes over a map, keeps the world's place and shape, and pins neither side", async (t) => {
   const ring = [
     [11.5, 50],
     [11.51, 50],
@@ -141,9 +178,13 @@ test("a stroke keeps the world's place and shape, and pins neither side", async 
       world_height,
     });
     const before = world(await user.next());
-    await choose(user, 'Water');
+    await user.choose('Paint', 'Water');
     await user.click([0.6, 0.6]);
-    assert.deepEqual(world(await user.next()), before);
+    const painted = await user.next();
+    assert.deepEqual(world(painted), before);
+    const water = await groundOf(user, painted, 'water');
+    assert.equal(water([0.6, 0.6]), 255);
+    if (params === oblong) assert.equal(water([0.05, 0.5]), 255);
     assert.equal(await page.inputValue('#param-world_height'), '');
     assert.equal(Boolean(before.bounds), params === placed);
   }
@@ -154,7 +195,7 @@ test("a stroke keeps the world's place and shape, and pins neither side", async 
 test('a right click and a click beside the map do not paint', async (t) => {
   const { page, user } = await visit(t, { viewport: { width: 1600, height: 700 } });
   const city = await user.next();
-  await choose(user, 'Water');
+  await user.choose('Paint', 'Water');
   await user.click(MIDDLE, { button: 'right' });
   await user.drag(MIDDLE, [0.55, 0.5], { button: 'middle' });
   await user.click([1.02, 0.5]);
@@ -175,7 +216,7 @@ test('a right click and a click beside the map do not paint', async (t) => {
 test('a pinch zooms and a canceled touch does nothing, while a finger paints', async (t) => {
   const { page, user } = await visit(t, PHONE);
   const city = await user.next();
-  await choose(user, 'Water');
+  await user.choose('Paint', 'Water');
   const before = await page.locator('#picture').boundingBox();
   await user.touch('touchStart', [0.45, 0.5]);
   await user.touch('touchStart', [0.45, 0.5], [0.55, 0.5]);
