@@ -31,6 +31,7 @@ function buildParameters(playground) {
   const { type } = playground.state;
   const properties = { ...type.schema.properties };
   if (properties.columns) properties.columns = { ...properties.columns, description: COLUMNS_HELP };
+  if (properties.edits) properties.edits = { ...properties.edits, 'x-unit': undefined }; // they are only counted
   const fields = new Fields(
     'param',
     properties,

@@ -203,6 +203,7 @@ test("Recent tells its rows apart, gathers a slider's jobs, and keeps labels as 
   const { server, page, user } = await visit(t);
   const first = await user.next();
   const slider = '[aria-label="Street length slider"]';
+  await page.locator(slider).scrollIntoViewIfNeeded();
   await user.moveTo([0.45, 0.5], slider);
   await page.mouse.down();
   const slid = [];
