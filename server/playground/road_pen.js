@@ -14,16 +14,6 @@ import { roadsIn, steeringOf, withRoads } from './steering.js';
  * @property {number} [before] The index of the road's next point, if it is not one of them itself.
  */
 
-export const ROAD_CLASSES = [
-  'motorway',
-  'trunk',
-  'primary',
-  'secondary',
-  'tertiary',
-  'unclassified',
-  'residential',
-];
-
 /**
  * A request has one kind of existing roads, and every revision's is the job before it.
  * @param {import('./steering.js').Steering} steering

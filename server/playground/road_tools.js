@@ -2,8 +2,9 @@
 import { PAINTS, brushTool, radiusFor } from './brush.js';
 import { CityCanvas } from './city_canvas.js';
 import { button, element, press, svgElement } from './dom.js';
+import { formsOf } from './input_control.js';
 import { lassoTool, lastSite, regrowAgain } from './lasso.js';
-import { ROAD_CLASSES, roadTool, whyNoRoad } from './road_pen.js';
+import { roadTool, whyNoRoad } from './road_pen.js';
 import { cleared, steeringOf, withoutLast } from './steering.js';
 import { redone, undoKeyOf, undone } from './undo.js';
 
@@ -83,7 +84,9 @@ function paintKit(playground) {
 
 /** @type {(playground: Playground) => Kit} */
 function roadKit(playground) {
-  const [label, select] = chooser('Class', ROAD_CLASSES, 'primary');
+  const forms = formsOf(playground.typeNamed('road').schema.properties.existing_roads);
+  const line = forms.find(({ properties }) => properties?.lines)?.properties.lines.items;
+  const [label, select] = chooser('Class', line.properties.class.enum, 'primary');
   return {
     tool: roadTool(playground, () => select.value),
     options: [label],
