@@ -7,14 +7,16 @@ const LARGE_AREA = 30_000 ** 2; // square metres
 const TOWN_SIDE = 8000; // metres, of the longer side of a world that is scaled down
 
 /**
- * Only the server can read a map's coordinate system. It settles a world's size as it accepts a job, so a job
- * of one edge is submitted, and deleted at once.
+ * Only the server can read a map's coordinate system. It settles a world's size as it accepts a job, so one
+ * that grows next to nothing is submitted, and deleted at once.
  * @param {import('../sprawl.js').Sprawl} sprawl
  * @param {Values} request
  * @param {AbortSignal} signal
  */
 async function measure(sprawl, request, signal) {
-  const job = await sprawl.submit('road', { ...request, max_edges: 1, buildings: false }, { signal });
+  // Existing roads count among the edges, and too many of them are refused.
+  const least = request.existing_roads ? { max_highway_derivation: 1, max_street_derivation: 0 } : { max_edges: 1 };
+  const job = await sprawl.submit('road', { ...request, ...least, buildings: false }, { signal });
   await sprawl.delete(job);
   return { width: job.params.world_width, height: job.params.world_height };
 }
@@ -24,7 +26,7 @@ async function measure(sprawl, request, signal) {
  * @param {Values} params
  */
 function placedIn(params) {
-  const isInMetres = (/** @type {Values} */ value) => value.lines || value.polygons || value.job;
+  const isInMetres = (/** @type {Values} */ value) => value.lines || value.polygons;
   const isShapes = (/** @type {string} */ name) => name === 'existing_roads' || name === 'site';
   return Object.keys(params).filter(
     (name) => params[name] && (name.endsWith('_map') || (isShapes(name) && !isInMetres(params[name]))),
@@ -59,7 +61,8 @@ export function askAboutSize(sprawl) {
   let measured = { ground: '', size: { width: 0, height: 0 } };
   return async (params, request, signal) => {
     const maps = placedIn(params);
-    if (maps.length === 0 || params.world_width || params.world_height) return undefined;
+    const hasSize = params.world_width || params.world_height || params.existing_roads?.job;
+    if (maps.length === 0 || hasSize) return undefined;
     const ground = JSON.stringify([request.bounds, ...maps.map((map) => request[map])]);
     if (ground !== measured.ground) measured = { ground, size: await measure(sprawl, request, signal) };
     return measured.size.width * measured.size.height > LARGE_AREA ? questionFor(measured.size) : undefined;
