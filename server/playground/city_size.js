@@ -15,7 +15,9 @@ const TOWN_SIDE = 8000; // metres, of the longer side of a world that is scaled 
  */
 async function measure(sprawl, request, signal) {
   // Existing roads count among the edges, and too many of them are refused.
-  const least = request.existing_roads ? { max_highway_derivation: 1, max_street_derivation: 0 } : { max_edges: 1 };
+  const least = request.existing_roads
+    ? { max_highway_derivation: 1, max_street_derivation: 0 }
+    : { max_edges: 1 };
   const job = await sprawl.submit('road', { ...request, ...least, buildings: false }, { signal });
   await sprawl.delete(job);
   return { width: job.params.world_width, height: job.params.world_height };

@@ -77,6 +77,15 @@ export function extentOf(points) {
   return Math.max(...sides);
 }
 
+/** @type {(ring: Point[], point: Point) => boolean} */
+export function encloses(ring, [x, y]) {
+  const crossings = ring.filter(([x0, y0], index) => {
+    const [x1, y1] = ring[(index + 1) % ring.length];
+    return y0 > y !== y1 > y && x < x0 + ((x1 - x0) * (y - y0)) / (y1 - y0);
+  });
+  return crossings.length % 2 === 1;
+}
+
 /**
  * Whether a value, which may come from a link, is a list of points.
  * @param {unknown} value

@@ -8,7 +8,7 @@ import { isLine } from './polyline.js';
 /** @typedef {{map: string, value: number, points: Point[], radius: number}} Edit A brush stroke, in metres. */
 
 /**
- * @typedef {object} Revision Its own parameters: either `edits`, or the other three.
+ * @typedef {object} Revision Its own parameters, with either `edits` or a `site`.
  * @property {Edit[]} [edits]
  * @property {{polygons: Point[][]}} [site]
  * @property {string} [pattern]
@@ -57,6 +57,6 @@ export function isRevision(value) {
   const names = String(Object.keys(value ?? {}).sort());
   const isListOf = (/** @type {unknown} */ list, /** @type {(item: any) => boolean} */ isItem) =>
     Array.isArray(list) && list.length > 0 && list.every(isItem);
-  if (names === 'edits') return isListOf(value.edits, (edit) => isLine(edit?.points));
+  if (names === 'edits' || names === 'edits,pattern,seed') return isListOf(value.edits, (edit) => isLine(edit?.points));
   return names === 'pattern,seed,site' && isListOf(value.site?.polygons, isLine);
 }

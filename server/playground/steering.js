@@ -1,6 +1,6 @@
 // What the tools add to a city's settings: strokes, drawn roads and regrown districts. Nothing here changes a
 // value in place, so an earlier steering can be kept for Undo.
-import { isLine } from './polyline.js';
+import { encloses, isLine } from './polyline.js';
 import { merged } from './state.js';
 
 /** @typedef {import('./polyline.js').Point} Point */
@@ -73,8 +73,18 @@ export function districtsIn({ revisions = [] }) {
 }
 
 /**
+ * The streets around a stroke in a regrown district grow again in that district's way, and not in the city's.
+ * @type {(revisions: Revision[], stroke: Edit) => Revision}
+ */
+function mannerAround(revisions, { points }) {
+  const holdsStroke = (/** @type {Point[]} */ ring) => points.every((point) => encloses(ring, point));
+  const district = revisions.filter(({ site }) => site?.polygons.some(holdsStroke)).at(-1);
+  return district ? { pattern: district.pattern, seed: district.seed } : {};
+}
+
+/**
  * On a city that came from a job a stroke is a revision, so that only the roads around it grow again. Strokes in
- * a row share one, which keeps the chain of jobs short.
+ * a row share one if they can, which keeps the chain of jobs short.
  * @param {Steering} steering
  * @param {Edit} stroke
  * @returns {Steering | undefined} Nothing if the server would not take so many.
@@ -82,14 +92,16 @@ export function districtsIn({ revisions = [] }) {
 export function withStroke(steering, stroke) {
   const { revisions = [] } = steering;
   const isRevision = revisions.length > 0 || Boolean(steering.existing_roads?.job);
-  const earlier = wellFormed(isRevision ? revisions.at(-1)?.edits : steering.edits);
+  const [last, manner] = [revisions.at(-1), mannerAround(revisions, stroke)];
+  const shared = last?.pattern === manner.pattern && last?.seed === manner.seed ? last?.edits : undefined;
+  const earlier = wellFormed(isRevision ? shared : steering.edits);
   const edits = [...earlier, stroke];
   const points = edits.reduce((sum, edit) => sum + edit.points.length, 0);
   if (edits.length > MOST_STROKES || points > MOST_STROKE_POINTS) return undefined;
   if (!isRevision) return { ...steering, edits };
   return {
     ...steering,
-    revisions: [...(earlier.length > 0 ? revisions.slice(0, -1) : revisions), { edits }],
+    revisions: [...(earlier.length > 0 ? revisions.slice(0, -1) : revisions), { ...manner, edits }],
   };
 }
 
@@ -123,7 +135,7 @@ export function withoutLast(steering) {
     const edits = unlessEmpty(last.edits?.slice(0, -1) ?? []);
     return {
       ...steering,
-      revisions: unlessEmpty([...revisions.slice(0, -1), ...(edits ? [{ edits }] : [])]),
+      revisions: unlessEmpty([...revisions.slice(0, -1), ...(edits ? [{ ...last, edits }] : [])]),
     };
   }
   const [strokes, roads] = [strokesIn(steering), roadsIn(steering)];

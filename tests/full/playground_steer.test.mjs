@@ -135,7 +135,12 @@ test('a circled district grows again, and all around it stays', async (t) => {
     assert.deepEqual(await edgesWhere(user, painted, isInside), inside[2]);
   }
 
-  const last = await user.current();
+  const outskirts = await user.current();
+  await user.click(MIDDLE);
+  const last = await user.next();
+  assert.deepEqual([outskirts.params.pattern, last.params.pattern], ['natural', 'raster']);
+  assert.deepEqual([last.params.existing_roads, last.params.seed], [{ job: outskirts.id }, again.params.seed]);
+
   await user.choose('Draw road');
   await user.sees('#tool-reason', 'Roads come before regrowing');
   await user.drag([0.3, 0.5], [0.4, 0.5]);
@@ -240,6 +245,21 @@ test('Undo and Redo walk through roads, strokes and districts, and leave the for
   await user.next();
   await user.press('Undo');
   assert.equal((await user.next()).params.edits ?? null, null);
+});
+
+test("a stroke on a job that another program regrew is not held to that job's site", async (t) => {
+  const { page, user, server } = await visit(t, { hash: link('road', PLAIN) });
+  const site = { polygons: [[[0, 0], [600, 0], [0, 600]]] };
+  const theirs = await server.run({ type: 'road', params: { existing_roads: { job: (await user.next()).id }, site } });
+  await user.press('Recent');
+  await page.click(`[data-job="${theirs.id}"]`);
+  await user.next();
+  await user.choose('Paint');
+  await user.click(MIDDLE);
+  const painted = await user.next();
+  assert.deepEqual([painted.params.existing_roads, painted.params.site ?? null], [{ job: theirs.id }, null]);
+  const isInPond = (point) => distance(point, DISTRICT.centre) < 30;
+  assert.ok(!(await edgesOf(user, painted)).some(({ ends, kind }) => kind === 'street' && ends.some(isInPond)));
 });
 
 test('a district that is circled during an outage is regrown after it', async (t) => {
