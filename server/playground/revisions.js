@@ -57,6 +57,7 @@ export function isRevision(value) {
   const names = String(Object.keys(value ?? {}).sort());
   const isListOf = (/** @type {unknown} */ list, /** @type {(item: any) => boolean} */ isItem) =>
     Array.isArray(list) && list.length > 0 && list.every(isItem);
-  if (names === 'edits' || names === 'edits,pattern,seed') return isListOf(value.edits, (edit) => isLine(edit?.points));
+  if (names === 'edits' || names === 'edits,pattern,seed')
+    return isListOf(value.edits, (edit) => isLine(edit?.points));
   return names === 'pattern,seed,site' && isListOf(value.site?.polygons, isLine);
 }

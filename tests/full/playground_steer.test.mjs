@@ -139,7 +139,10 @@ test('a circled district grows again, and all around it stays', async (t) => {
   await user.click(MIDDLE);
   const last = await user.next();
   assert.deepEqual([outskirts.params.pattern, last.params.pattern], ['natural', 'raster']);
-  assert.deepEqual([last.params.existing_roads, last.params.seed], [{ job: outskirts.id }, again.params.seed]);
+  assert.deepEqual(
+    [last.params.existing_roads, last.params.seed],
+    [{ job: outskirts.id }, again.params.seed],
+  );
 
   await user.choose('Draw road');
   await user.sees('#tool-reason', 'Roads come before regrowing');
@@ -249,8 +252,19 @@ test('Undo and Redo walk through roads, strokes and districts, and leave the for
 
 test("a stroke on a job that another program regrew is not held to that job's site", async (t) => {
   const { page, user, server } = await visit(t, { hash: link('road', PLAIN) });
-  const site = { polygons: [[[0, 0], [600, 0], [0, 600]]] };
-  const theirs = await server.run({ type: 'road', params: { existing_roads: { job: (await user.next()).id }, site } });
+  const site = {
+    polygons: [
+      [
+        [0, 0],
+        [600, 0],
+        [0, 600],
+      ],
+    ],
+  };
+  const theirs = await server.run({
+    type: 'road',
+    params: { existing_roads: { job: (await user.next()).id }, site },
+  });
   await user.press('Recent');
   await page.click(`[data-job="${theirs.id}"]`);
   await user.next();
@@ -259,7 +273,9 @@ test("a stroke on a job that another program regrew is not held to that job's si
   const painted = await user.next();
   assert.deepEqual([painted.params.existing_roads, painted.params.site ?? null], [{ job: theirs.id }, null]);
   const isInPond = (point) => distance(point, DISTRICT.centre) < 30;
-  assert.ok(!(await edgesOf(user, painted)).some(({ ends, kind }) => kind === 'street' && ends.some(isInPond)));
+  assert.ok(
+    !(await edgesOf(user, painted)).some(({ ends, kind }) => kind === 'street' && ends.some(isInPond)),
+  );
 });
 
 test('a district that is circled during an outage is regrown after it', async (t) => {
