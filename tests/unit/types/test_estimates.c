@@ -119,6 +119,66 @@ static void cities_on_maps(void **state) {
     assert_seldom_too_low(&trial);
 }
 
+// The path of a grid of drawn streets over a square world.
+static const char *draw_grid(int side, int lines) {
+    char *text;
+    size_t size;
+    FILE *file = open_memstream(&text, &size);
+    fputs("{\"lines\": [", file);
+    for (int line = 0; line < 2 * lines; line++) {
+        fprintf(file, "%s{\"class\": \"residential\", \"points\": [", line ? "," : "");
+        for (int step = 0; step < lines; step++) {
+            int along = side * step / lines, across = side * (line / 2) / lines;
+            fprintf(file, "%s[%d, %d]", step ? "," : "", line % 2 ? along : across,
+                    line % 2 ? across : along);
+        }
+        fputs("]}", file);
+    }
+    fputs("]}", file);
+    fclose(file);
+    const char *path = test_file(text, size);
+    free(text);
+    return path;
+}
+
+// The path of a road job's result.
+static const char *store_city(const char *params) {
+    TestJob *job = test_run(1, "{\"type\": \"road\", \"params\": %s}", params);
+    Context context;
+    context_open(&context, backend_cpu(), 1);
+    SinkMemory stored = {0};
+    Sink sink;
+    sink_open(&sink, &context, sink_to_memory, &stored);
+    safetensors_write(&sink, job->result, &job->run.label);
+    sink_flush(&sink);
+    const char *path = test_file(stored.bytes, stored.size);
+    free(stored.bytes);
+    context_close(&context);
+    test_job_free(job);
+    return path;
+}
+
+static void cities_on_existing_roads(void **state) {
+    Trial trial = {0};
+    char params[512];
+    for (int lines = 60; lines <= 240; lines *= 2) {
+        snprintf(params, sizeof params, "{\"world_width\": 4000, \"existing_roads\": {\"path\": \"%s\"}}",
+                 draw_grid(4000, lines));
+        judge(&trial, "road", params);
+    }
+    for (int side = 4000; side <= 12000; side *= 3) {
+        snprintf(params, sizeof params, "{\"world_width\": %d, \"urban_share\": 0.8, \"buildings\": true}",
+                 side);
+        const char *path = store_city(params);
+        snprintf(params, sizeof params,
+                 "{\"existing_roads\": {\"path\": \"%s\"}, \"buildings\": true, \"site\": {\"polygons\": "
+                 "[[[2000, 2000], [2500, 2000], [2500, 2500]]]}}",
+                 path);
+        judge(&trial, "road", params);
+    }
+    assert_seldom_too_low(&trial);
+}
+
 static void corals(void **state) {
     static const char *const extras[] = {
         "\"form\": \"classic\"", "\"form\": \"fan\"",
@@ -181,9 +241,10 @@ static void images(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(examples), cmocka_unit_test(cities),       cmocka_unit_test(cities_on_maps),
-        cmocka_unit_test(corals),   cmocka_unit_test(drawn_points), cmocka_unit_test(points_in_files),
-        cmocka_unit_test(images),
+        cmocka_unit_test(examples),       cmocka_unit_test(cities),
+        cmocka_unit_test(cities_on_maps), cmocka_unit_test(corals),
+        cmocka_unit_test(drawn_points),   cmocka_unit_test(points_in_files),
+        cmocka_unit_test(images),         cmocka_unit_test(cities_on_existing_roads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -15,10 +15,11 @@
 typedef enum {
     VALUES_ANY,
     VALUES_FINITE,
-    VALUES_BELOW,   // whole numbers under `bound`
-    VALUES_INDICES, // of the rows of `target`
-    VALUES_STARTS,  // from 0 to the rows of `target`, in steps of at least `bound`
-    VALUES_POINTS,  // x and y in the world, and perhaps a height
+    VALUES_BELOW,            // whole numbers under `bound`
+    VALUES_INDICES,          // of the rows of `target`
+    VALUES_STARTS,           // from 0 to the rows of `target`, in steps of at least `bound`
+    VALUES_STARTS_OF_STARTS, // likewise, but the target is starts too, and so has a row to spare
+    VALUES_POINTS,           // x and y in the world, and perhaps a height
 } ValueRule;
 
 typedef struct {
@@ -49,7 +50,7 @@ static const ArrayRule rules[] = {
     {"block_uses", ARRAY_U8, 0, "block_areas", VALUES_BELOW, USE_COUNT},
     {"ring_nodes", ARRAY_U32, 0, NULL, VALUES_INDICES, .target = "positions"},
     {"ring_starts", ARRAY_U32, 0, NULL, VALUES_STARTS, LEAST_RING, "ring_nodes"},
-    {"block_starts", ARRAY_U32, 0, "block_areas", VALUES_STARTS, 1, "ring_starts"},
+    {"block_starts", ARRAY_U32, 0, "block_areas", VALUES_STARTS_OF_STARTS, 1, "ring_starts"},
     {"spawn_points", ARRAY_F64, 2, NULL, VALUES_POINTS},
     {"place_populations", ARRAY_U32, 0, "spawn_points", .needed_by = "place_populations"},
     {"cells", ARRAY_F64, 4, NULL, VALUES_FINITE},
@@ -72,7 +73,7 @@ static bool has_shape(const Result *result, const ArrayRule *rule) {
     const Array *array = result_find(result, rule->name);
     if (!array)
         return rule->needed_by && !result_find(result, rule->needed_by);
-    size_t more = rule->rule == VALUES_STARTS;
+    size_t more = rule->rule == VALUES_STARTS || rule->rule == VALUES_STARTS_OF_STARTS;
     return array->type == rule->type && array->columns == rule->columns && array->rows <= MOST_ROWS &&
            (rule->beside ? array->rows == result_rows(result, rule->beside) + more : array->rows >= more);
 }
@@ -126,8 +127,10 @@ static bool has_values(const Result *result, const ArrayRule *rule) {
         return are_below(array, rule->bound);
     case VALUES_INDICES:
         return are_below(array, targets);
-    case VALUES_STARTS: // blocks count rings, and the starts of those have a row to spare
-        return are_starts(array, rule->bound, targets - (strcmp(rule->target, "ring_starts") == 0));
+    case VALUES_STARTS:
+        return are_starts(array, rule->bound, targets);
+    case VALUES_STARTS_OF_STARTS:
+        return are_starts(array, rule->bound, targets - 1);
     case VALUES_POINTS:
         return are_points(array, result_data(result, "figures"));
     case VALUES_ANY:

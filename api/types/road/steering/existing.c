@@ -18,8 +18,12 @@
 #define AREA_PER_SEGMENT 500.0   // square metres, in the densest of towns
 
 static bool is_json_object(const Input *input) {
+    if (input->kind == INPUT_INLINE)
+        return json_is_object(input->value);
+    if (input->size == 0)
+        return false;
     JsonScan scan = json_scan_open(input->bytes, input->size);
-    return input->kind == INPUT_INLINE ? json_is_object(input->value) : json_scan_peek(&scan) == '{';
+    return json_scan_peek(&scan) == '{';
 }
 
 static bool has_member(const Input *input, const char *key) {
