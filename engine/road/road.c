@@ -40,6 +40,7 @@ static void prepare_land(RoadWork *work) {
     else
         road_settle_places(work);
     road_plant_woods(work);
+    work->unsteered_people = work->ground.maps[MAP_POPULATION];
     road_draw_people_to_lines(work);
     road_paint_ground(work);
     road_lay_site(work);

@@ -57,6 +57,7 @@ Terrain road_survey_terrain(RoadWork *work) {
     TerrainArgs args = {work->rules,
                         work->ground,
                         {shape.columns, shape.rows, spot(size.x / shape.columns, size.y / shape.rows)}};
+    args.ground.maps[MAP_POPULATION] = work->unsteered_people; // so that new people move no main road
     size_t cells = cell_count(&args.terrain);
     args.terrain.cells = CONTEXT_NEW(context, TerrainCell, cells);
     args.terrain.strides = CONTEXT_NEW(context, uint8_t, ROUTE_HEADINGS * cells);

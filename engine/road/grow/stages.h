@@ -33,7 +33,7 @@ typedef struct {
 
     // What steering adds: see steer/steering.h.
     Raster site;                          // the user's. It comes onto the ground once the places are settled
-    Raster unpainted_people;              // the population as it was, if edits have changed it
+    Raster unsteered_people;              // the population before drawn roads and edits added to it
     Obstacles obstacles;                  // that edits put on an earlier job's ground
     uint32_t first_painted_place;         // from it on, the stored places were made by edits
     uint32_t existing_edges, *road_towns; // the second is as for edge_town

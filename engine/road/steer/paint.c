@@ -79,7 +79,6 @@ void road_paint_ground(RoadWork *work) {
             road_measure_shore(work->context, ground, road_fine_map_shape(work->params), SHORE_FAR);
     }
     if (is_painted(work, MAP_POPULATION)) {
-        work->unpainted_people = ground->maps[MAP_POPULATION];
         Raster refined = road_refine_map(work, ground->maps[MAP_POPULATION], POPULATION_PIXEL, false);
         ground->maps[MAP_POPULATION] = paint(work, refined, MAP_POPULATION, BRUSH_FLAT, 0);
     }
