@@ -310,6 +310,10 @@ KERNEL_FN bool frontage_open(const LotArgs *a, uint32_t half, Frontage *frontage
     frontage->length = vec_length(span);
     frontage->scale = edge_width_scale(a->street_length);
     frontage->setback = road_setback(a, flags, frontage->scale);
+    const Raster *site = &a->ground.maps[MAP_SITE];
+    if (site->pixels && !raster_touches(site, frontage_spot(frontage, vec(0, frontage->setback)),
+                                        frontage_spot(frontage, vec(frontage->length, frontage->setback)), 0))
+        return false;
     Spot middle = frontage_spot(frontage, vec(frontage->length / 2, frontage->setback + house_line));
     frontage->around = neighbourhood_of((LandUse)a->block_uses[block], edge_class(flags),
                                         setting_at(&a->settings, middle), frontage_density(a, half, middle));

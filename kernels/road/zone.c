@@ -5,6 +5,8 @@
 // A road counts by its length, and for far less with each pixel of distance.
 KERNEL_HEAVY(road_sum_grain, GrainArgs) {
     const Raster *grain = &a->grain;
+    if (a->edges[i].flags & a->ignored)
+        return;
     Vec span = spot_to(a->edges[i].a, a->edges[i].b), direction = vec_unit(span, span);
     Vec twice = vec_rotate(direction, direction),
         four = vec_scale(vec_rotate(twice, twice), vec_length(span));

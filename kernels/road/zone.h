@@ -69,6 +69,7 @@ KERNEL_FN Vec zone_axis(const Rules *rules, const Ground *ground, Zone zone) {
 typedef struct {
     const Edge *edges;
     Raster grain;
+    uint32_t ignored; // flags of the edges that do not count
 } GrainArgs;
 
 KERNEL_DECLARE(road_sum_grain, GrainArgs); // for each edge

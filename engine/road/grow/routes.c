@@ -201,8 +201,10 @@ void road_sum_main_roads(RoadWork *work) {
     GridShape shape = road_grain_shape(work->params);
     const Grain *sums = CONTEXT_NEW_ZEROED(work->context, Grain, grid_shape_cells(shape));
     work->ground.grain = raster_over(work->ground.size, sums, shape.columns, shape.rows);
+    // A drawn road would turn the grids for a long way round it, and so change all of a city.
+    uint32_t ignored = road_has_town(work) ? 0 : EDGE_EXISTING;
     road_sum_grain(work->context, work->graph.edge_count,
-                   &(GrainArgs){work->graph.edges, work->ground.grain});
+                   &(GrainArgs){work->graph.edges, work->ground.grain, ignored});
 }
 
 void road_join_villages(RoadWork *work, Terrain terrain) {
