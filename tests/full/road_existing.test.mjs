@@ -58,9 +58,9 @@ test('a village keeps its roads, and is extended on its site', { skip }, (t) => 
   assert.ok(city.buildings.length > 100 && city.buildings.every(({ height }) => height <= 10));
 });
 
-// The motorway passes south of the village.
+// The motorway passes north of the village.
 test('new roads keep off a motorway', { skip }, (t) => {
-  const bounds = [11.49, 49.98, 11.56, 50.01];
+  const bounds = [11.49, 50.02, 11.56, 50.045];
   const { city, figures } = growSoundly(t, {
     bounds,
     existing_roads: extension.existing_roads,

@@ -197,6 +197,8 @@ test('a damaged job is refused by the array at fault', () => {
       RegExp(`its array ${name} is`),
     );
   }
+  const { data: classes } = readSafetensors(sound).edge_classes;
+  assert.match(refusalOf({ existing_roads: fileOf(Buffer.from(classes.fill(6).buffer)) }), /is damaged/);
   const renamed = Buffer.from(sound);
   renamed.write('"lot_blocky"', sound.indexOf('"lot_blocks"'));
   assert.match(refusalOf({ existing_roads: fileOf(renamed) }), /its array lot_blocks is missing/);

@@ -217,10 +217,13 @@ static bool has_even_crossings(Context *context, const City *city) {
     return true;
 }
 
+// No motorway is ever grown.
 static bool has_known_roads(const City *city, size_t road_count) {
-    for (size_t edge = 0; city->edge_roads && edge < city->edge_count; edge++)
-        if (city->edge_roads[edge] >= road_count && city->edge_roads[edge] != ROAD_NONE)
+    for (size_t edge = 0; edge < city->edge_count; edge++) {
+        uint32_t road = city->edge_roads ? city->edge_roads[edge] : ROAD_NONE;
+        if (road == ROAD_NONE ? city_edge_class(city, edge) == CLASS_MOTORWAY : road >= road_count)
             return false;
+    }
     return true;
 }
 
