@@ -11,16 +11,14 @@ KERNEL(road_fill_fans, FaceArgs) {
     a->fans[a->fan_starts[node] + atomic_add_u32(&a->fan_filled[node], 1)] = i;
 }
 
-// A cheap stand-in for the clockwise angle from one direction to another. It rises from 0 to 4 over a full
-// turn.
-KERNEL_FN float clockwise_turn(Vec from, Vec to) {
-    Vec local = vec_in_frame(to, from);
-    float share = local.x / (fabsf(local.x) + fabsf(local.y));
-    return local.y <= 0 ? 1 - share : 3 + share;
-}
-
-KERNEL_FN Vec half_span(const Edge *edges, uint32_t half) {
-    return spot_to(half_start(edges, half), half_end(edges, half));
+// Whether the clockwise turn from one half-edge to `one` is less than that to `other`. All three leave the
+// same node. It is exact, since existing roads may part at any small angle.
+KERNEL_FN bool turns_sooner(const Edge *edges, uint32_t from, uint32_t one, uint32_t other) {
+    Spot hub = half_start(edges, from), behind = half_end(edges, from);
+    bool one_is_right = spot_turn(hub, behind, half_end(edges, one)) <= 0,
+         other_is_right = spot_turn(hub, behind, half_end(edges, other)) <= 0;
+    return one_is_right != other_is_right ? one_is_right
+                                          : spot_turn(hub, half_end(edges, one), half_end(edges, other)) < 0;
 }
 
 KERNEL_FN bool is_filament(const FaceArgs *a, uint32_t half) {
@@ -35,23 +33,11 @@ KERNEL_FN bool may_go_on(const FaceArgs *a, uint32_t half, uint32_t out, bool in
 // sharpest turn to the right that stays on the same cycle. At a dead end it is the way back.
 KERNEL_FN uint32_t way_on(const FaceArgs *a, uint32_t half, bool in_ring) {
     uint32_t back = half ^ 1, node = half_tail(a->graph.edges, back), best = back;
-    uint32_t first = a->fan_starts[node], end = a->fan_starts[node + 1], choices = 0;
-    for (uint32_t slot = first; slot < end; slot++) {
-        bool is_choice = may_go_on(a, half, a->fans[slot], in_ring);
-        best = is_choice ? a->fans[slot] : best;
-        choices += is_choice;
-    }
-    if (choices < 2)
-        return best;
-    Vec behind = half_span(a->graph.edges, back);
-    float least = INFINITY;
-    for (uint32_t slot = first; slot < end; slot++) {
+    for (uint32_t slot = a->fan_starts[node]; slot < a->fan_starts[node + 1]; slot++) {
         uint32_t out = a->fans[slot];
-        if (!may_go_on(a, half, out, in_ring))
-            continue;
-        float turn = clockwise_turn(behind, half_span(a->graph.edges, out)) * (in_ring ? -1.0F : 1.0F);
-        best = turn < least ? out : best;
-        least = MIN(least, turn);
+        if (may_go_on(a, half, out, in_ring) &&
+            (best == back || turns_sooner(a->graph.edges, back, out, best) != in_ring))
+            best = out;
     }
     return best;
 }

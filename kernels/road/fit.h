@@ -151,13 +151,14 @@ KERNEL_FN bool fit_class_welcomes(const GrowthArgs *a, RoadClass met, const Prop
 KERNEL_FN bool fit_is_welcome(const GrowthArgs *a, const Tip *tip, const Proposal *proposal) {
     if (!proposal_joins(proposal))
         return true;
-    if (proposal->split != ROAD_NONE ? edge_is_closed(a->edges[proposal->split].flags)
-                                     : node_is_closed(&a->nodes[proposal->node]))
+    uint32_t split = proposal->split == ROAD_NONE ? 0 : a->edges[proposal->split].flags;
+    if (edge_is_closed(split) || split & EDGE_FRAGILE ||
+        (proposal->node != ROAD_NONE && node_is_closed(&a->nodes[proposal->node])))
         return false;
     if (stage_builds_highways(a->stage))
         return true;
     if (proposal->split != ROAD_NONE)
-        return fit_class_welcomes(a, edge_class(a->edges[proposal->split].flags), proposal);
+        return fit_class_welcomes(a, edge_class(split), proposal);
     const Node *node = &a->nodes[proposal->node];
     if (node->degree >= FIT_MAX_STREET_DEGREE || (node->degree == 1 && node_has_road_back(node, tip->at)))
         return false;

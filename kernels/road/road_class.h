@@ -28,7 +28,8 @@ enum {
     EDGE_BY_SMALL_CELL = 1 << 7, // beside a cell that is too small for streets
     EDGE_CLASS_SHIFT = 8,        // the next four bits hold the class
     EDGE_AT_GRADE = 1 << 12,     // an existing road that makes a junction with any other such that it crosses
-    EDGE_ROUTE_SHIFT = 16,       // the bits from here up tell one growing route from those near it
+    EDGE_FRAGILE = 1 << 13, // an existing one so near another's node that a split could bend it over that
+    EDGE_ROUTE_SHIFT = 16,  // the bits from here up tell one growing route from those near it
 };
 
 KERNEL_FN RoadClass edge_class(uint32_t flags) {

@@ -131,7 +131,7 @@ KERNEL_FN void nearest_consider(NearestHalf *nearest, Spot place, const Edge *ed
 // The block that a lot lies in. It is ROAD_NONE if a new road runs over it, or its own road has gone.
 KERNEL_FN uint32_t block_among_roads(const KeptLotArgs *a, const Lot *lot) {
     NearestHalf nearest = {INFINITY, 0, ROAD_NONE};
-    bool has_road = !raster_touches(&a->site, lot->middle, lot->middle, lot->radius + FRONT_REACH);
+    bool has_road = false;
     GridSearch search;
     grid_search_begin(&search, &a->grid, box_around(lot->middle, lot->middle, lot->radius + LOT_SIGHT));
     while (grid_search_next(&search, &a->grid, a->graph.edges)) {
@@ -142,6 +142,8 @@ KERNEL_FN uint32_t block_among_roads(const KeptLotArgs *a, const Lot *lot) {
         has_road = has_road || lot_is_within(lot, edge, FRONT_REACH);
         nearest_consider(&nearest, lot->middle, edge, search.id);
     }
+    // Away from the site nothing has changed, however far the lot is from its road.
+    has_road = has_road || !raster_touches(&a->site, lot->middle, lot->middle, lot->radius + FRONT_REACH);
     return has_road && nearest.half != ROAD_NONE ? a->faces.face_of[nearest.half] : ROAD_NONE;
 }
 
@@ -152,22 +154,23 @@ KERNEL_HEAVY(kept_judge_lots, KeptLotArgs) {
 
 // Threads may race for a pixel or a block, but they all write the same.
 KERNEL_HEAVY(kept_take_land, KeptLotArgs) {
-    uint32_t block = a->lot_blocks[i];
+    uint32_t index = i / a->lanes, block = a->lot_blocks[index];
     if (block == ROAD_NONE)
         return;
     if (a->block_uses[block] == USE_PARK)
         a->block_uses[block] = USE_RESIDENTIAL;
-    Lot lot = lot_at(&a->earlier, i);
-    if (!a->vacant.pixels ||
-        (a->site.pixels && !raster_touches(&a->site, lot.middle, lot.middle, lot.radius)))
+    Lot lot = lot_at(&a->earlier, index);
+    if (!a->vacant.pixels)
         return;
     float corner = (float)(sqrt(0.5) / MIN(a->vacant.columns_per_metre, a->vacant.rows_per_metre));
     Vec middle = spot_metres(lot.middle), reach = vec(lot.radius + corner, lot.radius + corner);
     Box window = raster_window(&a->vacant, vec_sub(middle, reach), vec_add(middle, reach));
-    for (int32_t row = window.south; row <= window.north; row++) {
+    for (int32_t row = window.south + (int32_t)(i % a->lanes); row <= window.north;
+         row += (int32_t)a->lanes) {
         for (int32_t column = window.west; column <= window.east; column++) {
             uint32_t pixel = (uint32_t)(row * a->vacant.width + column);
-            if (lot_beyond(&lot, spot_move(spot(0, 0), raster_pixel_centre(&a->vacant, pixel))) < corner)
+            if (a->vacant_pixels[pixel] > 0 &&
+                lot_beyond(&lot, spot_move(spot(0, 0), raster_pixel_centre(&a->vacant, pixel))) < corner)
                 a->vacant_pixels[pixel] = 0;
         }
     }

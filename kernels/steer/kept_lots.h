@@ -19,9 +19,11 @@ typedef struct {
     uint32_t *lot_blocks; // for each earlier lot, the block that it now lies in; ROAD_NONE if it has gone
     Raster vacant;        // white where new lots may lie; it may be absent
     uint8_t *vacant_pixels;
+    uint32_t lanes; // that share the rows of a lot
 } KeptLotArgs;
 
 KERNEL_DECLARE(kept_key_blocks, KeptLotArgs); // for each earlier block
 KERNEL_DECLARE(kept_copy_uses, KeptLotArgs);  // for each block; one with an earlier shape has the earlier use
-KERNEL_DECLARE(kept_judge_lots, KeptLotArgs); // for each earlier lot, like the next
-KERNEL_DECLARE(kept_take_land, KeptLotArgs);  // takes the lots that stay out of `vacant`, and out of parks
+KERNEL_DECLARE(kept_judge_lots, KeptLotArgs); // for each earlier lot
+// For each of them, once for each lane.
+KERNEL_DECLARE(kept_take_land, KeptLotArgs); // takes the lots that stay out of `vacant`, and out of parks

@@ -1,5 +1,7 @@
 #include "kernels/steer/weld.h"
 
+#define FRAGILE_GAP 0.1F // metres; a new road moves an edge by under a centimetre each time that it splits it
+
 KERNEL(weld_measure_crowding, WeldArgs) {
     if (a->grid.cells[i].count > GRID_SLOTS)
         atomic_max_u32(&a->counters->most_in_cell, a->grid.cells[i].count);
@@ -44,16 +46,23 @@ KERNEL_FN void add_cut(const WeldArgs *a, uint32_t edge, Spot at, const Edge *ot
         a->cuts[slot] = cut;
 }
 
+KERNEL_FN bool nearly_touches(const Edge *edge, Spot place) {
+    return !spot_equal(place, edge->a) && !spot_equal(place, edge->b) &&
+           segment_is_within(spot_to(place, edge->a), spot_to(place, edge->b), vec(0, 0), FRAGILE_GAP);
+}
+
 KERNEL_HEAVY(weld_find_cuts, WeldArgs) {
     Edge own = a->graph.edges[i];
+    a->is_fragile[i] = 0;
     if (own.flags & EDGE_PRUNED)
         return;
     GridSearch search;
-    grid_search_begin(&search, &a->grid, box_around(own.a, own.b, 0));
+    grid_search_begin(&search, &a->grid, box_around(own.a, own.b, FRAGILE_GAP));
     while (grid_search_next(&search, &a->grid, a->graph.edges)) {
         const Edge *other = &search.edge;
         if (search.id == i || other->flags & EDGE_PRUNED)
             continue;
+        a->is_fragile[i] |= nearly_touches(&own, other->a) || nearly_touches(&own, other->b);
         bool at_start = runs_through(&own, other->a), at_end = runs_through(&own, other->b);
         if (at_start)
             add_cut(a, i, other->a, other);
@@ -67,6 +76,10 @@ KERNEL_HEAVY(weld_find_cuts, WeldArgs) {
         if (is_between_ends(&own, at))
             add_cut(a, i, at, other);
     }
+}
+
+KERNEL(weld_flag_fragile, WeldArgs) {
+    a->graph.edges[i].flags |= a->is_fragile[i] ? EDGE_FRAGILE : 0;
 }
 
 // Equal keys mean equal cuts, so the order in which the cuts were found cannot reach the result.

@@ -25,7 +25,8 @@ typedef struct {
     Graph graph;
     EdgeGrid grid;
     WeldCounters *counters;
-    Cut *cuts; // in no fixed order. If there are more than `cut_room` they are only counted
+    uint8_t *is_fragile; // for each edge
+    Cut *cuts;           // in no fixed order. If there are more than `cut_room` they are only counted
     uint32_t cut_room, cut_count;
     uint64_t *keys;
     uint32_t *order;   // of the cuts or the nodes, by their keys
@@ -35,6 +36,7 @@ typedef struct {
 
 KERNEL_DECLARE(weld_measure_crowding, WeldArgs); // for each cell of the grid
 KERNEL_DECLARE(weld_find_cuts, WeldArgs);        // for each edge
+KERNEL_DECLARE(weld_flag_fragile, WeldArgs);     // for each edge, once there are no cuts
 KERNEL_DECLARE(weld_key_cuts, WeldArgs);         // for each cut, like the next
 KERNEL_DECLARE(weld_make_cuts, WeldArgs);
 

@@ -49,7 +49,8 @@ KeptLots road_keep_earlier_lots(RoadWork *work, const Faces *faces, EdgeGrid gri
     args.vacant = work->params->buildings ? begin_vacant_land(work) : (Raster){0};
     args.vacant_pixels = (uint8_t *)args.vacant.pixels;
     kept_judge_lots(context, city->lots.count, &args);
-    kept_take_land(context, city->lots.count, &args);
+    args.lanes = context->backend->is_gpu ? KERNEL_WARP : 1;
+    kept_take_land(context, city->lots.count * args.lanes, &args);
     return (KeptLots){context_fetch(context, args.lot_blocks, city->lots.count * sizeof(uint32_t)),
                       args.vacant};
 }

@@ -36,9 +36,11 @@ Raster road_refine_map(RoadWork *work, Raster map, double pixel, bool is_smooth)
                        raster_over(work->ground.size, NULL, map.width * (int32_t)MAX(across * shrinking, 1),
                                    map.height * (int32_t)MAX(up * shrinking, 1)),
                        .is_smooth = is_smooth};
-    args.is_smooth &= pixel_count(&args.target) > pixel_count(&map);
     args.target.pixels = args.pixels = CONTEXT_NEW(work->context, uint8_t, pixel_count(&args.target));
-    steer_refine(work->context, pixel_count(&args.target), &args);
+    if (map.pixels && pixel_count(&map) == pixel_count(&args.target))
+        context_copy(work->context, args.pixels, map.pixels, pixel_count(&map));
+    else
+        steer_refine(work->context, pixel_count(&args.target), &args);
     return args.target;
 }
 

@@ -73,12 +73,15 @@ static void make_cuts(Context *context, WeldArgs *args) {
 // Returns whether it made any cut.
 static bool cut_once(RoadWork *work, Graph *graph) {
     Context *context = work->context;
-    WeldArgs args = {*graph};
+    WeldArgs args = {*graph, .is_fragile = CONTEXT_NEW(context, uint8_t, graph->edge_count)};
     index_edges(work, &args);
     find_cuts(work, &args);
     road_free_index(context, &args.grid);
     if (args.cut_count > 0)
         make_cuts(context, &args);
+    else
+        weld_flag_fragile(context, graph->edge_count, &args);
+    context_free(context, args.is_fragile);
     context_free(context, args.cuts);
     context_free(context, args.counters);
     *graph = args.graph;

@@ -73,6 +73,26 @@ static void any_tangle_becomes_a_planar_graph_that_keeps_its_lines(void **state)
     }
 }
 
+// Long lines from one small knot part at tiny angles, and pass within a centimetre of each other's ends.
+static void new_roads_keep_slivers_apart(void **state) {
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        char text[2048], *end = text;
+        for (uint64_t point = 0; point < 30; point++) {
+            bool is_far = random_unit(seed, point) < 0.25;
+            double low = is_far ? 0 : 300, side = is_far ? 600 : 0.2;
+            end += sprintf(end, "%s[%.2f, %.2f]%s",
+                           point % 3 ? ", "
+                           : point   ? ", {\"points\": ["
+                                     : "{\"points\": [",
+                           low + side * random_unit(seed, 100 + point),
+                           low + side * random_unit(seed, 200 + point), point % 3 == 2 ? "]}" : "");
+        }
+        test_job_free(road_run("\"world_width\": 600, \"landscape\": \"plain\", \"urban_share\": 1, "
+                               "\"existing_roads\": {\"lines\": [%s]}",
+                               text));
+    }
+}
+
 static void streets_grow_from_a_road_drawn_through_empty_country(void **state) {
     const char *country = "\"landscape\": \"plain\", \"urban_share\": 0.01, \"world_width\": 4000";
     TestJob *plain = road_run("%s", country);
@@ -435,6 +455,7 @@ static void a_site_that_no_road_reaches_is_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_tangle_becomes_a_planar_graph_that_keeps_its_lines),
+        cmocka_unit_test(new_roads_keep_slivers_apart),
         cmocka_unit_test(streets_grow_from_a_road_drawn_through_empty_country),
         cmocka_unit_test(a_regrown_district_leaves_the_rest_as_it_was),
         cmocka_unit_test(an_earlier_job_alone_is_the_same_city),
