@@ -57,6 +57,8 @@ static json_t *value_schema(const Param *param) {
         return json_pack("{ss ss}", "type", "string", "x-kind", "color");
     case PARAM_POINT:
         return json_pack("{ss ss}", "type", "string", "x-kind", "point");
+    case PARAM_BOX:
+        return json_pack("{ss ss}", "type", "string", "x-kind", "box");
     case PARAM_INPUT:
         return input_schema(param);
     case PARAM_JSON:

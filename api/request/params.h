@@ -37,6 +37,7 @@ typedef enum {
     PARAM_SET,     // int64_t, a bit for each of `choices` in a list with commas; PARAM_UNSET without a value
     PARAM_COLOR,   // int64_t, a Color; PARAM_UNSET without a value
     PARAM_POINT,   // double[3], from "x,y,z"; all NAN without a value
+    PARAM_BOX,     // double[4], from "x0,y0,x1,y1"; all NAN without a value
     PARAM_INPUT,   // Input
     PARAM_JSON,    // json_t *, which is owned; NULL without a value. The job type's `settle` checks it
 } ParamKind;

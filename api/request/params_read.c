@@ -114,18 +114,25 @@ static bool parse_color(const char *text, int64_t *color) {
 }
 
 // Spaces may stand around the commas.
-static bool parse_point(const char *text, double point[3]) {
+static bool parse_numbers(const char *text, double *numbers, int count) {
     const char *end = text + strlen(text);
-    for (int axis = 0; axis < 3; axis++) {
-        text = number_read(text + strspn(text, " "), end, &point[axis]);
-        if (!text || !isfinite(point[axis]))
+    for (int at = 0; at < count; at++) {
+        text = number_read(text + strspn(text, " "), end, &numbers[at]);
+        if (!text || !isfinite(numbers[at]))
             return false;
-        point[axis] += 0.0; // turns -0 into 0
+        numbers[at] += 0.0; // turns -0 into 0
         text += strspn(text, " ");
-        if (*text++ != (axis < 2 ? ',' : '\0'))
+        if (*text++ != (at + 1 < count ? ',' : '\0'))
             return false;
     }
     return true;
+}
+
+static bool read_box(const Param *param, double box[4], const json_t *value, Faults *faults) {
+    if (!json_is_string(value) || !parse_numbers(json_string_value(value), box, 4))
+        return refuse(param, value, "four numbers with commas, such as 0,0,500,500", faults);
+    return (box[0] < box[2] && box[1] < box[3]) ||
+           refuse(param, value, "x0,y0,x1,y1 with x0 below x1 and y0 below y1", faults);
 }
 
 static bool read_value(const Param *param, void *field, const json_t *value, Faults *faults) {
@@ -144,8 +151,10 @@ static bool read_value(const Param *param, void *field, const json_t *value, Fau
         return (json_is_string(value) && parse_color(json_string_value(value), field)) ||
                refuse(param, value, "a colour such as #1e90ff, white or transparent", faults);
     case PARAM_POINT:
-        return (json_is_string(value) && parse_point(json_string_value(value), field)) ||
+        return (json_is_string(value) && parse_numbers(json_string_value(value), field, 3)) ||
                refuse(param, value, "three numbers with commas, such as 120,80,1.7", faults);
+    case PARAM_BOX:
+        return read_box(param, field, value, faults);
     case PARAM_INPUT:
         ((Input *)field)->value = json_incref((json_t *)value);
         return true;
@@ -166,6 +175,9 @@ static void set_unset(const Param *param, void *field) {
         break;
     case PARAM_POINT:
         memcpy(field, (double[]){NAN, NAN, NAN}, 3 * sizeof(double));
+        break;
+    case PARAM_BOX:
+        memcpy(field, (double[]){NAN, NAN, NAN, NAN}, 4 * sizeof(double));
         break;
     case PARAM_CHOICE:
         *(int *)field = -1;

@@ -14,10 +14,12 @@ static json_t *set_to_json(const Param *param, int64_t bits) {
     return string;
 }
 
-static json_t *point_to_json(const double point[3]) {
-    char text[3 * NUMBER_TEXT_SIZE], *end = text;
-    for (int axis = 0; axis < 3; axis++) {
-        end = number_write(end, point[axis]);
+static json_t *numbers_to_json(const double *numbers, int count) {
+    if (isnan(numbers[0]))
+        return NULL;
+    char text[4 * NUMBER_TEXT_SIZE], *end = text;
+    for (int at = 0; at < count; at++) {
+        end = number_write(end, numbers[at]);
         *end++ = ',';
     }
     return json_stringn(text, (size_t)(end - text) - 1);
@@ -33,7 +35,9 @@ static json_t *value_to_json(const Param *param, const void *field) {
     case PARAM_CHOICE:
         return *(const int *)field < 0 ? NULL : json_string(param->choices[*(const int *)field]);
     case PARAM_POINT:
-        return isnan(*(const double *)field) ? NULL : point_to_json(field);
+        return numbers_to_json(field, 3);
+    case PARAM_BOX:
+        return numbers_to_json(field, 4);
     case PARAM_INPUT:
         return json_incref((json_t *)((const Input *)field)->value);
     case PARAM_JSON:

@@ -11,12 +11,13 @@ typedef enum {
     CITY_BLOCKS = 1 << 2,     // block_starts, ring_starts, ring_nodes and block_uses
     CITY_CELLS = 1 << 3,      // cells and cell_outlines
     CITY_LOTS = 1 << 4,       // lots
-    CITY_BUILDINGS = 1 << 5,  // buildings, building_heights and building_uses
+    CITY_BUILDINGS = 1 << 5,  // buildings, building_heights, building_uses and building_levels
     CITY_POPULATION = 1 << 6, // this and the next three are maps
     CITY_WATER = 1 << 7,
     CITY_BLOCKADES = 1 << 8,
     CITY_ELEVATION = 1 << 9,
-    CITY_SPAWN_POINTS = 1 << 10,
+    CITY_SPAWN_POINTS = 1 << 10, // spawn_points and place_populations
+    CITY_OWNERS = 1 << 11, // lot_blocks and building_lots
 } CityArrays;
 
 // Its arrays are the result's own, in host memory.

@@ -100,6 +100,7 @@ KERNEL_FN Color terrain_land_color(const City *city, Vec place, double step) {
 typedef struct {
     City city;
     Terrain terrain;
+    bool marks_all_uses; // and not only those with a colour of their own
     bool is_water; // which side of the shore is being meshed
     float floor;   // the height that the sides hang down to
     MeshRuns runs;

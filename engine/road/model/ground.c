@@ -95,7 +95,7 @@ uint32_t terrain_count_triangles(Context *context, const City *city, const Terra
 }
 
 ScenePart terrain_surface(Context *context, const City *city, const Terrain *terrain, bool is_water) {
-    TerrainArgs args = {*city, *terrain, is_water};
+    TerrainArgs args = {*city, *terrain, .is_water = is_water};
     MeshSize size = count_surface(context, &args);
     args.mesh = mesh_allocate(context, size.vertices, size.triangles, !is_water);
     terrain_build(context, size.triangles > 0 ? terrain_corner_count(terrain) : 0, &args);

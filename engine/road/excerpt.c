@@ -1,0 +1,318 @@
+// Nodes are stored from south to north, edges in the order of their southern node, and blocks and lots in the
+// order of their edges. So bisection finds the stretch of each list that can reach the window, and only that
+// is searched.
+#include "engine/road/excerpt.h"
+
+#include <stdlib.h>
+
+// Metres. An edge is no longer than the longest bridge that may be asked for, and a block that is longer is
+// open country, which looks the same without it.
+#define LOOK_BACK 10500
+#define LOT_DISORDER 6000 // how far north or south of its edge's southern node a lot may lie
+#define FAN_MARGIN 60     // round the ends of edges, which covers the ramp of an existing bridge
+#define MAP_MARGIN 250    // how far from any node the maps may be read
+#define MAP_MARGIN_ROWS 4
+#define SEARCH_CHUNK ((size_t)1 << 15)
+#define SHARE_SAMPLES 2048
+#define BYTES_FOR_AN_EDGE 200 // with its nodes and its share of the blocks
+#define BYTES_FOR_A_LOT 300   // with its building
+#define ALL_ARRAYS                                                                                           \
+    (CITY_GRAPH | CITY_NEXT | CITY_BLOCKS | CITY_LOTS | CITY_BUILDINGS | CITY_OWNERS | CITY_SPAWN_POINTS)
+#define ALL_MAPS (CITY_POPULATION | CITY_WATER | CITY_BLOCKADES | CITY_ELEVATION)
+
+// Indices in ascending order.
+typedef struct {
+    uint32_t *items;
+    size_t count;
+} IdList;
+
+// The box round one item of a list. Items are in order of its south side, or nearly.
+typedef Extent Measure(const City *city, size_t index);
+
+static Extent measure_edge(const City *city, size_t edge) {
+    const double *from = city_tail(city, (uint32_t)(2 * edge)), *to = city_tail(city, (uint32_t)(2 * edge + 1));
+    return extent_with(extent_around(from[0], from[1]), to[0], to[1]);
+}
+
+static Extent measure_block(const City *city, size_t block) {
+    const uint32_t *ring = &city->ring_starts[city->block_starts[block]];
+    Extent box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    for (uint32_t at = ring[0]; at < ring[1]; at++) {
+        const double *position = city->positions + 3 * (size_t)city->ring_nodes[at];
+        box = extent_with(box, position[0], position[1]);
+    }
+    return box;
+}
+
+static Extent measure_first_corner(const Polygons *polygons, size_t index) {
+    const double *corner = polygons->corners + 2 * (size_t)polygons->starts[index];
+    return extent_around(corner[0], corner[1]);
+}
+
+static Extent measure_lot(const City *city, size_t lot) {
+    return measure_first_corner(&city->lots, lot);
+}
+
+static Extent measure_building(const City *city, size_t building) {
+    return measure_first_corner(&city->buildings, building);
+}
+
+static size_t first_north_of(const City *city, Measure *measure, size_t count, double y) {
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (measure(city, middle).low[1] > y)
+            count = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+typedef struct {
+    const City *city;
+    Measure *measure;
+    Extent extent;
+    size_t begin, end;
+    uint64_t *found; // a bit for each item from `begin`
+} ItemSearch;
+
+static void search_chunk(void *state, size_t chunk, int thread) {
+    const ItemSearch *search = state;
+    size_t first = chunk * SEARCH_CHUNK, end = MIN(first + SEARCH_CHUNK, search->end - search->begin);
+    memset(&search->found[first / 64], 0, SEARCH_CHUNK / 8);
+    for (size_t at = first; at < end; at++)
+        if (extent_touches(search->measure(search->city, search->begin + at), search->extent))
+            search->found[at / 64] |= (uint64_t)1 << at % 64;
+}
+
+// Searches the items whose south side is from `before` metres south of the extent to `after` north of it.
+static IdList find_items(Context *context, const City *city, Measure *measure, size_t count, Extent extent,
+                         double before, double after) {
+    ItemSearch search = {city, measure, extent, first_north_of(city, measure, count, extent.low[1] - before),
+                         first_north_of(city, measure, count, extent.high[1] + after)};
+    search.end = MAX(search.begin, search.end);
+    size_t chunks = (search.end - search.begin + SEARCH_CHUNK - 1) / SEARCH_CHUNK;
+    size_t words = chunks * SEARCH_CHUNK / 64, total = 0;
+    search.found = CONTEXT_NEW_HOST(context, uint64_t, words);
+    context_parallel(context, context_ok(context) ? chunks : 0, search_chunk, &search);
+    if (!context_ok(context))
+        return (IdList){0};
+    for (size_t word = 0; word < words; word++)
+        total += (size_t)bits_set(search.found[word]);
+    IdList list = {CONTEXT_NEW_HOST(context, uint32_t, total)};
+    for (size_t word = 0; word < words && list.items; word++)
+        for (uint64_t bits = search.found[word]; bits; bits &= bits - 1)
+            list.items[list.count++] = (uint32_t)(search.begin + 64 * word + (size_t)__builtin_ctzll(bits));
+    context_free(context, search.found);
+    return list;
+}
+
+static IdList find_edges(Context *context, const City *city, Extent extent) {
+    IdList near = find_items(context, city, measure_edge, city->edge_count, extent, LOOK_BACK, 0);
+    for (size_t at = 0; at < near.count; at++) {
+        Extent ends = extent_widen(measure_edge(city, near.items[at]), FAN_MARGIN);
+        extent = extent_with(extent_with(extent, ends.low[0], ends.low[1]), ends.high[0], ends.high[1]);
+    }
+    context_free(context, near.items);
+    return find_items(context, city, measure_edge, city->edge_count, extent, LOOK_BACK, 0);
+}
+
+// A job that grew from another lists the lots that it kept before its own, so all of them are searched.
+static IdList find_plots(Context *context, const City *city, Measure *measure, size_t count, Extent extent) {
+    double disorder = city->junctions ? INFINITY : LOT_DISORDER;
+    return find_items(context, city, measure, count, extent, disorder, disorder);
+}
+
+static int compare_ids(const void *one, const void *other) {
+    uint32_t first = *(const uint32_t *)one, second = *(const uint32_t *)other;
+    return (first > second) - (first < second);
+}
+
+static void put_in_order(IdList *list) {
+    if (list->count == 0)
+        return;
+    qsort(list->items, list->count, sizeof *list->items, compare_ids);
+    size_t kept = 1;
+    for (size_t at = 1; at < list->count; at++)
+        if (list->items[at] != list->items[kept - 1])
+            list->items[kept++] = list->items[at];
+    list->count = kept;
+}
+
+// ROAD_NONE if the list lacks it.
+static uint32_t place_in(IdList list, uint32_t id) {
+    const uint32_t *found = list.count ? bsearch(&id, list.items, list.count, sizeof id, compare_ids) : NULL;
+    return found ? (uint32_t)(found - list.items) : ROAD_NONE;
+}
+
+// Adds to `list` the owner of each of `owned`.
+static IdList with_owners(Context *context, IdList list, const uint32_t *owners, IdList owned) {
+    IdList all = {CONTEXT_NEW_HOST(context, uint32_t, list.count + owned.count)};
+    if (!context_ok(context))
+        return (IdList){0};
+    for (size_t at = 0; at < list.count; at++)
+        all.items[all.count++] = list.items[at];
+    for (size_t at = 0; at < owned.count; at++)
+        if (place_in(list, owners[owned.items[at]]) == ROAD_NONE)
+            all.items[all.count++] = owners[owned.items[at]];
+    if (all.count > list.count)
+        put_in_order(&all);
+    return all;
+}
+
+// The chosen rows of an array, which may be NULL.
+static void *gather(Context *context, const void *rows, size_t row_size, IdList chosen) {
+    char *copy = rows ? context_alloc_host(context, chosen.count, row_size) : NULL;
+    for (size_t at = 0; at < chosen.count && copy; at++)
+        memcpy(copy + at * row_size, (const char *)rows + chosen.items[at] * row_size, row_size);
+    return copy;
+}
+
+// Gives indices their places in a list that has them all.
+static uint32_t *renumber(uint32_t *ids, size_t count, IdList list) {
+    for (size_t at = 0; at < count && ids; at++)
+        ids[at] = place_in(list, ids[at]);
+    return ids;
+}
+
+// Lists the members of the chosen groups, and gives the starts of those groups in that list.
+static IdList gather_groups(Context *context, const uint32_t **starts, IdList chosen) {
+    const uint32_t *old = *starts;
+    size_t total = 0;
+    for (size_t at = 0; at < chosen.count; at++)
+        total += old[chosen.items[at] + 1] - old[chosen.items[at]];
+    IdList members = {CONTEXT_NEW_HOST(context, uint32_t, total)};
+    uint32_t *fresh = CONTEXT_NEW_HOST(context, uint32_t, chosen.count + 1);
+    if (!context_ok(context))
+        return (IdList){0};
+    for (size_t at = 0; at < chosen.count; at++) {
+        fresh[at] = (uint32_t)members.count;
+        for (uint32_t member = old[chosen.items[at]]; member < old[chosen.items[at] + 1]; member++)
+            members.items[members.count++] = member;
+    }
+    fresh[chosen.count] = (uint32_t)members.count;
+    *starts = fresh;
+    return members;
+}
+
+static void keep_polygons(Context *context, Polygons *polygons, IdList chosen) {
+    IdList corners = gather_groups(context, &polygons->starts, chosen);
+    polygons->corners = gather(context, polygons->corners, 2 * sizeof(double), corners);
+    polygons->count = chosen.count;
+}
+
+// A half-edge that was left out is passed over for the next one round its node.
+static const uint32_t *link_kept(Context *context, const City *city, IdList edges) {
+    uint32_t *next = CONTEXT_NEW_HOST(context, uint32_t, 2 * edges.count);
+    for (size_t half = 0; half < 2 * edges.count && next; half++) {
+        uint32_t after = city->next[2 * (size_t)edges.items[half / 2] + half % 2], place;
+        while ((place = place_in(edges, after / 2)) == ROAD_NONE)
+            after = half_beside(city->next, after);
+        next[half] = 2 * place + after % 2;
+    }
+    return next;
+}
+
+static void keep_graph(Context *context, City *city, IdList edges, IdList blocks) {
+    IdList rings = gather_groups(context, &city->block_starts, blocks);
+    IdList corners = gather_groups(context, &city->ring_starts, rings);
+    uint32_t *ring_nodes = gather(context, city->ring_nodes, sizeof(uint32_t), corners);
+    uint32_t *ends = gather(context, city->ends, 2 * sizeof(uint32_t), edges);
+    IdList nodes = {CONTEXT_NEW_HOST(context, uint32_t, 2 * edges.count + corners.count)};
+    if (!context_ok(context))
+        return;
+    for (size_t at = 0; at < 2 * edges.count + corners.count; at++)
+        nodes.items[nodes.count++] = at < corners.count ? ring_nodes[at] : ends[at - corners.count];
+    put_in_order(&nodes);
+    city->next = link_kept(context, city, edges);
+    city->ends = renumber(ends, 2 * edges.count, nodes);
+    city->ring_nodes = renumber(ring_nodes, corners.count, nodes);
+    city->positions = gather(context, city->positions, 3 * sizeof(double), nodes);
+    city->junctions = gather(context, city->junctions, 1, nodes);
+    city->flags = gather(context, city->flags, 1, edges);
+    city->classes = gather(context, city->classes, 1, edges);
+    city->block_uses = gather(context, city->block_uses, 1, blocks);
+    city->node_count = nodes.count;
+    city->edge_count = edges.count;
+    city->block_count = blocks.count;
+}
+
+static void keep_plots(Context *context, City *city, IdList blocks, IdList lots, IdList buildings) {
+    keep_polygons(context, &city->lots, lots);
+    keep_polygons(context, &city->buildings, buildings);
+    city->lot_blocks = renumber(gather(context, city->lot_blocks, sizeof(uint32_t), lots), lots.count, blocks);
+    city->building_lots =
+        renumber(gather(context, city->building_lots, sizeof(uint32_t), buildings), buildings.count, lots);
+    city->building_heights = gather(context, city->building_heights, sizeof(double), buildings);
+    city->building_uses = gather(context, city->building_uses, 1, buildings);
+    city->building_levels = gather(context, city->building_levels, 1, buildings);
+}
+
+// Rows are counted from the north, so leaving out those north of `extent` moves no other. Those to its south
+// are simply not copied.
+static void import_map_rows(Context *context, Raster *map, size_t pixel_size, Extent extent) {
+    if (!map->pixels)
+        return;
+    int32_t north = raster_clamp(extent.high[1] * map->rows_per_metre + MAP_MARGIN_ROWS, map->height) + 1;
+    int32_t south = raster_clamp(extent.low[1] * map->rows_per_metre - MAP_MARGIN_ROWS, map->height);
+    size_t row_size = pixel_size * (size_t)map->width;
+    map->pixels = context_import(context, (const char *)map->pixels + (size_t)(map->height - north) * row_size,
+                                 (size_t)(north - south) * row_size);
+    map->height = north;
+}
+
+static void import_maps_near(Context *context, const City *host, Ground *ground, Extent extent) {
+    for (size_t edge = 0; edge < host->edge_count; edge++) {
+        Extent ends = measure_edge(host, edge);
+        extent = extent_with(extent_with(extent, ends.low[0], ends.low[1]), ends.high[0], ends.high[1]);
+    }
+    for (MapKind kind = MAP_POPULATION; kind <= MAP_ELEVATION; kind++)
+        import_map_rows(context, &ground->maps[kind], kind == MAP_ELEVATION ? sizeof(float) : 1,
+                        extent_widen(extent, MAP_MARGIN));
+}
+
+static bool covers_world(const City *city, Extent extent) {
+    return extent.low[0] <= 0 && extent.low[1] <= 0 && extent.high[0] >= city->width &&
+           extent.high[1] >= city->height;
+}
+
+CityExcerpt city_excerpt(Context *context, const City *city, Extent extent) {
+    if (covers_world(city, extent))
+        return (CityExcerpt){city_import(context, city, ALL_ARRAYS | ALL_MAPS)};
+    IdList buildings = find_plots(context, city, measure_building, city->buildings.count, extent);
+    IdList lots = find_plots(context, city, measure_lot, city->lots.count, extent);
+    lots = with_owners(context, lots, city->building_lots, buildings);
+    IdList blocks = find_items(context, city, measure_block, city->block_count, extent, LOOK_BACK, 0);
+    blocks = with_owners(context, blocks, city->lot_blocks, lots);
+    City near = *city;
+    keep_graph(context, &near, find_edges(context, city, extent), blocks);
+    keep_plots(context, &near, blocks, lots, buildings);
+    if (!context_ok(context))
+        return (CityExcerpt){0};
+    CityExcerpt excerpt = {city_import(context, &near, ALL_ARRAYS),
+                           context_import(context, buildings.items, buildings.count * sizeof(uint32_t))};
+    import_maps_near(context, &near, &excerpt.city.ground, extent);
+    return excerpt;
+}
+
+// From a sample of the edges in the extent's band of the world.
+double city_excerpt_share(const City *city, Extent extent) {
+    if (covers_world(city, extent) || city->edge_count == 0)
+        return 1;
+    extent = extent_widen(extent, city->street_length + FAN_MARGIN);
+    size_t begin = first_north_of(city, measure_edge, city->edge_count, extent.low[1]);
+    size_t end = first_north_of(city, measure_edge, city->edge_count, extent.high[1]), near = 1;
+    size_t stride = (MAX(end, begin) - begin) / SHARE_SAMPLES + 1;
+    for (size_t edge = begin; edge < end; edge += stride)
+        near += extent_touches(measure_edge(city, edge), extent);
+    return MIN((double)(near * stride) / (double)city->edge_count, 1.0);
+}
+
+size_t city_excerpt_memory(const City *city, Extent extent) {
+    if (covers_world(city, extent))
+        return 0;
+    double whole = BYTES_FOR_AN_EDGE * (double)city->edge_count + BYTES_FOR_A_LOT * (double)city->lots.count;
+    size_t bits = MAX(city->edge_count, city->lots.count) + SEARCH_CHUNK;
+    return (size_t)(city_excerpt_share(city, extent) * whole) + bits / 8;
+}
