@@ -113,3 +113,8 @@ RoadSize road_guess_size(const RoadParams *params, bool has_maps) {
         .result_bytes = (size_t)(MARGIN * (stored_maps + RESULT_PER_EDGE * edges + RESULT_PER_LOT * lots)),
     };
 }
+
+double road_painted_pixels(const RoadParams *params) {
+    double refined = params->world_width * params->world_height / (PAINTED_PIXEL * PAINTED_PIXEL);
+    return MAX(MIN(refined, MOST_REFINED_PIXELS), (double)grid_shape_cells(road_fine_map_shape(params)));
+}

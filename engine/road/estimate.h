@@ -18,3 +18,6 @@ typedef struct {
 
 // `has_maps` tells whether the user gave any. If so a landscape is invented only where one is named.
 RoadSize road_guess_size(const RoadParams *params, bool has_maps);
+
+// The pixels of one map of water or blockades, once it is painted on.
+double road_painted_pixels(const RoadParams *params);

@@ -30,6 +30,12 @@ enum {
     RESULT_PER_LOT = 200,
 };
 
+// Water and blockades may both be painted, and each then has a map for growth and one for the result.
+enum {
+    WORK_PER_PAINTED_PIXEL = 6,
+    RESULT_PER_PAINTED_PIXEL = 2,
+};
+
 // A site is no map of the ground, but real roads and a job count as such.
 static bool has_maps(const RoadRequest *request) {
     for (int kind = 0; kind < MAP_SITE; kind++)
@@ -46,6 +52,9 @@ static RoadSize guess_size(const RoadRequest *request) {
     size.lots = MAX(size.lots, (double)existing->lots);
     size.work_bytes +=
         WORK_PER_EDGE * existing->edges + WORK_PER_LOT * existing->lots + 2 * existing->map_bytes;
+    size_t painted = road_edits_dab_count(request) > 0 ? (size_t)road_painted_pixels(&request->road) : 0;
+    size.work_bytes += WORK_PER_PAINTED_PIXEL * painted;
+    size.result_bytes += RESULT_PER_PAINTED_PIXEL * painted;
     size.result_bytes +=
         RESULT_PER_EDGE * existing->edges + RESULT_PER_LOT * existing->lots + existing->map_bytes;
     return size;

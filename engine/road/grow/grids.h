@@ -30,6 +30,11 @@ GridShape road_fine_map_shape(const RoadParams *params);
 // Invented population and elevation.
 GridShape road_coarse_map_shape(const RoadParams *params);
 
+// Painted water and blockades have pixels of about this many metres, but no map is cut into more than so
+// many.
+#define PAINTED_PIXEL 5.1
+#define MOST_REFINED_PIXELS 16e6
+
 // The map of where highways already serve the people.
 GridShape road_served_shape(const RoadParams *params);
 

@@ -8,10 +8,7 @@
 #include "engine/road/land/shore.h"
 #include "kernels/steer/paint.h"
 
-// Metres to a pixel.
-#define SOLID_PIXEL 5.1
-#define POPULATION_PIXEL 25.0
-#define MOST_REFINED_PIXELS 16e6
+#define POPULATION_PIXEL 25.0 // metres
 
 static size_t pixel_count(const Raster *map) {
     return (size_t)map->width * (size_t)map->height;
@@ -66,9 +63,9 @@ static Raster paint_solid_map(RoadWork *work, MapKind kind) {
         return (Raster){0};
     Raster unpainted = work->ground.maps[kind],
            shown = work->shown[kind].pixels ? work->shown[kind] : unpainted;
-    work->shown[kind] = paint(work, road_refine_map(work, shown, SOLID_PIXEL, true), kind, BRUSH_RAMP, 0);
+    work->shown[kind] = paint(work, road_refine_map(work, shown, PAINTED_PIXEL, true), kind, BRUSH_RAMP, 0);
     work->ground.maps[kind] =
-        paint(work, road_refine_map(work, unpainted, SOLID_PIXEL, false), kind, BRUSH_CAUTIOUS, 0);
+        paint(work, road_refine_map(work, unpainted, PAINTED_PIXEL, false), kind, BRUSH_CAUTIOUS, 0);
     return road_has_earlier_job(work) ? new_solid(work, unpainted, work->ground.maps[kind]) : (Raster){0};
 }
 

@@ -115,6 +115,9 @@ static void cities_on_maps(void **state) {
                  draw_size(&trial, 2000, 9000), maps[i % COUNT_OF(maps)], path);
         judge(&trial, "road", params);
     }
+    judge(&trial, "road",
+          "{\"world_width\": 15000, \"edits\": [{\"map\": \"water\", \"value\": 1, \"radius\": 50, "
+          "\"points\": [[9, 9]]}]}");
     judge(&trial, "road", "{\"blockades_map\": {\"polygons\": [[[0, 0], [900, 0], [0, 900]]]}}");
     assert_seldom_too_low(&trial);
 }
