@@ -9,6 +9,8 @@
 #define CLOSE_SUN_FILL 0.98F
 #define SUN_TURN (-48.0) // from the eye's azimuth, so that the light comes over the left shoulder
 #define SUN_ELEVATION 54.0
+#define OUTDOOR_SUN_AZIMUTH (-38.0)
+#define OUTDOOR_SUN_ELEVATION 41.0
 #define LEAST_SPAN 1e-3F // of the scene's size, so that a line seen from its end does not divide by zero
 // The near plane of a perspective, as a share of the far one. The depths' codes could span 2^32.
 #define NEAR_SHARE 0x1p-24F
@@ -46,6 +48,8 @@ static Camera eye_from(const RenderView *view, Bearing bearing) {
 // When the eye is below the scene, the sun is lowered too. Otherwise the eye would see only shade.
 static Camera sun_for(const RenderView *view, Bearing eye, bool is_eye_below) {
     Bearing sun = {eye.azimuth + SUN_TURN, SUN_ELEVATION + (is_eye_below ? MIN(eye.elevation, 0.0) : 0)};
+    if (view->is_outdoors)
+        sun = (Bearing){OUTDOOR_SUN_AZIMUTH, OUTDOOR_SUN_ELEVATION};
     return camera_from(sun, aim_shadow_side(view), aim_shadow_side(view));
 }
 

@@ -9,6 +9,8 @@
 #define SKY_REACH 0.11 // how far occluders are looked for, as a share of the picture's shorter side
 #define GROUND_BLUR_PASSES 6
 #define GROUND_PLACES ((size_t)GROUND_SIDE * GROUND_SIDE)
+#define GLOSSY_ROUGHNESS 0.35 // out of doors, anything smoother mirrors the sky
+#define MIPMAP_BYTES ((size_t)6 << 20) // for a texture of 2048 pixels a side
 #define PIXEL_MS 1.2e-4
 #define TRIANGLE_MS 8e-5
 
@@ -25,7 +27,7 @@ size_t render_memory(const RenderView *view) {
     size_t per_pixel = 4 + sizeof(PixelProbe) + oversampling * oversampling * sizeof(uint64_t);
     size_t shadow_maps = view->perspective.fov > 0 ? MAX_SHADOW_MAPS : 1;
     return pixel_count(view) * per_pixel + shadow_maps * side * side * sizeof(uint32_t) +
-           (RASTER_BATCH + 1) * sizeof(uint64_t) + sizeof(LightTables) + 2 * GROUND_PLACES * sizeof(float);
+           (RASTER_BATCH + 1) * sizeof(uint64_t) + sizeof(LightTables) + (view->is_outdoors ? MIPMAP_BYTES : 0) + 2 * GROUND_PLACES * sizeof(float);
 }
 
 double render_cpu_ms(const RenderView *view, double triangle_count) {
@@ -50,6 +52,7 @@ static LightArgs plan_light(const RenderView *view, const RenderAim *aim) {
         .up = axes_measure(&eye->axes, vec3(0, 1, 0)),
         .halfway = vec3_unit(vec3_sub(to_sun, vec3(0, 0, 1)), to_sun),
         .background = view->background,
+        .is_outdoors = view->is_outdoors,
         .ground_level = aim->seen.low.y,
     };
 }
@@ -81,13 +84,28 @@ static void draw_batch(Context *context, RasterArgs *args, size_t triangle_count
         render_tiles(context, MIN(tile_count - args->first_tile, TILES_AT_ONCE), args);
 }
 
+static Mipmap make_mipmap(Context *context, Texture texture) {
+    Mipmap mipmap = {{texture}, texture.pixels != NULL};
+    while (texture.pixels && mipmap.count < MOST_MIP_LEVELS && texture.width % 2 == 0 && texture.height % 2 == 0) {
+        HalveArgs args = {texture, {texture.width / 2, texture.height / 2}};
+        size_t texels = (size_t)args.to.width * (size_t)args.to.height;
+        args.to.pixels = CONTEXT_NEW(context, uint8_t, 4 * texels);
+        render_halve_texture(context, texels, &args);
+        mipmap.levels[mipmap.count++] = texture = args.to;
+    }
+    return mipmap;
+}
+
 void render_draw(Renderer *renderer, const ScenePart *part) {
     const LightArgs *light = &renderer->light;
     RasterArgs args = renderer->raster;
     args.mesh = part->mesh;
     args.instances = part->instances;
     args.color = part->material.color;
-    args.texture = part->material.texture;
+    uint64_t mark = context_mark(renderer->context);
+    args.texture = make_mipmap(renderer->context, part->material.texture);
+    args.is_outdoors = light->is_outdoors;
+    args.is_glossy = part->material.roughness < GLOSSY_ROUGHNESS;
     args.is_closed = part->is_closed;
     uint64_t count = part_copies(part) * part->mesh.triangle_count;
     for (; args.first_triangle < count && context_ok(renderer->context);
@@ -103,6 +121,7 @@ void render_draw(Renderer *renderer, const ScenePart *part) {
             draw_batch(renderer->context, &args, batch);
         }
     }
+    context_release(renderer->context, mark);
 }
 
 // What the sun sees of the scene, blurred.

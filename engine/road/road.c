@@ -116,6 +116,7 @@ void road_generate(Context *context, const RoadParams *params, const RoadInputs 
     if (params->max_street_derivation > 0)
         grow_streets(&work);
     warn_of_outcome(&work, highways);
+    road_raise_bridges(&work);
 
     context_progress(context, "blocks", 0.85);
     road_store_city(&work, road_find_faces(context, work.graph));

@@ -97,6 +97,9 @@ KERNEL_FN uint64_t sample_pack(uint32_t depth_code, uint64_t packed_normal, Colo
     return (uint64_t)depth_code << SAMPLE_DEPTH_SHIFT | packed_normal << SAMPLE_NORMAL_SHIFT | color >> 8;
 }
 
+// Out of doors, the last bit of a sample's blue says whether it mirrors the sky.
+#define SAMPLE_GLOSSY 1U
+
 // Channel 0 is red.
 KERNEL_FN uint8_t sample_channel(uint64_t sample, int channel) {
     return (uint8_t)(sample >> (16 - 8 * channel));

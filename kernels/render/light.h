@@ -53,6 +53,7 @@ typedef struct {
     float sky_reach; // how many pixels away occluders are looked for
     Vec3 to_sun, up, halfway;
     Color background;
+    bool is_outdoors; // as in RenderView
     float ground_level;
     const float *ground_cover; // [GROUND_SIDE^2], from 0 to 1; NULL for no shadow on the ground
 

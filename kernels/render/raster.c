@@ -73,15 +73,37 @@ KERNEL_FN Color blend_colors(const Color colors[3], Vec3 shares) {
     return blend;
 }
 
-KERNEL_FN Color color_at(const RasterArgs *a, const SeenTriangle *triangle, const Surface *surface,
-                         Vec3 shares) {
-    if (!a->texture.pixels)
-        return surface->has_one_color ? surface->colors[0] : blend_colors(surface->colors, shares);
+// How the texture's coordinates change from one sample to the next. `slopes` are those of the corners' weights,
+// over the sum of the weights, and the corners' coordinates are measured from the sample's.
+KERNEL_FN Uv uv_step(Vec3 us, Vec3 vs, Vec3 slopes) {
+    Uv step = {vec3_dot(us, slopes), vec3_dot(vs, slopes)};
+    return step;
+}
+
+KERNEL_FN Texel texel_at(const RasterArgs *a, const SeenTriangle *triangle, Vec3 shares, double per_weight) {
     const uint32_t *vertices = triangle->vertices;
+    const EdgeFunction *edges = triangle->coverage.weights;
     Uv first = a->mesh.uvs[vertices[0]], second = a->mesh.uvs[vertices[1]], third = a->mesh.uvs[vertices[2]];
-    Uv uv = {vec3_dot(vec3(first.u, second.u, third.u), shares),
-             vec3_dot(vec3(first.v, second.v, third.v), shares)};
-    return texture_color(&a->texture, uv);
+    Vec3 us = vec3(first.u, second.u, third.u), vs = vec3(first.v, second.v, third.v);
+    Uv uv = {vec3_dot(us, shares), vec3_dot(vs, shares)};
+    us = vec3_sub(us, vec3(uv.u, uv.u, uv.u));
+    vs = vec3_sub(vs, vec3(uv.v, uv.v, uv.v));
+    Vec3 across = vec3((float)(edges[0].per_x * per_weight), (float)(edges[1].per_x * per_weight), (float)(edges[2].per_x * per_weight));
+    Vec3 down = vec3((float)(edges[0].per_y * per_weight), (float)(edges[1].per_y * per_weight), (float)(edges[2].per_y * per_weight));
+    return mipmap_texel(&a->texture, uv, uv_step(us, vs, across), uv_step(us, vs, down));
+}
+
+KERNEL_FN Color color_at(const RasterArgs *a, const SeenTriangle *triangle, const Surface *surface, Vec3 shares, double per_weight) {
+    Color color = surface->has_one_color ? surface->colors[0] : blend_colors(surface->colors, shares);
+    bool is_glossy = a->is_glossy;
+    if (a->texture.count > 0) {
+        Texel texel = texel_at(a, triangle, shares, per_weight);
+        Color tint = a->mesh.colors ? color : ~(Color)0;
+        color = 0;
+        for (int channel = 0; channel < 3; channel++)
+            color = (color | (Color)(int)(texel.channels[channel] * (float)color_channel(tint, channel) / 255 + 0.5F)) << 8;
+    }
+    return a->is_outdoors ? (color & ~(SAMPLE_GLOSSY << 8)) | (is_glossy ? SAMPLE_GLOSSY << 8 : 0) : color;
 }
 
 KERNEL_FN uint64_t normal_at(const RasterArgs *a, const Surface *surface, Vec3 shares) {
@@ -123,7 +145,7 @@ KERNEL_FN void draw_row(const RasterArgs *a, const SeenTriangle *triangle, Surfa
             look_up_surface(a, triangle, surface);
         Vec3 shares = vec3((float)(u * share), (float)(v * share), (float)(w * share));
         atomic_min_u64(&a->samples[place], sample_pack(code, normal_at(a, surface, shares),
-                                                       color_at(a, triangle, surface, shares)));
+                                                       color_at(a, triangle, surface, shares, share)));
     }
 }
 

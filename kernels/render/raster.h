@@ -5,7 +5,7 @@
 #pragma once
 
 #include "kernels/render/camera.h"
-#include "kernels/scene/texture.h"
+#include "kernels/render/mipmap.h"
 
 // The tally and the list's entries are a number of tiles above this many bits, and a number of triangles
 // below.
@@ -20,8 +20,9 @@ typedef struct {
     Mesh mesh;
     const Instance *instances; // or NULL
     Color color;
-    Texture texture;
+    Mipmap texture;
     bool is_closed;
+    bool is_outdoors, is_glossy; // the first as in RenderView
 
     uint64_t first_triangle; // of this batch; each instance's triangles follow those of the one before
     int tile_side;

@@ -1,6 +1,8 @@
 // Turns lit samples into pixels, over the background and the shadow on the ground.
 #include "kernels/render/light.h"
 
+#include "kernels/render/sky.h"
+
 #define GROUND_DARKNESS 0.26F
 #define GROUND_BLUR 7 // places to each side
 // A sample that is this many pixels deeper or nearer than the last gathers its own light.
@@ -49,6 +51,56 @@ KERNEL_FN Vec3 shade(const LightArgs *a, uint64_t sample, Vec3 normal, Exposure 
         tones[channel] = (float)a->tables->tones[CLAMP(tone, 0, TONES - 1)];
     }
     return vec3(tones[0], tones[1], tones[2]);
+}
+
+KERNEL_FN Vec3 tones_of(const LightArgs *a, Vec3 light) {
+    float tones[3];
+    for (int channel = 0; channel < 3; channel++) {
+        float tone = vec3_along(light, channel) * (TONES / TONE_RANGE);
+        tones[channel] = (float)a->tables->tones[(int)CLAMP(tone, 0.0F, TONES - 1.0F)];
+    }
+    return vec3(tones[0], tones[1], tones[2]);
+}
+
+// In the eye's axes, and with a depth of 1.
+KERNEL_FN Vec3 ray_through(const LightArgs *a, int column, int row) {
+    LitPoint point = light_point(a, column, row, 1, a->up);
+    return vec3(point.x * a->pixel_spread, point.y * a->pixel_spread, 1);
+}
+
+// Water and glass mirror more of the sky the flatter they are seen (Schlick 1994).
+KERNEL_FN Vec3 add_mirrored_sky(const LightArgs *a, Vec3 light, Vec3 ray, Vec3 normal, Exposure exposure) {
+    const float least = 0.08F, most = 0.7F;
+    float facing = MIN(fabsf(vec3_dot(ray, normal)), 1.0F), flat = (1 - facing) * (1 - facing);
+    Vec3 mirrored = axes_combine(&a->eye.axes, vec3_step(ray, normal, 2 * facing));
+    Vec3 sky = sky_light(mirrored, axes_combine(&a->eye.axes, a->to_sun));
+    return light_mix(light, sky, (least + (most - least) * flat * flat * (1 - facing)) * exposure.sky);
+}
+
+// A warm sun, a blue sky, and the light that the ground throws back. The result is as that of `shade`.
+KERNEL_FN Vec3 shade_outdoors(const LightArgs *a, uint64_t sample, const LitPoint *point, Vec3 normal, Exposure exposure) {
+    const Vec3 sun = {1.18F, 1.06F, 0.86F}, sky = {0.40F, 0.47F, 0.60F}, ground = {0.34F, 0.31F, 0.26F};
+    const float least_sky = 0.3F; // in the deepest corner
+    Vec3 around = light_mix(ground, sky, 0.55F + 0.45F * vec3_dot(normal, a->up));
+    Vec3 light = vec3_step(vec3_scale(around, least_sky + (1 - least_sky) * exposure.sky), sun,
+                           MAX(vec3_dot(normal, a->to_sun), 0.0F) * exposure.sun);
+    const float *albedos = a->tables->light_of_channel;
+    light = vec3(light.x * albedos[sample_channel(sample, 0)], light.y * albedos[sample_channel(sample, 1)],
+                 light.z * albedos[sample_channel(sample, 2)]);
+    Vec3 reach = ray_through(a, point->column, point->row), ray = vec3_unit(reach, reach);
+    if (sample & SAMPLE_GLOSSY)
+        light = add_mirrored_sky(a, light, ray, normal, exposure);
+    if (!a->eye.has_perspective)
+        return tones_of(a, light);
+    Vec3 along = axes_combine(&a->eye.axes, ray);
+    float distance = point->depth * vec3_length(reach);
+    Vec3 haze = sky_clear(vec3(along.x, 0, along.z), axes_combine(&a->eye.axes, a->to_sun));
+    return tones_of(a, light_mix(light, haze, haze_share(distance, -along.y * distance)));
+}
+
+KERNEL_FN Vec3 sky_behind(const LightArgs *a, int column, int row) {
+    Vec3 ray = axes_combine(&a->eye.axes, ray_through(a, column, row));
+    return tones_of(a, sky_light(vec3_unit(ray, ray), axes_combine(&a->eye.axes, a->to_sun)));
 }
 
 // Where the ray through a pixel meets the ground. Returns false if it does not.
@@ -103,7 +155,7 @@ KERNEL_FN int shade_samples(const LightArgs *a, int column, int row, Vec3 *sum) 
                 gathered = light_point(a, column, row, depth, normal);
                 exposure = gather(a, &gathered);
             }
-            color = shade(a, sample, normal, exposure);
+            color = a->is_outdoors ? shade_outdoors(a, sample, &gathered, normal, exposure) : shade(a, sample, normal, exposure);
             shaded = sample & look_bits;
         }
         *sum = vec3_add(*sum, color);
@@ -123,6 +175,10 @@ KERNEL(render_shade, LightArgs) {
     Vec3 sum = vec3(0, 0, 0);
     float samples = (float)(a->oversampling * a->oversampling);
     float covered = a->probes[i].depth == INFINITY ? 0 : (float)shade_samples(a, column, row, &sum);
+    if (a->is_outdoors && a->eye.has_perspective && covered < samples) {
+        sum = vec3_step(sum, sky_behind(a, column, row), samples - covered);
+        covered = samples;
+    }
     float empty = samples - covered, dark = empty > 0 ? ground_shade(a, column, row) : 0;
     float clear = empty * (1 - dark) * (float)color_channel(a->background, 3) / 255;
     float alpha = covered + empty * dark + clear;

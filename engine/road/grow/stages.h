@@ -100,6 +100,9 @@ void road_grow_highways(RoadWork *work, uint32_t first_place, uint32_t end_place
 void road_grow_collectors(RoadWork *work);
 void road_grow_streets(RoadWork *work, Sowing sowing); // frees what it is given
 
+// ramps.c
+void road_raise_bridges(RoadWork *work);
+
 // index.c
 EdgeGrid road_index_graph(Context *context, Graph graph, GridShape shape, uint32_t spill_capacity);
 void road_free_index(Context *context, EdgeGrid *grid);
