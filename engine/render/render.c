@@ -9,7 +9,7 @@
 #define SKY_REACH 0.11 // how far occluders are looked for, as a share of the picture's shorter side
 #define GROUND_BLUR_PASSES 6
 #define GROUND_PLACES ((size_t)GROUND_SIDE * GROUND_SIDE)
-#define GLOSSY_ROUGHNESS 0.35 // out of doors, anything smoother mirrors the sky
+#define GLOSSY_ROUGHNESS 0.35          // out of doors, anything smoother mirrors the sky
 #define MIPMAP_BYTES ((size_t)6 << 20) // for a texture of 2048 pixels a side
 #define PIXEL_MS 1.2e-4
 #define TRIANGLE_MS 8e-5
@@ -27,7 +27,8 @@ size_t render_memory(const RenderView *view) {
     size_t per_pixel = 4 + sizeof(PixelProbe) + oversampling * oversampling * sizeof(uint64_t);
     size_t shadow_maps = view->perspective.fov > 0 ? MAX_SHADOW_MAPS : 1;
     return pixel_count(view) * per_pixel + shadow_maps * side * side * sizeof(uint32_t) +
-           (RASTER_BATCH + 1) * sizeof(uint64_t) + sizeof(LightTables) + (view->is_outdoors ? MIPMAP_BYTES : 0) + 2 * GROUND_PLACES * sizeof(float);
+           (RASTER_BATCH + 1) * sizeof(uint64_t) + sizeof(LightTables) +
+           (view->is_outdoors ? MIPMAP_BYTES : 0) + 2 * GROUND_PLACES * sizeof(float);
 }
 
 double render_cpu_ms(const RenderView *view, double triangle_count) {
@@ -86,7 +87,8 @@ static void draw_batch(Context *context, RasterArgs *args, size_t triangle_count
 
 static Mipmap make_mipmap(Context *context, Texture texture) {
     Mipmap mipmap = {{texture}, texture.pixels != NULL};
-    while (texture.pixels && mipmap.count < MOST_MIP_LEVELS && texture.width % 2 == 0 && texture.height % 2 == 0) {
+    while (texture.pixels && mipmap.count < MOST_MIP_LEVELS && texture.width % 2 == 0 &&
+           texture.height % 2 == 0) {
         HalveArgs args = {texture, {texture.width / 2, texture.height / 2}};
         size_t texels = (size_t)args.to.width * (size_t)args.to.height;
         args.to.pixels = CONTEXT_NEW(context, uint8_t, 4 * texels);

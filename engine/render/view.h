@@ -18,7 +18,7 @@ typedef struct {
     double elevation;   // degrees above the horizon, from -90 to 90
     bool ground_shadow; // whether the scene casts a soft shadow on the level of its lowest point
     Perspective perspective;
-    // The scene is in metres, with north along -z, and the sun stands in the south-west wherever the camera is. A
-    // perspective has a sky in place of the background, and haze.
+    // The scene is in metres, with north along -z, and the sun stands in the south-west wherever the camera
+    // is. A perspective has a sky in place of the background, and haze.
     bool is_outdoors;
 } RenderView;

@@ -24,11 +24,13 @@ typedef struct {
 } Texel;
 
 KERNEL_FN void texel_add_bilinear(Texel *sum, const Texture *texture, Uv uv, float weight) {
-    TexelPair across = texture_find_pair(uv.u, texture->width), down = texture_find_pair(uv.v, texture->height);
+    TexelPair across = texture_find_pair(uv.u, texture->width),
+              down = texture_find_pair(uv.v, texture->height);
     for (int corner = 0; corner < 4; corner++) {
         size_t place = (corner / 2 ? down.second : down.first) * (size_t)texture->width +
                        (corner % 2 ? across.second : across.first);
-        float share = weight * (corner / 2 ? down.share : 1 - down.share) * (corner % 2 ? across.share : 1 - across.share);
+        float share = weight * (corner / 2 ? down.share : 1 - down.share) *
+                      (corner % 2 ? across.share : 1 - across.share);
         for (size_t channel = 0; channel < 4; channel++)
             sum->channels[channel] += share * (float)texture->pixels[4 * place + channel];
     }
@@ -44,7 +46,8 @@ KERNEL_FN Texel mipmap_texel(const Mipmap *mipmap, Uv uv, Uv right, Uv down) {
     const float longest_patch = 1e6F; // texels; it also stands in for what is no number, at the horizon
     float wide = texels_along(&mipmap->levels[0], right), high = texels_along(&mipmap->levels[0], down);
     bool is_sound = wide < longest_patch && high < longest_patch;
-    float longer = is_sound ? MAX(wide, high) : longest_patch, shorter = is_sound ? MIN(wide, high) : longest_patch;
+    float longer = is_sound ? MAX(wide, high) : longest_patch,
+          shorter = is_sound ? MIN(wide, high) : longest_patch;
     int taps = (int)MIN(longer / MAX(shorter, 1.0F) + 0.5F, (float)MOST_MIP_TAPS);
     taps = MAX(taps, 1);
     int level = MIN(bits_needed((uint64_t)(longer / (float)taps) | 1) - 1, mipmap->count - 1);

@@ -73,8 +73,8 @@ KERNEL_FN Color blend_colors(const Color colors[3], Vec3 shares) {
     return blend;
 }
 
-// How the texture's coordinates change from one sample to the next. `slopes` are those of the corners' weights,
-// over the sum of the weights, and the corners' coordinates are measured from the sample's.
+// How the texture's coordinates change from one sample to the next. `slopes` are those of the corners'
+// weights, over the sum of the weights, and the corners' coordinates are measured from the sample's.
 KERNEL_FN Uv uv_step(Vec3 us, Vec3 vs, Vec3 slopes) {
     Uv step = {vec3_dot(us, slopes), vec3_dot(vs, slopes)};
     return step;
@@ -88,12 +88,15 @@ KERNEL_FN Texel texel_at(const RasterArgs *a, const SeenTriangle *triangle, Vec3
     Uv uv = {vec3_dot(us, shares), vec3_dot(vs, shares)};
     us = vec3_sub(us, vec3(uv.u, uv.u, uv.u));
     vs = vec3_sub(vs, vec3(uv.v, uv.v, uv.v));
-    Vec3 across = vec3((float)(edges[0].per_x * per_weight), (float)(edges[1].per_x * per_weight), (float)(edges[2].per_x * per_weight));
-    Vec3 down = vec3((float)(edges[0].per_y * per_weight), (float)(edges[1].per_y * per_weight), (float)(edges[2].per_y * per_weight));
+    Vec3 across = vec3((float)(edges[0].per_x * per_weight), (float)(edges[1].per_x * per_weight),
+                       (float)(edges[2].per_x * per_weight));
+    Vec3 down = vec3((float)(edges[0].per_y * per_weight), (float)(edges[1].per_y * per_weight),
+                     (float)(edges[2].per_y * per_weight));
     return mipmap_texel(&a->texture, uv, uv_step(us, vs, across), uv_step(us, vs, down));
 }
 
-KERNEL_FN Color color_at(const RasterArgs *a, const SeenTriangle *triangle, const Surface *surface, Vec3 shares, double per_weight) {
+KERNEL_FN Color color_at(const RasterArgs *a, const SeenTriangle *triangle, const Surface *surface,
+                         Vec3 shares, double per_weight) {
     Color color = surface->has_one_color ? surface->colors[0] : blend_colors(surface->colors, shares);
     bool is_glossy = a->is_glossy;
     if (a->texture.count > 0) {
@@ -101,7 +104,9 @@ KERNEL_FN Color color_at(const RasterArgs *a, const SeenTriangle *triangle, cons
         Color tint = a->mesh.colors ? color : ~(Color)0;
         color = 0;
         for (int channel = 0; channel < 3; channel++)
-            color = (color | (Color)(int)(texel.channels[channel] * (float)color_channel(tint, channel) / 255 + 0.5F)) << 8;
+            color = (color |
+                     (Color)(int)(texel.channels[channel] * (float)color_channel(tint, channel) / 255 + 0.5F))
+                    << 8;
     }
     return a->is_outdoors ? (color & ~(SAMPLE_GLOSSY << 8)) | (is_glossy ? SAMPLE_GLOSSY << 8 : 0) : color;
 }

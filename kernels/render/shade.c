@@ -78,7 +78,8 @@ KERNEL_FN Vec3 add_mirrored_sky(const LightArgs *a, Vec3 light, Vec3 ray, Vec3 n
 }
 
 // A warm sun, a blue sky, and the light that the ground throws back. The result is as that of `shade`.
-KERNEL_FN Vec3 shade_outdoors(const LightArgs *a, uint64_t sample, const LitPoint *point, Vec3 normal, Exposure exposure) {
+KERNEL_FN Vec3 shade_outdoors(const LightArgs *a, uint64_t sample, const LitPoint *point, Vec3 normal,
+                              Exposure exposure) {
     const Vec3 sun = {1.18F, 1.06F, 0.86F}, sky = {0.40F, 0.47F, 0.60F}, ground = {0.34F, 0.31F, 0.26F};
     const float least_sky = 0.3F; // in the deepest corner
     Vec3 around = light_mix(ground, sky, 0.55F + 0.45F * vec3_dot(normal, a->up));
@@ -155,7 +156,8 @@ KERNEL_FN int shade_samples(const LightArgs *a, int column, int row, Vec3 *sum) 
                 gathered = light_point(a, column, row, depth, normal);
                 exposure = gather(a, &gathered);
             }
-            color = a->is_outdoors ? shade_outdoors(a, sample, &gathered, normal, exposure) : shade(a, sample, normal, exposure);
+            color = a->is_outdoors ? shade_outdoors(a, sample, &gathered, normal, exposure)
+                                   : shade(a, sample, normal, exposure);
             shaded = sample & look_bits;
         }
         *sum = vec3_add(*sum, color);

@@ -32,7 +32,8 @@ KERNEL_FN Vec3 sky_light(Vec3 direction, Vec3 to_sun) {
     float reach = cloud_rate / (direction.y + curvature);
     float cloud = noise_fractal(CLOUD_SEED, direction.x * reach, direction.z * reach, octaves);
     double cover = math_smoothstep(thin, thick, cloud) * math_smoothstep(0, lowest, direction.y);
-    return light_mix(clear, light_mix(white, grey, (float)math_smoothstep(thick, 2 * thick, cloud)), (float)cover);
+    return light_mix(clear, light_mix(white, grey, (float)math_smoothstep(thick, 2 * thick, cloud)),
+                     (float)cover);
 }
 
 // The share of a surface's light that the haze replaces. `drop` is how far it lies below the eye.

@@ -12,7 +12,8 @@ KERNEL(road_lift_bridges, RampArgs) {
     const Edge *edge = &a->graph.edges[i];
     if ((edge->flags & (EDGE_BRIDGE | EDGE_EXISTING)) != EDGE_BRIDGE)
         return;
-    double clearance = MIN(LEAST_CLEARANCE + CLEARANCE_PER_METRE * spot_distance(edge->a, edge->b), MOST_CLEARANCE);
+    double clearance =
+        MIN(LEAST_CLEARANCE + CLEARANCE_PER_METRE * spot_distance(edge->a, edge->b), MOST_CLEARANCE);
     int32_t water = ground_height(&a->ground, spot_between(edge->a, edge->b));
     // A map of heights may have a hill in the middle of the water, and that must not lift the banks far.
     int32_t lower_bank = MIN(a->graph.nodes[edge->from].z, a->graph.nodes[edge->to].z);

@@ -31,7 +31,7 @@ import { districtsIn, isSameWorld, roadsIn, steeringOf, strokesIn } from './stee
  */
 export function canSteer(state) {
   const { shown, settings } = state;
-  const showsMap = shown?.kind === 'picture' && !shown.options.azimuth;
+  const showsMap = shown?.kind === 'picture' && !shown.options.azimuth && !shown.options.eye;
   return showsMap && !hasFaultyDraft(state) && isSameWorld(settings, shown.settings);
 }
 

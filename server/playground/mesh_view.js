@@ -15,7 +15,7 @@ let opened;
 let failedLoads = 0;
 
 /** A browser remembers that an import failed, so each try after an outage needs an address of its own. */
-async function loadThree() {
+export async function loadThree() {
   try {
     return /** @type {Three} */ (await import(`./three.js${failedLoads > 0 ? `?try=${failedLoads}` : ''}`));
   } catch {
@@ -32,10 +32,11 @@ export async function openMeshView() {
 }
 
 /** @param {Model} model */
-function dispose(model) {
+export function dispose(model) {
   model.traverse((node) => {
     const material = Reflect.get(node, 'material');
-    for (const held of [Reflect.get(node, 'geometry'), material?.map, material]) held?.dispose();
+    const textures = Object.values(material ?? {}).filter((value) => value?.isTexture);
+    for (const held of [Reflect.get(node, 'geometry'), ...textures, material]) held?.dispose();
   });
 }
 

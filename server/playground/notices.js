@@ -172,8 +172,10 @@ function showTools(playground) {
 export function showStage(playground) {
   const { store, stage } = playground;
   byId('cancel').onclick = () => playground.cancel();
-  byId('reset-view').onclick = () =>
-    (playground.state.shown?.kind === 'mesh' ? stage.mesh?.orbit : stage.map)?.reset();
+  byId('reset-view').onclick = () => {
+    const views = { picture: stage.map, mesh: stage.mesh?.orbit, walk: stage.walk };
+    views[playground.state.shown?.kind ?? 'picture']?.reset();
+  };
   store.watch(
     ({ type }) => [type],
     () => fill(byId('tools'), playground.scene.tools),

@@ -1,14 +1,18 @@
-// A city: its map, which the tools work on, or its model.
+// A city: its map, which the tools work on, its model, or its streets to walk in.
 import { askAboutSize } from './city_size.js';
 import { clamp } from './gestures.js';
 import { hintFor, roadTools } from './road_tools.js';
 import { SCREEN_TRIANGLES, STILL_HINT, orbitHint } from './stage.js';
+import { openWalkView } from './walk_view.js';
 
 /** @typedef {import('./state.js').Job} Job */
 /** @typedef {import('./state.js').Values} Values */
 /** @typedef {import('./scenes.js').Drawn} Drawn */
 
 const STILL_CAMERA = { azimuth: 25, elevation: 38 };
+const WALK_HINT = 'Walk with W, A, S and D, or press and hold. Drag to look round; Shift runs';
+const STILL_WALK = { back: 150, height: 45 }; // metres; it cannot find a street to stand in
+const STREET_LEVEL = { detail: 'streets' };
 const MOST_DETAIL_WIDTH = 2400;
 
 // The server's `default` and `roads` stand for several layers, which a row of boxes could not show.
@@ -87,11 +91,47 @@ export function roadScene(type, playground) {
     return { kind: 'picture', hint: STILL_HINT, options: STILL_CAMERA };
   }
 
+  /**
+   * A walk goes on through a change of city, and else starts at the middle of what is in view.
+   * @param {Job} job
+   */
+  function walkStart({ params: { world_width, world_height } }) {
+    const { shown } = playground.state;
+    const { centre } = stage.map.visiblePart();
+    const { center_x, center_y } =
+      shown?.kind === 'mesh' && stage.mesh ? orbitOptions(shown.job, stage.mesh.orbit) : {};
+    const { x, y } =
+      shown?.kind === 'walk' && stage.walk
+        ? stage.walk.place
+        : { x: center_x ?? centre.x * world_width, y: center_y ?? (1 - centre.y) * world_height };
+    return { x: clamp(x, 0, world_width), y: clamp(y, 0, world_height) };
+  }
+
+  /** @type {(job: Job, signal: AbortSignal) => Promise<Drawn>} */
+  async function drawWalk(job, signal) {
+    const { x, y } = walkStart(job);
+    const view = (stage.walk ??= await openWalkView());
+    if (view) {
+      await view.enter(job, { x, y }, signal);
+      return { kind: 'walk', hint: WALK_HINT, options: STREET_LEVEL };
+    }
+    const options = {
+      ...STREET_LEVEL,
+      eye: [x, y - STILL_WALK.back, STILL_WALK.height].join(),
+      look_at: [x, y, 0].join(),
+    };
+    await stage.showPicture(job, { ...options, width: stage.pictureSide() }, signal);
+    return { kind: 'picture', hint: STILL_HINT, options };
+  }
+
   return {
     ...roadTools(playground),
 
-    draw: (subject, signal) =>
-      subject.tools.mode === '3D' ? drawModel(subject.job, signal) : drawMap(subject, signal),
+    draw(subject, signal) {
+      const { job, tools } = subject;
+      if (tools.mode === 'Walk') return drawWalk(job, signal);
+      return tools.mode === '3D' ? drawModel(job, signal) : drawMap(subject, signal);
+    },
 
     lookOptions({ tools }) {
       const choices = layers['x-choices'].filter(
@@ -103,11 +143,12 @@ export function roadScene(type, playground) {
         default: USUAL_LAYERS,
         description: 'What the map shows.',
       };
-      return Object.fromEntries(tools.mode === '3D' ? [] : [['layers', own]]);
+      return Object.fromEntries(tools.mode === '3D' || tools.mode === 'Walk' ? [] : [['layers', own]]);
     },
 
     viewpoint({ shown }) {
-      if (!shown || shown.options.azimuth) return {};
+      if (!shown || shown.options.azimuth || shown.options.eye) return {};
+      if (shown.kind === 'walk' && stage.walk) return stage.walk.cameraOptions();
       if (shown.kind === 'mesh' && stage.mesh) return orbitOptions(shown.job, stage.mesh.orbit);
       return partOptions(shown.job, shown.options, stage.map.visiblePart());
     },

@@ -19,7 +19,7 @@ import { redone, undoKeyOf, undone } from './undo.js';
  * @property {(state: State) => string} [whyNot]
  */
 
-const MODES = ['Map', '3D', 'Paint', 'Draw road', 'Regrow'];
+const MODES = ['Map', '3D', 'Walk', 'Paint', 'Draw road', 'Regrow'];
 const BRUSH_RADII = { min: 0.004, max: 0.12, step: 0.002, value: 0.024 }; // shares of the world's longer side
 const ARROWS = {
   Undo: 'M5.5 2.5L2 6l3.5 3.5M2 6h8a3.75 3.75 0 010 7.5H7',

@@ -1,4 +1,4 @@
-// Where results are shown: a picture or a mesh. What is on it already is not fetched again.
+// Where results are shown: a picture, a mesh, or a city to walk in. What is on it already is not fetched again.
 import { byId } from './dom.js';
 import { MapView } from './map_view.js';
 import { openMeshView } from './mesh_view.js';
@@ -21,6 +21,8 @@ export class Stage {
   marks = byId('marks');
   /** @type {MeshView | undefined} Once a mesh has been shown. */
   mesh;
+  /** @type {import('./walk_view.js').WalkView | undefined} Once a city has been walked in. */
+  walk;
   #pictureUrl = '';
   #meshName = '';
 
