@@ -1,8 +1,5 @@
 // What each invented landscape is like, measured from the stored maps alone.
-#include "api/types/road/request.h"
-#include "engine/road/grow/stages.h"
 #include "tests/unit/road/road_checks.h"
-#include "tests/unit/two_memories.h"
 
 #include <stdlib.h>
 
@@ -398,47 +395,18 @@ static void worlds_of_any_size_and_shape_get_sound_ground(void **state) {
         }
 }
 
-// Makes the job's ground and places again on the stand-in card, with more threads.
-static void check_on_card(const TestJob *job, const RoadInputs *inputs) {
-    Context context;
-    const Backend *card = two_memories_open(&context, 3), *host = context.backend;
-    context_switch_backend(&context, card);
-    Result result = {0};
-    const RoadParams *params = &((const RoadRequest *)job->request.params)->road;
-    RoadWork work = {.context = &context, .params = params, .result = &result, .rules = road_rules(params)};
-    road_prepare_ground(&work, inputs);
-    road_settle_places(&work, inputs);
-    road_plant_woods(&work);
-    road_store_ground(&work);
-    assert_true(context_ok(&context));
-    const char *const names[] = {"water",     "elevation",    "population",
-                                 "blockades", "spawn_points", "place_populations"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        assert_memory_equal(result_data(&result, names[i]), result_data(job->result, names[i]),
-                            array_bytes(result_find(job->result, names[i])));
-    for (Array *array = result.arrays; array < result.arrays + result.count; array++)
-        host->release((void *)array->data, array_bytes(array));
-    context_close(&context);
-}
-
 static void the_ground_is_the_same_on_a_card(void **state) {
     TestJob *job =
         road_run(NO_ROADS ", \"landscape\": \"lake\", \"world_width\": 14000, \"urban_share\": 0.5");
-    check_on_card(job, &(RoadInputs){0});
+    road_assert_same_on_a_card(job);
     test_job_free(job);
 
-    uint8_t pixels[40 * 40];
-    for (int row = 0; row < 40; row++)
-        for (int column = 0; column < 40; column++)
-            pixels[40 * row + column] = pond((column + 0.5) / 40, 1 - (row + 0.5) / 40);
     const char *const names[] = {
         [MAP_POPULATION] = "population_density_map", [MAP_WATER] = "water_bodies_map"};
     for (size_t kind = 0; kind < COUNT_OF(names); kind++) {
         job =
             road_run(NO_ROADS ", \"landscape\": \"river\", \"%s\": %s", names[kind], road_map(40, 40, pond));
-        RoadInputs inputs = {0};
-        inputs.maps[kind] = (Raster){pixels, 40, 40};
-        check_on_card(job, &inputs);
+        road_assert_same_on_a_card(job);
         test_job_free(job);
     }
 }
