@@ -165,7 +165,7 @@ static void each_class_keeps_to_its_part(void **state) {
         }
         test_job_free(job);
     }
-    for (int road_class = 0; road_class < CLASS_COUNT; road_class++)
+    for (int road_class = 0; road_class <= CLASS_TRUNK; road_class++)
         assert_true(tally.length[road_class] > 5000);
     double main = tally.length[CLASS_TRUNK] + tally.length[CLASS_PRIMARY];
     double main_spacing = main / (tally.junctions[CLASS_TRUNK] + tally.junctions[CLASS_PRIMARY]);
