@@ -14,7 +14,7 @@
 static const Peer netgenerate = {
     "netgenerate",
     "command -v netgenerate >/dev/null || exit 127\n"
-    "edges=$(netgenerate --rand --rand.iterations 2700 --seed 1 --no-internal-links --no-turnarounds "
+    "edges=$(netgenerate --rand --rand.iterations 1980 --seed 1 --no-internal-links --no-turnarounds "
     "--no-warnings -o stdout | grep -c '<edge ') && echo \"{\\\"edges\\\": $((edges / 2))}\"",
     0.1};
 
