@@ -160,12 +160,11 @@ KERNEL_FN void breed(const GrowthArgs *a, const Tip *tip, const Proposal *made, 
         street_breed_seed(a, &stem, made, brood);
     else if (a->stage == STAGE_ROUTES)
         route_breed(a, &stem, made, length, brood);
-    else if (made->is_last)
+    else if (made->is_last ||
+             (a->stage != STAGE_STREETS && artery_curls(&stem, tip->heading) && !proposal_joins(made)))
         return;
     else if (a->stage == STAGE_STREETS)
         street_breed(a, &stem, made, length, brood);
-    else if (artery_curls(&stem, tip->heading) && !proposal_joins(made))
-        return;
     else if (a->stage == STAGE_HIGHWAYS)
         highway_breed(a, &stem, made, length, brood);
     else

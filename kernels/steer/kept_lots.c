@@ -58,7 +58,8 @@ KERNEL_FN Lot lot_at(const City *city, uint32_t index) {
         x += lot_corner(&lot, corner).x;
         y += lot_corner(&lot, corner).y;
     }
-    lot.middle = spot((int32_t)(x / lot.count), (int32_t)(y / lot.count));
+    uint32_t count = MAX(lot.count, 1U);
+    lot.middle = spot((int32_t)(x / count), (int32_t)(y / count));
     lot.radius = 0;
     for (uint32_t corner = 0; corner < lot.count; corner++)
         lot.radius = MAX(lot.radius, (float)spot_distance(lot.middle, lot_corner(&lot, corner)));

@@ -63,7 +63,7 @@ static void the_largest_places_are_joined_without_long_detours(void **state) {
             sum += distances[centres[other]] / line_between(&city, one, other);
         free(distances);
     }
-    assert_between(sum / (double)(largest * (largest - 1) / 2), 1, 1.4);
+    assert_between(sum / ((double)(largest * (largest - 1)) / 2), 1, 1.4);
     test_job_free(job);
 }
 
