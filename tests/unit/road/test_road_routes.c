@@ -194,12 +194,33 @@ static void collectors_keep_to_towns(void **state) {
     assert_true(collector_share(road_map(1, 1, thinly_settled)) == 0);
 }
 
+// The map of heights has the water's surface.
+static void bridges_stand_clear_of_the_water(void **state) {
+    size_t bridges = 0;
+    for (int seed = 0; seed < 4; seed++) {
+        TestJob *job = road_run("\"seed\": %d, \"landscape\": \"river\", \"max_grade\": %g", seed, seed ? 0.15 : 0.04);
+        City city = city_of(job->result);
+        for (uint32_t edge = 0; edge < city.edge_count; edge++) {
+            const double *from = city_tail(&city, 2 * edge), *to = city_tail(&city, 2 * edge + 1);
+            Vec middle = vec((float)(from[0] + to[0]) / 2, (float)(from[1] + to[1]) / 2);
+            if (!(city.flags[edge] & EDGE_BRIDGE) || !ground_is_wet(&city.ground, middle))
+                continue;
+            double water = raster_smooth(&city.ground.maps[MAP_ELEVATION], middle, true);
+            assert_between((from[2] + to[2]) / 2 - water, 2, 30);
+            bridges++;
+        }
+        test_job_free(job);
+    }
+    assert_true(bridges >= 10);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_largest_places_are_joined_without_long_detours),
         cmocka_unit_test(nearly_every_village_has_a_road_to_the_largest_place),
         cmocka_unit_test(a_route_climbs_by_hairpins),
         cmocka_unit_test(a_bridge_stands_where_the_route_can_cross),
+        cmocka_unit_test(bridges_stand_clear_of_the_water),
         cmocka_unit_test(a_route_finds_the_gap_in_a_wall),
         cmocka_unit_test(each_class_keeps_to_its_part),
         cmocka_unit_test(collectors_keep_to_towns),

@@ -124,6 +124,52 @@ static void a_texture_and_a_floor_are_in_perspective(void **state) {
     assert_true(seen.at[77][50][0] < 50 && seen.at[77][50][2] > 150);
 }
 
+// A plain 10 km wide, and an eye 10 m over its middle that looks level to the north.
+static ScenePart plain_of(Vec3 corners[4], Color color) {
+    ScenePart plain = floor_of(corners);
+    for (int corner = 0; corner < 4; corner++)
+        corners[corner] = vec3(1000 * corners[corner].x, -10, 1000 * corners[corner].z);
+    plain.material = material_plain(color);
+    return plain;
+}
+
+#define OUTDOORS ((RenderView){.perspective = {{0, 0, 0}, {0, 0, -1}, 20}, .is_outdoors = true})
+
+static void out_of_doors_there_is_a_sky_and_far_things_fade_into_it(void **state) {
+    Vec3 corners[4];
+    ScenePart plain = plain_of(corners, 0x000000ff);
+    Pixels seen = draw(&plain, 1, OUTDOORS, 1);
+    assert_float_equal(covered_area(&seen), SIDE * SIDE, 0);
+    assert_true(seen.at[45][50][2] > 200 && seen.at[45][50][2] > seen.at[45][50][0] + 10);
+    for (int row = 52; row < 90; row += 6)
+        assert_true(seen.at[row][50][2] > seen.at[row + 6][50][2]);
+    assert_true(seen.at[51][50][2] > 150 && seen.at[99][50][2] < 50);
+}
+
+static void a_smooth_surface_mirrors_the_sky(void **state) {
+    Vec3 corners[4];
+    ScenePart plain = plain_of(corners, 0x000000ff);
+    Pixels rough = draw(&plain, 1, OUTDOORS, 1);
+    plain.material.roughness = 0.1;
+    Pixels smooth = draw(&plain, 1, OUTDOORS, 1);
+    assert_true(smooth.at[95][50][2] > rough.at[95][50][2] + 60);
+}
+
+static void a_fine_texture_shows_its_mean_from_afar(void **state) {
+    Vec3 corners[4];
+    ScenePart plain = plain_of(corners, 0x808080ff);
+    Pixels grey = draw(&plain, 1, OUTDOORS, 1);
+    uint8_t texels[8][8][4];
+    for (int texel = 0; texel < 64; texel++)
+        memset(texels[texel / 8][texel % 8], (texel / 8 + texel) % 2 * 255, 4);
+    plain.material.texture = (Texture){8, 8, texels[0][0]};
+    plain.mesh.uvs = (Uv[]){{0, 0}, {0, 4e4F}, {4e4F, 4e4F}, {4e4F, 0}};
+    Pixels checked = draw(&plain, 1, OUTDOORS, 1);
+    for (int row = 52; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++)
+            assert_in_range(checked.at[row][column][1], grey.at[row][column][1] - 2, grey.at[row][column][1] + 2);
+}
+
 static void instances_look_like_their_copies(void **state) {
     Instance instances[] = {{{-2, 0, 0}, {0, 0.6F, 0}, 0.8F, {1, 2, 0.5F}},
                             {{2, 1, 0}, {0.8F, 0, 0}, 0.6F, {1, 1, 1}}};
@@ -221,6 +267,9 @@ int main(void) {
         cmocka_unit_test(the_camera_turns_and_an_outline_holds_it_still),
         cmocka_unit_test(a_block_darkens_the_ground_beside_it),
         cmocka_unit_test(a_texture_and_a_floor_are_in_perspective),
+        cmocka_unit_test(out_of_doors_there_is_a_sky_and_far_things_fade_into_it),
+        cmocka_unit_test(a_smooth_surface_mirrors_the_sky),
+        cmocka_unit_test(a_fine_texture_shows_its_mean_from_afar),
         cmocka_unit_test(instances_look_like_their_copies),
         cmocka_unit_test(nothing_draws_the_background),
         cmocka_unit_test(samples_are_what_rays_would_hit),
