@@ -9,7 +9,7 @@ Mesh mesh_allocate(Context *context, uint32_t vertex_count, uint32_t triangle_co
 }
 
 void mesh_free(Context *context, const Mesh *mesh) {
-    const void *arrays[] = {mesh->positions, mesh->normals, mesh->colors, mesh->uvs, mesh->triangles};
+    const void *arrays[] = {mesh->positions, mesh->normals, mesh->colors, mesh->uvs, mesh->triangles, mesh->ids};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         context_free(context, arrays[i]);
 }
@@ -56,6 +56,7 @@ static void fetch_mesh(Context *context, Mesh *mesh) {
     mesh->normals = context_fetch(context, mesh->normals, vertices * sizeof(Vec3));
     mesh->colors = context_fetch(context, mesh->colors, vertices * sizeof(Color));
     mesh->uvs = context_fetch(context, mesh->uvs, vertices * sizeof(Uv));
+    mesh->ids = context_fetch(context, mesh->ids, vertices * sizeof(uint32_t));
     mesh->triangles = context_fetch(context, mesh->triangles, 3 * sizeof(uint32_t) * mesh->triangle_count);
 }
 

@@ -10,14 +10,27 @@
 #define SCENE_LEAST_BUDGET_SHARE 0.7 // of `max_triangles`, that a scene which had to be cut down must use
 #define USUAL_ROUGHNESS 0.8
 
+// What the alpha of a material's texture stands for.
+typedef enum {
+    ALPHA_UNUSED,
+    ALPHA_ROUGHNESS, // it multiplies the material's, so that one wall can have both plaster and glass
+    ALPHA_CUTOUT,    // the surface has holes where it is under a half, and is seen from both sides
+} AlphaUse;
+
 // A surface takes its colour from the texture if there is one, or else from its vertices, or else from here.
 typedef struct {
     Color color;
     double roughness, metalness; // from 0 to 1, as in glTF
     Texture texture;             // parts may share its pixels
     bool is_clamped;             // the texture is worn once, so a viewer should not blend its opposite edges
+    // The texture is the look of some stuff, such as brick. The vertices' colours multiply it, `color` is
+    // its usual one, and it need not be stored exactly.
+    bool is_pattern;
+    AlphaUse alpha_use;
+    const char *name; // NULL for that of the part
 } Material;
 
+// Parts that follow each other under one name are one object in a file, with several materials.
 typedef struct {
     const char *name; // it outlives the scene
     Mesh mesh;        // each of its arrays is a whole block of the arena, or host memory
@@ -28,6 +41,7 @@ typedef struct {
     // For files only: x, y and z of each vertex in host memory, in place of `mesh.positions`, where floats
     // would lose digits. Such a part has no instances.
     const double *exact_positions;
+    const char *id_name; // of the glTF attribute that holds `mesh.ids`, such as "_BUILDING"
 } ScenePart;
 
 typedef struct {
@@ -35,6 +49,9 @@ typedef struct {
     size_t part_count;
     int decimals;    // how many places text formats give a coordinate; -1 for all that a double needs
     bool is_upright; // y is up, so a format whose custom is z up turns the scene; otherwise it keeps its axes
+    // It has details of a centimetre, so a compressed file must keep all the `decimals`. Its triangles are in
+    // runs of neighbours, which pack well as they are.
+    bool is_detailed;
 } Scene;
 
 static inline Material material_plain(Color color) {
