@@ -1,6 +1,7 @@
 #include "engine/render/render.h"
 
 #include "engine/scene/measure.h"
+#include "kernels/runtime/primitives.h"
 
 // A GPU has threads to spare, and a CPU gains from long rows.
 #define GPU_TILE_SIDE 8
@@ -98,32 +99,56 @@ static Mipmap make_mipmap(Context *context, Texture texture) {
     return mipmap;
 }
 
+static float glossy_alpha_of(const Material *material) {
+    if (material->alpha_use == ALPHA_ROUGHNESS)
+        return (float)(UINT8_MAX * GLOSSY_ROUGHNESS / material->roughness);
+    return material->roughness < GLOSSY_ROUGHNESS ? INFINITY : 0;
+}
+
+// Lists the instances that a camera may see, and returns how many there are.
+static uint32_t choose_instances(Context *context, const ScenePart *part, Box3 bounds, RasterArgs *args) {
+    InstanceSightArgs sight = {args->camera, part->instances, box3_middle(bounds), box3_diagonal(bounds) / 2,
+                               CONTEXT_NEW(context, uint8_t, part->instance_count)};
+    uint32_t *chosen = CONTEXT_NEW(context, uint32_t, part->instance_count);
+    render_find_instances(context, part->instance_count, &sight);
+    args->chosen = chosen;
+    return primitive_compact(context, sight.is_seen, part->instance_count, chosen);
+}
+
+static void draw_for_camera(Context *context, const ScenePart *part, Box3 bounds, RasterArgs args) {
+    uint64_t mark = context_mark(context);
+    uint64_t copies = part->instances ? choose_instances(context, part, bounds, &args) : 1;
+    uint64_t count = copies * part->mesh.triangle_count;
+    for (; args.first_triangle < count && context_ok(context); args.first_triangle += RASTER_BATCH)
+        draw_batch(context, &args, MIN(count - args.first_triangle, RASTER_BATCH));
+    context_release(context, mark);
+}
+
 void render_draw(Renderer *renderer, const ScenePart *part) {
+    Context *context = renderer->context;
     const LightArgs *light = &renderer->light;
+    uint64_t mark = context_mark(context);
     RasterArgs args = renderer->raster;
     args.mesh = part->mesh;
     args.instances = part->instances;
     args.color = part->material.color;
-    uint64_t mark = context_mark(renderer->context);
-    args.texture = make_mipmap(renderer->context, part->material.texture);
-    args.is_outdoors = light->is_outdoors;
-    args.is_glossy = part->material.roughness < GLOSSY_ROUGHNESS;
+    args.texture = make_mipmap(context, part->material.texture);
     args.is_closed = part->is_closed;
-    uint64_t count = part_copies(part) * part->mesh.triangle_count;
-    for (; args.first_triangle < count && context_ok(renderer->context);
-         args.first_triangle += RASTER_BATCH) {
-        size_t batch = MIN(count - args.first_triangle, RASTER_BATCH);
-        args.camera = light->eye;
-        args.samples = light->samples;
-        draw_batch(renderer->context, &args, batch);
-        args.samples = NULL;
-        for (int i = 0; i < light->shadow_count; i++) {
-            args.camera = light->shadows[i].camera;
-            args.shadows = light->shadows[i].depths;
-            draw_batch(renderer->context, &args, batch);
-        }
+    args.is_outdoors = light->is_outdoors;
+    args.is_tinted = part->material.is_pattern && part->mesh.colors;
+    args.has_holes = part->material.alpha_use == ALPHA_CUTOUT;
+    args.glossy_alpha = glossy_alpha_of(&part->material);
+    Box3 bounds = part->instances ? mesh_bounds(context, &part->mesh) : (Box3){0};
+    args.camera = light->eye;
+    args.samples = light->samples;
+    draw_for_camera(context, part, bounds, args);
+    args.samples = NULL;
+    for (int i = 0; i < light->shadow_count; i++) {
+        args.camera = light->shadows[i].camera;
+        args.shadows = light->shadows[i].depths;
+        draw_for_camera(context, part, bounds, args);
     }
-    context_release(renderer->context, mark);
+    context_release(context, mark);
 }
 
 // What the sun sees of the scene, blurred.

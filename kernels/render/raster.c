@@ -2,6 +2,15 @@
 
 #include "kernels/render/coverage.h"
 
+// A little under a half, so that leaves do not thin out as their texture is blurred by distance.
+#define HOLE_ALPHA 112.0F
+
+KERNEL(render_find_instances, InstanceSightArgs) {
+    const Instance *instance = &a->instances[i];
+    float radius = a->radius * MAX(instance->scale.x, MAX(instance->scale.y, instance->scale.z));
+    a->is_seen[i] = camera_may_see(&a->camera, instance_place(instance, a->centre), radius);
+}
+
 typedef struct {
     const uint32_t *vertices;
     const Instance *instance; // or NULL
@@ -18,7 +27,7 @@ KERNEL_FN Vec3 place_corner(const RasterArgs *a, const SeenTriangle *triangle, i
 // Returns false if there is nothing of the triangle to draw.
 KERNEL_FN bool see_triangle(const RasterArgs *a, uint32_t in_batch, SeenTriangle *triangle) {
     uint64_t index = a->first_triangle + in_batch;
-    triangle->instance = a->instances ? &a->instances[index / a->mesh.triangle_count] : NULL;
+    triangle->instance = a->instances ? &a->instances[a->chosen[index / a->mesh.triangle_count]] : NULL;
     triangle->vertices = &a->mesh.triangles[3 * (a->instances ? index % a->mesh.triangle_count : index)];
     triangle->seen[0] = camera_see(&a->camera, place_corner(a, triangle, 0));
     triangle->seen[1] = camera_see(&a->camera, place_corner(a, triangle, 1));
@@ -95,20 +104,18 @@ KERNEL_FN Texel texel_at(const RasterArgs *a, const SeenTriangle *triangle, Vec3
     return mipmap_texel(&a->texture, uv, uv_step(us, vs, across), uv_step(us, vs, down));
 }
 
-KERNEL_FN Color color_at(const RasterArgs *a, const SeenTriangle *triangle, const Surface *surface,
-                         Vec3 shares, double per_weight) {
+KERNEL_FN Color color_at(const RasterArgs *a, const Surface *surface, Vec3 shares, Texel texel) {
     Color color = surface->has_one_color ? surface->colors[0] : blend_colors(surface->colors, shares);
-    bool is_glossy = a->is_glossy;
     if (a->texture.count > 0) {
-        Texel texel = texel_at(a, triangle, shares, per_weight);
-        Color tint = a->mesh.colors ? color : ~(Color)0;
+        Color tint = a->is_tinted ? color : ~(Color)0;
         color = 0;
         for (int channel = 0; channel < 3; channel++)
             color = (color |
                      (Color)(int)(texel.channels[channel] * (float)color_channel(tint, channel) / 255 + 0.5F))
                     << 8;
     }
-    return a->is_outdoors ? (color & ~(SAMPLE_GLOSSY << 8)) | (is_glossy ? SAMPLE_GLOSSY << 8 : 0) : color;
+    Color gloss = texel.channels[3] < a->glossy_alpha ? SAMPLE_GLOSSY << 8 : 0;
+    return a->is_outdoors ? (color & ~(SAMPLE_GLOSSY << 8)) | gloss : color;
 }
 
 KERNEL_FN uint64_t normal_at(const RasterArgs *a, const Surface *surface, Vec3 shares) {
@@ -116,6 +123,10 @@ KERNEL_FN uint64_t normal_at(const RasterArgs *a, const Surface *surface, Vec3 s
         return surface->flat_normal;
     Vec3 sum = vec3_step(vec3_scale(surface->normals[0], shares.x), surface->normals[1], shares.y);
     return sample_pack_normal(vec3_step(sum, surface->normals[2], shares.z));
+}
+
+KERNEL_FN uint32_t depth_code_at(const RasterArgs *a, size_t place) {
+    return a->samples ? sample_depth_code(a->samples[place]) : a->shadows[place];
 }
 
 KERNEL_FN void draw_row(const RasterArgs *a, const SeenTriangle *triangle, Surface *surface, int row,
@@ -139,18 +150,23 @@ KERNEL_FN void draw_row(const RasterArgs *a, const SeenTriangle *triangle, Surfa
             continue;
         uint32_t code = camera_depth_code(camera, depth_scale, depth);
         size_t place = (size_t)row * (size_t)camera->width + (size_t)column;
+        // Another thread may be lowering this sample. Reading it too early only costs a wasted atomic.
+        if (code > depth_code_at(a, place))
+            continue;
+        Vec3 shares = vec3((float)(u * share), (float)(v * share), (float)(w * share));
+        Texel texel = {{0, 0, 0, UINT8_MAX}};
+        if (a->texture.count > 0 && (a->samples || a->has_holes))
+            texel = texel_at(a, triangle, shares, share);
+        if (a->has_holes && texel.channels[3] < HOLE_ALPHA)
+            continue;
         if (!a->samples) {
             atomic_min_u32(&a->shadows[place], code);
             continue;
         }
-        // Another thread may be lowering this sample. Reading it too early only costs a wasted atomic.
-        if (code > sample_depth_code(a->samples[place]))
-            continue;
         if (!surface->is_known)
             look_up_surface(a, triangle, surface);
-        Vec3 shares = vec3((float)(u * share), (float)(v * share), (float)(w * share));
-        atomic_min_u64(&a->samples[place], sample_pack(code, normal_at(a, surface, shares),
-                                                       color_at(a, triangle, surface, shares, share)));
+        atomic_min_u64(&a->samples[place],
+                       sample_pack(code, normal_at(a, surface, shares), color_at(a, surface, shares, texel)));
     }
 }
 
@@ -160,10 +176,6 @@ KERNEL_FN uint32_t least_depth_code(const Camera *camera, const Vec3 seen[3]) {
     uint32_t code =
         camera_depth_code(camera, camera_depth_scale(camera), CLAMP(nearest, camera->near, camera->far));
     return MAX(code, 1U) - 1;
-}
-
-KERNEL_FN uint32_t depth_code_at(const RasterArgs *a, size_t place) {
-    return a->samples ? sample_depth_code(a->samples[place]) : a->shadows[place];
 }
 
 // The ends of a row are passed over as far as something nearer has been drawn there, since the triangle could

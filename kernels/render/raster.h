@@ -19,10 +19,14 @@ typedef struct {
     uint32_t *shadows;
     Mesh mesh;
     const Instance *instances; // or NULL
+    const uint32_t *chosen;    // those of them that are drawn
     Color color;
     Mipmap texture;
     bool is_closed;
-    bool is_outdoors, is_glossy; // the first as in RenderView
+    bool is_outdoors;   // as in RenderView
+    bool is_tinted;     // the vertices' colours multiply the texture
+    bool has_holes;     // where the texture's alpha is low
+    float glossy_alpha; // a surface mirrors the sky where its alpha, or else 255, is less than this
 
     uint64_t first_triangle; // of this batch; each instance's triangles follow those of the one before
     int tile_side;
@@ -31,6 +35,16 @@ typedef struct {
     uint32_t large_count;
     uint64_t first_tile; // of this launch
 } RasterArgs;
+
+typedef struct {
+    Camera camera;
+    const Instance *instances;
+    Vec3 centre; // of a ball that holds the mesh
+    float radius;
+    uint8_t *is_seen;
+} InstanceSightArgs;
+
+KERNEL_DECLARE(render_find_instances, InstanceSightArgs); // for each instance
 
 KERNEL_DECLARE(render_triangles, RasterArgs); // for each triangle of the batch
 KERNEL_DECLARE(render_tiles, RasterArgs);

@@ -26,7 +26,8 @@ KERNEL_FN Bond bond_at(const Texel *texel, int32_t columns, int32_t rows, float 
     int32_t row = noise_floor(texel->y / height);
     float x = texel->x + (row & 1 ? width / 2 : 0);
     int32_t column = noise_floor(x / width) % columns;
-    float upright = texel_on_lines(texel, x, width, joint), level = texel_on_lines(texel, texel->y, height, joint);
+    float upright = texel_on_lines(texel, x, width, joint),
+          level = texel_on_lines(texel, texel->y, height, joint);
     Bond bond = {texel_luck(texel, 2, column, row), texel_luck(texel, 3, column, row), MAX(upright, level),
                  texel->y / height - (float)row};
     return bond;
@@ -57,7 +58,8 @@ KERNEL_FN void draw_stone(Texel *texel) {
     Bond block = bond_at(texel, 7, 14, 0.028F + 0.012F * rough);
     texel_coat(texel, 0xa8a298ff, 1);
     texel_coat(texel, 0xb4a080ff, 0.4F + 0.4F * block.other_luck);
-    texel_shade(texel, 0.1F * block.luck + 0.05F * texel_grain(texel) + 0.06F * rough + 0.1F * (block.up - 0.5F));
+    texel_shade(texel,
+                0.1F * block.luck + 0.05F * texel_grain(texel) + 0.06F * rough + 0.1F * (block.up - 0.5F));
     texel_coat(texel, 0x686258ff, 0.85F * block.joint);
 }
 

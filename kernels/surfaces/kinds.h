@@ -3,8 +3,8 @@
 
 #include "kernels/math/math.h"
 
-// A texture has its natural colours, and a vertex's colour tints it. Those marked "pale" are nearly white, and
-// take all their hue from the vertices.
+// A texture has its natural colours, and a vertex's colour tints it. Those marked "pale" are nearly white,
+// and take all their hue from the vertices.
 typedef enum {
     MATERIAL_ASPHALT,
     MATERIAL_PAINT,    // white, with no texture

@@ -44,7 +44,8 @@ KERNEL_FN float texel_luck(const Texel *texel, uint32_t draw, int32_t column, in
 
 // Differs from each texel to the next.
 KERNEL_FN float texel_grain(const Texel *texel) {
-    return texel_luck(texel, 1, (int32_t)(texel->x * texel->sharpness), (int32_t)(texel->y * texel->sharpness));
+    return texel_luck(texel, 1, (int32_t)(texel->x * texel->sharpness),
+                      (int32_t)(texel->y * texel->sharpness));
 }
 
 // Smooth noise from -1 to 1 that tiles, with so many features across and up. Both are powers of two.

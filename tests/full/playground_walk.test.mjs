@@ -51,10 +51,17 @@ walkTest('a walk starts on a road under a sky, and the keys go the way that one 
   const { page, user, city } = await beginWalk(t);
   const { eye, target } = await eyeOf(user);
   const place = (id) => [city.nodes[id].x, city.nodes[id].y];
-  assert.ok(city.edges.some((edge) => toSegment(eye, place(edge.source), place(edge.target)) < edge.width / 2 + 4));
+  assert.ok(
+    city.edges.some((edge) => toSegment(eye, place(edge.source), place(edge.target)) < edge.width / 2 + 4),
+  );
 
   const { width, height, at } = await user.pixels();
-  const blueness = (y) => Math.max(...[0.3, 0.5, 0.7].map((x) => at(Math.floor(x * width), Math.floor(y * height))).map(([red, , blue]) => blue - red));
+  const blueness = (y) =>
+    Math.max(
+      ...[0.3, 0.5, 0.7]
+        .map((x) => at(Math.floor(x * width), Math.floor(y * height)))
+        .map(([red, , blue]) => blue - red),
+    );
   assert.ok(blueness(0.2) > 40 && blueness(0.8) < 40, `${blueness(0.2)} and ${blueness(0.8)}`);
 
   const ahead = await until(async () => {

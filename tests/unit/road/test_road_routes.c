@@ -198,7 +198,8 @@ static void collectors_keep_to_towns(void **state) {
 static void bridges_stand_clear_of_the_water(void **state) {
     size_t bridges = 0;
     for (int seed = 0; seed < 4; seed++) {
-        TestJob *job = road_run("\"seed\": %d, \"landscape\": \"river\", \"max_grade\": %g", seed, seed ? 0.15 : 0.04);
+        TestJob *job =
+            road_run("\"seed\": %d, \"landscape\": \"river\", \"max_grade\": %g", seed, seed ? 0.15 : 0.04);
         City city = city_of(job->result);
         for (uint32_t edge = 0; edge < city.edge_count; edge++) {
             const double *from = city_tail(&city, 2 * edge), *to = city_tail(&city, 2 * edge + 1);

@@ -167,7 +167,24 @@ static void a_fine_texture_shows_its_mean_from_afar(void **state) {
     Pixels checked = draw(&plain, 1, OUTDOORS, 1);
     for (int row = 52; row < SIDE; row++)
         for (int column = 0; column < SIDE; column++)
-            assert_in_range(checked.at[row][column][1], grey.at[row][column][1] - 2, grey.at[row][column][1] + 2);
+            assert_in_range(checked.at[row][column][1], grey.at[row][column][1] - 2,
+                            grey.at[row][column][1] + 2);
+}
+
+static void a_cutout_has_holes_for_the_eye_and_for_the_sun(void **state) {
+    Vec3 below[4], above[4];
+    ScenePart parts[] = {floor_of(below), floor_of(above)};
+    Pixels open = draw(parts, 1, (RenderView){.elevation = 90}, 1);
+    for (int corner = 0; corner < 4; corner++)
+        above[corner].y += 0.5F;
+    uint8_t texels[16][4] = {0};
+    for (int column = 0; column < 8; column++)
+        memcpy(texels[column], (uint8_t[]){255, 0, 0, 255}, 4);
+    parts[1].material = (Material){.texture = {16, 1, texels[0]}, .alpha_use = ALPHA_CUTOUT};
+    parts[1].mesh.uvs = (Uv[]){{0, 0}, {0, 1}, {1, 1}, {1, 0}};
+    Pixels seen = draw(parts, 2, (RenderView){.elevation = 90}, 1);
+    assert_true(seen.at[50][28][0] > 150 && seen.at[50][28][1] < 50);
+    assert_in_range(seen.at[50][75][1], open.at[50][75][1] - 3, open.at[50][75][1] + 3);
 }
 
 static void instances_look_like_their_copies(void **state) {
@@ -270,6 +287,7 @@ int main(void) {
         cmocka_unit_test(out_of_doors_there_is_a_sky_and_far_things_fade_into_it),
         cmocka_unit_test(a_smooth_surface_mirrors_the_sky),
         cmocka_unit_test(a_fine_texture_shows_its_mean_from_afar),
+        cmocka_unit_test(a_cutout_has_holes_for_the_eye_and_for_the_sun),
         cmocka_unit_test(instances_look_like_their_copies),
         cmocka_unit_test(nothing_draws_the_background),
         cmocka_unit_test(samples_are_what_rays_would_hit),
