@@ -73,9 +73,7 @@ KERNEL_FN float trim_for_gap(const Arm *one, const Arm *next, const Arm *own) {
     const Arm *other = own == one ? next : one;
     if (!arms_enclose_corner(one, next))
         return vec_dot(one->direction, next->direction) < -BEND_COSINE ? trim_for_joint(own, other) : 0;
-    float meeting = arms_meet(own, other, arm_reach(own), arm_reach(other));
-    float kerbs_meeting = arms_meet(own, other, own->half_width, other->half_width);
-    return MAX(meeting, kerbs_meeting + own->side_width) + CORNER_ROUNDING;
+    return arms_rounding_end(own, other);
 }
 
 KERNEL_HEAVY(street_want_trims, ArmArgs) {
@@ -94,7 +92,13 @@ KERNEL_HEAVY(street_want_trims, ArmArgs) {
 }
 
 // An edge that is too short for both of its trims is shared in proportion.
+KERNEL_FN float share_of_edge(const ArmArgs *a, uint32_t half) {
+    float both = a->wanted_trims[half] + a->wanted_trims[half ^ 1];
+    return a->wanted_trims[half] * MIN(a->arms[half].length / both, 1.0F);
+}
+
+// A bend is as long on one side of its node as on the other.
 KERNEL(street_share_trims, ArmArgs) {
-    float both = a->wanted_trims[i] + a->wanted_trims[i ^ 1];
-    a->arms[i].trim = a->wanted_trims[i] * MIN(a->arms[i].length / both, 1.0F);
+    float own = share_of_edge(a, i), other = a->arms[i].is_bend ? share_of_edge(a, a->arms[i].after) : own;
+    a->arms[i].trim = MIN(own, other);
 }

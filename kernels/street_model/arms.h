@@ -59,6 +59,13 @@ KERNEL_FN float arms_meet(const Arm *one, const Arm *next, float own, float othe
     return (other + own * vec_dot(one->direction, next->direction)) / MAX(sine, least_sine);
 }
 
+// How far along `own` the rounding of the corner between it and `other` ends.
+KERNEL_FN float arms_rounding_end(const Arm *own, const Arm *other) {
+    float backs = arms_meet(own, other, arm_reach(own), arm_reach(other));
+    float kerbs = arms_meet(own, other, own->half_width, other->half_width);
+    return MAX(backs, kerbs + own->side_width) + CORNER_ROUNDING;
+}
+
 typedef struct {
     City city;
     Arm *arms;

@@ -11,7 +11,7 @@
 #define WATER_DROP 0.9F   // from the maps' height to the water's surface, so that flat land has a bank
 #define BED_DEPTH 3.0F
 #define LEAST_FREEBOARD 0.4F // of land that the maps put below the water beside it
-#define FILL_BERM 1.5F    // level ground behind a pavement, before an embankment falls
+#define FILL_BERM 2.5F    // level ground behind a pavement, before an embankment falls
 #define CUT_BERM (GROUND_DIAGONAL + 0.6F)
 
 // An embankment's or a cutting's side starts at this slope, and steepens so that it ends within ROAD_GRID_REACH.

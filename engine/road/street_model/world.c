@@ -100,10 +100,10 @@ static Relief lay_relief(Context *context, const StreetWorld *world) {
     relief->ceilings = CONTEXT_NEW(context, float, corners);
     relief->is_split = CONTEXT_NEW(context, uint8_t, corners);
     street_grade_ground(context, corners, &args);
+    mark_uses(context, &world->city, &relief->lattice);
     judge_sides(context, &args);
     context_free(context, relief->ceilings);
     relief->ceilings = NULL;
-    mark_uses(context, &world->city, &relief->lattice);
     return *relief;
 }
 
