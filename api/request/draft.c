@@ -47,11 +47,12 @@ bool draft_forgive_gpu(Draft *draft) {
 bool draft_write(Draft *draft, Sink *sink) {
     const Format *format = draft->call.format;
     draft->call.sink = sink;
+    draft->call.picture = &draft->picture;
     if (!context_ok(sink->context))
         return false;
     if (format == &stored_format)
         safetensors_write(sink, draft->call.result, draft->label);
-    else if (format->picture)
+    else if (format->raster_writer)
         format->raster_writer(sink, &draft->picture);
     else if (format->scene)
         format->mesh_writer(sink, &draft->scene,

@@ -21,6 +21,7 @@ typedef struct {
     const Format *format;
     const void *loaded; // what the format's `load` gave
     Sink *sink;         // only for `write`
+    const Picture *picture; // for the `write` of a format that also has `picture`
 } WriteCall;
 
 struct Format {
@@ -32,7 +33,7 @@ struct Format {
     size_t options_size;
     // A format has one of `write`, `picture` and `scene`. The first runs on the CPU. The others may run on
     // either back end, and leave their arrays in that back end's memory. The result itself is always in host
-    // memory.
+    // memory. A `picture` that is not of RASTER_FORMATS comes with a `write`, which encodes it.
     void (*write)(const WriteCall *call);
     // The most memory, in bytes, that the format takes from its context on the CPU. NULL stands for 32 MiB.
     size_t (*memory)(const Result *result, const void *options);

@@ -6,7 +6,16 @@
 
 #define PICTURE_MAX_SIDE 8192
 
+// A pixel of any kind takes four bytes.
+typedef enum {
+    PIXELS_RGBA,   // red, green, blue and straight alpha
+    PIXELS_GREY8,  // a uint32_t under 2^8
+    PIXELS_GREY16, // a uint32_t under 2^16
+    PIXELS_FLOAT,  // which no picture format takes
+} PixelKind;
+
 typedef struct {
     int width, height;
-    uint8_t *pixels; // red, green, blue and straight alpha, top row first; in the context's arena
+    uint8_t *pixels; // top row first; in the context's arena
+    PixelKind kind;
 } Picture;

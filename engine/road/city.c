@@ -20,6 +20,7 @@ City city_of(const Result *result) {
         .height = figures[FIGURE_HEIGHT],
         .street_length = figures[FIGURE_STREET_LENGTH],
         .figures = figures,
+        .height_range = result_data(result, "height_range"),
         .seed = seed ? *seed : 0,
         .ground = {.size = size,
                    .maps = {[MAP_POPULATION] = map_of(result, "population", size),
@@ -56,6 +57,20 @@ City city_of(const Result *result) {
         .building_uses = result_data(result, "building_uses"),
         .building_levels = result_data(result, "building_levels"),
     };
+}
+
+void city_height_range(const City *city, double range[2]) {
+    if (city->height_range) {
+        memcpy(range, city->height_range, 2 * sizeof *range);
+        return;
+    }
+    const Raster *map = &city->ground.maps[MAP_ELEVATION];
+    const float *heights = map->pixels;
+    range[0] = range[1] = heights ? heights[0] : 0;
+    for (size_t at = 0; heights && at < (size_t)map->width * (size_t)map->height; at++) {
+        range[0] = MIN(range[0], heights[at]);
+        range[1] = MAX(range[1], heights[at]);
+    }
 }
 
 #define IMPORT(array, count) ((array) = context_import(context, array, (count) * sizeof *(array)))

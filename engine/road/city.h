@@ -23,5 +23,8 @@ typedef enum {
 // Its arrays are the result's own, in host memory.
 City city_of(const Result *result);
 
+// The lowest and the highest of the ground and the roads, in metres, of a city in host memory.
+void city_height_range(const City *city, double range[2]);
+
 // A city for kernels. They may read only the groups of arrays that `wanted` has a bit for.
 City city_import(Context *context, const City *city, unsigned wanted);

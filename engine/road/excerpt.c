@@ -110,10 +110,8 @@ static IdList find_items(Context *context, const City *city, Measure *measure, s
 
 static IdList find_edges(Context *context, const City *city, Extent extent) {
     IdList near = find_items(context, city, measure_edge, city->edge_count, extent, LOOK_BACK, 0);
-    for (size_t at = 0; at < near.count; at++) {
-        Extent ends = extent_widen(measure_edge(city, near.items[at]), FAN_MARGIN);
-        extent = extent_with(extent_with(extent, ends.low[0], ends.low[1]), ends.high[0], ends.high[1]);
-    }
+    for (size_t at = 0; at < near.count; at++)
+        extent = extent_join(extent, extent_widen(measure_edge(city, near.items[at]), FAN_MARGIN));
     context_free(context, near.items);
     return find_items(context, city, measure_edge, city->edge_count, extent, LOOK_BACK, 0);
 }
@@ -262,14 +260,10 @@ static void import_map_rows(Context *context, Raster *map, size_t pixel_size, Ex
     map->height = north;
 }
 
-static void import_maps_near(Context *context, const City *host, Ground *ground, Extent extent) {
-    for (size_t edge = 0; edge < host->edge_count; edge++) {
-        Extent ends = measure_edge(host, edge);
-        extent = extent_with(extent_with(extent, ends.low[0], ends.low[1]), ends.high[0], ends.high[1]);
-    }
-    for (MapKind kind = MAP_POPULATION; kind <= MAP_ELEVATION; kind++)
-        import_map_rows(context, &ground->maps[kind], kind == MAP_ELEVATION ? sizeof(float) : 1,
-                        extent_widen(extent, MAP_MARGIN));
+static Extent reach_of(const City *host, Extent extent) {
+    for (size_t edge = 0; edge < host->edge_count; edge++)
+        extent = extent_join(extent, measure_edge(host, edge));
+    return extent;
 }
 
 static bool covers_world(const City *city, Extent extent) {
@@ -279,7 +273,7 @@ static bool covers_world(const City *city, Extent extent) {
 
 CityExcerpt city_excerpt(Context *context, const City *city, Extent extent) {
     if (covers_world(city, extent))
-        return (CityExcerpt){city_import(context, city, ALL_ARRAYS | ALL_MAPS)};
+        return (CityExcerpt){city_import(context, city, ALL_ARRAYS | ALL_MAPS), NULL, extent};
     IdList buildings = find_plots(context, city, measure_building, city->buildings.count, extent);
     IdList lots = find_plots(context, city, measure_lot, city->lots.count, extent);
     lots = with_owners(context, lots, city->building_lots, buildings);
@@ -291,8 +285,10 @@ CityExcerpt city_excerpt(Context *context, const City *city, Extent extent) {
     if (!context_ok(context))
         return (CityExcerpt){0};
     CityExcerpt excerpt = {city_import(context, &near, ALL_ARRAYS),
-                           context_import(context, buildings.items, buildings.count * sizeof(uint32_t))};
-    import_maps_near(context, &near, &excerpt.city.ground, extent);
+                           context_import(context, buildings.items, buildings.count * sizeof(uint32_t)), reach_of(&near, extent)};
+    for (MapKind kind = MAP_POPULATION; kind <= MAP_ELEVATION; kind++)
+        import_map_rows(context, &excerpt.city.ground.maps[kind], kind == MAP_ELEVATION ? sizeof(float) : 1,
+                        extent_widen(excerpt.reach, MAP_MARGIN));
     return excerpt;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     // keeps its order, but is numbered anew. The maps may be read only near what the excerpt holds.
     City city;
     const uint32_t *building_ids; // each building's index in the whole city; NULL if they are the same
+    Extent reach; // holds its edges, and what it was asked for
 } CityExcerpt;
 
 static inline Extent city_extent(const City *city) {

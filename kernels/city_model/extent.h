@@ -18,6 +18,10 @@ KERNEL_FN Extent extent_with(Extent extent, double x, double y) {
     return wider;
 }
 
+KERNEL_FN Extent extent_join(Extent one, Extent other) {
+    return extent_with(extent_with(one, other.low[0], other.low[1]), other.high[0], other.high[1]);
+}
+
 KERNEL_FN Extent extent_widen(Extent extent, double margin) {
     Extent wider = {{extent.low[0] - margin, extent.low[1] - margin},
                     {extent.high[0] + margin, extent.high[1] + margin}};

@@ -93,6 +93,12 @@ KERNEL(city_find_seen, ItemSightArgs) {
                        radius);
 }
 
+KERNEL(city_find_anchored, ItemSightArgs) {
+    uint32_t count;
+    const double *corner = polygon_corners(&a->city.buildings, i, &count);
+    a->keep[i] = extent_holds(a->window, corner[0], corner[1]);
+}
+
 KERNEL_HEAVY(city_measure_heights, ItemSightArgs) {
     const Raster *elevation = &a->city.ground.maps[MAP_ELEVATION];
     size_t pixel_count = (size_t)elevation->width * (size_t)elevation->height;

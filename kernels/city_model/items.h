@@ -2,6 +2,7 @@
 // are numbered with the edges first.
 #pragma once
 
+#include "kernels/city_model/extent.h"
 #include "kernels/city_model/terrain.h"
 #include "kernels/render/camera.h"
 
@@ -39,10 +40,14 @@ typedef struct {
     uint8_t *keep;   // for each item
     uint32_t *codes; // as for measure_widen
     Vec3 *outline;
+    Extent window;
 } ItemSightArgs;
 
 // Keeps the items that may be in view, or may cast a shadow into it. For each item.
 KERNEL_DECLARE(city_find_seen, ItemSightArgs);
+
+// Keeps the buildings whose first corner is in `window`. For each building, which is all that `keep` has.
+KERNEL_DECLARE(city_find_anchored, ItemSightArgs);
 
 // Measures the ground's heights along y, and the buildings' along x. For each run of the longer of the two
 // lists.

@@ -28,7 +28,7 @@ KERNEL_RARE_FN Turf turf_at(const StreetWorld *world, double x, double y) {
 
 KERNEL_FN Color turf_tint(const StreetWorld *world, Turf turf, Vec3 position) {
     const float patch = 70; // metres across the lighter and darker patches, which hide the texture's repeats
-    const Color crops[CROP_COUNT] = {UNTINTED, 0x9cd080ffU, 0xfff4c8ffU, 0xc0a498ffU};
+    const Color crops[CROP_COUNT] = {UNTINTED, 0x86a850ffU, 0xe0c470ffU, 0x9c7c5cffU};
     if (turf.sheet == SHEET_FIELD)
         return crops[turf.crop];
     if (turf.sheet == SHEET_SHORE) {
@@ -36,7 +36,9 @@ KERNEL_FN Color turf_tint(const StreetWorld *world, Turf turf, Vec3 position) {
         return color_mix(UNTINTED, 0x8c9488ffU, math_smoothstep(-0.15, 0.3, wetness));
     }
     float noise = noise_2d((uint32_t)world->city.seed, position.x / patch, position.z / patch);
-    return color_mix(turf.sheet == SHEET_PAVED ? 0xe4e4e4ffU : 0xc8dcc8ffU, UNTINTED, (noise + 1) / 2);
+    if (turf.sheet == SHEET_GRASS)
+        return color_mix(0x68903cffU, 0x98ac54ffU, (noise + 1) / 2);
+    return color_mix(0xdcdcdcffU, UNTINTED, (noise + 1) / 2);
 }
 
 // The texture is laid on from above.

@@ -12,7 +12,7 @@ void decode_with_gdal(ImageDecoder *decoder) {
     decoder_fail(decoder, "is %s, which cannot be read: " NEEDS_GDAL, decoder->format->name);
 }
 
-void tiff_write_labels(Sink *sink, const Array *labels, const Georeference *georeference) {
+void tiff_write_band(Sink *sink, const Array *samples, const Georeference *georeference) {
     context_fail(sink->context, STATUS_INVALID, "a TIFF cannot be written: " NEEDS_GDAL);
 }
 

@@ -1,13 +1,13 @@
-// Writes labels as a TIFF, which is a GeoTIFF if they have a place on Earth.
+// Writes samples as a TIFF, which is a GeoTIFF if they have a place on Earth.
 #pragma once
 
 #include "api/io/sink.h"
 #include "engine/image/georeference.h"
 
-// `labels` are ARRAY_I32, with a row for each row of pixels; -1 is marked as no data.
-void tiff_write_labels(Sink *sink, const Array *labels, const Georeference *georeference);
+// `samples` have a row for each row of pixels. They are ARRAY_F32, or ARRAY_I32 with -1 marked as no data.
+void tiff_write_band(Sink *sink, const Array *samples, const Georeference *georeference);
 
-// The memory that this takes, even for labels that do not compress at all.
-static inline size_t tiff_write_memory(const Array *labels) {
-    return array_bytes(labels) + array_bytes(labels) / 8 + ((size_t)1 << 20);
+// The memory that this takes, even for samples that do not compress at all.
+static inline size_t tiff_write_memory(const Array *samples) {
+    return array_bytes(samples) + array_bytes(samples) / 8 + ((size_t)1 << 20);
 }

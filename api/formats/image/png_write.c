@@ -25,6 +25,7 @@ enum {
 
     CHUNK_HEAD = 8, // its length and its name
     CHUNK_TAIL = 4, // its CRC
+    COLOR_TYPE_GREY = 0,
     COLOR_TYPE_RGB = 2,
     COLOR_TYPE_RGBA = 6,
     FILTER_SUB = 1,
@@ -89,26 +90,28 @@ static uint32_t subtract_bytes(uint32_t from, uint32_t taken) {
 }
 
 // Each pixel is stored as its difference from the one on its left, which suits flat and shaded areas alike.
-// With three channels this writes one byte past the end that it returns.
-static uint8_t *filter_row(const uint8_t *pixels, size_t width, size_t channels, uint8_t *out) {
+// This writes up to three bytes past the end that it returns.
+static uint8_t *filter_row(const uint8_t *pixels, size_t width, size_t pixel_size, uint8_t *out) {
     uint32_t left = 0, pixel;
     *out++ = FILTER_SUB;
-    for (size_t x = 0; x < width; x++, left = pixel, out += channels) {
+    for (size_t x = 0; x < width; x++, left = pixel, out += pixel_size) {
         memcpy(&pixel, pixels + 4 * x, sizeof pixel);
+        pixel = pixel_size == 2 ? __builtin_bswap16((uint16_t)pixel) : pixel; // PNG has the high byte first
         uint32_t difference = subtract_bytes(pixel, left);
         memcpy(out, &difference, sizeof difference);
     }
     return out;
 }
 
-static size_t channels_of(const PngEncoder *encoder) {
-    return encoder->has_alpha ? 4 : 3;
+static size_t pixel_size_of(const PngEncoder *encoder) {
+    PixelKind kind = encoder->picture->kind;
+    return kind == PIXELS_GREY8 ? 1 : kind == PIXELS_GREY16 ? 2 : encoder->has_alpha ? 4 : 3;
 }
 
 static uint8_t *filter_rows(const PngEncoder *encoder, size_t row, size_t end_row, uint8_t *out) {
     size_t width = (size_t)encoder->picture->width;
     for (; row < end_row; row++)
-        out = filter_row(encoder->picture->pixels + 4 * row * width, width, channels_of(encoder), out);
+        out = filter_row(encoder->picture->pixels + 4 * row * width, width, pixel_size_of(encoder), out);
     return out;
 }
 
@@ -163,7 +166,8 @@ static void write_pixels(Sink *sink, PngEncoder *encoder) {
 static void write_header(Sink *sink, const PngEncoder *encoder) {
     // After the width and the height come the bits of a sample, the colour type, and three methods that are
     // 0.
-    uint8_t header[13] = {[8] = 8, encoder->has_alpha ? COLOR_TYPE_RGBA : COLOR_TYPE_RGB};
+    PixelKind kind = encoder->picture->kind;
+    uint8_t header[13] = {[8] = kind == PIXELS_GREY16 ? 16 : 8, kind != PIXELS_RGBA ? COLOR_TYPE_GREY : encoder->has_alpha ? COLOR_TYPE_RGBA : COLOR_TYPE_RGB};
     store_word(header, (uint32_t)encoder->picture->width);
     store_word(header + 4, (uint32_t)encoder->picture->height);
     sink_text(sink, "\x89PNG\r\n\x1a\n");
@@ -171,11 +175,11 @@ static void write_header(Sink *sink, const PngEncoder *encoder) {
 }
 
 static void plan_strips(Context *context, PngEncoder *encoder) {
-    size_t row_size = 1 + channels_of(encoder) * encoder->picture->width;
+    size_t row_size = 1 + pixel_size_of(encoder) * encoder->picture->width;
     size_t even_share = row_size * encoder->picture->height / STRIPS_AT_ONCE;
     encoder->strip_rows = CLAMP(even_share, LEAST_STRIP_BYTES, MOST_STRIP_BYTES) / row_size + 1;
     encoder->primer_rows = PRIMER_BYTES / row_size + 1;
-    encoder->plain_room = (encoder->primer_rows + encoder->strip_rows) * row_size + 1;
+    encoder->plain_room = (encoder->primer_rows + encoder->strip_rows) * row_size + 3;
     encoder->chunk_room =
         CHUNK_HEAD + compressBound(encoder->strip_rows * row_size) + FLUSH_ROOM + CHUNK_TAIL;
     size_t strips = strips_from(encoder, 0), threads = MIN((size_t)context_threads(context), strips);
@@ -189,6 +193,7 @@ void png_write_picture(Sink *sink, const Picture *picture) {
         return;
     uint64_t mark = context_mark(context);
     PngEncoder encoder = {picture};
+    if (picture->kind == PIXELS_RGBA)
     context_parallel(context, STRIPS_AT_ONCE, look_for_alpha, &encoder);
     plan_strips(context, &encoder);
     write_header(sink, &encoder);

@@ -6,21 +6,12 @@
 #include "api/types/road/picture_options.h"
 #include "api/types/road/writers.h"
 #include "engine/road/gazetteer/ways.h"
-#include "engine/road/model/model.h"
+#include "engine/road/street_model/picture.h"
+#include "api/types/road/channels.h"
+#include "api/types/road/meshes.h"
 #include "engine/road/model/picture.h"
 
 #define USUAL_ELEVATION 35 // degrees
-
-typedef struct {
-    int64_t max_triangles;
-    MeshFileOptions file;
-} CityMeshOptions;
-
-// clang-format off
-#define MESH_OPTIONS() \
-    MAX_TRIANGLES_OPTION(CityMeshOptions, "The most triangles. The ground gets coarser, and outlying roads and small " \
-                                          "buildings go. In glb they are painted on the ground instead."),
-// clang-format on
 
 static const Param geojson_options[] = {
     {"layers", PARAM_SET, offsetof(FeatureOptions, layers), "\"roads,blocks,buildings\"",
@@ -50,72 +41,74 @@ static CityView view_of(const City *city, const CityPictureOptions *options) {
     CityView view = {{size.width, size.height, (Color)options->background,
                       .azimuth = isnan(options->azimuth) ? 0 : options->azimuth,
                       .elevation = isnan(options->elevation) ? USUAL_ELEVATION : options->elevation,
-                      .perspective = picture_perspective(&options->camera)},
+                      .perspective = picture_perspective(&options->camera), .is_outdoors = options->detail == DETAIL_STREETS},
                      .is_close = options->zoom > 1};
     city_part_shown(city, options, view.low, view.high);
     return view;
 }
 
+static bool has_channel(const CityPictureOptions *options) {
+    return options->channel >= 0;
+}
+
+static bool check_picture(Context *context, const CityPictureOptions *options) {
+    if (has_channel(options) && (is_in_3d(options) || options->zoom > 1))
+        context_fail(context, STATUS_INVALID, "a channel covers the whole world from above, so it takes no %s",
+                     is_in_3d(options) ? "azimuth, elevation or eye" : "zoom");
+    else if (options->detail == DETAIL_STREETS && !is_in_3d(options) && !has_channel(options))
+        context_fail(context, STATUS_INVALID, "detail=streets needs a 3D view: give azimuth, elevation or eye");
+    return picture_check_camera(context, &options->camera);
+}
+
 static Picture make_picture(const WriteCall *call) {
     const CityPictureOptions *options = call->options;
-    if (!picture_check_camera(call->context, &options->camera))
+    if (!check_picture(call->context, options))
         return (Picture){0};
     if (!is_in_3d(options))
-        return map_view_picture(call);
+        return has_channel(options) ? city_channel_picture(call) : map_view_picture(call);
     City city = city_of(call->result);
     CityView view = view_of(&city, options);
-    return city_render(call->context, &city, &view);
+    return (view.render.is_outdoors ? street_render : city_render)(call->context, &city, &view);
 }
 
 static size_t picture_memory(const Result *result, const void *options) {
+    if (has_channel(options))
+        return city_channel_memory(result, options);
+    if (!is_in_3d(options))
+        return RASTER_WRITE_MEMORY + map_view_picture_memory(result, options);
     City city = city_of(result);
     CityView view = view_of(&city, options);
-    return RASTER_WRITE_MEMORY +
-           (is_in_3d(options) ? city_render_memory(&city, &view) : map_view_picture_memory(result, options));
+    return RASTER_WRITE_MEMORY + (view.render.is_outdoors ? street_render_memory : city_render_memory)(&city, &view);
 }
 
 static double picture_cpu_ms(const Result *result, const void *options) {
+    if (!is_in_3d(options))
+        return (has_channel(options) ? city_channel_cpu_ms : map_view_cpu_ms)(result, options);
     City city = city_of(result);
     CityView view = view_of(&city, options);
-    return is_in_3d(options) ? city_render_cpu_ms(&city, &view) : map_view_cpu_ms(result, options);
-}
-
-static CityBudget budget_of(const CityMeshOptions *options, bool may_paint) {
-    return (CityBudget){options->max_triangles == PARAM_UNSET ? 0 : (uint32_t)options->max_triangles,
-                        may_paint};
-}
-
-static Scene make_scene(const WriteCall *call) {
-    City city = city_of(call->result);
-    return city_scene(call->context, &city,
-                      budget_of(call->options, mesh_writer_stores_textures(call->format->mesh_writer)));
-}
-
-// The estimates serve every mesh format, so they allow for a texture.
-static size_t mesh_memory(const Result *result, const void *options) {
-    City city = city_of(result);
-    CityBudget budget = budget_of(options, true);
-    return city_scene_memory(&city, budget) + RASTER_WRITE_MEMORY +
-           mesh_write_memory(city_scene_triangles(&city, budget), &((const CityMeshOptions *)options)->file);
-}
-
-static double mesh_cpu_ms(const Result *result, const void *options) {
-    City city = city_of(result);
-    return city_scene_cpu_ms(&city, budget_of(options, true));
+    return (view.render.is_outdoors ? street_render_cpu_ms : city_render_cpu_ms)(&city, &view);
 }
 
 // clang-format off
 const Format road_formats[] = {
     {"json", "application/json", "The graph as nodes and links, with cells, blocks, lots, buildings and places.",
      true, .write = road_write_json, .memory = text_memory},
-    RASTER_FORMATS("A street map, or with azimuth or eye a 3D view.",
+    RASTER_FORMATS("A street map; with azimuth or eye a 3D view; with channel a height map or a mask.",
                    FORMAT_OPTIONS(city_picture_options, CityPictureOptions), .picture = make_picture,
                    .memory = picture_memory, .cpu_ms = picture_cpu_ms)
     VECTOR_FORMATS("The street map, with a group for each layer.",
                    FORMAT_OPTIONS(city_map_options, CityPictureOptions), .write = map_view_write_drawing,
                    .memory = map_view_drawing_memory)
-    MESH_FORMATS("Terrain, water, roads, bridges and buildings as a Y-up mesh.", CityMeshOptions, MESH_OPTIONS,
-                 .scene = make_scene, .memory = mesh_memory, .cpu_ms = mesh_cpu_ms)
+    MESH_FORMATS("The city as a Y-up mesh, plain or textured.", CityMeshOptions, CITY_DETAILED_MESH_OPTIONS,
+                 .scene = city_mesh_scene, .memory = city_mesh_memory, .cpu_ms = city_mesh_cpu_ms, .except = "stl ply")
+    MESH_FORMATS("The city as a plain Y-up mesh.", CityMeshOptions, CITY_MESH_OPTIONS,
+                 .scene = city_mesh_scene, .memory = city_mesh_memory, .cpu_ms = city_mesh_cpu_ms, .except = "obj glb")
+    {"raw", "application/octet-stream", "The graded ground as 16-bit little-endian samples over height_range, the north row first.",
+     false, FORMAT_OPTIONS(city_height_options, CityPictureOptions), .picture = city_channel_picture,
+     .write = city_channel_write_raw, .memory = city_channel_memory, .cpu_ms = city_channel_cpu_ms},
+    {"tiff", "image/tiff", "The graded ground as float metres, with its place on Earth.",
+     false, FORMAT_OPTIONS(city_height_options, CityPictureOptions), .picture = city_channel_metres,
+     .write = city_channel_write_tiff, .memory = city_channel_memory, .cpu_ms = city_channel_cpu_ms},
     {"geojson", "application/geo+json", "Roads as lines, places as points, and all else as polygons.", true,
      FORMAT_OPTIONS(geojson_options, FeatureOptions), .write = road_write_geojson, .memory = road_geojson_memory},
     {"gpkg", "application/geopackage+sqlite3", "The same as a GeoPackage, with an indexed table for each layer.",

@@ -1,6 +1,7 @@
 #include "api/types/road/picture_options.h"
 
 #include "engine/road/map/map.h"
+#include "kernels/street_model/samples.h"
 
 static const char *const layer_names[] = {
     [LAYER_TERRAIN] = "terrain",
@@ -21,6 +22,17 @@ static const char *const layer_names[] = {
     [LAYER_LAND] = "land",
     [LAYER_PLACES] = "places",
     [LAYER_ROAD_NAMES] = "road_names",
+    NULL,
+};
+
+const char *const city_detail_names[] = {[DETAIL_BLOCKS] = "blocks", [DETAIL_STREETS] = "streets", NULL};
+
+static const char *const channel_names[] = {
+    [CHANNEL_HEIGHT] = "height",
+    [CHANNEL_WATER] = "water",
+    [CHANNEL_ROADS] = "roads",
+    [CHANNEL_BUILDINGS] = "buildings",
+    [CHANNEL_TREES] = "trees",
     NULL,
 };
 
@@ -53,6 +65,10 @@ const Param city_picture_options[] = {
                     "Gives a 3D view instead of a map: 0 looks from the south, and 90 from the east."),
     PICTURE_ELEVATION(CityPictureOptions, NULL, "The 3D camera's angle above the horizon; 35 by default."),
     PICTURE_CAMERA(CityPictureOptions, "They are metres from the west, from the south and above the ground."),
+    CITY_DETAIL_OPTION(CityPictureOptions),
+    {"channel", PARAM_CHOICE, OPTION(channel), .choices = channel_names,
+     .description = "Gives a grey raster of the whole world instead, 1025 samples long by default: the graded "
+                    "ground in 16 bits over height_range, or an 8-bit mask."},
     {0},
 };
 

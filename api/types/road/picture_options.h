@@ -6,12 +6,27 @@
 
 #define CITY_USUAL_SIDE 1600
 
+typedef enum {
+    DETAIL_BLOCKS,
+    DETAIL_STREETS,
+} CityDetail;
+
+extern const char *const city_detail_names[];
+
+// clang-format off
+#define CITY_DETAIL_OPTION(Options) \
+    {"detail", PARAM_CHOICE, offsetof(Options, detail), "\"blocks\"", .choices = city_detail_names, \
+     .description = "The 3D model: plain volumes, or textured streets and buildings for eye level."}
+// clang-format on
+
 typedef struct {
     int64_t width, height, background, layers;
     double zoom, center_x, center_y;
     // Only raster formats have these.
     double azimuth, elevation;
     Perspective camera;
+    int detail;  // a CityDetail
+    int channel; // a Channel, or -1
 } CityPictureOptions;
 
 extern const Param city_map_options[], city_picture_options[];

@@ -159,7 +159,7 @@ static void write_npy(const WriteCall *call) {
 static void write_tiff(const WriteCall *call) {
     Georeference georeference;
     stored_place_read(call->result, &georeference);
-    tiff_write_labels(call->sink, result_find(call->result, "labels"), &georeference);
+    tiff_write_band(call->sink, result_find(call->result, "labels"), &georeference);
 }
 
 static size_t tiff_memory(const Result *result, const void *options) {

@@ -31,6 +31,20 @@ Terrain terrain_plan_whole(const City *city) {
     return terrain_plan(city, (double[]){0, 0}, (double[]){city->width, city->height});
 }
 
+Terrain terrain_plan_squares(const City *city, Extent extent) {
+    Terrain plan = terrain_plan_whole(city);
+    const double steps[] = {plan.step_x, plan.step_y};
+    int *counts[] = {&plan.columns, &plan.rows};
+    extent = extent_within(extent, (Extent){{0, 0}, {city->width, city->height}});
+    for (int axis = 0; axis < 2; axis++) {
+        int first = MIN(math_round(extent.low[axis] / steps[axis]), *counts[axis] - 1);
+        *counts[axis] = MAX(math_round(extent.high[axis] / steps[axis]) - first, 1);
+        plan.low[axis] = first * steps[axis];
+        plan.high[axis] = (first + *counts[axis]) * steps[axis];
+    }
+    return plan;
+}
+
 // The longer side takes what the shorter leaves, so that the count grows in small steps even in a thin world.
 Terrain terrain_plan_coarse(const City *city, uint32_t squares) {
     Terrain usual = terrain_plan_whole(city);
@@ -64,6 +78,12 @@ void terrain_lay(Context *context, const City *city, Terrain *terrain) {
     TerrainArgs args = {*city, *terrain};
     terrain_cross_blocks(context, city->block_count, &args);
     terrain_fill_blocks(context, (size_t)terrain->rows + 1, &args);
+}
+
+void terrain_free(Context *context, const Terrain *terrain) {
+    context_free(context, terrain->heights);
+    context_free(context, terrain->wetness);
+    context_free(context, terrain->uses);
 }
 
 double terrain_foresee_height(const Terrain *plan, const City *city, double x, double y) {

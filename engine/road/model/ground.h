@@ -2,11 +2,14 @@
 #pragma once
 
 #include "engine/scene/scene.h"
+#include "kernels/city_model/extent.h"
 #include "kernels/city_model/terrain.h"
 
 // The grid for a part of the world, without its arrays.
 Terrain terrain_plan(const City *city, const double low[2], const double high[2]);
 Terrain terrain_plan_whole(const City *city);
+// The squares of the whole world's grid that come nearest to covering an extent.
+Terrain terrain_plan_squares(const City *city, Extent extent);
 // The whole world in no more than `squares`, which are no more than it usually has.
 Terrain terrain_plan_coarse(const City *city, uint32_t squares);
 
@@ -16,6 +19,7 @@ static inline uint32_t terrain_square_count(const Terrain *plan) {
 
 // Allocates and fills the arrays.
 void terrain_lay(Context *context, const City *city, Terrain *terrain);
+void terrain_free(Context *context, const Terrain *terrain);
 
 // The height that terrain_height will give, from a plan and a city in host memory.
 double terrain_foresee_height(const Terrain *plan, const City *city, double x, double y);

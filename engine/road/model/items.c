@@ -24,6 +24,14 @@ ItemChoice items_choose(Context *context, const City *city, const uint8_t *keep)
     return (ItemChoice){edges, list_kept(context, keep + city->edge_count, city->buildings.count)};
 }
 
+CityItems items_choose_anchored(Context *context, const City *city, Extent window) {
+    ItemSightArgs args = {*city, .keep = CONTEXT_NEW(context, uint8_t, city->buildings.count), .window = window};
+    city_find_anchored(context, city->buildings.count, &args);
+    CityItems kept = list_kept(context, args.keep, city->buildings.count);
+    context_free(context, args.keep);
+    return kept;
+}
+
 CityItems items_of_part(const ItemChoice *choice, CityPart part) {
     return part == PART_BUILDINGS ? choice->buildings : choice->edges;
 }

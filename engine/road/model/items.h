@@ -25,6 +25,9 @@ ItemChoice items_choose_all(const City *city);
 // `keep` has a byte for each item.
 ItemChoice items_choose(Context *context, const City *city, const uint8_t *keep);
 
+// The buildings whose first corner is in the window.
+CityItems items_choose_anchored(Context *context, const City *city, Extent window);
+
 CityItems items_of_part(const ItemChoice *choice, CityPart part);
 
 ScenePart items_mesh(Context *context, const City *city, const Terrain *terrain, CityPart part,

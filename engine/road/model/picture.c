@@ -17,6 +17,7 @@
 // A perspective's shadows are sharpest up to this many times the eye's height, or this many metres.
 #define SHARP_HEIGHTS 4
 #define LEAST_SHARP_REACH 120
+#define LEAST_DISTANT_SIDE 1 // metres
 #define MS_FOR_A_TRIANGLE 3e-5 // to model it
 
 // What is to be drawn.
@@ -147,6 +148,35 @@ Picture city_render(Context *context, const City *city, const CityView *view) {
     draw_and_free(&renderer, terrain_surface(context, &imported, &shot.terrain, true));
     draw_and_free(&renderer, terrain_sides(context, &shot.terrain, floor_of(city, world)));
     return render_finish(&renderer);
+}
+
+static void draw_distant(Renderer *renderer, const City *city, Extent extent) {
+    Context *context = renderer->context;
+    CityShot shot = {.terrain = terrain_plan(city, extent.low, extent.high)};
+    terrain_lay(context, city, &shot.terrain);
+    shot.choice.buildings = items_choose_anchored(context, city, extent);
+    draw_items(renderer, city, &shot, PART_BUILDINGS);
+    draw_and_free(renderer, terrain_surface(context, city, &shot.terrain, false));
+    draw_and_free(renderer, terrain_surface(context, city, &shot.terrain, true));
+    terrain_free(context, &shot.terrain);
+    context_free(context, shot.choice.buildings.chosen);
+}
+
+void city_draw_beyond(Renderer *renderer, const City *city, Extent window, Extent seen) {
+    seen = extent_within(seen, (Extent){{0, 0}, {city->width, city->height}});
+    window = extent_within(window, seen);
+    const Extent around[] = {{{seen.low[0], seen.low[1]}, {seen.high[0], window.low[1]}},
+                             {{seen.low[0], window.high[1]}, {seen.high[0], seen.high[1]}},
+                             {{seen.low[0], window.low[1]}, {window.low[0], window.high[1]}},
+                             {{window.high[0], window.low[1]}, {seen.high[0], window.high[1]}}};
+    City imported = {0};
+    for (size_t side = 0; side < COUNT_OF(around); side++) {
+        if (MIN(extent_side(around[side], 0), extent_side(around[side], 1)) < LEAST_DISTANT_SIDE)
+            continue;
+        if (!imported.figures)
+            imported = city_import(renderer->context, city, CITY_MODEL_ARRAYS);
+        draw_distant(renderer, &imported, around[side]);
+    }
 }
 
 size_t city_render_memory(const City *city, const CityView *view) {

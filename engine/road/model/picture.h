@@ -1,8 +1,9 @@
 // A city in 3D, as a picture. The city that these functions take is in host memory.
 #pragma once
 
-#include "engine/render/view.h"
+#include "engine/render/render.h"
 #include "engine/road/city.h"
+#include "kernels/city_model/extent.h"
 
 typedef struct {
     // A perspective's points are x east, y north and z above the ground.
@@ -13,6 +14,9 @@ typedef struct {
 } CityView;
 
 Picture city_render(Context *context, const City *city, const CityView *view);
+
+// Draws the land, water and buildings of `seen` that lie outside `window`, which another model fills.
+void city_draw_beyond(Renderer *renderer, const City *city, Extent window, Extent seen);
 
 // What it takes from the arena at most, and roughly from one core.
 size_t city_render_memory(const City *city, const CityView *view);

@@ -1,7 +1,9 @@
 #include "engine/road/model/soup.h"
 
+#include "engine/road/model/parts.h"
 #include "kernels/runtime/primitives.h"
 
+#define COLLISION_COLOR 0xb0b0b0ffU
 #define SLOTS_FOR_A_TRIANGLE 4 // more than its corners, so the table is never full
 
 // Leaves the corners and their sheets in `weld`.
@@ -72,4 +74,11 @@ void sheets_free(Context *context, const Sheets *sheets) {
     context_free(context, sheets->weld.order);
     context_free(context, sheets->weld.firsts);
     context_free(context, sheets->weld.vertices);
+}
+
+void sheets_add_collision(Context *context, Scene *scene, Sheets sheets) {
+    scene_add(context, scene,
+              &(ScenePart){model_part_names[MODEL_COLLISION], sheets_mesh(context, &sheets, 0, (SheetLayout){0}),
+                           material_plain(COLLISION_COLOR)});
+    sheets_free(context, &sheets);
 }

@@ -31,3 +31,6 @@ static inline bool sheets_have(const Sheets *sheets, int sheet) {
 Mesh sheets_mesh(Context *context, const Sheets *sheets, int sheet, SheetLayout layout);
 
 void sheets_free(Context *context, const Sheets *sheets);
+
+// Adds a plain soup to the scene as the part `collision`, and frees it.
+void sheets_add_collision(Context *context, Scene *scene, Sheets sheets);

@@ -1,0 +1,37 @@
+#include "engine/road/street_model/channels.h"
+
+#include "engine/road/street_model/world.h"
+
+#define MS_FOR_A_SAMPLE 1e-4
+#define MS_FOR_AN_EDGE 2e-3
+
+static size_t sample_count(const ChannelView *view) {
+    return (size_t)view->width * (size_t)view->height;
+}
+
+static PixelKind pixel_kind(const ChannelView *view) {
+    return view->channel != CHANNEL_HEIGHT ? PIXELS_GREY8 : view->is_float ? PIXELS_FLOAT : PIXELS_GREY16;
+}
+
+Picture street_channel(Context *context, const City *city, const ChannelView *view) {
+    SampleSheet sheet = {view->width, view->height, {city->width, city->height},
+                         CONTEXT_NEW_ZEROED(context, uint32_t, sample_count(view))};
+    ChannelArgs args = {.sheet = sheet, .channel = view->channel, .is_float = view->is_float};
+    if (view->channel == CHANNEL_BUILDINGS) {
+        args.world.city = city_import(context, city, CITY_BUILDINGS);
+        street_sample_buildings(context, city->buildings.count, &args);
+    } else {
+        city_height_range(city, args.range);
+        args.world = street_world_roads(context, city, city_extent(city));
+        street_sample_ground(context, sample_count(view), &args);
+    }
+    return (Picture){view->width, view->height, (uint8_t *)sheet.values, pixel_kind(view)};
+}
+
+size_t street_channel_memory(const City *city, const ChannelView *view) {
+    return sizeof(uint32_t) * sample_count(view) + street_world_roads_memory(city, city_extent(city));
+}
+
+double street_channel_cpu_ms(const City *city, const ChannelView *view) {
+    return MS_FOR_A_SAMPLE * (double)sample_count(view) + MS_FOR_AN_EDGE * (double)city->edge_count;
+}
