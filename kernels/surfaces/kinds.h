@@ -3,6 +3,8 @@
 
 #include "kernels/math/math.h"
 
+#define BAY_METRES 3.0F // the width of wall that has one window, and the height of its storey, as they are drawn
+
 // A texture has its natural colours, and a vertex's colour tints it. Those marked "pale" are nearly white,
 // and take all their hue from the vertices.
 typedef enum {
@@ -25,11 +27,13 @@ typedef enum {
     MATERIAL_PANEL_WALL,
     MATERIAL_GLASS_WALL,
     MATERIAL_SHED_WALL, // one storey high
-    MATERIAL_FRONTS,    // doors and shops, as in fronts.h
+    MATERIAL_FRONTS,    // doors and shops, as in atlases.h
     MATERIAL_PLASTER,   // pale
     MATERIAL_BRICK,
     MATERIAL_ROOF_TILES, // pale, in courses along u
-    MATERIAL_FOLIAGE,    // leaves and bark, as in foliage.h
+    MATERIAL_SHEET_METAL, // pale, with ribs along v
+    MATERIAL_HEDGE,
+    MATERIAL_FOLIAGE,    // leaves and bark, as in atlases.h
     MATERIAL_METAL,      // with no texture
     MATERIAL_COUNT,
 } MaterialKind;
@@ -42,10 +46,22 @@ KERNEL_FN float material_metres(MaterialKind kind) {
         return 2.4F;
     case MATERIAL_KERB:
     case MATERIAL_GRAVEL:
+    case MATERIAL_HEDGE:
+    case MATERIAL_FOLIAGE:
         return 2;
     case MATERIAL_PLASTER:
     case MATERIAL_BRICK:
-        return 3;
+    case MATERIAL_SHEET_METAL:
+        return BAY_METRES;
+    case MATERIAL_COTTAGE_WALL:
+    case MATERIAL_STUCCO_WALL:
+    case MATERIAL_BRICK_WALL:
+    case MATERIAL_PANEL_WALL:
+    case MATERIAL_GLASS_WALL:
+    case MATERIAL_SHED_WALL:
+        return 2 * BAY_METRES;
+    case MATERIAL_FRONTS:
+        return 4 * BAY_METRES;
     case MATERIAL_FIELD:
         return 8;
     default:

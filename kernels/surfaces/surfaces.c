@@ -1,7 +1,8 @@
 #include "kernels/surfaces/surfaces.h"
 
 #include "kernels/math/random.h"
-#include "kernels/surfaces/grounds.h"
+#include "kernels/surfaces/foliage.h"
+#include "kernels/surfaces/fronts.h"
 
 #define SEED_SURFACES 40
 
@@ -34,8 +35,35 @@ KERNEL_FN void draw_material(Texel *texel, MaterialKind kind) {
     case MATERIAL_SAND:
         draw_sand(texel);
         break;
-    default:
+    case MATERIAL_CONCRETE:
         draw_concrete(texel);
+        break;
+    case MATERIAL_SHED_WALL:
+        draw_shed_wall(texel);
+        break;
+    case MATERIAL_FRONTS:
+        draw_fronts(texel);
+        break;
+    case MATERIAL_PLASTER:
+        draw_plaster(texel);
+        break;
+    case MATERIAL_BRICK:
+        draw_brick(texel);
+        break;
+    case MATERIAL_ROOF_TILES:
+        draw_roof_tiles(texel);
+        break;
+    case MATERIAL_SHEET_METAL:
+        draw_sheet_metal(texel);
+        break;
+    case MATERIAL_HEDGE:
+        draw_hedge(texel);
+        break;
+    case MATERIAL_FOLIAGE:
+        draw_foliage(texel);
+        break;
+    default:
+        draw_storeys(texel, kind);
     }
 }
 
@@ -53,7 +81,7 @@ KERNEL(surfaces_draw, SurfaceArgs) {
                    side,
                    1 / step,
                    {0, 0, 0},
-                   1};
+                   1, 0};
     draw_material(&texel, a->kind);
     uint8_t *pixel = a->texture.pixels + 4 * (size_t)i;
     pixel[0] = round_to_byte(texel.color.x);

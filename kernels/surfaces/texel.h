@@ -5,6 +5,7 @@
 #include "kernels/math/color.h"
 #include "kernels/math/noise.h"
 #include "kernels/math/vec3.h"
+#include "kernels/surfaces/atlases.h"
 
 typedef struct {
     uint32_t seed;
@@ -13,20 +14,8 @@ typedef struct {
     float sharpness; // texels in a metre
     Vec3 color;      // sRGB, from 0 to 255
     float alpha;     // from 0 to 1
+    int cell;        // after texel_enter_cell: its column, and four for each row
 } Texel;
-
-typedef struct {
-    float left, bottom, right, top;
-} Patch;
-
-KERNEL_FN Patch patch(float left, float bottom, float right, float top) {
-    Patch made = {left, bottom, right, top};
-    return made;
-}
-
-KERNEL_FN Patch patch_grown(Patch from, float margin) {
-    return patch(from.left - margin, from.bottom - margin, from.right + margin, from.top + margin);
-}
 
 KERNEL_FN float unit_clamp(float value) {
     return CLAMP(value, 0.0F, 1.0F);

@@ -35,6 +35,8 @@ static const MaterialRow ROWS[MATERIAL_COUNT] = {
     [MATERIAL_PLASTER] = {"plaster", 128, 0xeceae4ff, 0.9},
     [MATERIAL_BRICK] = {"brick", 256, 0xb07c62ff, 0.9},
     [MATERIAL_ROOF_TILES] = {"roof_tiles", 256, 0xd0ccc8ff, 0.8},
+    [MATERIAL_SHEET_METAL] = {"sheet_metal", 128, 0xd6d9daff, 0.6},
+    [MATERIAL_HEDGE] = {"hedge", 128, 0x567438ff, 0.95},
     [MATERIAL_FOLIAGE] = {"foliage", 512, 0x5c7c38ff, 0.9, ALPHA_CUTOUT},
     [MATERIAL_METAL] = {"metal", 0, 0x4a5054ff, 0.5},
 };

@@ -1,0 +1,81 @@
+// Leaves, needles and bark, laid out as atlases.h says. Each quarter is a metre wide here. The holes keep the
+// leaves' colour, so that no fringe shows where a viewer blends the two.
+#pragma once
+
+#include "kernels/surfaces/walls.h"
+
+#define LEAF_GREEN 0x7c9c50ffU
+
+// One leaf in each cell of a grid, turned at random. Returns its luck from 0 to 1, or -1 beside it.
+KERNEL_FN float leaf_at(const Texel *texel, uint32_t layer, float cells, float *centre_x, float *centre_y) {
+    const float length = 0.5F, width = 0.27F; // half of each, in cells
+    float x = texel->x * cells + 0.37F * (float)layer, y = texel->y * cells + 0.61F * (float)layer;
+    int32_t column = noise_floor(x), row = noise_floor(y);
+    float across = x - (float)column - 0.5F, up = y - (float)row - 0.5F;
+    float luck = texel_luck(texel, 8 + layer, column, row);
+    float turn = 2 * fraction_of(64 * luck) - 1, scale = 1 / (1 + turn * turn);
+    float cosine = (1 - turn * turn) * scale, sine = 2 * turn * scale;
+    float along = (across * cosine + up * sine) / length, aside = up * cosine - across * sine;
+    *centre_x = texel->x - across / cells;
+    *centre_y = texel->y - up / cells;
+    return fabsf(aside) < width * (1 - along * along) ? (luck + 1) / 2 : -1;
+}
+
+// A ragged round spray. The layers at the back are darker.
+KERNEL_FN void draw_leaves(Texel *texel, float cells) {
+    const uint32_t layers = 5;
+    Texel leaf = *texel;
+    texel_coat(texel, LEAF_GREEN, 1);
+    texel_shade(texel, -0.15F);
+    texel->alpha = 0;
+    for (uint32_t layer = 0; layer < layers && texel->alpha == 0; layer++) {
+        float luck = leaf_at(texel, layer, cells, &leaf.x, &leaf.y);
+        if (luck < 0)
+            continue;
+        float radius = vec3_length(vec3(leaf.x - 0.5F, leaf.y - 0.5F, 0)), clumps = texel_noise(&leaf, 16, 16);
+        if (radius > MIN(0.33F + 0.16F * clumps + 0.1F * fraction_of(16 * luck), 0.46F))
+            continue;
+        texel_coat(texel, LEAF_GREEN, 1);
+        texel_coat(texel, 0xb0bc60ff, 0.5F * luck);
+        texel_shade(texel, 0.08F + 0.14F * clumps - 0.09F * (float)layer);
+        texel->alpha = 1;
+    }
+}
+
+// Twigs that slant from a stem, within an outline like a kite's.
+KERNEL_FN void draw_needles(Texel *texel) {
+    const float twigs = 13;
+    float aside = fabsf(texel->x - 0.5F), along = (texel->y + 0.9F * aside) * twigs;
+    float luck = texel_luck(texel, 8, noise_floor(along), texel->x > 0.5F);
+    float needles = texel_noise(texel, 256, 64), off_twig = 2 * fabsf(fraction_of(along) - 0.5F);
+    float outline = MIN(0.08F + 0.75F * (1 - texel->y), 1.5F * texel->y - 0.03F);
+    outline = MIN(outline, 0.46F) * (0.88F + 0.12F * luck);
+    texel_coat(texel, 0x587c50ff, 1);
+    texel->alpha = aside < outline && off_twig + 0.3F * needles < 1.25F - 0.75F * aside / outline ? 1.0F : 0.0F;
+    if (texel->alpha > 0)
+        texel_shade(texel, (float)noise_floor(4 * (needles - off_twig + 2 * aside)) * 0.04F);
+}
+
+KERNEL_FN void draw_bark(Texel *texel) {
+    texel_coat(texel, 0x74644fff, 1);
+    texel_shade(texel, (float)noise_floor(4 * texel_noise(texel, 64, 32) + 2 * texel_noise(texel, 128, 128)) * 0.05F);
+}
+
+KERNEL_FN void draw_foliage(Texel *texel) {
+    Foliage foliage = (Foliage)(noise_floor(texel->x) + 2 * noise_floor(texel->y));
+    texel_enter_cell(texel, 1, 1);
+    if (foliage == FOLIAGE_BARK)
+        draw_bark(texel);
+    else if (foliage == FOLIAGE_NEEDLES)
+        draw_needles(texel);
+    else
+        draw_leaves(texel, foliage == FOLIAGE_BROAD ? 15.0F : 22.0F);
+}
+
+// Clipped leaves with no holes, which tile.
+KERNEL_FN void draw_hedge(Texel *texel) {
+    float leaves = texel_noise(texel, 64, 64);
+    texel_coat(texel, 0x4c6c34ff, 1);
+    texel_coat(texel, 0x7c9448ff, unit_clamp(leaves));
+    texel_shade(texel, 0.3F * leaves + 0.18F * texel_noise(texel, 16, 16) + 0.15F * texel_grain(texel));
+}
