@@ -7,7 +7,7 @@
 #define LEAF_GREEN 0x7c9c50ffU
 
 // One leaf in each cell of a grid, turned at random. Returns its luck from 0 to 1, or -1 beside it.
-KERNEL_FN float leaf_at(const Texel *texel, uint32_t layer, float cells, float *centre_x, float *centre_y) {
+KERNEL_FN float leaf_at(const DrawnTexel *texel, uint32_t layer, float cells, float *centre_x, float *centre_y) {
     const float length = 0.5F, width = 0.27F; // half of each, in cells
     float x = texel->x * cells + 0.37F * (float)layer, y = texel->y * cells + 0.61F * (float)layer;
     int32_t column = noise_floor(x), row = noise_floor(y);
@@ -22,9 +22,9 @@ KERNEL_FN float leaf_at(const Texel *texel, uint32_t layer, float cells, float *
 }
 
 // A ragged round spray. The layers at the back are darker.
-KERNEL_FN void draw_leaves(Texel *texel, float cells) {
+KERNEL_FN void draw_leaves(DrawnTexel *texel, float cells) {
     const uint32_t layers = 5;
-    Texel leaf = *texel;
+    DrawnTexel leaf = *texel;
     texel_coat(texel, LEAF_GREEN, 1);
     texel_shade(texel, -0.15F);
     texel->alpha = 0;
@@ -43,7 +43,7 @@ KERNEL_FN void draw_leaves(Texel *texel, float cells) {
 }
 
 // Twigs that slant from a stem, within an outline like a kite's.
-KERNEL_FN void draw_needles(Texel *texel) {
+KERNEL_FN void draw_needles(DrawnTexel *texel) {
     const float twigs = 13;
     float aside = fabsf(texel->x - 0.5F), along = (texel->y + 0.9F * aside) * twigs;
     float luck = texel_luck(texel, 8, noise_floor(along), texel->x > 0.5F);
@@ -56,12 +56,12 @@ KERNEL_FN void draw_needles(Texel *texel) {
         texel_shade(texel, (float)noise_floor(4 * (needles - off_twig + 2 * aside)) * 0.04F);
 }
 
-KERNEL_FN void draw_bark(Texel *texel) {
+KERNEL_FN void draw_bark(DrawnTexel *texel) {
     texel_coat(texel, 0x74644fff, 1);
     texel_shade(texel, (float)noise_floor(4 * texel_noise(texel, 64, 32) + 2 * texel_noise(texel, 128, 128)) * 0.05F);
 }
 
-KERNEL_FN void draw_foliage(Texel *texel) {
+KERNEL_FN void draw_foliage(DrawnTexel *texel) {
     Foliage foliage = (Foliage)(noise_floor(texel->x) + 2 * noise_floor(texel->y));
     texel_enter_cell(texel, 1, 1);
     if (foliage == FOLIAGE_BARK)
@@ -73,7 +73,7 @@ KERNEL_FN void draw_foliage(Texel *texel) {
 }
 
 // Clipped leaves with no holes, which tile.
-KERNEL_FN void draw_hedge(Texel *texel) {
+KERNEL_FN void draw_hedge(DrawnTexel *texel) {
     float leaves = texel_noise(texel, 64, 64);
     texel_coat(texel, 0x4c6c34ff, 1);
     texel_coat(texel, 0x7c9448ff, unit_clamp(leaves));

@@ -9,11 +9,11 @@ enum {
     LONGEST_SIGN = 8,
 };
 
-KERNEL_FN void draw_door_panel(Texel *texel, Patch panel) {
+KERNEL_FN void draw_door_panel(DrawnTexel *texel, Patch panel) {
     texel_shade(texel, -0.35F * texel_on_line(texel, texel_depth_in(texel, panel), 0.03F));
 }
 
-KERNEL_FN void draw_house_door(Texel *texel, Color color) {
+KERNEL_FN void draw_house_door(DrawnTexel *texel, Color color) {
     Patch opening = patch(0.96F, -1, 2.04F, 2.5F), fanlight = patch(1.04F, 2.17F, 1.96F, 2.43F);
     texel_shade(texel, -0.16F * texel_cover(texel, patch_grown(opening, 0.16F)));
     texel_fill(texel, patch_grown(opening, 0.14F), 0xfaf8f2ff);
@@ -32,7 +32,7 @@ KERNEL_FN void draw_house_door(Texel *texel, Color color) {
     texel_fill(texel, patch(0.82F, -1, 2.18F, 0.07F), 0xa8a49cff);
 }
 
-KERNEL_FN void draw_glass_doors(Texel *texel, Patch doors, int leaves, Color frame) {
+KERNEL_FN void draw_glass_doors(DrawnTexel *texel, Patch doors, int leaves, Color frame) {
     if (texel_cover(texel, patch_grown(doors, 0.1F)) == 0)
         return;
     float handle = leaves == 1 ? doors.left : (doors.left + doors.right) / 2;
@@ -43,7 +43,7 @@ KERNEL_FN void draw_glass_doors(Texel *texel, Patch doors, int leaves, Color fra
     draw_reveal(texel, doors);
 }
 
-KERNEL_FN void draw_entrance(Texel *texel) {
+KERNEL_FN void draw_entrance(DrawnTexel *texel) {
     MaterialKind wall = (MaterialKind)(MATERIAL_COTTAGE_WALL + noise_floor(texel->x / BAY_METRES));
     draw_masonry(texel, wall);
     texel_enter_cell(texel, BAY_METRES, BAY_METRES);
@@ -60,7 +60,7 @@ KERNEL_FN void draw_entrance(Texel *texel) {
 }
 
 // Shelves of goods, dim behind the glass.
-KERNEL_FN void draw_display(Texel *texel, Patch pane, float shelf, float item) {
+KERNEL_FN void draw_display(DrawnTexel *texel, Patch pane, float shelf, float item) {
     const Color goods[] = {0xc89858ff, 0xa84838ff, 0xd8d0b8ff, 0x58805cff, 0x486c94ff, 0xd0b048ff};
     if (texel_cover(texel, pane) == 0)
         return;
@@ -78,7 +78,7 @@ KERNEL_FN void draw_display(Texel *texel, Patch pane, float shelf, float item) {
 }
 
 // The fascia at the top is bare, since a sign hangs there.
-KERNEL_FN void draw_shop(Texel *texel) {
+KERNEL_FN void draw_shop(DrawnTexel *texel) {
     const Color paints[SHOP_KINDS] = {0x2f5244ff, 0x3a3e44ff, 0x74302cff, 0xd8d2c2ff};
     const float shelves[SHOP_KINDS] = {0.42F, 1.1F, 0.36F, 0.55F}, items[SHOP_KINDS] = {0.2F, 0.5F, 0.1F, 0.3F};
     const float width = 2 * BAY_METRES, head = 2.3F;
@@ -102,14 +102,14 @@ KERNEL_FN void draw_shop(Texel *texel) {
     texel_ledge(texel, patch(-1, 2.88F, width + 1, BAY_METRES + 1), DRESSED_STONE, 0.1F);
 }
 
-KERNEL_FN void draw_lobby(Texel *texel) {
+KERNEL_FN void draw_lobby(DrawnTexel *texel) {
     texel_coat(texel, 0xb8bcc0ff, 1);
     draw_glass(texel, patch(0.08F, 0.08F, 2.92F, 2.92F));
     draw_glass_doors(texel, patch(0.6F, 0.05F, 2.4F, 2.1F), 2, 0xb8bcc0ff);
     texel_ledge(texel, patch(-1, 2.15F, BAY_METRES + 1, 2.4F), DARK_METAL, 0.25F);
 }
 
-KERNEL_FN void draw_gate(Texel *texel) {
+KERNEL_FN void draw_gate(DrawnTexel *texel) {
     Patch gate = patch(0.45F, -1, 2.55F, 2.0F);
     texel_coat(texel, 0xd4d7d8ff, 1);
     texel_fill(texel, patch_grown(gate, 0.07F), 0x585e64ff);
@@ -134,7 +134,7 @@ KERNEL_FN bool letter_has_dot(char letter, int column, int row) {
 }
 
 // It is pale, to be tinted. A dot is four texels wide.
-KERNEL_FN void draw_sign(Texel *texel, int sign) {
+KERNEL_FN void draw_sign(DrawnTexel *texel, int sign) {
     const char words[SIGN_KINDS][LONGEST_SIGN + 1] = {"CAFE",   "BOOKS",   "BAKERY", "MARKET", "FLOWERS", "SHOES",
                                                       "BISTRO", "CHEMIST", "DELI",   "CYCLES", "BARBER"};
     const float dot = BAY_METRES / 64;
@@ -148,7 +148,7 @@ KERNEL_FN void draw_sign(Texel *texel, int sign) {
     texel_coat(texel, is_lettered == (sign % 3 == 0) ? 0x303030ff : 0xfcfcf8ff, 1);
 }
 
-KERNEL_FN void draw_strips(Texel *texel) {
+KERNEL_FN void draw_strips(DrawnTexel *texel) {
     const float height = BAY_METRES / STRIPS_IN_A_CELL;
     int row = noise_floor(texel->y / height), strip = (texel->cell - FRONT_STRIPS) * STRIPS_IN_A_CELL + row;
     texel->y -= (float)row * height;
@@ -160,7 +160,7 @@ KERNEL_FN void draw_strips(Texel *texel) {
     texel_shade(texel, -0.35F * texel_on_lines(texel, texel->x, 0.25F, 0.125F));
 }
 
-KERNEL_FN void draw_fronts(Texel *texel) {
+KERNEL_FN void draw_fronts(DrawnTexel *texel) {
     int cell = FRONT_COLUMNS * noise_floor(texel->y / BAY_METRES);
     if (cell < FRONT_SHOPS) {
         draw_entrance(texel);

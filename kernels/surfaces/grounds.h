@@ -4,7 +4,7 @@
 
 #include "kernels/surfaces/texel.h"
 
-KERNEL_FN void draw_asphalt(Texel *texel) {
+KERNEL_FN void draw_asphalt(DrawnTexel *texel) {
     const float chip_share = 0.04F; // of the surface, where a pale stone shows
     float grain = texel_grain(texel);
     texel_coat(texel, 0x5d5e61ff, 1);
@@ -21,7 +21,7 @@ typedef struct {
 } Bond;
 
 // `columns` and `rows`, which is even, fill the texel's side.
-KERNEL_FN Bond bond_at(const Texel *texel, int32_t columns, int32_t rows, float joint) {
+KERNEL_FN Bond bond_at(const DrawnTexel *texel, int32_t columns, int32_t rows, float joint) {
     float width = texel->side / (float)columns, height = texel->side / (float)rows;
     int32_t row = noise_floor(texel->y / height);
     float x = texel->x + (row & 1 ? width / 2 : 0);
@@ -33,7 +33,7 @@ KERNEL_FN Bond bond_at(const Texel *texel, int32_t columns, int32_t rows, float 
     return bond;
 }
 
-KERNEL_FN void draw_paving(Texel *texel) {
+KERNEL_FN void draw_paving(DrawnTexel *texel) {
     Bond slab = bond_at(texel, 4, 6, 0.012F);
     texel_coat(texel, 0xaeaaa2ff, 1);
     texel_coat(texel, 0xb2a594ff, 0.25F + 0.25F * slab.other_luck);
@@ -41,19 +41,19 @@ KERNEL_FN void draw_paving(Texel *texel) {
     texel_coat(texel, 0x66625aff, 0.8F * slab.joint);
 }
 
-KERNEL_FN void draw_kerb(Texel *texel) {
+KERNEL_FN void draw_kerb(DrawnTexel *texel) {
     texel_coat(texel, 0xbab8b2ff, 1);
     texel_shade(texel, 0.04F * texel_luck(texel, 2, noise_floor(texel->x), 0) + 0.06F * texel_grain(texel));
     texel_coat(texel, 0x66625aff, 0.8F * texel_on_lines(texel, texel->x, 1, 0.016F));
 }
 
-KERNEL_FN void draw_concrete(Texel *texel) {
+KERNEL_FN void draw_concrete(DrawnTexel *texel) {
     texel_coat(texel, 0xb4b1aaff, 1);
     texel_shade(texel, 0.03F * texel_grain(texel) + 0.025F * texel_noise(texel, 32, 32) +
                            0.025F * texel_noise(texel, 8, 8));
 }
 
-KERNEL_FN void draw_stone(Texel *texel) {
+KERNEL_FN void draw_stone(DrawnTexel *texel) {
     float rough = texel_noise(texel, 32, 32);
     Bond block = bond_at(texel, 7, 14, 0.028F + 0.012F * rough);
     texel_coat(texel, 0xa8a298ff, 1);
@@ -63,20 +63,20 @@ KERNEL_FN void draw_stone(Texel *texel) {
     texel_coat(texel, 0x686258ff, 0.85F * block.joint);
 }
 
-KERNEL_FN void draw_gravel(Texel *texel) {
+KERNEL_FN void draw_gravel(DrawnTexel *texel) {
     texel_coat(texel, 0xa59d8eff, 1);
     texel_shade(texel, 0.13F * texel_grain(texel) + 0.1F * texel_noise(texel, 64, 64) +
                            0.03F * texel_noise(texel, 8, 8));
 }
 
-KERNEL_FN void draw_grass(Texel *texel) {
+KERNEL_FN void draw_grass(DrawnTexel *texel) {
     float tufts = texel_noise(texel, 32, 32), blades = texel_noise(texel, 128, 64);
     texel_coat(texel, 0xd2dcd0ff, 1);
     texel_coat(texel, 0xf0e0c0ff, unit_clamp(0.3F * texel_noise(texel, 8, 8) + 0.3F * blades + 0.15F));
     texel_shade(texel, 0.1F * texel_grain(texel) + 0.09F * blades + 0.06F * tufts);
 }
 
-KERNEL_FN void draw_field(Texel *texel) {
+KERNEL_FN void draw_field(DrawnTexel *texel) {
     const float row_pitch = 0.5F; // metres
     float clods = texel_noise(texel, 64, 64);
     float furrow = 2 * fabsf(fraction_of(texel->y / row_pitch) - 0.5F);
@@ -85,7 +85,7 @@ KERNEL_FN void draw_field(Texel *texel) {
     texel_shade(texel, 0.08F * texel_grain(texel) + 0.04F * clods + 0.025F * texel_noise(texel, 4, 16));
 }
 
-KERNEL_FN void draw_woods_floor(Texel *texel) {
+KERNEL_FN void draw_woods_floor(DrawnTexel *texel) {
     float litter = texel_noise(texel, 64, 64);
     texel_coat(texel, 0x5e5438ff, 1);
     texel_coat(texel, 0x526a34ff, unit_clamp(0.5F + 0.5F * texel_noise(texel, 8, 8) + 0.4F * litter));
@@ -93,7 +93,7 @@ KERNEL_FN void draw_woods_floor(Texel *texel) {
     texel_shade(texel, 0.14F * texel_grain(texel) + 0.12F * litter);
 }
 
-KERNEL_FN void draw_sand(Texel *texel) {
+KERNEL_FN void draw_sand(DrawnTexel *texel) {
     texel_coat(texel, 0xcdbd98ff, 1);
     texel_shade(texel, 0.04F * texel_grain(texel) + 0.03F * texel_noise(texel, 16, 32) +
                            0.015F * texel_noise(texel, 4, 4));

@@ -6,7 +6,7 @@
 
 #define SEED_SURFACES 40
 
-KERNEL_FN void draw_material(Texel *texel, MaterialKind kind) {
+KERNEL_FN void draw_material(DrawnTexel *texel, MaterialKind kind) {
     switch (kind) {
     case MATERIAL_ASPHALT:
         draw_asphalt(texel);
@@ -75,7 +75,7 @@ KERNEL_FN uint8_t round_to_byte(float value) {
 KERNEL(surfaces_draw, SurfaceArgs) {
     uint32_t texels = (uint32_t)a->texture.width, row = i / texels, column = i - row * texels;
     float side = material_metres(a->kind), step = side / (float)texels;
-    Texel texel = {(uint32_t)random_mix(a->seed + SEED_SURFACES),
+    DrawnTexel texel = {(uint32_t)random_mix(a->seed + SEED_SURFACES),
                    ((float)column + 0.5F) * step,
                    ((float)(texels - row) - 0.5F) * step,
                    side,

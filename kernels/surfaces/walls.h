@@ -9,17 +9,17 @@
 #define GLASS_ALPHA 0.12F // its share of the wall's roughness
 
 // Noise keeps its size in metres on a texture of one, two or four bays.
-KERNEL_FN int32_t bays_across(const Texel *texel) {
+KERNEL_FN int32_t bays_across(const DrawnTexel *texel) {
     return (int32_t)(texel->side / BAY_METRES);
 }
 
-KERNEL_FN void draw_plaster(Texel *texel) {
+KERNEL_FN void draw_plaster(DrawnTexel *texel) {
     int32_t bays = bays_across(texel);
     texel_coat(texel, 0xeceae4ff, 1);
     texel_shade(texel, 0.015F * texel_grain(texel) + 0.014F * texel_noise(texel, 8 * bays, 2 * bays));
 }
 
-KERNEL_FN void draw_brick(Texel *texel) {
+KERNEL_FN void draw_brick(DrawnTexel *texel) {
     int32_t bays = bays_across(texel);
     Bond brick = bond_at(texel, 12 * bays, 36 * bays, 0.012F);
     texel_coat(texel, 0xb07056ff, 1);
@@ -28,14 +28,14 @@ KERNEL_FN void draw_brick(Texel *texel) {
     texel_coat(texel, 0xc4bcacff, 0.85F * brick.joint);
 }
 
-KERNEL_FN void draw_panels(Texel *texel) {
+KERNEL_FN void draw_panels(DrawnTexel *texel) {
     float upright = texel_on_lines(texel, texel->x, BAY_METRES, 0.025F);
     float level = texel_on_lines(texel, texel->y, BAY_METRES, 0.025F);
     draw_plaster(texel);
     texel_shade(texel, -0.35F * MAX(upright, level));
 }
 
-KERNEL_FN void draw_sheet_metal(Texel *texel) {
+KERNEL_FN void draw_sheet_metal(DrawnTexel *texel) {
     const float rib_pitch = 0.375F; // metres
     texel_coat(texel, 0xdadddeff, 1);
     texel_shade(texel, 0.1F * texel_on_lines(texel, texel->x, rib_pitch, 0.07F) -
@@ -43,7 +43,7 @@ KERNEL_FN void draw_sheet_metal(Texel *texel) {
                            0.02F * texel_noise(texel, 8, 2));
 }
 
-KERNEL_FN void draw_roof_tiles(Texel *texel) {
+KERNEL_FN void draw_roof_tiles(DrawnTexel *texel) {
     Bond tile = bond_at(texel, 10, 8, 0.016F);
     texel_coat(texel, 0xe0dcd8ff, 1);
     texel_coat(texel, 0xd0d4c4ff, 0.4F + 0.4F * tile.other_luck);
@@ -53,7 +53,7 @@ KERNEL_FN void draw_roof_tiles(Texel *texel) {
 }
 
 // Moves the origin to the corner of the texel's cell, and gives that cell luck of its own.
-KERNEL_FN void texel_enter_cell(Texel *texel, float width, float height) {
+KERNEL_FN void texel_enter_cell(DrawnTexel *texel, float width, float height) {
     int32_t column = noise_floor(texel->x / width), row = noise_floor(texel->y / height);
     texel->x -= (float)column * width;
     texel->y -= (float)row * height;
@@ -62,7 +62,7 @@ KERNEL_FN void texel_enter_cell(Texel *texel, float width, float height) {
 }
 
 // Upright bars, with one at each side, that cut a patch into `columns`, and level ones for `rows`.
-KERNEL_FN void draw_bars(Texel *texel, Patch shape, int columns, int rows, float width, Color color) {
+KERNEL_FN void draw_bars(DrawnTexel *texel, Patch shape, int columns, int rows, float width, Color color) {
     float upright = texel_on_lines(texel, texel->x - shape.left, (shape.right - shape.left) / (float)columns, width);
     float level = texel_on_lines(texel, texel->y - shape.bottom, (shape.top - shape.bottom) / (float)rows, width);
     float share = MAX(upright, level) * texel_cover(texel, patch_grown(shape, width / 2));
@@ -71,7 +71,7 @@ KERNEL_FN void draw_bars(Texel *texel, Patch shape, int columns, int rows, float
 }
 
 // A dark room behind a hint of the sky, for viewers that mirror none.
-KERNEL_FN void draw_glass(Texel *texel, Patch pane) {
+KERNEL_FN void draw_glass(DrawnTexel *texel, Patch pane) {
     float share = texel_cover(texel, pane), up = (texel->y - pane.bottom) / (pane.top - pane.bottom);
     texel_coat(texel, 0x222c34ff, share);
     texel_coat(texel, 0x6c879cff, share * unit_clamp(0.2F + 0.45F * up + 0.12F * texel_luck(texel, 4, 0, 0)));
@@ -79,7 +79,7 @@ KERNEL_FN void draw_glass(Texel *texel, Patch pane) {
 }
 
 // Of four windows, two have curtains, one has a blind and one is bare.
-KERNEL_FN void draw_curtains(Texel *texel, Patch pane) {
+KERNEL_FN void draw_curtains(DrawnTexel *texel, Patch pane) {
     float luck = texel_luck(texel, 5, 0, 0), width = pane.right - pane.left;
     if (texel->cell == 1) {
         float hem = pane.top - (0.38F + 0.15F * luck) * (pane.top - pane.bottom);
@@ -94,13 +94,13 @@ KERNEL_FN void draw_curtains(Texel *texel, Patch pane) {
 }
 
 // The shade that a wall casts into an opening, mostly from above.
-KERNEL_FN void draw_reveal(Texel *texel, Patch opening) {
+KERNEL_FN void draw_reveal(DrawnTexel *texel, Patch opening) {
     float from_top = unit_clamp(1 - (opening.top - texel->y) / 0.2F);
     float from_side = unit_clamp(1 - MIN(texel->x - opening.left, opening.right - texel->x) / 0.07F);
     texel_shade(texel, -texel_cover(texel, opening) * MAX(0.55F * from_top, 0.4F * from_side));
 }
 
-KERNEL_FN void draw_window(Texel *texel, Patch opening, int columns, int rows, Color frame) {
+KERNEL_FN void draw_window(DrawnTexel *texel, Patch opening, int columns, int rows, Color frame) {
     const float frame_width = 0.08F;
     if (texel_cover(texel, opening) == 0)
         return;
@@ -113,7 +113,7 @@ KERNEL_FN void draw_window(Texel *texel, Patch opening, int columns, int rows, C
 }
 
 // With the streaks that rain leaves under it.
-KERNEL_FN void draw_sill(Texel *texel, Patch opening, Color color) {
+KERNEL_FN void draw_sill(DrawnTexel *texel, Patch opening, Color color) {
     const float streak = 0.7F; // metres
     Patch sill = patch(opening.left - 0.1F, opening.bottom - 0.08F, opening.right + 0.1F, opening.bottom);
     if (texel_cover(texel, patch(sill.left, sill.bottom - streak, sill.right, sill.bottom)) > 0)
@@ -121,14 +121,14 @@ KERNEL_FN void draw_sill(Texel *texel, Patch opening, Color color) {
     texel_ledge(texel, sill, color, 0.1F);
 }
 
-KERNEL_FN void draw_shutter(Texel *texel, Patch leaf) {
+KERNEL_FN void draw_shutter(DrawnTexel *texel, Patch leaf) {
     texel_ledge(texel, leaf, 0x5c7870ff, 0.05F);
     float louvres = texel_cover(texel, patch_grown(leaf, -0.06F));
     if (louvres > 0)
         texel_shade(texel, -0.4F * louvres * texel_on_lines(texel, texel->y, 0.075F, 0.028F));
 }
 
-KERNEL_FN void draw_cottage_bay(Texel *texel) {
+KERNEL_FN void draw_cottage_bay(DrawnTexel *texel) {
     const float shutter = 0.48F; // metres
     Patch opening = patch(1, 0.95F, 2, 2.3F);
     draw_sill(texel, opening, DRESSED_STONE);
@@ -138,11 +138,11 @@ KERNEL_FN void draw_cottage_bay(Texel *texel) {
 }
 
 // The moulding that runs round a stucco building at each floor.
-KERNEL_FN void draw_string_course(Texel *texel) {
+KERNEL_FN void draw_string_course(DrawnTexel *texel) {
     texel_ledge(texel, patch(-1, 2.88F, BAY_METRES + 1, BAY_METRES + 1), 0xfaf9f4ff, 0.09F);
 }
 
-KERNEL_FN void draw_stucco_bay(Texel *texel) {
+KERNEL_FN void draw_stucco_bay(DrawnTexel *texel) {
     Patch opening = patch(0.92F, 0.75F, 2.08F, 2.4F);
     texel_shade(texel, -0.14F * texel_cover(texel, patch_grown(opening, 0.15F)));
     texel_fill(texel, patch_grown(opening, 0.13F), 0xfdfcf8ff);
@@ -153,7 +153,7 @@ KERNEL_FN void draw_stucco_bay(Texel *texel) {
     texel_fill(texel, patch(1, 1.88F, 2, 1.95F), WHITE_PAINT);
 }
 
-KERNEL_FN void draw_brick_bay(Texel *texel) {
+KERNEL_FN void draw_brick_bay(DrawnTexel *texel) {
     Patch opening = patch(0.9F, 0.83F, 2.1F, 2.42F);
     texel_fill(texel, patch(0.76F, opening.top, 2.24F, 2.66F), 0xd8d0c0ff);
     draw_sill(texel, opening, DRESSED_STONE);
@@ -162,7 +162,7 @@ KERNEL_FN void draw_brick_bay(Texel *texel) {
 }
 
 // Every other bay of a block of flats has a tall window behind a railing.
-KERNEL_FN void draw_panel_bay(Texel *texel) {
+KERNEL_FN void draw_panel_bay(DrawnTexel *texel) {
     if (texel->cell % 2 == 0) {
         Patch opening = patch(0.45F, 0.95F, 2.55F, 2.5F);
         texel_fill(texel, patch(opening.left, 0.2F, opening.right, opening.bottom), 0xb4b0a8ff);
@@ -175,7 +175,7 @@ KERNEL_FN void draw_panel_bay(Texel *texel) {
     texel_ledge(texel, patch(0.38F, 0.14F, 2.62F, 0.27F), 0xf4f4f0ff, 0.14F);
 }
 
-KERNEL_FN void draw_glass_bay(Texel *texel) {
+KERNEL_FN void draw_glass_bay(DrawnTexel *texel) {
     const float spandrel = 0.8F; // metres, which hide the floor
     float luck = texel_luck(texel, 4, noise_floor(texel->x / 1.5F), 0);
     texel_coat(texel, 0x6c8ca0ff, 1);
@@ -187,7 +187,7 @@ KERNEL_FN void draw_glass_bay(Texel *texel) {
     texel_fill(texel, patch(-1, spandrel - 0.03F, BAY_METRES + 1, spandrel + 0.03F), 0xc4c8ccff);
 }
 
-KERNEL_FN void draw_shed_wall(Texel *texel) {
+KERNEL_FN void draw_shed_wall(DrawnTexel *texel) {
     Patch strip = patch(0.75F, 4.1F, 5.25F, 5.05F);
     draw_sheet_metal(texel);
     texel_fill(texel, patch(-1, -1, texel->side + 1, 0.7F), 0xa4a29cff);
@@ -197,7 +197,7 @@ KERNEL_FN void draw_shed_wall(Texel *texel) {
 }
 
 // What a wall with windows has between them.
-KERNEL_FN void draw_masonry(Texel *texel, MaterialKind wall) {
+KERNEL_FN void draw_masonry(DrawnTexel *texel, MaterialKind wall) {
     if (wall == MATERIAL_BRICK_WALL)
         draw_brick(texel);
     else if (wall == MATERIAL_PANEL_WALL)
@@ -206,7 +206,7 @@ KERNEL_FN void draw_masonry(Texel *texel, MaterialKind wall) {
         draw_plaster(texel);
 }
 
-KERNEL_FN void draw_storeys(Texel *texel, MaterialKind wall) {
+KERNEL_FN void draw_storeys(DrawnTexel *texel, MaterialKind wall) {
     draw_masonry(texel, wall);
     texel_enter_cell(texel, BAY_METRES, BAY_METRES);
     if (wall == MATERIAL_COTTAGE_WALL)

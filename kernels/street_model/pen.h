@@ -1,0 +1,130 @@
+// Writes one thing, such as a building, into a mesh for each of its materials. The same code runs twice: the
+// first time the pen only counts.
+#pragma once
+
+#include "kernels/road/geometry.h"
+#include "kernels/scene/cursor.h"
+#include "kernels/surfaces/atlases.h"
+
+#define NO_TINT 0xffffffffU
+
+typedef struct {
+    MeshRuns runs; // NULL for a material that these things never have
+    Mesh mesh;     // without arrays while the pen counts
+} PenLayer;
+
+typedef struct {
+    const PenLayer *layers; // for each material
+    double x, y;            // where on the map its places are measured from
+    uint32_t id;
+    MaterialKind material;
+    Color tint;
+    MeshSize next[MATERIAL_COUNT];
+} Pen;
+
+KERNEL_FN void pen_begin(Pen *pen, const PenLayer *layers, uint32_t index) {
+    pen->layers = layers;
+    pen->x = pen->y = 0;
+    pen->id = 0;
+    for (int material = 0; material < MATERIAL_COUNT; material++) {
+        const PenLayer *layer = &layers[material];
+        pen->next[material].vertices = layer->mesh.positions ? layer->runs.vertices[index] : 0;
+        pen->next[material].triangles = layer->mesh.positions ? layer->runs.triangles[index] : 0;
+    }
+}
+
+KERNEL_FN void pen_store_counts(const Pen *pen, uint32_t index) {
+    for (int material = 0; material < MATERIAL_COUNT; material++)
+        if (pen->layers[material].runs.vertices)
+            runs_set_size(&pen->layers[material].runs, index, pen->next[material]);
+}
+
+KERNEL_FN void pen_choose(Pen *pen, MaterialKind material, Color tint) {
+    pen->material = material;
+    pen->tint = tint;
+}
+
+// The number that the next vertex will have.
+KERNEL_FN uint32_t pen_mark(const Pen *pen) {
+    return pen->next[pen->material].vertices;
+}
+
+// Points and directions here are east, north and up.
+KERNEL_FN Vec3 raised(Vec place, float height) {
+    return vec3(place.x, place.y, height);
+}
+
+// `on_texture` counts repeats from the texture's bottom left.
+KERNEL_FN void pen_vertex(Pen *pen, Vec3 point, Vec3 normal, Vec on_texture) {
+    const Mesh *mesh = &pen->layers[pen->material].mesh;
+    uint32_t vertex = pen->next[pen->material].vertices++;
+    if (!mesh->positions)
+        return;
+    Uv uv = {on_texture.x, 1 - on_texture.y};
+    normal = vec3_unit(normal, vec3(0, 0, 1));
+    mesh->positions[vertex] = vec3((float)(pen->x + point.x), point.z, (float)(0 - (pen->y + point.y)));
+    mesh->normals[vertex] = vec3(normal.x, normal.z, 0 - normal.y);
+    mesh->colors[vertex] = pen->tint;
+    if (mesh->uvs)
+        mesh->uvs[vertex] = uv;
+    if (mesh->ids)
+        mesh->ids[vertex] = pen->id;
+}
+
+KERNEL_FN void pen_triangle(Pen *pen, uint32_t a, uint32_t b, uint32_t c) {
+    MeshCursor cursor = {&pen->layers[pen->material].mesh, 0, pen->next[pen->material].triangles++};
+    if (cursor.mesh->positions)
+        cursor_triangle(&cursor, a, b, c);
+}
+
+// Fills the convex polygon of the vertices since a mark.
+KERNEL_FN void pen_fill(Pen *pen, uint32_t mark) {
+    for (uint32_t vertex = mark + 2; vertex < pen_mark(pen); vertex++)
+        pen_triangle(pen, mark, vertex - 1, vertex);
+}
+
+// Joins two rows of `count` vertices. Seen from outside, they run to the right and `upper` is above.
+KERNEL_FN void pen_join(Pen *pen, uint32_t lower, uint32_t upper, uint32_t count) {
+    for (uint32_t at = 0; at + 1 < count; at++) {
+        pen_triangle(pen, lower + at, lower + at + 1, upper + at + 1);
+        pen_triangle(pen, lower + at, upper + at + 1, upper + at);
+    }
+}
+
+// A flat face, counter-clockwise from its bottom left corner.
+KERNEL_FN void pen_quad(Pen *pen, Vec3 a, Vec3 b, Vec3 c, Vec3 d, Patch on_texture) {
+    uint32_t mark = pen_mark(pen);
+    Vec3 normal = vec3_cross(vec3_sub(c, a), vec3_sub(d, b));
+    pen_vertex(pen, a, normal, vec(on_texture.left, on_texture.bottom));
+    pen_vertex(pen, b, normal, vec(on_texture.right, on_texture.bottom));
+    pen_vertex(pen, c, normal, vec(on_texture.right, on_texture.top));
+    pen_vertex(pen, d, normal, vec(on_texture.left, on_texture.top));
+    pen_fill(pen, mark);
+}
+
+// The same with the material's texture at its true size.
+KERNEL_FN void pen_tiled_quad(Pen *pen, Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
+    float metres = material_metres(pen->material);
+    pen_quad(pen, a, b, c, d,
+             patch(0, 0, vec3_length(vec3_sub(b, a)) / metres, vec3_length(vec3_sub(d, a)) / metres));
+}
+
+// An upright face, which looks to the right of the way from `from` to `to`.
+KERNEL_FN void pen_wall(Pen *pen, Vec from, Vec to, float bottom, float top, Patch on_texture) {
+    pen_quad(pen, raised(from, bottom), raised(to, bottom), raised(to, top), raised(from, top), on_texture);
+}
+
+KERNEL_FN void pen_tiled_wall(Pen *pen, Vec from, Vec to, float bottom, float top) {
+    pen_tiled_quad(pen, raised(from, bottom), raised(to, bottom), raised(to, top), raised(from, top));
+}
+
+// A box with no underside. `half` is half its size along `axis` and across it.
+KERNEL_FN void pen_box(Pen *pen, Vec middle, Vec axis, Vec half, float bottom, float top) {
+    Vec corners[4];
+    for (int at = 0; at < 4; at++)
+        corners[at] = vec_add(middle, vec_rotate(vec(at % 3 ? half.x : -half.x, at < 2 ? -half.y : half.y), axis));
+    for (int at = 0; at < 4; at++)
+        pen_tiled_wall(pen, corners[at], corners[(at + 1) % 4], bottom, top);
+    pen_tiled_quad(pen, raised(corners[0], top), raised(corners[1], top), raised(corners[2], top),
+                   raised(corners[3], top));
+}

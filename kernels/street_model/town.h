@@ -1,0 +1,84 @@
+// The buildings, trees and lamps of the street model.
+#pragma once
+
+#include "kernels/scene/instance.h"
+#include "kernels/street_model/footprints.h"
+#include "kernels/street_model/pen.h"
+#include "kernels/street_model/world.h"
+
+typedef struct {
+    StreetWorld world;
+    FootprintIndex footprints;
+    const PenLayer *layers; // for each material
+    bool is_counting;
+} BuildingArgs;
+
+// For each building. One that the window does not hold adds nothing.
+KERNEL_DECLARE(street_build_buildings, BuildingArgs);
+
+// The things that stand in many places.
+typedef enum {
+    PROP_OAK,
+    PROP_LIME,
+    PROP_SPRUCE,
+    PROP_CHERRY,
+    PROP_BUSH,
+    PROP_OAK_GROVE, // a grove is four trees in one, so that a wood takes fewer nodes
+    PROP_SPRUCE_GROVE,
+    PROP_LAMP, // its arm points east
+    PROP_COUNT,
+} PropKind;
+
+enum {
+    GROVE_TREES = 4,
+};
+
+// Metres from the middle to the edge of its crown, before it is scaled.
+KERNEL_FN float prop_radius(PropKind kind) {
+    const float radii[PROP_COUNT] = {5, 2.8F, 3.2F, 2.4F, 1.1F, 11, 10, 0.1F};
+    return radii[kind];
+}
+
+// Where one of a grove's trunks stands, before the grove is turned.
+KERNEL_FN Vec grove_trunk(int tree) {
+    const Vec trunks[GROVE_TREES] = {{-5.6F, -3.4F}, {3.9F, -5.8F}, {5.9F, 4.6F}, {-2.6F, 4.9F}};
+    return trunks[tree];
+}
+
+typedef struct {
+    PropKind kind;
+    uint64_t seed;
+    const PenLayer *layers;
+    bool is_counting;
+} PropShapeArgs;
+
+// For one index.
+KERNEL_DECLARE(street_shape_prop, PropShapeArgs);
+
+#define PLANTING_SQUARE 20.0 // metres; the squares start at the world's corner, and each has up to four trees
+
+// Sites are the squares that meet the window, and then the edges.
+typedef struct {
+    StreetWorld world;
+    FootprintIndex footprints;
+    bool has_trees, has_lamps;
+    Box squares;
+    uint32_t square_count;
+    uint32_t *starts;    // for each site and one more: at first its count of props
+    Instance *instances; // NULL while they are counted
+    uint8_t *kinds;
+} PlantingArgs;
+
+KERNEL_DECLARE(street_place_props, PlantingArgs); // for each site
+
+typedef struct {
+    const Instance *instances;
+    const uint8_t *kinds;
+    PropKind kind;
+    uint8_t *keep;
+    const uint32_t *kept;
+    Instance *chosen;
+} PropChoiceArgs;
+
+KERNEL_DECLARE(street_mark_props, PropChoiceArgs);   // for each prop
+KERNEL_DECLARE(street_gather_props, PropChoiceArgs); // for each that is kept
