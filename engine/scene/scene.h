@@ -42,6 +42,7 @@ typedef struct {
     // would lose digits. Such a part has no instances.
     const double *exact_positions;
     const char *id_name; // of the glTF attribute that holds `mesh.ids`, such as "_BUILDING"
+    const char *shape_name; // of a mesh with instances, among others of its part; may be NULL
 } ScenePart;
 
 typedef struct {

@@ -95,7 +95,7 @@ KERNEL_FN bool plant_grove(Planter *planter, double x, double y, uint64_t key) {
     for (int tree = 0; tree < GROVE_TREES; tree++) {
         Vec away = vec_scale(vec_rotate(grove_trunk(tree), grove.heading), grove.size);
         double east = x + away.x, north = y + away.y;
-        if (world_cover(&a->world, east, north) != GROUND_WOODS || !tree_has_room(a, east, north, prop_radius(PROP_OAK)) ||
+        if (world_cover(&a->world, east, north) != GROUND_WOODS || !tree_has_room(a, east, north, grove.size * prop_radius(grove.kind)) ||
             fabsf(world_height(&a->world, east, north) - grove.height) > GROVE_RELIEF * grove.size * grove.stretch)
             return false;
     }
@@ -235,4 +235,15 @@ KERNEL(street_mark_props, PropChoiceArgs) {
 
 KERNEL(street_gather_props, PropChoiceArgs) {
     a->chosen[i] = a->instances[a->kept[i]];
+}
+
+KERNEL_HEAVY(street_sample_trees, CrownArgs) {
+    const Instance *instance = &a->instances[i];
+    PropKind kind = (PropKind)a->kinds[i];
+    bool is_grove = kind >= PROP_OAK_GROVE;
+    for (int tree = 0; tree < (is_grove ? GROVE_TREES : 1); tree++) {
+        Vec trunk = is_grove ? grove_trunk(tree) : vec(0, 0);
+        Vec3 foot = instance_place(instance, vec3(trunk.x, 0, -trunk.y));
+        samples_set_disc(&a->sheet, foot.x, -foot.z, instance->scale.x * prop_radius(kind));
+    }
 }

@@ -133,12 +133,12 @@ KERNEL_FN Tree tree_of_kind(PropKind kind, uint64_t key) {
 KERNEL_FN void shape_grove(Pen *pen, PropKind kind, uint64_t key) {
     const int cards = 26;
     for (int at = 0; at < GROVE_TREES; at++) {
-        Tree tree = tree_of_kind(kind, random_hash(key, (uint64_t)at));
+        Tree tree = tree_of_kind(kind == PROP_OAK_GROVE ? PROP_OAK : PROP_SPRUCE, random_hash(key, (uint64_t)at));
         float growth = 1.1F + 0.13F * (float)at;
         tree.foot = grove_trunk(at);
         tree.height *= growth;
         tree.bare *= growth;
-        tree.radius *= kind == PROP_SPRUCE ? growth : 1.2F;
+        tree.radius = prop_radius(kind);
         tree.cards = cards;
         tree.tint = color_mix(tree.tint, 0xfff0b0ff, at % 2 ? 0.5 : 0);
         shape_tree(pen, &tree, 0);
@@ -168,7 +168,7 @@ KERNEL(street_shape_prop, PropShapeArgs) {
     if (a->kind == PROP_LAMP) {
         shape_lamp(&pen);
     } else if (a->kind >= PROP_OAK_GROVE) {
-        shape_grove(&pen, a->kind == PROP_OAK_GROVE ? PROP_OAK : PROP_SPRUCE, key);
+        shape_grove(&pen, a->kind, key);
     } else {
         Tree tree = tree_of_kind(a->kind, key);
         shape_tree(&pen, &tree, boughs);

@@ -4,7 +4,7 @@
 #include "kernels/scene/instance.h"
 #include "kernels/street_model/footprints.h"
 #include "kernels/street_model/pen.h"
-#include "kernels/street_model/world.h"
+#include "kernels/street_model/samples.h"
 
 typedef struct {
     StreetWorld world;
@@ -33,9 +33,9 @@ enum {
     GROVE_TREES = 4,
 };
 
-// Metres from the middle to the edge of its crown, before it is scaled.
+// Metres from the middle to the edge of its crown, or of each in a grove, before it is scaled.
 KERNEL_FN float prop_radius(PropKind kind) {
-    const float radii[PROP_COUNT] = {5, 2.8F, 3.2F, 2.4F, 1.1F, 11, 10, 0.1F};
+    const float radii[PROP_COUNT] = {5, 2.8F, 3.2F, 2.4F, 1.1F, 6, 4.2F, 0.1F};
     return radii[kind];
 }
 
@@ -76,9 +76,17 @@ typedef struct {
     const uint8_t *kinds;
     PropKind kind;
     uint8_t *keep;
-    const uint32_t *kept;
+    uint32_t *kept;
     Instance *chosen;
 } PropChoiceArgs;
 
 KERNEL_DECLARE(street_mark_props, PropChoiceArgs);   // for each prop
 KERNEL_DECLARE(street_gather_props, PropChoiceArgs); // for each that is kept
+
+typedef struct {
+    const Instance *instances;
+    const uint8_t *kinds;
+    SampleSheet sheet;
+} CrownArgs;
+
+KERNEL_DECLARE(street_sample_trees, CrownArgs); // for each tree

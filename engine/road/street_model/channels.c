@@ -1,5 +1,7 @@
 #include "engine/road/street_model/channels.h"
 
+#include "engine/road/model/parts.h"
+#include "engine/road/street_model/town.h"
 #include "engine/road/street_model/world.h"
 
 #define MS_FOR_A_SAMPLE 1e-4
@@ -20,6 +22,9 @@ Picture street_channel(Context *context, const City *city, const ChannelView *vi
     if (view->channel == CHANNEL_BUILDINGS) {
         args.world.city = city_import(context, city, CITY_BUILDINGS);
         street_sample_buildings(context, city->buildings.count, &args);
+    } else if (view->channel == CHANNEL_TREES) {
+        args.world = street_world(context, city, city_extent(city));
+        town_sample_trees(context, &args.world, &sheet);
     } else {
         city_height_range(city, args.range);
         args.world = street_world_roads(context, city, city_extent(city));
@@ -29,9 +34,13 @@ Picture street_channel(Context *context, const City *city, const ChannelView *vi
 }
 
 size_t street_channel_memory(const City *city, const ChannelView *view) {
-    return sizeof(uint32_t) * sample_count(view) + street_world_roads_memory(city, city_extent(city));
+    Extent whole = city_extent(city);
+    return sizeof(uint32_t) * sample_count(view) +
+           (view->channel == CHANNEL_TREES ? street_world_memory(city, whole) + town_memory(city, whole, 1U << MODEL_TREES)
+                                           : street_world_roads_memory(city, whole));
 }
 
 double street_channel_cpu_ms(const City *city, const ChannelView *view) {
-    return MS_FOR_A_SAMPLE * (double)sample_count(view) + MS_FOR_AN_EDGE * (double)city->edge_count;
+    return MS_FOR_A_SAMPLE * (double)sample_count(view) + MS_FOR_AN_EDGE * (double)city->edge_count +
+           (view->channel == CHANNEL_TREES ? town_cpu_ms(city, city_extent(city), 1U << MODEL_TREES) : 0);
 }
