@@ -1,11 +1,12 @@
 #include "kernels/surfaces/surfaces.h"
 
 #include "kernels/math/random.h"
-#include "kernels/surfaces/grounds.h"
+#include "kernels/surfaces/foliage.h"
+#include "kernels/surfaces/fronts.h"
 
 #define SEED_SURFACES 40
 
-KERNEL_FN void draw_material(Texel *texel, MaterialKind kind) {
+KERNEL_FN void draw_material(DrawnTexel *texel, MaterialKind kind) {
     switch (kind) {
     case MATERIAL_ASPHALT:
         draw_asphalt(texel);
@@ -34,8 +35,35 @@ KERNEL_FN void draw_material(Texel *texel, MaterialKind kind) {
     case MATERIAL_SAND:
         draw_sand(texel);
         break;
-    default:
+    case MATERIAL_CONCRETE:
         draw_concrete(texel);
+        break;
+    case MATERIAL_SHED_WALL:
+        draw_shed_wall(texel);
+        break;
+    case MATERIAL_FRONTS:
+        draw_fronts(texel);
+        break;
+    case MATERIAL_PLASTER:
+        draw_plaster(texel);
+        break;
+    case MATERIAL_BRICK:
+        draw_brick(texel);
+        break;
+    case MATERIAL_ROOF_TILES:
+        draw_roof_tiles(texel);
+        break;
+    case MATERIAL_SHEET_METAL:
+        draw_sheet_metal(texel);
+        break;
+    case MATERIAL_HEDGE:
+        draw_hedge(texel);
+        break;
+    case MATERIAL_FOLIAGE:
+        draw_foliage(texel);
+        break;
+    default:
+        draw_storeys(texel, kind);
     }
 }
 
@@ -47,13 +75,13 @@ KERNEL_FN uint8_t round_to_byte(float value) {
 KERNEL(surfaces_draw, SurfaceArgs) {
     uint32_t texels = (uint32_t)a->texture.width, row = i / texels, column = i - row * texels;
     float side = material_metres(a->kind), step = side / (float)texels;
-    Texel texel = {(uint32_t)random_mix(a->seed + SEED_SURFACES),
+    DrawnTexel texel = {(uint32_t)random_mix(a->seed + SEED_SURFACES),
                    ((float)column + 0.5F) * step,
                    ((float)(texels - row) - 0.5F) * step,
                    side,
                    1 / step,
                    {0, 0, 0},
-                   1};
+                   1, 0};
     draw_material(&texel, a->kind);
     uint8_t *pixel = a->texture.pixels + 4 * (size_t)i;
     pixel[0] = round_to_byte(texel.color.x);
