@@ -2,9 +2,10 @@
 
 #include "kernels/city_model/roads.h"
 
-// Metres. A bend cuts its corner by no more than this, so that the pavement stays out of the buildings.
-#define BEND_CUT 0.5F
-#define LONGEST_BEND 25.0F // from the node, along each arm
+// A bend cuts its corner by no more than this share of the half width, nor than half a pavement. So the graph
+// stays on the road, and the road clear of the buildings.
+#define BEND_CUT 0.22F
+#define LONGEST_BEND 25.0F // metres from the node, along each arm
 #define LONGEST_TRIM 40.0F
 #define TAPER_RATIO 5.0F // metres along each arm, for each metre that a road's side moves in a bend
 #define LEAST_TRIM 0.25F
@@ -63,7 +64,8 @@ KERNEL_FN float trim_for_joint(const Arm *own, const Arm *other) {
 
 KERNEL_FN float trim_for_bend(const Arm *own, const Arm *other) {
     float sine = vec_length(vec_add(own->direction, other->direction)) / 2;
-    float curve = sine < LEAST_BEND_SINE ? 0 : MIN(2 * BEND_CUT / sine, LONGEST_BEND);
+    float cut = MIN(BEND_CUT * own->half_width, PAVEMENT_WIDTH / 2);
+    float curve = sine < LEAST_BEND_SINE ? 0 : MIN(2 * cut / sine, LONGEST_BEND);
     curve = MIN(curve, MIN(own->length, other->length) / 2);
     return MAX(curve, trim_for_joint(own, other));
 }

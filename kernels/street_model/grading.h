@@ -19,6 +19,7 @@
 #define EARTH_STEEPENING 0.05F // for each metre
 #define STEEPEST_RUN_OUT 0.35F // the grade of a tiny edge is mostly rounding, and is followed no further
 
+#define BANK_WETNESS (-0.6F) // land that is wetter than this is kept above the water beside it
 #define NO_WATER (-1e9F)
 
 typedef struct {
@@ -57,12 +58,13 @@ KERNEL_FN GroundSample ground_untouched(const Ground *ground, double x, double y
     float wetness = ground_wetness(ground, place);
     if (wetness <= -1)
         return sample;
-    sample.water = ground_water_level(ground, place);
-    float bank = sample.water + (MAX(sample.height - sample.water, LEAST_FREEBOARD)) * -wetness;
+    float level = ground_water_level(ground, place);
+    float bank = level + MAX(sample.height - level, LEAST_FREEBOARD) * -wetness;
+    sample.water = wetness > BANK_WETNESS ? level : NO_WATER;
     if (wetness > 0)
-        sample.height = sample.water - BED_DEPTH * wetness * (1 + wetness) / 2;
+        sample.height = level - BED_DEPTH * wetness * (1 + wetness) / 2;
     else
-        sample.height = (float)math_mix(bank, sample.height, math_smoothstep(0.7, 1, -wetness));
+        sample.height = (float)math_mix(bank, sample.height, math_smoothstep(-BANK_WETNESS, 1, -wetness));
     return sample;
 }
 
@@ -101,5 +103,6 @@ KERNEL_FN GroundSample ground_graded(const Ground *ground, const RoadGrid *grid,
             sample.ceiling = MIN(sample.ceiling, limit);
     }
     sample.height = MIN(sample.height, cut);
+    sample.water = MIN(sample.water, sample.ceiling - LEAST_FREEBOARD);
     return sample;
 }

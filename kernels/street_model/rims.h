@@ -70,7 +70,7 @@ KERNEL_FN Rim rim_between(const Rim *from, const Rim *to, float share) {
 
 // Level, and away from the road.
 KERNEL_FN Vec3 rim_outward(const Rim *rim) {
-    return vec3_unit(vec3_sub(rim->back, rim->kerb), vec3(1, 0, 0));
+    return vec3_unit(vec3(rim->back.x - rim->kerb.x, 0, rim->back.z - rim->kerb.z), vec3(1, 0, 0));
 }
 
 // Where the strip meets the arm's junction, as seen leaving the node or else arriving at it.
@@ -92,10 +92,14 @@ KERNEL_FN Vec mitre_offset(const Arm *in, const Arm *out, float left) {
     return vec_scale(sum, left / (1 - vec_dot(in->direction, out->direction)));
 }
 
-// It is even, so that one section lies on the node.
+// It is even, so that one section lies on the node. A piece of a bend that climbs is twisted, and its two
+// triangles stray from the graph by more the further it turns.
 KERNEL_FN int bend_pieces(const Arm *in, const Arm *out) {
-    const float turn_of_a_pair = 0.22F; // radians, about
-    return 2 + 2 * (int)(vec_length(vec_add(in->direction, out->direction)) / turn_of_a_pair);
+    const float most_turn = 0.22F, least_turn = 0.03F; // radians, of a pair of pieces
+    const float most_twist = 0.07F;                    // metres
+    float climb = MAX(fabsf(in->grade), fabsf(out->grade)) * MAX(in->half_width, out->half_width);
+    float turn = climb * most_turn > most_twist ? MAX(most_twist / climb, least_turn) : most_turn;
+    return 2 + 2 * (int)(vec_length(vec_add(in->direction, out->direction)) / turn);
 }
 
 KERNEL_FN Vec bend_offset(const Arm *in, const Arm *out, float left_in, float left_out, float share) {

@@ -9,11 +9,6 @@
 
 #define PIER_SHARE 0.7F // of the road's width
 
-// The asphalt is laid on from above, so it has no seams, and roads that overlap look the same.
-KERNEL_FN SoupVertex road_vertex(Vec3 position, float facing) {
-    return soup_vertex(position, vec3(0, facing, 0), position.x, position.z, UNTINTED);
-}
-
 // With its underside, on a bridge.
 KERNEL_RARE_FN void add_carriageway(const Roadside *side, Vec3 first, Vec3 second, Vec3 third) {
     SoupVertex top[3] = {road_vertex(first, 1), road_vertex(second, 1), road_vertex(third, 1)};

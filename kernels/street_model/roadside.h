@@ -8,9 +8,14 @@
 // All of these are metres.
 #define KERB_WIDTH 0.16F
 #define VERGE_WIDTH 2.4F
-#define VERGE_FALL 1.2F
+#define VERGE_FALL 1.2F      // where that reaches the ground
+#define MOST_VERGE_FALL 2.8F // beyond which a wall takes its place
+#define VERGE_FOOTING 0.25F  // how deep its foot is buried
+#define APRON_DIP 0.03F      // under another road
 #define WALL_FOOTING 1.5F // below the ground at its ends, which may dip between them
 #define SIDE_PIECE 6.0F   // the ground is looked at this often
+#define FINE_SIDE_PIECE 1.3F
+#define LEAST_SIDE 0.002F
 #define SAME_LEVEL 2.5F   // roads that are nearer in height are in each other's way
 #define PARAPET_HEIGHT 1.0F
 #define PARAPET_WIDTH 0.3F
@@ -22,6 +27,11 @@ typedef struct {
     CityPart part;
     uint32_t edges[2]; // that it belongs to
 } Roadside;
+
+// The asphalt is laid on from above, so it has no seams, and roads that overlap look the same.
+KERNEL_FN SoupVertex road_vertex(Vec3 position, float facing) {
+    return soup_vertex(position, vec3(0, facing, 0), position.x, position.z, UNTINTED);
+}
 
 // A point of a side's profile.
 typedef struct {
@@ -103,12 +113,12 @@ KERNEL_FN void add_parapet_end(const Roadside *side, const Rim *rim, bool is_sta
     soup_quad(side->cursor, road_sheet(side->part, ROAD_CONCRETE), corners);
 }
 
-// Straight down from the back of the pavement, or else from the edge of the road itself.
-KERNEL_FN void add_wall(const Roadside *side, const Rim *from, const Rim *to, bool is_at_back) {
+// Straight down from the back of the pavement.
+KERNEL_FN void add_wall(const Roadside *side, const Rim *from, const Rim *to) {
     SoupVertex corners[4];
     for (int at = 0; at < 4; at++) {
         const Rim *rim = at < 2 ? from : to;
-        corners[at] = profile_vertex(rim, profile_point(is_at_back, 0, 0, vec(1, 0), 0), is_at_back);
+        corners[at] = profile_vertex(rim, profile_point(true, 0, 0, vec(1, 0), 0), true);
         Vec3 *position = &corners[at].position;
         if (at == 1 || at == 2) {
             float ground = world_height(side->world, position->x, -position->z);
@@ -119,38 +129,84 @@ KERNEL_FN void add_wall(const Roadside *side, const Rim *from, const Rim *to, bo
     soup_quad(side->cursor, SHEET_WALL, corners);
 }
 
-KERNEL_FN Vec3 verge_foot(const Rim *rim) {
-    return profile_vertex(rim, profile_point(true, VERGE_WIDTH, -VERGE_FALL, vec(0, 1), 0), true).position;
+// Where the verge ends if the ground is high enough.
+KERNEL_FN Vec3 verge_usual_foot(const Roadside *side, const Rim *rim) {
+    float width = VERGE_WIDTH * edge_width_scale((float)side->world->city.street_length);
+    return profile_vertex(rim, profile_point(true, width, -VERGE_FALL, vec(0, 1), 0), true).position;
+}
+
+// How much further it must go down to reach the ground.
+KERNEL_RARE_FN float verge_shortfall(const Roadside *side, Vec3 foot) {
+    float shortfall = foot.y + VERGE_FOOTING - world_height(side->world, foot.x, -foot.z);
+    return MAX(shortfall, 0.0F);
+}
+
+KERNEL_FN Vec3 verge_foot(const Roadside *side, const Rim *rim) {
+    Vec3 foot = verge_usual_foot(side, rim);
+    foot.y -= verge_shortfall(side, foot);
+    return foot;
+}
+
+KERNEL_FN Vec3 pavement_back(const Rim *rim) {
+    return vec3(rim->back.x, rim->back.y + rim->rise, rim->back.z);
 }
 
 // It is lit as level ground is, so that it does not stand out from that.
 KERNEL_FN void add_verge(const Roadside *side, const Rim *from, const Rim *to, Turf turf) {
+    const Vec3 positions[4] = {pavement_back(from), verge_foot(side, from), verge_foot(side, to), pavement_back(to)};
     SoupVertex corners[4];
-    for (int at = 0; at < 4; at++) {
-        const Rim *rim = at < 2 ? from : to;
-        Vec3 top = vec3(rim->back.x, rim->back.y + rim->rise, rim->back.z);
-        corners[at] = turf_vertex(side->world, turf, at == 1 || at == 2 ? verge_foot(rim) : top, vec3(0, 1, 0));
-    }
+    for (int at = 0; at < 4; at++)
+        corners[at] = turf_vertex(side->world, turf, positions[at], vec3(0, 1, 0));
     soup_quad(side->cursor, turf.sheet, corners);
 }
 
-// Whether a point is on the carriageway of another road. Only existing roads lie so close, or ones that meet at a
-// sharp angle.
-KERNEL_RARE_FN bool is_on_other_road(const Roadside *side, Vec3 point) {
+// Closes the start or else the end of a verge, and of its pavement.
+KERNEL_RARE_FN void add_side_end(const Roadside *side, const Rim *rim, bool is_start, bool has_verge) {
+    Vec3 outward = rim_outward(rim), normal = vec3_scale(vec3(-outward.z, 0, outward.x), is_start ? 1.0F : -1.0F);
+    Vec3 foot = verge_foot(side, rim), top = pavement_back(rim);
+    const Vec3 outline[] = {vec3(rim->kerb.x, foot.y, rim->kerb.z), has_verge ? foot : vec3(top.x, foot.y, top.z), top,
+                            vec3(rim->kerb.x, top.y, rim->kerb.z)};
+    SoupVertex corners[4];
+    for (int at = 0; at < 4; at++) {
+        Vec3 position = outline[is_start ? at : 3 - at];
+        corners[at] = soup_vertex(position, normal, vec3_dot(vec3_sub(position, top), outward), -position.y, UNTINTED);
+    }
+    soup_quad(side->cursor, SHEET_WALL, corners);
+}
+
+// How far a point is above the carriageway of another road, between two bounds; -INFINITY if there is none. Only existing roads lie
+// so close, or ones that meet at a sharp angle.
+KERNEL_RARE_FN float height_over_other_road(const Roadside *side, Vec3 point, float least, float limit) {
     NearEdges near = road_grid_near(&side->world->grid, point.x, -point.z);
+    float most = -INFINITY;
     for (uint32_t at = 0; at < near.count; at++) {
         uint32_t edge = near.edges[at];
         const Arm *arm = &side->world->arms[2 * (size_t)edge];
         Vec local = arm_frame(arm, point.x, -point.z);
+        float over = point.y - arm_height(arm, local.x);
         if (edge != side->edges[0] && edge != side->edges[1] && local.x >= 0 && local.x <= arm->length &&
-            fabsf(local.y) < arm->half_width && fabsf(arm_height(arm, local.x) - point.y) < SAME_LEVEL)
-            return true;
+            fabsf(local.y) < arm->half_width && over > least && over < limit)
+            most = MAX(most, over);
     }
-    return false;
+    return most;
+}
+
+// Asphalt in place of a pavement, which slips under the road that is in its way.
+KERNEL_FN void add_apron(const Roadside *side, const Rim *from, const Rim *to, float dip) {
+    const Vec3 down = vec3(0, 2 * dip + APRON_DIP, 0);
+    Rim start = {from->kerb, vec3_sub(from->back, down), 0, from->along};
+    Rim end = {to->kerb, vec3_sub(to->back, down), 0, to->along};
+    const Vec3 positions[4] = {start.kerb, start.back, end.back, end.kerb};
+    SoupVertex corners[4];
+    for (int at = 0; at < 4; at++)
+        corners[at] = road_vertex(positions[at], 1);
+    soup_quad(side->cursor, road_sheet(side->part, ROAD_ASPHALT), corners);
+    if (side->part != PART_BRIDGES)
+        add_wall(side, &start, &end);
 }
 
 typedef enum {
-    SIDE_BARE,    // another road is where its pavement would be
+    SIDE_APRON,
     SIDE_PARAPET,
     SIDE_WALL,
     SIDE_VERGE,
@@ -158,62 +214,99 @@ typedef enum {
 
 typedef struct {
     SideKind kind;
-    Turf turf; // of a verge
+    Turf turf;   // of a verge
+    float dip;   // metres that an apron's road stands over the other
+    bool is_even; // nothing in it follows the ground, so it can be drawn in one with the next piece
 } SideStyle;
 
-KERNEL_FN SideStyle side_style(const Roadside *side, const Rim *from, const Rim *to) {
-    SideStyle style = {side->part == PART_BRIDGES ? SIDE_PARAPET : SIDE_VERGE, {SHEET_GRASS, 0}};
+KERNEL_FN void style_verge(const Roadside *side, const Rim *rim, bool takes_turf, SideStyle *style) {
+    Vec3 foot = verge_usual_foot(side, rim);
+    float shortfall = verge_shortfall(side, foot);
+    float fall = VERGE_FALL + shortfall;
+    if (fall > MOST_VERGE_FALL ||
+        height_over_other_road(side, point_between(pavement_back(rim), foot, 0.4F), -VERGE_FALL / 2, fall) > -INFINITY ||
+        height_over_other_road(side, foot, -VERGE_FALL / 2, fall) > -INFINITY)
+        style->kind = SIDE_WALL;
+    style->is_even = style->is_even && shortfall == 0 && style->kind == SIDE_VERGE;
+    if (!takes_turf || side->cursor->soup->is_plain)
+        return;
+    Turf turf = turf_at(side->world, foot.x, -foot.z);
+    style->turf.sheet = turf.sheet == SHEET_FIELD ? (uint8_t)SHEET_GRASS : turf.sheet;
+}
+
+KERNEL_RARE_FN SideStyle side_style(const Roadside *side, const Rim *from, const Rim *to) {
+    SideStyle style = {side->part == PART_BRIDGES ? SIDE_PARAPET : SIDE_VERGE, {SHEET_GRASS, 0}, 0, true};
     for (int probe = 0; probe < 3; probe++) {
         Rim rim = rim_between(from, to, 0.05F + 0.45F * (float)probe);
-        Vec3 foot = verge_foot(&rim);
-        if (is_on_other_road(side, point_between(rim.kerb, rim.back, 0.5F))) {
-            style.kind = SIDE_BARE;
-            return style;
-        }
-        if (style.kind == SIDE_VERGE &&
-            (world_height(side->world, foot.x, -foot.z) < foot.y || (probe == 1 && is_on_other_road(side, foot))))
-            style.kind = SIDE_WALL;
-        if (style.kind == SIDE_VERGE && probe == 2 && !side->cursor->soup->is_plain) {
-            Turf turf = turf_at(side->world, foot.x, -foot.z);
-            style.turf = turf.sheet == SHEET_FIELD ? style.turf : turf;
-            style.turf.crop = 0;
+        float over = height_over_other_road(side, point_between(rim.kerb, rim.back, 0.5F), -SAME_LEVEL, SAME_LEVEL);
+        if (over > -INFINITY) {
+            style.kind = SIDE_APRON;
+            style.dip = MAX(style.dip, over);
+            style.is_even = false;
+        } else if (style.kind == SIDE_VERGE) {
+            style_verge(side, &rim, probe == 1, &style);
         }
     }
     return style;
 }
 
-KERNEL_RARE_FN void add_side_run(const Roadside *side, const Rim *from, const Rim *to, SideStyle style) {
-    if (style.kind != SIDE_BARE)
-        add_pavement(side, from, to);
-    if (style.kind == SIDE_PARAPET)
-        add_parapet(side, from, to);
-    else if (style.kind == SIDE_VERGE)
-        add_verge(side, from, to, style.turf);
-    else if (side->part != PART_BRIDGES)
-        add_wall(side, from, to, style.kind == SIDE_WALL);
+// The pieces that have been styled, and are still to be drawn.
+typedef struct {
+    Rim start, end;
+    SideStyle style;
+    bool is_empty;
+} SideRun;
+
+KERNEL_RARE_FN void add_side_run(const Roadside *side, const SideRun *run) {
+    if (run->style.kind == SIDE_APRON) {
+        add_apron(side, &run->start, &run->end, run->style.dip);
+        return;
+    }
+    add_pavement(side, &run->start, &run->end);
+    if (run->style.kind == SIDE_PARAPET)
+        add_parapet(side, &run->start, &run->end);
+    else if (run->style.kind == SIDE_VERGE)
+        add_verge(side, &run->start, &run->end, run->style.turf);
+    else
+        add_wall(side, &run->start, &run->end);
 }
 
-// Pieces of one style are drawn as one, but for walls, which follow the ground. The world knows no more than its
-// margin, so a run is also no longer than that.
+// Where the kind changes, the side that reaches further out gets an end.
+KERNEL_RARE_FN void extend_side_run(const Roadside *side, SideRun *run, const Rim *end, const SideStyle *style,
+                                    bool may_join) {
+    bool joins = may_join && style->is_even && run->style.is_even && turf_equal(style->turf, run->style.turf);
+    if (!run->is_empty && !joins) {
+        add_side_run(side, run);
+        if (style->kind != run->style.kind && side->part != PART_BRIDGES)
+            add_side_end(side, &run->end, style->kind > run->style.kind,
+                         MAX(style->kind, run->style.kind) == SIDE_VERGE);
+        run->start = run->end;
+    }
+    run->end = *end;
+    run->style = *style;
+    run->is_empty = false;
+}
+
+// The world knows the ground no further out than its margin, so a run is shorter than that. Where another road
+// is in the way the pieces are cut finer, so that the pavement runs right up to it.
 KERNEL_RARE_FN void add_side(const Roadside *side, const Rim *from, const Rim *to) {
     const int longest_run = (int)((WORLD_MARGIN - 2 * VERGE_WIDTH) / SIDE_PIECE) - 1;
-    float length = vec3_length(vec3_sub(to->back, from->back)) + vec3_length(vec3_sub(to->kerb, from->kerb));
-    if (length == 0)
+    float length = (vec3_length(vec3_sub(to->back, from->back)) + vec3_length(vec3_sub(to->kerb, from->kerb))) / 2;
+    if (length < LEAST_SIDE)
         return;
-    int pieces = 1 + (int)(length / 2 / SIDE_PIECE);
-    Rim run_start = *from, start = *from;
-    SideStyle run = {SIDE_BARE, {0, 0}};
+    int pieces = 1 + (int)(length / SIDE_PIECE);
+    SideRun run = {*from, *from, {SIDE_APRON, {0, 0}, 0, false}, true};
     for (int piece = 0; piece < pieces; piece++) {
         Rim end = rim_between(from, to, (float)(piece + 1) / (float)pieces);
-        SideStyle style = side_style(side, &start, &end);
-        bool goes_on = style.kind == run.kind && (style.kind == SIDE_PARAPET || style.kind == SIDE_VERGE) &&
-                       turf_equal(style.turf, run.turf) && piece % longest_run != 0;
-        if (piece > 0 && !goes_on) {
-            add_side_run(side, &run_start, &start, run);
-            run_start = start;
+        SideStyle style = side_style(side, &run.end, &end);
+        int bits = style.kind == SIDE_APRON ? 1 + (int)(length / (float)pieces / FINE_SIDE_PIECE) : 1;
+        for (int bit = 0; bit < bits; bit++) {
+            if (bits > 1) {
+                end = rim_between(from, to, ((float)piece + (float)(bit + 1) / (float)bits) / (float)pieces);
+                style = side_style(side, &run.end, &end);
+            }
+            extend_side_run(side, &run, &end, &style, piece % longest_run != 0);
         }
-        run = style;
-        start = end;
     }
-    add_side_run(side, &run_start, to, run);
+    add_side_run(side, &run);
 }

@@ -26,22 +26,31 @@ KERNEL_RARE_FN Turf turf_at(const StreetWorld *world, double x, double y) {
     return turf;
 }
 
-KERNEL_FN Color turf_tint(const StreetWorld *world, Turf turf, Vec3 position) {
-    const float patch = 70; // metres across the lighter and darker patches, which hide the texture's repeats
-    const Color crops[CROP_COUNT] = {UNTINTED, 0x86a850ffU, 0xe0c470ffU, 0x9c7c5cffU};
+// Grass is lush or dry in patches, and thins to bare earth where it is steep.
+KERNEL_FN Color grass_tint(float patch, Vec3 normal) {
+    const Color lush = 0x668848ffU, dry = 0x94a25cffU, earth = 0x988864ffU;
+    const float bare_level = 0.68F, grassy_level = 0.86F; // cosines of the slope
+    return color_mix(earth, color_mix(lush, dry, patch), math_smoothstep(bare_level, grassy_level, normal.y));
+}
+
+KERNEL_FN Color turf_tint(const StreetWorld *world, Turf turf, Vec3 position, Vec3 normal) {
+    const float patch_side = 60; // metres across the lighter and darker patches, which hide the texture's repeats
+    const int shades = 12;       // few colours pack well
+    const Color crops[CROP_COUNT] = {UNTINTED, 0x84a058ffU, 0xccb874ffU, 0x947c60ffU}, silt = 0x808c84ffU;
     if (turf.sheet == SHEET_FIELD)
         return crops[turf.crop];
     if (turf.sheet == SHEET_SHORE) {
         float wetness = ground_wetness(&world->city.ground, vec(position.x, -position.z));
-        return color_mix(UNTINTED, 0x8c9488ffU, math_smoothstep(-0.15, 0.3, wetness));
+        return color_mix(0xece8e4ffU, silt, math_smoothstep(-0.15, 0.3, wetness));
     }
-    float noise = noise_2d((uint32_t)world->city.seed, position.x / patch, position.z / patch);
-    if (turf.sheet == SHEET_GRASS)
-        return color_mix(0x68903cffU, 0x98ac54ffU, (noise + 1) / 2);
-    return color_mix(0xdcdcdcffU, UNTINTED, (noise + 1) / 2);
+    float noise = noise_2d((uint32_t)world->city.seed, position.x / patch_side, position.z / patch_side);
+    float patch = (float)math_round((noise + 1) / 2 * shades) / shades;
+    return turf.sheet == SHEET_GRASS ? grass_tint(patch, normal) : color_mix(0xdcdcdcffU, UNTINTED, patch);
 }
 
-// The texture is laid on from above.
+// The texture is laid on from above. Each crop has its rows in a direction of its own.
 KERNEL_RARE_FN SoupVertex turf_vertex(const StreetWorld *world, Turf turf, Vec3 position, Vec3 normal) {
-    return soup_vertex(position, normal, position.x, position.z, turf_tint(world, turf, position));
+    const Vec rows[CROP_COUNT] = {{1, 0}, {0.8F, 0.6F}, {0.28F, 0.96F}, {-0.6F, 0.8F}};
+    Vec uv = vec_in_frame(vec(position.x, position.z), rows[turf.crop]);
+    return soup_vertex(position, normal, uv.x, uv.y, turf_tint(world, turf, position, normal));
 }

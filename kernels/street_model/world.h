@@ -105,20 +105,34 @@ KERNEL_FN float world_density(const StreetWorld *world, double x, double y) {
     return raster_smooth(&world->city.ground.maps[MAP_POPULATION], vec((float)x, (float)y), false) / UINT8_MAX;
 }
 
+KERNEL_FN bool world_is_steeper(const StreetWorld *world, Vec place, float slope) {
+    return vec_length(ground_smooth_slope(&world->city.ground, place)) > slope;
+}
+
+// The shore is a beach in some places, and in others only a strip.
+KERNEL_FN bool world_is_shore(const StreetWorld *world, Vec place, float wetness) {
+    const float beach_wetness = -0.4F, strip_wetness = -0.06F, stretch = 260; // metres of one kind
+    if (wetness <= beach_wetness)
+        return false;
+    float noise = noise_2d((uint32_t)world->city.seed + 1, place.x / stretch, place.y / stretch);
+    return wetness > math_mix(strip_wetness, beach_wetness, math_smoothstep(0, 0.6, noise));
+}
+
 KERNEL_FN GroundCover world_cover(const StreetWorld *world, double x, double y) {
-    const float shore_wetness = -0.3F, meadow_wetness = -0.98F, paved_density = 0.3F;
+    const float meadow_wetness = -0.98F, paved_density = 0.3F, steepest_paved = 0.2F, steepest_field = 0.18F;
     const Ground *ground = &world->city.ground;
     Vec place = vec((float)x, (float)y);
     float wetness = ground_wetness(ground, place), density = world_density(world, x, y);
     LandUse use = world_use(world, x, y);
-    if (wetness > shore_wetness)
+    if (world_is_shore(world, place, wetness))
         return GROUND_SHORE;
     if (raster_smooth(&ground->maps[MAP_BLOCKADES], place, false) >= GROUND_SOLID)
         return GROUND_WOODS;
     if (use == USE_INDUSTRIAL || (use == USE_COMMERCIAL && density > paved_density))
-        return GROUND_PAVED;
+        return world_is_steeper(world, place, steepest_paved) ? GROUND_GARDEN : GROUND_PAVED;
     if (use == USE_PARK || use == USE_CIVIC || wetness > meadow_wetness)
         return GROUND_GRASS;
-    return use == USE_RESIDENTIAL || use == USE_COMMERCIAL || density >= BUILT_UP_DENSITY / 2 ? GROUND_GARDEN
-                                                                                              : GROUND_FIELD;
+    if (use == USE_RESIDENTIAL || use == USE_COMMERCIAL || density >= BUILT_UP_DENSITY / 2)
+        return GROUND_GARDEN;
+    return world_is_steeper(world, place, steepest_field) ? GROUND_GRASS : GROUND_FIELD;
 }

@@ -1,5 +1,7 @@
 #include "tests/unit/scene/plumb.h"
 
+#include "kernels/city_model/extent.h"
+
 #define CELLS 400   // along the longer side
 #define SLACK 1e-3  // metres outside a triangle that still count, since its corners are floats
 #define FAR_UP 1e6
@@ -18,18 +20,19 @@ static int cell_along(const Plumb *plumb, double metres, int count) {
     return (int)CLAMP(metres / plumb->side, 0.0, count - 1.0);
 }
 
+static Extent box_of(const PlumbTriangle *triangle) {
+    Extent box = extent_around(triangle->corners[0]->x, -triangle->corners[0]->z);
+    for (int at = 1; at < 3; at++)
+        box = extent_with(box, triangle->corners[at]->x, -triangle->corners[at]->z);
+    return extent_widen(box, SLACK);
+}
+
 // Counts it in `starts` while there are no `triangles`, and else fills each cell from its end.
 static void list_triangle(const Plumb *plumb, PlumbTriangle triangle) {
-    double west = INFINITY, east = -INFINITY, south = INFINITY, north = -INFINITY;
-    for (int at = 0; at < 3; at++) {
-        west = fmin(west, triangle.corners[at]->x - SLACK);
-        east = fmax(east, triangle.corners[at]->x + SLACK);
-        south = fmin(south, -triangle.corners[at]->z - SLACK);
-        north = fmax(north, -triangle.corners[at]->z + SLACK);
-    }
-    for (int row = cell_along(plumb, south, plumb->rows); row <= cell_along(plumb, north, plumb->rows); row++)
-        for (int column = cell_along(plumb, west, plumb->columns); column <= cell_along(plumb, east, plumb->columns);
-             column++) {
+    Extent box = box_of(&triangle);
+    int west = cell_along(plumb, box.low[0], plumb->columns), east = cell_along(plumb, box.high[0], plumb->columns);
+    for (int row = cell_along(plumb, box.low[1], plumb->rows); row <= cell_along(plumb, box.high[1], plumb->rows); row++)
+        for (int column = west; column <= east; column++) {
             uint32_t *start = &plumb->starts[row * plumb->columns + column];
             if (plumb->triangles)
                 plumb->triangles[--*start] = triangle;
@@ -66,6 +69,8 @@ Plumb plumb_open(Context *context, const Scene *scene, const char *names, const 
 
 // NAN if the point is outside.
 static double height_on(const PlumbTriangle *triangle, double x, double y) {
+    if (!extent_touches(box_of(triangle), extent_around(x, y)))
+        return NAN;
     double sum = 0, total = 0;
     for (int at = 0; at < 3; at++) {
         const Vec3 *from = triangle->corners[(at + 1) % 3], *to = triangle->corners[(at + 2) % 3];
