@@ -1,4 +1,4 @@
-// Bridges: an arched deck, on piers if it is long.
+// Bridges: a deck, on piers if it is long. It is arched only where roads are draped, since the graph is straight.
 #pragma once
 
 #include "kernels/city_model/roads.h"
@@ -20,7 +20,7 @@ KERNEL_FN double bridge_rise(double length) {
 }
 
 KERNEL_FN uint32_t bridge_pieces(const Terrain *terrain) {
-    return terrain->is_rough ? ROUGH_BRIDGE_PIECES : BRIDGE_PIECES;
+    return !terrain->is_draped ? 1 : terrain->is_rough ? ROUGH_BRIDGE_PIECES : BRIDGE_PIECES;
 }
 
 KERNEL_FN uint32_t bridge_piers(const City *city, const Terrain *terrain, uint32_t edge) {
@@ -40,9 +40,9 @@ typedef struct {
     double rise;     // of its arch, which only a bridge of one edge has
 } BridgeDeck;
 
-KERNEL_FN BridgeDeck bridge_deck(const City *city, uint32_t edge) {
+KERNEL_FN BridgeDeck bridge_deck(const City *city, const Terrain *terrain, uint32_t edge) {
     BridgeDeck deck = {road_strip(city, edge), {deck_lift(city, 2 * edge), deck_lift(city, 2 * edge + 1)}, 0};
-    if (deck.lifts[0] + deck.lifts[1] == 0)
+    if (terrain->is_draped && deck.lifts[0] + deck.lifts[1] == 0)
         deck.rise = bridge_rise(city_edge_length(city, edge));
     return deck;
 }
@@ -74,7 +74,7 @@ KERNEL_FN void bridge_join_sections(MeshCursor *cursor, uint32_t near, uint32_t 
 }
 
 KERNEL_FN void bridge_build(const City *city, const Terrain *terrain, MeshCursor *cursor, uint32_t edge) {
-    BridgeDeck deck = bridge_deck(city, edge);
+    BridgeDeck deck = bridge_deck(city, terrain, edge);
     double length = city_edge_length(city, edge);
     for (uint32_t piece = 0, pieces = bridge_pieces(terrain); piece <= pieces; piece++) {
         uint32_t section = bridge_add_section(terrain, cursor, &deck, (double)piece / pieces, false);

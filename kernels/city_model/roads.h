@@ -2,6 +2,9 @@
 // An edge is the strip between its four corners, and a junction the polygon of all its corners, so the
 // surfaces meet without gaps or overlaps. But existing roads may have edges too short for their corners. At
 // such a cramped node the strips end square and overlap, and the junction is a disc.
+//
+// Unless they are draped, strips and junctions also have a vertex where the graph crosses from one to the other.
+// So the graph lies on them.
 #pragma once
 
 #include "kernels/city_model/fans.h"
@@ -12,21 +15,46 @@
 #define MAX_ROAD_PIECES 512
 #define LEAST_ROAD_PIECE 6 // metres
 #define DECK_CLEARANCE 6.0 // metres
+#define LEAST_EMBANKMENT 1.0 // metres
+#define EMBANKMENT_DEPTH 8.0 // metres, which is more than any fill
 #define RAMP_GRADE 0.12
 #define MAX_RAMP_EDGES 32
 
 typedef struct {
     double x, y;
+    double z; // as the graph has it
 } KerbPoint;
 
 KERNEL_FN KerbPoint kerb_near(const City *city, uint32_t half, Vec offset) {
-    KerbPoint point = {city_tail(city, half)[0] + offset.x, city_tail(city, half)[1] + offset.y};
+    KerbPoint point = {city_tail(city, half)[0] + offset.x, city_tail(city, half)[1] + offset.y, city_tail(city, half)[2]};
     return point;
 }
 
 KERNEL_FN KerbPoint kerb_mix(KerbPoint from, KerbPoint to, double share) {
-    KerbPoint point = {math_mix(from.x, to.x, share), math_mix(from.y, to.y, share)};
+    KerbPoint point = {math_mix(from.x, to.x, share), math_mix(from.y, to.y, share), math_mix(from.z, to.z, share)};
     return point;
+}
+
+// A point's metres along a half-edge, and to the left of it.
+KERNEL_FN Vec kerb_in_frame(const City *city, uint32_t half, KerbPoint point) {
+    const double *tail = city_tail(city, half);
+    return vec_in_frame(vec((float)(point.x - tail[0]), (float)(point.y - tail[1])), city_direction(city, half));
+}
+
+// The height of the graph abreast of a point.
+KERNEL_FN double graph_height(const City *city, uint32_t half, KerbPoint point) {
+    double share = kerb_in_frame(city, half, point).x / city_edge_length(city, half / 2);
+    return math_mix(city_tail(city, half)[2], city_tail(city, half ^ 1)[2], CLAMP(share, 0.0, 1.0));
+}
+
+// Where a half-edge crosses the line between its two kerbs. Without a junction that is at its node.
+KERNEL_FN KerbPoint kerbs_crossing(const City *city, uint32_t half, KerbPoint left, KerbPoint right) {
+    if (fan_after(city, fan_after(city, half)) == half)
+        return kerb_near(city, half, vec(0, 0));
+    float beside = kerb_in_frame(city, half, left).y, width = beside - kerb_in_frame(city, half, right).y;
+    KerbPoint crossing = kerb_mix(left, right, width > 0 ? CLAMP(beside / width, 0.0F, 1.0F) : 0.5F);
+    crossing.z = graph_height(city, half, crossing);
+    return kerb_in_frame(city, half, crossing).x > 0 ? crossing : kerb_near(city, half, vec(0, 0));
 }
 
 typedef struct {
@@ -63,7 +91,9 @@ KERNEL_FN KerbCorner kerb_corner(const City *city, uint32_t one, uint32_t other)
 }
 
 KERNEL_FN KerbPoint kerb_between(const City *city, uint32_t one, uint32_t other) {
-    return kerb_corner(city, one, other).point;
+    KerbPoint point = kerb_corner(city, one, other).point;
+    point.z = (graph_height(city, one, point) + graph_height(city, other, point)) / 2;
+    return point;
 }
 
 // Whether shared corners would pinch an existing road at the tail of this half-edge.
@@ -137,10 +167,8 @@ KERNEL_FN double deck_lift(const City *city, uint32_t first) {
     return lift;
 }
 
-// Roads float above the ground, by enough to clear its folds between two of their vertices.
 KERNEL_FN double road_height(const Terrain *terrain, KerbPoint place) {
-    double lift = terrain->is_flat ? 0.15 : 0.2 + 0.012 * terrain->step_x;
-    return terrain_height(terrain, place.x, place.y) + lift;
+    return terrain->is_draped ? terrain_height(terrain, place.x, place.y) + terrain_clearance(terrain) : place.z;
 }
 
 KERNEL_FN uint32_t road_add_vertex(const Terrain *terrain, MeshCursor *cursor, KerbPoint place, double lift) {
@@ -159,13 +187,49 @@ KERNEL_FN uint32_t road_pieces(const City *city, const Terrain *terrain, uint32_
     return 1 + (uint32_t)MIN(wanted, MAX_ROAD_PIECES);
 }
 
+// Whether a road stands so high that it needs sides, as a bridge's ramp does.
+KERNEL_FN bool is_embanked(const City *city, uint32_t edge) {
+    for (uint32_t half = 2 * edge; half < 2 * edge + 2; half++) {
+        const double *node = city_tail(city, half);
+        Vec place = vec((float)node[0], (float)node[1]);
+        if (node[2] > raster_smooth(&city->ground.maps[MAP_ELEVATION], place, true) + LEAST_EMBANKMENT)
+            return true;
+    }
+    return false;
+}
+
 KERNEL_FN MeshSize road_size(const City *city, const Terrain *terrain, uint32_t edge) {
     uint32_t pieces = road_pieces(city, terrain, edge);
-    MeshSize size = {2 * pieces + 2, 2 * pieces};
-    return size;
+    MeshSize draped = {2 * pieces + 2, 2 * pieces}, plain = {6, 4}, embanked = {10, 8};
+    return terrain->is_draped ? draped : is_embanked(city, edge) ? embanked : plain;
+}
+
+// Each end has a vertex on the left, on the graph and on the right. Sides go straight down from those.
+KERNEL_FN void road_build_on_graph(const City *city, const Terrain *terrain, MeshCursor *cursor, uint32_t edge) {
+    RoadStrip strip = road_strip(city, edge);
+    const KerbPoint top[6] = {strip.left[0], kerbs_crossing(city, 2 * edge, strip.left[0], strip.right[0]), strip.right[0],
+                              strip.left[1], kerbs_crossing(city, 2 * edge + 1, strip.right[1], strip.left[1]), strip.right[1]};
+    uint32_t first = cursor->vertex;
+    for (int at = 0; at < 6; at++)
+        road_add_vertex(terrain, cursor, top[at], highway_lift(city, edge));
+    cursor_quad(cursor, first, first + 1, first + 4, first + 3);
+    cursor_quad(cursor, first + 1, first + 2, first + 5, first + 4);
+    if (!is_embanked(city, edge))
+        return;
+    const uint32_t sides[2][2] = {{3, 0}, {2, 5}};
+    for (int side = 0; side < 2; side++) {
+        uint32_t from = sides[side][0], to = sides[side][1];
+        uint32_t foot = road_add_vertex(terrain, cursor, top[from], -EMBANKMENT_DEPTH);
+        road_add_vertex(terrain, cursor, top[to], -EMBANKMENT_DEPTH);
+        cursor_quad(cursor, first + from, foot, foot + 1, first + to);
+    }
 }
 
 KERNEL_FN void road_build(const City *city, const Terrain *terrain, MeshCursor *cursor, uint32_t edge) {
+    if (!terrain->is_draped) {
+        road_build_on_graph(city, terrain, cursor, edge);
+        return;
+    }
     RoadStrip strip = road_strip(city, edge);
     uint32_t pieces = road_pieces(city, terrain, edge);
     double lift = highway_lift(city, edge);
@@ -199,10 +263,15 @@ KERNEL_FN uint32_t junction_corners(const City *city, uint32_t first, bool of_hi
     return node_is_cramped(city, first) ? DISC_CORNERS : degree >= 3 ? degree : 0;
 }
 
-// Three corners are a triangle, and more are a fan round their centre.
-KERNEL_FN MeshSize junction_size(uint32_t corners) {
+KERNEL_FN bool junction_is_on_graph(const Terrain *terrain, uint32_t corners) {
+    return !terrain->is_draped && corners > 0 && corners != DISC_CORNERS;
+}
+
+// Otherwise three corners are a triangle, and more are a fan round their centre.
+KERNEL_FN MeshSize junction_size(const Terrain *terrain, uint32_t corners) {
     MeshSize size = {corners > 3 ? corners + 1 : corners, corners == 3 ? 1 : corners};
-    return size;
+    MeshSize on_graph = {2 * corners + 1, 2 * corners};
+    return junction_is_on_graph(terrain, corners) ? on_graph : size;
 }
 
 // Clockwise. The disc is as wide as the widest road.
@@ -214,11 +283,30 @@ KERNEL_FN KerbPoint disc_corner(const City *city, uint32_t first, uint32_t corne
     return kerb_near(city, first, vec((float)(radius * sine), (float)(radius * cosine)));
 }
 
+// A fan round the node, with a vertex in each road's mouth and one at the corner to its right.
+KERNEL_FN void junction_build_on_graph(const City *city, const Terrain *terrain, MeshCursor *cursor, uint32_t half,
+                                       uint32_t corners, double lift) {
+    uint32_t node = road_add_vertex(terrain, cursor, kerb_near(city, half, vec(0, 0)), lift);
+    KerbPoint left = kerb_between(city, fan_before(city, half), half);
+    for (uint32_t side = 0; side < corners; side++, half = fan_after(city, half)) {
+        KerbPoint right = kerb_between(city, half, fan_after(city, half));
+        road_add_vertex(terrain, cursor, kerbs_crossing(city, half, left, right), lift);
+        road_add_vertex(terrain, cursor, right, lift);
+        left = right;
+    }
+    for (uint32_t at = 0; at < 2 * corners; at++)
+        cursor_triangle(cursor, node, node + 1 + (at + 1) % (2 * corners), node + 1 + at);
+}
+
 KERNEL_FN void junction_build(const City *city, const Terrain *terrain, MeshCursor *cursor, uint32_t half,
                               uint32_t corners) {
     uint32_t base = cursor->vertex;
     double lift = corners > 0 ? deck_lift(city, half) + highway_lift(city, half / 2) : 0;
-    KerbPoint centre = {0, 0};
+    if (junction_is_on_graph(terrain, corners)) {
+        junction_build_on_graph(city, terrain, cursor, half, corners, lift);
+        return;
+    }
+    KerbPoint centre = {0, 0, 0};
     for (uint32_t side = 0; side < corners; side++, half = fan_after(city, half)) {
         KerbPoint corner = corners == DISC_CORNERS ? disc_corner(city, half, side)
                                                    : kerb_between(city, half, fan_after(city, half));

@@ -1,11 +1,17 @@
 #include "kernels/city_model/terrain.h"
 
+#include "kernels/city_model/extent.h"
+#include "kernels/runtime/shared_words.h"
+
 #define SHORE_LEVEL (GROUND_SOLID - 0.4999F) // of the water map
 // A shore keeps this share of a side from a corner, so that no triangle rounds to nothing.
 #define CORNER_MARGIN 0.02F
 #define ROUGH_SAMPLES 5 // along each side of a square
 #define ROUGH_WET_SHARE 0.25F
 #define CHANNEL_WETNESS 0.1F
+#define PROBES_IN_A_STEP 4  // along and across a road, in search of ground that is too high
+#define LEAST_PROBE_GAP 0.5 // metres
+#define DEEPEST_DENT 1e4    // metres
 
 // A river may be narrower than the squares of a rough grid, and would break into ponds if only their corners
 // were looked at. So a corner is wet there if enough of the ground around it is.
@@ -86,6 +92,43 @@ KERNEL_HEAVY(terrain_fill_blocks, TerrainArgs) {
         sum += row[column];
         row[column] = sum;
     }
+}
+
+// All three corners go down by the whole excess, so the triangle clears the road whatever else presses it.
+KERNEL_FN void dent_at(const TerrainArgs *a, double x, double y, double road) {
+    const Terrain *terrain = &a->terrain;
+    if (x < terrain->low[0] || y < terrain->low[1] || x > terrain->high[0] || y > terrain->high[1])
+        return;
+    double excess = terrain_height(terrain, x, y) - road;
+    TerrainSpot spot = terrain_find(terrain, x, y);
+    for (int at = 0; at < 3 && excess > 0; at++)
+        raise_u32(&a->dents[spot.corners[at]], (uint32_t)(100 * MIN(excess, DEEPEST_DENT)));
+}
+
+KERNEL_HEAVY(terrain_find_dents, TerrainArgs) {
+    const City *city = &a->city;
+    const double *from = city_tail(city, 2 * i), *to = city_tail(city, 2 * i + 1);
+    double half_width = city_half_width(city, i), length = city_edge_length(city, i);
+    Extent box = extent_widen(extent_with(extent_around(from[0], from[1]), to[0], to[1]), 2 * half_width);
+    Extent whole = {{a->terrain.low[0], a->terrain.low[1]}, {a->terrain.high[0], a->terrain.high[1]}};
+    if (city->flags[i] & EDGE_TUNNEL || !extent_touches(box, whole))
+        return;
+    double gap = MAX(a->terrain.step_x / PROBES_IN_A_STEP, LEAST_PROBE_GAP);
+    // The probes run on past each end, where the outside of a bend lies.
+    int steps = 1 + (int)((length + 2 * half_width) / gap), lanes = 1 + (int)(2 * half_width / gap);
+    Vec ahead = city_direction(city, 2 * i);
+    for (int step = 0; step <= steps; step++) {
+        double along = math_mix(-half_width, length + half_width, (double)step / steps);
+        double road = math_mix(from[2], to[2], CLAMP(along / length, 0.0, 1.0));
+        for (int lane = 0; lane <= lanes; lane++) {
+            double left = half_width * (2.0 * lane / lanes - 1);
+            dent_at(a, from[0] + along * ahead.x - left * ahead.y, from[1] + along * ahead.y + left * ahead.x, road);
+        }
+    }
+}
+
+KERNEL(terrain_press, TerrainArgs) {
+    a->terrain.heights[i] -= (float)(terrain_clearance(&a->terrain) + a->dents[i] / 100.0);
 }
 
 // A corner owns up to four vertices: itself, and where the shore crosses its lines to the east, to the north

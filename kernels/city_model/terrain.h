@@ -1,5 +1,6 @@
-// The ground of a city's model: one grid of triangles, cut along the shore into land and water. Everything
-// else is set on this grid rather than on the elevation map, so that nothing sinks into it.
+// The ground of a city's model: one grid of triangles, cut along the shore into land and water. Roads lie on
+// the graph, and the grid is pressed down under them. Where it is too coarse for that, they are draped over it.
+// Buildings are set on this grid rather than on the elevation map, so that none sinks into it.
 #pragma once
 
 #include "kernels/blocks/farmland.h"
@@ -15,6 +16,7 @@ typedef struct {
     int columns, rows;      // of squares
     double step_x, step_y;
     bool is_flat;
+    bool is_draped; // roads follow it, and not the graph
     bool is_rough; // much coarser than usual, to save triangles
     float *heights;
     float *wetness; // positive in the water, and never 0
@@ -68,12 +70,15 @@ KERNEL_FN TerrainSpot terrain_find(const Terrain *terrain, double x, double y) {
 }
 
 KERNEL_FN double terrain_height(const Terrain *terrain, double x, double y) {
-    if (terrain->is_flat)
-        return 0;
     TerrainSpot spot = terrain_find(terrain, x, y);
     return spot.shares[0] * terrain->heights[spot.corners[0]] +
            spot.shares[1] * terrain->heights[spot.corners[1]] +
            spot.shares[2] * terrain->heights[spot.corners[2]];
+}
+
+// The gap between a road and the ground, which is enough to clear the ground's folds.
+KERNEL_FN double terrain_clearance(const Terrain *terrain) {
+    return terrain->is_flat ? 0.15 : 0.2 + 0.012 * terrain->step_x;
 }
 
 // 0 for homes, fields and woods, whose colours come from the ground's maps.
@@ -102,6 +107,7 @@ typedef struct {
     Terrain terrain;
     bool marks_all_uses; // and not only those with a colour of their own
     bool is_water; // which side of the shore is being meshed
+    uint32_t *dents; // for each corner: the centimetres by which roads press it down
     float floor;   // the height that the sides hang down to
     MeshRuns runs;
     Mesh mesh;
@@ -111,6 +117,10 @@ typedef struct {
 KERNEL_DECLARE(terrain_sample, TerrainArgs);       // for each corner
 KERNEL_DECLARE(terrain_cross_blocks, TerrainArgs); // for each block
 KERNEL_DECLARE(terrain_fill_blocks, TerrainArgs);  // for each row of corners
+
+// These two make room for the roads. `dents` starts as zeros.
+KERNEL_DECLARE(terrain_find_dents, TerrainArgs); // for each edge
+KERNEL_DECLARE(terrain_press, TerrainArgs);      // for each corner
 
 typedef struct {
     Terrain terrain;

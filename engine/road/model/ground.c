@@ -2,10 +2,9 @@
 
 #include "engine/scene/runs.h"
 
-// Squares along the longer side. There are more than usual if they would be wider than WIDEST_STEP.
+// Squares along the longer side. There are more than usual if they would be wider than TERRAIN_WIDEST_STEP.
 #define USUAL_SQUARES 300
 #define MAX_SQUARES 1024
-#define WIDEST_STEP 35   // metres
 #define ROUGH_SHARE 0.05 // of the usual squares
 #define SIDE_COLOR 0x9a8a74ffU
 // Its arrays and runs, and a vertex and two triangles with half as much again for the shore.
@@ -23,7 +22,7 @@ static Terrain plan_grid(const City *city, const double low[2], const double hig
 
 Terrain terrain_plan(const City *city, const double low[2], const double high[2]) {
     double width = high[0] - low[0], height = high[1] - low[1], longer = MAX(width, height);
-    double step = MAX(MIN(longer / USUAL_SQUARES, WIDEST_STEP), longer / MAX_SQUARES);
+    double step = MAX(MIN(longer / USUAL_SQUARES, TERRAIN_WIDEST_STEP), longer / MAX_SQUARES);
     return plan_grid(city, low, high, MAX(math_round(width / step), 1), MAX(math_round(height / step), 1));
 }
 
@@ -72,8 +71,17 @@ static void lay_bare(Context *context, const City *city, Terrain *terrain) {
     terrain->wetness = args.opened;
 }
 
+static void press_under_roads(Context *context, const City *city, const Terrain *terrain) {
+    TerrainArgs args = {*city, *terrain, .dents = CONTEXT_NEW_ZEROED(context, uint32_t, terrain_corner_count(terrain))};
+    terrain_find_dents(context, city->edge_count, &args);
+    terrain_press(context, terrain_corner_count(terrain), &args);
+    context_free(context, args.dents);
+}
+
 void terrain_lay(Context *context, const City *city, Terrain *terrain) {
     lay_bare(context, city, terrain);
+    if (!terrain->is_draped)
+        press_under_roads(context, city, terrain);
     terrain->uses = CONTEXT_NEW_ZEROED(context, uint32_t, terrain_corner_count(terrain));
     TerrainArgs args = {*city, *terrain};
     terrain_cross_blocks(context, city->block_count, &args);

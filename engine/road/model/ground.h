@@ -5,6 +5,8 @@
 #include "kernels/city_model/extent.h"
 #include "kernels/city_model/terrain.h"
 
+#define TERRAIN_WIDEST_STEP 35 // metres, unless the world is very large
+
 // The grid for a part of the world, without its arrays.
 Terrain terrain_plan(const City *city, const double low[2], const double high[2]);
 Terrain terrain_plan_whole(const City *city);
@@ -21,7 +23,7 @@ static inline uint32_t terrain_square_count(const Terrain *plan) {
 void terrain_lay(Context *context, const City *city, Terrain *terrain);
 void terrain_free(Context *context, const Terrain *terrain);
 
-// The height that terrain_height will give, from a plan and a city in host memory.
+// The height that terrain_height will give before roads press it, from a plan and a city in host memory.
 double terrain_foresee_height(const Terrain *plan, const City *city, double x, double y);
 
 // The triangles of the land and the water together. A square has two, and up to six on the shore.

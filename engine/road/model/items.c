@@ -6,7 +6,7 @@
 #include "kernels/city_model/roads.h"
 
 #define BRIDGE_COLOR 0x77787effU
-#define TRIANGLES_FOR_AN_EDGE 5 // its last piece, and its share of junctions and bridges
+#define TRIANGLES_FOR_AN_EDGE 8 // its last piece, and its share of junctions and bridges
 
 ItemChoice items_choose_all(const City *city) {
     return (ItemChoice){{.count = (uint32_t)city->edge_count}, {.count = (uint32_t)city->buildings.count}};

@@ -28,6 +28,7 @@ typedef struct {
     City city; // from city_import
     CityBudget budget;
     uint32_t building_triangles; // of all the buildings, once they have been counted
+    bool is_draped; // of a coarser terrain
     Terrain terrain;
     Scene scene;
 } CityModel;
@@ -39,13 +40,20 @@ static bool all_items_fit(const CityModel *model, const Terrain *plan, uint64_t 
            others + items_count_triangles(model->context, &model->city, plan, false) <= limit;
 }
 
-static bool whole_fits(const CityModel *model, uint64_t limit) {
+static bool whole_fits(const CityModel *model, bool is_draped, uint64_t limit) {
     Terrain plan = terrain_plan_whole(&model->city);
+    plan.is_draped = is_draped;
     return all_items_fit(model, &plan, terrain_count_triangles(model->context, &model->city, &plan), limit);
 }
 
-static bool ground_fits(const CityModel *model, uint32_t squares) {
+static Terrain plan_coarse(const CityModel *model, uint32_t squares) {
     Terrain plan = terrain_plan_coarse(&model->city, squares);
+    plan.is_draped = model->is_draped;
+    return plan;
+}
+
+static bool ground_fits(const CityModel *model, uint32_t squares) {
+    Terrain plan = plan_coarse(model, squares);
     uint32_t ground = terrain_count_triangles(model->context, &model->city, &plan);
     return ground <= GROUND_SHARE * model->budget.max_triangles ||
            all_items_fit(model, &plan, ground, model->budget.max_triangles);
@@ -63,7 +71,7 @@ static Terrain plan_within_budget(const CityModel *model) {
         else
             too_many = squares;
     }
-    return terrain_plan_coarse(&model->city, fitting);
+    return plan_coarse(model, fitting);
 }
 
 // `texture` may be NULL.
@@ -109,6 +117,8 @@ static void add_best_items(CityModel *model) {
 static void add_within_budget(CityModel *model, const City *host) {
     Context *context = model->context;
     CityBudget budget = model->budget;
+    // Draped roads may have so few triangles that all of them could not fill the budget.
+    model->is_draped = !whole_fits(model, true, budget.max_triangles);
     model->terrain = plan_within_budget(model);
     GroundTexture texture = {0};
     if (budget.may_paint)
@@ -131,7 +141,7 @@ static uint32_t most_triangles(CityBudget budget) {
 
 static void count_and_add(CityModel *model, const City *host) {
     model->building_triangles = items_count_triangles(model->context, &model->city, &model->terrain, true);
-    if (whole_fits(model, most_triangles(model->budget)))
+    if (whole_fits(model, false, most_triangles(model->budget)))
         add_all(model);
     else if (has_limit(model->budget))
         add_within_budget(model, host);

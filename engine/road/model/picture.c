@@ -27,6 +27,12 @@ typedef struct {
     ItemChoice choice;
 } CityShot;
 
+// From so far away that the grid is coarse, draped roads look the same, and have half the triangles.
+static Terrain drape_if_far(Terrain plan) {
+    plan.is_draped = plan.step_x > TERRAIN_WIDEST_STEP;
+    return plan;
+}
+
 // The world's box, from its lowest ground to the highest that anything may stand.
 static Box3 measure_world(Context *context, const City *city) {
     const Raster *elevation = &city->ground.maps[MAP_ELEVATION];
@@ -46,7 +52,7 @@ static float floor_of(const City *city, Box3 world) {
 }
 
 static CityShot shoot_whole(Context *context, const City *city, const RenderView *view, Box3 world) {
-    CityShot shot = {.terrain = terrain_plan_whole(city), .choice = items_choose_all(city)};
+    CityShot shot = {.terrain = drape_if_far(terrain_plan_whole(city)), .choice = items_choose_all(city)};
     terrain_lay(context, city, &shot.terrain);
     Vec3 feet[8];
     Box3 base = {world.low, world.high};
@@ -104,7 +110,7 @@ static Terrain plan_window(const City *city, Box3 seen) {
 static CityShot shoot_part(Context *context, const City *city, const City *host, const CityView *view,
                            Box3 world) {
     Terrain whole = terrain_plan_whole(city);
-    CityShot shot = {.terrain = plan_window(city, aim_over(context, &whole, host, view, world).seen)};
+    CityShot shot = {.terrain = drape_if_far(plan_window(city, aim_over(context, &whole, host, view, world).seen))};
     shot.aim = aim_over(context, &shot.terrain, host, view, world);
     terrain_lay(context, city, &shot.terrain);
     ItemSightArgs args = {*city, shot.terrain, shot.aim.eye,
@@ -153,6 +159,7 @@ Picture city_render(Context *context, const City *city, const CityView *view) {
 static void draw_distant(Renderer *renderer, const City *city, Extent extent) {
     Context *context = renderer->context;
     CityShot shot = {.terrain = terrain_plan(city, extent.low, extent.high)};
+    shot.terrain.is_draped = true; // it gets no roads
     terrain_lay(context, city, &shot.terrain);
     shot.choice.buildings = items_choose_anchored(context, city, extent);
     draw_items(renderer, city, &shot, PART_BUILDINGS);

@@ -2,7 +2,7 @@
 #include "tests/unit/road/road_checks.h"
 #include "tests/unit/scene/plumb.h"
 
-#include <stdio.h>
+#include "kernels/math/random.h"
 
 #define CITY(params) "{\"type\": \"road\", \"params\": {" params "}}"
 #define GROUND_PARTS "parts=terrain,water,streets,highways,bridges"
@@ -12,7 +12,7 @@
 #define GRAPH_TOLERANCE 0.05 // metres
 #define MOST_CROSSFALL 0.06
 #define PROBE_STEP 1.3 // metres along an edge
-#define CLEAR_OF_JUNCTIONS 45
+#define CLEAR_OF_JUNCTIONS 15 // metres from a node
 
 typedef struct {
     Context context;
@@ -33,7 +33,7 @@ static void survey_open(Survey *survey, TestJob *job, const char *query) {
     survey->roads = plumb_open(context, &survey->scene, ROAD_NAMES, NULL, city->width, city->height);
 }
 
-// Counts of the probes that found each fault.
+// Counts of the probes that found each flaw.
 typedef struct {
     size_t probes, off_graph, holes, pokes, tilts;
 } Flaws;
@@ -42,13 +42,8 @@ static bool is_in_world(const City *city, double x, double y) {
     return x > 0 && y > 0 && x < city->width && y < city->height;
 }
 
-static void note(size_t *count, const char *what, double x, double y, double amount) {
-    if (++*count <= 4 || (getenv("ALL") && *count % 50 == 0))
-        print_message("%s at %.1f,%.1f: %.3f\n", what, x, y, amount);
-}
-
 // `along` is a share of the edge.
-static void probe_section(const Survey *survey, uint32_t edge, double along, Flaws *faults) {
+static void probe_section(const Survey *survey, uint32_t edge, double along, Flaws *flaws) {
     const City *city = &survey->city;
     const double *from = city_tail(city, 2 * edge), *to = city_tail(city, 2 * edge + 1);
     double z = math_mix(from[2], to[2], along), length = city_edge_length(city, edge);
@@ -61,49 +56,145 @@ static void probe_section(const Survey *survey, uint32_t edge, double along, Fla
             continue;
         PlumbHit road = plumb_nearest(lane == 0 ? &survey->asphalt : &survey->roads, x, y, z);
         double ground = plumb_nearest(&survey->ground, x, y, INFINITY).height;
-        faults->probes++;
-        if (isnan(road.height))
-            note(&faults->holes, "a hole", x, y, aside);
-        else if (lane == 0 && !is_lifted && fabs(road.height - z) > GRAPH_TOLERANCE)
-            note(&faults->off_graph, "off the graph", x, y, road.height - z);
-        if (ground > road.height)
-            note(&faults->pokes, "ground through the road", x, y, ground - road.height);
-        double crossfall = fabs(road.normal.x * left.x - road.normal.z * left.y) / road.normal.y;
-        if (MIN(along, 1 - along) * length > CLEAR_OF_JUNCTIONS / 3.0 && crossfall > MOST_CROSSFALL)
-            note(&faults->tilts, "a crossfall", x, y, crossfall);
+        flaws->probes++;
+        flaws->holes += isnan(road.height);
+        flaws->off_graph += lane == 0 && !is_lifted && !(fabs(road.height - z) <= GRAPH_TOLERANCE);
+        flaws->pokes += ground > road.height;
+        double crossfall = fabs((double)road.normal.x * left.x - road.normal.z * left.y) / road.normal.y;
+        flaws->tilts += MIN(along, 1 - along) * length > CLEAR_OF_JUNCTIONS && crossfall > MOST_CROSSFALL;
     }
 }
 
 static Flaws probe_roads(const Survey *survey) {
-    Flaws faults = {0};
+    Flaws flaws = {0};
     for (uint32_t edge = 0; edge < survey->city.edge_count; edge++) {
         int steps = 1 + (int)(city_edge_length(&survey->city, edge) / PROBE_STEP);
         for (int step = 0; step <= steps && !(survey->city.flags[edge] & EDGE_TUNNEL); step++)
-            probe_section(survey, edge, (double)step / steps, &faults);
+            probe_section(survey, edge, (double)step / steps, &flaws);
     }
-    print_message("== probes %zu off %zu holes %zu pokes %zu tilts %zu\n", faults.probes, faults.off_graph, faults.holes, faults.pokes, faults.tilts);
-    return faults;
+    return flaws;
 }
 
-static void run(TestJob *job) {
+// The limits are in probes for each million. Where two roads with different grades meet at a sharp angle they
+// overlap far from the node, and the ground between them has to tilt.
+static void check_roads(TestJob *job, const char *query, Flaws limits) {
     Survey survey;
-    survey_open(&survey, job, getenv("Q") ? getenv("Q") : "detail=streets&" GROUND_PARTS);
-    probe_roads(&survey);
+    survey_open(&survey, job, query);
+    Flaws flaws = probe_roads(&survey);
+    assert_true(flaws.probes > 10000);
+    double per_million = 1e6 / (double)flaws.probes;
+    assert_between(per_million * (double)flaws.off_graph, 0, limits.off_graph);
+    assert_between(per_million * (double)flaws.holes, 0, limits.holes);
+    assert_between(per_million * (double)flaws.pokes, 0, limits.pokes);
+    assert_between(per_million * (double)flaws.tilts, 0, limits.tilts);
+    context_close(&survey.context);
+}
+
+// The plain model's roads narrow towards a sharp corner, and are not level.
+static void check_both_details(TestJob *job, Flaws limits) {
+    check_roads(job, "detail=streets&" GROUND_PARTS, limits);
+    check_roads(job, GROUND_PARTS, (Flaws){.off_graph = 100, .holes = 3000, .pokes = 50, .tilts = 1000000});
+    test_job_free(job);
+}
+
+static void grown_roads_lie_on_the_graph_and_clear_of_the_ground(void **state) {
+    static const char *const requests[] = {
+        CITY("\"seed\": 7, \"world_width\": 3000"),
+        CITY("\"seed\": 1, \"world_width\": 3000, \"landscape\": \"valley\""),
+        CITY("\"world_width\": 2500, \"landscape\": \"river\", \"pattern\": \"radial\""),
+        CITY("\"world_width\": 600, \"street_length\": 10"),
+    };
+    for (size_t i = 0; i < COUNT_OF(requests); i++)
+        check_both_details(test_run(2, "%s", requests[i]), (Flaws){.holes = 20, .tilts = 300});
+}
+
+static void so_do_those_on_a_stepped_hillside(void **state) {
+    check_both_details(test_run(2, CITY(MONACO), road_scene("monaco"), test_shared("scenes/monaco/elevation.png")),
+                       (Flaws){.holes = 20, .tilts = 300});
+}
+
+static void and_real_ones_with_tunnels_and_flyovers(void **state) {
+    check_both_details(
+        test_run(2, CITY(MONACO ", \"bounds\": [7.4065, 43.72496, 7.43828, 43.748], \"existing_roads\": {\"path\": \"%s\"}"),
+                 road_scene("monaco"), test_shared("scenes/monaco/elevation.png"),
+                 test_shared("scenes/monaco/streets.osm.pbf")),
+        (Flaws){.off_graph = 20, .holes = 20, .pokes = 50, .tilts = 500});
+}
+
+static void the_ground_has_no_holes_and_water_has_a_bed(void **state) {
+    TestJob *job = test_run(2, CITY("\"world_width\": 2000, \"landscape\": \"coast\""));
+    Survey survey;
+    survey_open(&survey, job, "detail=streets&" GROUND_PARTS);
+    const City *city = &survey.city;
+    Plumb land = plumb_open(&survey.context, &survey.scene, "terrain", NULL, city->width, city->height);
+    Plumb water = plumb_open(&survey.context, &survey.scene, "water", NULL, city->width, city->height);
+    int open_water = 0;
+    for (uint64_t probe = 0; probe < 200000; probe++) {
+        double x = city->width * random_unit(1, probe), y = city->height * random_unit(2, probe);
+        double ground = plumb_nearest(&land, x, y, INFINITY).height, level = plumb_nearest(&water, x, y, 0).height;
+        float shade = raster_smooth(&city->ground.maps[MAP_WATER], vec((float)x, (float)y), false);
+        assert_false(isnan(ground));
+        assert_false(shade < 64 && level > ground);
+        if (shade == UINT8_MAX && isnan(plumb_nearest(&survey.roads, x, y, 0).height))
+            open_water += level > ground + 2 ? 1 : -1000;
+    }
+    assert_true(open_water > 10000);
     context_close(&survey.context);
     test_job_free(job);
 }
 
-static void stats(void **state) {
-    run(test_run(2, CITY("\"seed\": 7")));
-    run(test_run(2, CITY("\"seed\": 1, \"landscape\": \"valley\"")));
-    run(test_run(2, CITY("\"world_width\": 1000, \"street_length\": 10")));
-    run(test_run(2, CITY(MONACO), road_scene("monaco"), test_shared("scenes/monaco/elevation.png")));
-    run(test_run(2, CITY(MONACO ", \"bounds\":[7.4065,43.72496,7.43828,43.748], \"existing_roads\": {\"path\": \"%s\"}"), road_scene("monaco"), test_shared("scenes/monaco/elevation.png"), test_shared("scenes/monaco/streets.osm.pbf")));
+// A straight road from west to east across a flat town, along y = 500.
+static TestJob *run_one_road(const char *road_class) {
+    return test_run(2,
+                    CITY("\"world_width\": 1000, \"max_street_derivation\": 0, \"max_edges\": 10, "
+                         "\"population_density_map\": {\"polygons\": [[[0, 0], [1000, 0], [1000, 1000], [0, 1000]]]}, "
+                         "\"existing_roads\": {\"lines\": [{\"points\": [[0, 500], [1000, 500]], \"class\": \"%s\"}]}"),
+                    road_class);
+}
+
+static int count_lines(const Plumb *paint, double half_width) {
+    int lines = 0;
+    bool was_painted = false;
+    for (int centimetres = (int)(-100 * half_width); centimetres < 100 * half_width; centimetres += 2) {
+        bool is_painted = false;
+        for (int x = 400; x < 420; x++)
+            is_painted |= !isnan(plumb_nearest(paint, x, 500 + centimetres / 100.0, 0).height);
+        lines += is_painted && !was_painted;
+        was_painted = is_painted;
+    }
+    return lines;
+}
+
+static void each_class_has_its_lines_between_raised_pavements(void **state) {
+    static const struct {
+        const char *name;
+        double half_width;
+        int lines;
+    } classes[] = {{"residential", 4, 0}, {"tertiary", 4.5, 1}, {"secondary", 6, 3}, {"primary", 8, 6}};
+    for (size_t i = 0; i < COUNT_OF(classes); i++) {
+        TestJob *job = run_one_road(classes[i].name);
+        Survey survey;
+        survey_open(&survey, job, "detail=streets&" GROUND_PARTS);
+        Plumb paint = plumb_open(&survey.context, &survey.scene, ROAD_NAMES, "paint", 1000, 1000);
+        Plumb paving = plumb_open(&survey.context, &survey.scene, ROAD_NAMES, "paving", 1000, 1000);
+        assert_int_equal(count_lines(&paint, classes[i].half_width), classes[i].lines);
+        for (int side = -1; side <= 1; side += 2) {
+            double kerb = 500 + side * classes[i].half_width;
+            assert_between(plumb_nearest(&survey.asphalt, 410, kerb - side * 0.1, 0).height, -0.001, 0.001);
+            assert_between(plumb_nearest(&paving, 410, kerb + side * 1.9, 0).height, 0.119, 0.121);
+        }
+        context_close(&survey.context);
+        test_job_free(job);
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(stats),
+        cmocka_unit_test(grown_roads_lie_on_the_graph_and_clear_of_the_ground),
+        cmocka_unit_test(so_do_those_on_a_stepped_hillside),
+        cmocka_unit_test(and_real_ones_with_tunnels_and_flyovers),
+        cmocka_unit_test(the_ground_has_no_holes_and_water_has_a_bed),
+        cmocka_unit_test(each_class_has_its_lines_between_raised_pavements),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
