@@ -63,6 +63,13 @@ static inline size_t part_copies(const ScenePart *part) {
     return part->instances ? part->instance_count : 1;
 }
 
+// Whether a part is more of the object that the one before it belongs to.
+static inline bool scene_continues_object(const Scene *scene, size_t index) {
+    const ScenePart *part = &scene->parts[index];
+    return index > 0 && strcmp(part[-1].name, part->name) == 0 && !part[-1].instances == !part->instances &&
+           !part[-1].exact_positions && !part->exact_positions;
+}
+
 // Allocates a mesh's positions and triangles, and its colours if `has_colors`.
 Mesh mesh_allocate(Context *context, uint32_t vertex_count, uint32_t triangle_count, bool has_colors);
 void mesh_free(Context *context, const Mesh *mesh);

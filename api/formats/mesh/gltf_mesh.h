@@ -5,7 +5,8 @@
 #include "api/formats/mesh/bounds.h"
 #include "api/formats/mesh/gltf.h"
 
-#define GLTF_ARRAYS_OF_A_MESH 5
+#define GLTF_ARRAYS_OF_A_MESH 6
+#define GLTF_QUANTIZATION "KHR_mesh_quantization"
 
 // How a stored position becomes one of the scene: it is multiplied by `scale`, and `origin` is added.
 typedef struct {
@@ -30,9 +31,17 @@ GltfMesh gltf_add_plain_mesh(Gltf *gltf, const ScenePart *part);
 PositionGrid gltf_choose_grid(Context *context, const Scene *scene);
 GltfMesh gltf_add_packed_mesh(Gltf *gltf, const ScenePart *part, const PositionGrid *grid);
 
-// Viewers multiply a texture by the vertices' colours, so a part that has one goes without them.
+// What every way of packing shares.
+void gltf_choose_codecs(void);
+json_int_t gltf_add_packed_indices(Gltf *gltf, GltfArray packed, size_t count, size_t vertex_count);
+// These write four bytes for each of `count` vertices. `order` lists those, or is NULL for the mesh's own.
+void gltf_round_normals(const Mesh *mesh, const uint32_t *order, size_t count, void *items);
+void gltf_round_colors(const Mesh *mesh, const uint32_t *order, size_t count, void *items);
+void gltf_convert_ids(const Mesh *mesh, const uint32_t *order, size_t count, void *items);
+
+// Viewers multiply a texture by the vertices' colours, which only a pattern is meant for.
 static inline bool gltf_stores_colors(const ScenePart *part) {
-    return part->mesh.colors && !part->material.texture.pixels;
+    return part->mesh.colors && (!part->material.texture.pixels || part->material.is_pattern);
 }
 
 static inline json_t *gltf_point(Point3 point) {

@@ -8,8 +8,8 @@
 #include <meshoptimizer.h>
 #include <pthread.h>
 
-#define QUANTIZATION "KHR_mesh_quantization"
 #define NORMAL_BITS 8
+#define SMALL_ITEM_SIZE 4 // bytes of a normal, a colour or an id
 #define UNUSED_VERTEX UINT32_MAX
 #define WIDEST_FAN 256      // triangles
 #define CODEC_CACHE_SIZE 16 // vertices
@@ -28,6 +28,11 @@ typedef struct {
 static void choose_codecs(void) {
     meshopt_encodeVertexVersion(0);
     meshopt_encodeIndexVersion(1);
+}
+
+void gltf_choose_codecs(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, choose_codecs);
 }
 
 // Positions that are rounded to a power of two end in zeros, which pack well even as floats.
@@ -84,7 +89,7 @@ static json_int_t add_bounded(const PackedVertices *vertices, void *items, size_
 }
 
 static json_int_t add_short_positions(const PackedVertices *vertices, const PositionGrid *grid) {
-    gltf_require_extension(vertices->gltf, QUANTIZATION);
+    gltf_require_extension(vertices->gltf, GLTF_QUANTIZATION);
     uint16_t(*items)[4] = context_alloc_host(vertices->gltf->context, vertices->count, sizeof *items);
     Box3 box = box3_empty();
     for (size_t i = 0; items && i < vertices->count; i++) {
@@ -112,15 +117,19 @@ static json_int_t add_float_positions(const PackedVertices *vertices, const Posi
     return add_bounded(vertices, items, sizeof *items, GL_FLOAT, box);
 }
 
-static json_int_t add_normals(const PackedVertices *vertices) {
-    gltf_require_extension(vertices->gltf, QUANTIZATION);
-    int8_t(*items)[4] = context_alloc_host(vertices->gltf->context, vertices->count, sizeof *items);
-    for (size_t i = 0; items && i < vertices->count; i++) {
-        Vec3 normal = vertices->part->mesh.normals[vertices->originals[i]];
-        meshopt_encodeFilterOct(items[i], 1, sizeof *items, NORMAL_BITS,
+void gltf_round_normals(const Mesh *mesh, const uint32_t *order, size_t count, void *items) {
+    for (size_t i = 0; items && i < count; i++) {
+        Vec3 normal = mesh->normals[order ? order[i] : i];
+        meshopt_encodeFilterOct((int8_t *)items + SMALL_ITEM_SIZE * i, 1, SMALL_ITEM_SIZE, NORMAL_BITS,
                                 (float[]){normal.x, normal.y, normal.z, 0});
     }
-    return add_attribute(vertices, items, sizeof *items, (GltfLayout){"VEC3", GL_BYTE, true}, "OCTAHEDRAL");
+}
+
+static json_int_t add_normals(const PackedVertices *vertices) {
+    gltf_require_extension(vertices->gltf, GLTF_QUANTIZATION);
+    void *items = context_alloc_host(vertices->gltf->context, vertices->count, SMALL_ITEM_SIZE);
+    gltf_round_normals(&vertices->part->mesh, vertices->originals, vertices->count, items);
+    return add_attribute(vertices, items, SMALL_ITEM_SIZE, (GltfLayout){"VEC3", GL_BYTE, true}, "OCTAHEDRAL");
 }
 
 static json_int_t add_uvs(const PackedVertices *vertices) {
@@ -130,16 +139,31 @@ static json_int_t add_uvs(const PackedVertices *vertices) {
     return add_attribute(vertices, items, sizeof *items, (GltfLayout){"VEC2", GL_FLOAT}, NULL);
 }
 
-static json_int_t add_colors(const PackedVertices *vertices) {
-    uint8_t light[256],
-        (*items)[4] = context_alloc_host(vertices->gltf->context, vertices->count, sizeof *items);
+void gltf_round_colors(const Mesh *mesh, const uint32_t *order, size_t count, void *items) {
+    uint8_t light[256], *out = items;
     for (int value = 0; value < 256; value++)
         light[value] = (uint8_t)(color_to_light((uint8_t)value) * UINT8_MAX + 0.5);
-    for (size_t i = 0; items && i < vertices->count; i++)
+    for (size_t i = 0; items && i < count; i++)
         for (int channel = 0; channel < 4; channel++)
-            items[i][channel] =
-                light[color_channel(vertices->part->mesh.colors[vertices->originals[i]], channel)];
-    return add_attribute(vertices, items, sizeof *items, (GltfLayout){"VEC4", GL_UNSIGNED_BYTE, true}, NULL);
+            *out++ = light[color_channel(mesh->colors[order ? order[i] : i], channel)];
+}
+
+static json_int_t add_colors(const PackedVertices *vertices) {
+    void *items = context_alloc_host(vertices->gltf->context, vertices->count, SMALL_ITEM_SIZE);
+    gltf_round_colors(&vertices->part->mesh, vertices->originals, vertices->count, items);
+    return add_attribute(vertices, items, SMALL_ITEM_SIZE, (GltfLayout){"VEC4", GL_UNSIGNED_BYTE, true}, NULL);
+}
+
+// glTF allows no attribute of 32-bit integers, and a float holds an id exactly.
+void gltf_convert_ids(const Mesh *mesh, const uint32_t *order, size_t count, void *items) {
+    for (size_t i = 0; items && i < count; i++)
+        ((float *)items)[i] = (float)mesh->ids[order ? order[i] : i];
+}
+
+static json_int_t add_ids(const PackedVertices *vertices) {
+    void *items = context_alloc_host(vertices->gltf->context, vertices->count, SMALL_ITEM_SIZE);
+    gltf_convert_ids(&vertices->part->mesh, vertices->originals, vertices->count, items);
+    return add_attribute(vertices, items, SMALL_ITEM_SIZE, (GltfLayout){"SCALAR", GL_FLOAT}, NULL);
 }
 
 // Numbers the vertices in the order of their first use.
@@ -181,6 +205,14 @@ static void order_triangles(Context *context, const Mesh *mesh, uint32_t *indice
         meshopt_optimizeVertexCacheStrip(indices, mesh->triangles, count, mesh->vertex_count);
 }
 
+json_int_t gltf_add_packed_indices(Gltf *gltf, GltfArray packed, size_t count, size_t vertex_count) {
+    bool is_short = vertex_count < UINT16_MAX;
+    json_int_t view = gltf_add_packed_view(gltf, packed, count, is_short ? sizeof(uint16_t) : sizeof(uint32_t),
+                                           GL_ELEMENT_ARRAY_BUFFER, NULL);
+    return gltf_add_accessor(gltf, view, count,
+                             (GltfLayout){"SCALAR", is_short ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT});
+}
+
 // Also puts the vertices in their order.
 static json_int_t add_indices(PackedVertices *vertices) {
     Gltf *gltf = vertices->gltf;
@@ -195,18 +227,12 @@ static json_int_t add_indices(PackedVertices *vertices) {
     size_t size = packed ? meshopt_encodeIndexBuffer(packed, room, indices, count) : 0;
     context_free(gltf->context, indices);
     packed = context_resize(gltf->context, packed, size, size, 1);
-    bool is_short = vertices->count < UINT16_MAX;
-    json_int_t view =
-        gltf_add_packed_view(gltf, (GltfArray){packed, size, 1}, count,
-                             is_short ? sizeof(uint16_t) : sizeof(uint32_t), GL_ELEMENT_ARRAY_BUFFER, NULL);
-    return gltf_add_accessor(gltf, view, count,
-                             (GltfLayout){"SCALAR", is_short ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT});
+    return gltf_add_packed_indices(gltf, (GltfArray){packed, size, 1}, count, vertices->count);
 }
 
 // A mesh with instances keeps its floats, since glTF would apply its node's scale after theirs.
 GltfMesh gltf_add_packed_mesh(Gltf *gltf, const ScenePart *part, const PositionGrid *grid) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, choose_codecs);
+    gltf_choose_codecs();
     PackedVertices vertices = {gltf, part};
     json_int_t indices = add_indices(&vertices);
     bool is_short = grid->fits_16_bits && !part->instances;
@@ -219,6 +245,8 @@ GltfMesh gltf_add_packed_mesh(Gltf *gltf, const ScenePart *part, const PositionG
         json_object_set_new(attributes, "TEXCOORD_0", json_integer(add_uvs(&vertices)));
     if (gltf_stores_colors(part))
         json_object_set_new(attributes, "COLOR_0", json_integer(add_colors(&vertices)));
+    if (part->mesh.ids)
+        json_object_set_new(attributes, part->id_name, json_integer(add_ids(&vertices)));
     context_free(gltf->context, vertices.originals);
     return (GltfMesh){json_pack("{so sI}", "attributes", attributes, "indices", indices),
                       is_short ? (GltfPlacing){grid->origin, grid->step} : (GltfPlacing){.scale = 1}};

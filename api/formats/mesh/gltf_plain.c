@@ -53,6 +53,15 @@ static json_int_t add_floats(Gltf *gltf, const void *data, size_t count, size_t 
                           (GltfLayout){type, GL_FLOAT, .target = GL_ARRAY_BUFFER});
 }
 
+static char *convert_id(const void *ids, size_t vertex, char *out) {
+    return item_put(out, &(float){(float)((const uint32_t *)ids)[vertex]}, sizeof(float));
+}
+
+static json_int_t add_ids(Gltf *gltf, const Mesh *mesh) {
+    return gltf_add_array(gltf, (GltfArray){mesh->ids, mesh->vertex_count, sizeof(float), convert_id},
+                          (GltfLayout){"SCALAR", GL_FLOAT, .target = GL_ARRAY_BUFFER});
+}
+
 GltfMesh gltf_add_plain_mesh(Gltf *gltf, const ScenePart *part) {
     ScenePart stored = *part;
     GltfPlacing placing = {.scale = 1};
@@ -72,6 +81,8 @@ GltfMesh gltf_add_plain_mesh(Gltf *gltf, const ScenePart *part) {
             json_integer(add_floats(gltf, mesh->uvs, mesh->vertex_count, sizeof(Uv), "VEC2")));
     if (gltf_stores_colors(&stored))
         json_object_set_new(attributes, "COLOR_0", json_integer(add_colors(gltf, mesh)));
+    if (mesh->ids)
+        json_object_set_new(attributes, part->id_name, json_integer(add_ids(gltf, mesh)));
     json_int_t indices =
         gltf_add_array(gltf, (GltfArray){mesh->triangles, 3 * (size_t)mesh->triangle_count, sizeof(uint32_t)},
                        (GltfLayout){"SCALAR", GL_UNSIGNED_INT, .target = GL_ELEMENT_ARRAY_BUFFER});

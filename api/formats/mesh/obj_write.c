@@ -1,5 +1,6 @@
 // Writes a scene as Wavefront OBJ. Each part is an object, and each vertex is followed by its colour. One
-// file cannot hold a texture, but the vertices keep their places on it.
+// file cannot hold a texture, but the vertices keep their places on it, and faces the name of their
+// material.
 #include "api/formats/mesh/flattened.h"
 #include "api/formats/mesh/mesh_formats.h"
 #include "api/io/sink_items.h"
@@ -78,17 +79,22 @@ static char *write_face(const void *state, size_t triangle, char *out) {
     return item_put(out, "\n", 1);
 }
 
-static void write_part(Sink *sink, ObjWriter *writer) {
-    const ScenePart *part = writer->part;
-    sink_text(sink, "o ");
-    for (const char *name = part->name; *name; name++)
+static void write_name(Sink *sink, const char *keyword, const char *name) {
+    sink_text(sink, keyword);
+    for (; *name; name++)
         sink_char(sink, (unsigned char)*name <= ' ' || *name == '\\' ? '_' : *name);
     sink_char(sink, '\n');
+}
+
+static void write_part(Sink *sink, ObjWriter *writer) {
+    const ScenePart *part = writer->part;
     size_t vertices = flattened_vertex_count(part);
     size_t normals = part->mesh.normals ? vertices : 0, uvs = part->mesh.uvs ? vertices : 0;
     sink_items(sink, vertices, LINE_SIZE, write_vertex, writer);
     sink_items(sink, uvs, LINE_SIZE, write_uv, writer);
     sink_items(sink, normals, LINE_SIZE, write_normal, writer);
+    if (part->material.name)
+        write_name(sink, "usemtl ", part->material.name);
     sink_items(sink, flattened_triangle_count(part), LINE_SIZE, write_face, writer);
     writer->vertices += (int64_t)vertices;
     writer->normals += (int64_t)normals;
@@ -106,6 +112,8 @@ void obj_write_scene(Sink *sink, const Scene *scene, const MeshFileOptions *opti
     sink_text(sink, "# Made by Sprawl. Y is up.\n");
     for (size_t i = 0; i < scene->part_count; i++) {
         writer.part = &scene->parts[i];
+        if (!scene_continues_object(scene, i))
+            write_name(sink, "o ", writer.part->name);
         write_part(sink, &writer);
     }
 }
