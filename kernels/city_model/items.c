@@ -48,6 +48,8 @@ KERNEL_WITH_GRAIN(city_build_items, ItemArgs, ITEM_GRAIN) {
         return;
     if (a->part == PART_BUILDINGS) {
         building_build(city, &a->terrain, &cursor, index);
+        for (uint32_t vertex = a->runs.vertices[i]; vertex < cursor.vertex; vertex++)
+            a->mesh.ids[vertex] = a->items.ids ? a->items.ids[index] : index;
     } else if (a->part == PART_BRIDGES) {
         bridge_build(city, &a->terrain, &cursor, index);
     } else {

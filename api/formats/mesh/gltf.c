@@ -96,9 +96,18 @@ static void write_word(Sink *sink, uint64_t value) {
     sink_write(sink, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
 }
 
+// Puts the leaves at the start of the top-level list of nodes, which comes before any scene's.
+static void write_json(const Gltf *gltf, Sink *sink, const char *text) {
+    static const char opening[] = "\"nodes\":[";
+    const char *rest = gltf->leaf_nodes.size > 0 ? strstr(text, opening) + strlen(opening) : text;
+    sink_write(sink, text, (size_t)(rest - text));
+    sink_write(sink, gltf->leaf_nodes.bytes, gltf->leaf_nodes.size);
+    sink_text(sink, rest);
+}
+
 static void write_head(const Gltf *gltf, Sink *sink) {
     char *text = json_text(gltf->root);
-    uint64_t length = strlen(text), padding = padding_after(length);
+    uint64_t length = strlen(text) + gltf->leaf_nodes.size, padding = padding_after(length);
     uint64_t size = FILE_HEADER_SIZE + CHUNK_HEADER_SIZE + length + padding;
     size += gltf->size > 0 ? CHUNK_HEADER_SIZE + gltf->size : 0;
     if (size > UINT32_MAX)
@@ -108,7 +117,7 @@ static void write_head(const Gltf *gltf, Sink *sink) {
     write_word(sink, size);
     write_word(sink, length + padding);
     sink_text(sink, "JSON");
-    sink_text(sink, text);
+    write_json(gltf, sink, text);
     sink_write(sink, "   ", padding);
     free(text);
 }
@@ -137,4 +146,5 @@ void gltf_write(Gltf *gltf, Sink *sink) {
     if (gltf->size > 0 && context_ok(gltf->context))
         write_arrays(gltf, sink);
     json_decref(gltf->root);
+    free(gltf->leaf_nodes.bytes);
 }

@@ -1,6 +1,7 @@
 #include "engine/road/model/items.h"
 
 #include "engine/road/model/ground.h"
+#include "engine/road/model/parts.h"
 #include "engine/scene/runs.h"
 #include "kernels/city_model/buildings.h"
 #include "kernels/city_model/roads.h"
@@ -50,10 +51,11 @@ ScenePart items_mesh(Context *context, const City *city, const Terrain *terrain,
     MeshSize size = runs_scan(context, &args.runs, items.count);
     if (size.triangles > 0) {
         args.mesh = mesh_allocate(context, size.vertices, size.triangles, part == PART_BUILDINGS);
+        args.mesh.ids = part == PART_BUILDINGS ? CONTEXT_NEW(context, uint32_t, size.vertices) : NULL;
         city_build_items(context, items.count, &args);
     }
     runs_free(context, &args.runs);
-    return (ScenePart){looks[part].name, args.mesh, material_plain(looks[part].color)};
+    return (ScenePart){looks[part].name, args.mesh, material_plain(looks[part].color), .id_name = BUILDING_ID_NAME};
 }
 
 static size_t count_of(const City *city, bool of_buildings) {

@@ -18,6 +18,8 @@ typedef enum {
 
 #define MODEL_VISIBLE_PARTS ((1U << MODEL_COLLISION) - 1)
 
+#define BUILDING_ID_NAME "_BUILDING" // the glTF attribute that holds a building's index
+
 // Ends with NULL.
 extern const char *const model_part_names[];
 

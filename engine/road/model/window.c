@@ -32,6 +32,7 @@ static UncutParts mesh_parts(Context *context, const City *host, Extent window, 
         if (model_has(wanted, part))
             uncut.parts[part] = terrain_surface(context, city, &terrain, part == MODEL_WATER);
     ItemChoice choice = {items_choose_all(city).edges, items_choose_anchored(context, city, window)};
+    choice.buildings.ids = excerpt.building_ids;
     for (CityPart part = 0; part < PART_COUNT; part++)
         if (model_has(wanted, MODEL_STREETS + part))
             uncut.parts[MODEL_STREETS + part] =

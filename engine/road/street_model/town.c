@@ -66,7 +66,7 @@ static void add_buildings(Context *context, Scene *scene, BuildingArgs *args, Ma
             scene_add(context, scene,
                       &(ScenePart){model_part_names[MODEL_BUILDINGS], layer->mesh,
                                    materials_get(context, materials, BUILDING_MATERIALS[at]), .is_closed = true,
-                                   .id_name = "_BUILDING"});
+                                   .id_name = BUILDING_ID_NAME});
     }
 }
 
