@@ -90,9 +90,15 @@ KERNEL_FN KerbCorner kerb_corner(const City *city, uint32_t one, uint32_t other)
     return held;
 }
 
+KERNEL_FN bool is_on_bridge(const City *city, uint32_t half) {
+    return (city->flags[half / 2] & EDGE_BRIDGE) != 0;
+}
+
+// A bridge's deck is flat, so a corner that it has keeps to its plane.
 KERNEL_FN KerbPoint kerb_between(const City *city, uint32_t one, uint32_t other) {
     KerbPoint point = kerb_corner(city, one, other).point;
-    point.z = (graph_height(city, one, point) + graph_height(city, other, point)) / 2;
+    double share = is_on_bridge(city, one) == is_on_bridge(city, other) ? 0.5 : is_on_bridge(city, other);
+    point.z = math_mix(graph_height(city, one, point), graph_height(city, other, point), share);
     return point;
 }
 
@@ -133,10 +139,6 @@ KERNEL_FN RoadStrip road_strip(const City *city, uint32_t edge) {
     kerbs_at_tail(city, 2 * edge, &strip.left[0], &strip.right[0]);
     kerbs_at_tail(city, 2 * edge + 1, &strip.right[1], &strip.left[1]);
     return strip;
-}
-
-KERNEL_FN bool is_on_bridge(const City *city, uint32_t half) {
-    return (city->flags[half / 2] & EDGE_BRIDGE) != 0;
 }
 
 // Whether all the roads that meet at the tail of this half-edge are existing bridges, and it is no dead end.

@@ -13,6 +13,7 @@ const LEAST_GAIN_ON_A_CPU = 1 / 1.2;
 
 const city = (params) => () => ({ type: 'road', params });
 const coral = (params) => () => ({ type: 'coral', params });
+const streetWindow = ([x, y]) => `glb?detail=streets&bbox=${x - 250},${y - 250},${x + 250},${y + 250}`;
 const MILLION_EDGES = { world_width: 70500, urban_share: 0.8, landscape: 'river' };
 
 /** An NPY file of points spread evenly over a square. */
@@ -40,6 +41,8 @@ async function uploadedHull(server) {
 }
 
 // `gain` is the target on a GPU, as a multiple of 0.1.0's speed. That release writes `viewBefore` if there is one.
+// A case without a `gain` is one that 0.1.0 cannot write. Its `mostMs` are targets on a GPU and on two cores. A
+// `view` that is a function gets the centre of the largest place.
 const CASES = [
   { name: 'default city', request: city({}), view: 'png', gain: 3 },
   {
@@ -54,6 +57,31 @@ const CASES = [
     request: city({ ...MILLION_EDGES, buildings: true }),
     view: 'png?azimuth=30',
     gain: 15,
+  },
+  {
+    name: 'streets of the default city',
+    request: city({ buildings: true }),
+    view: 'glb?detail=streets&compress=true',
+    mostMs: { gpu: 400 },
+    mostMegabytes: 15,
+  },
+  {
+    name: 'streets of the default city',
+    request: city({ buildings: true }),
+    view: streetWindow,
+    mostMs: { gpu: 40, cpu: 300 },
+  },
+  {
+    name: 'streets of a city of 1e6 edges',
+    request: city({ ...MILLION_EDGES, buildings: true }),
+    view: streetWindow,
+    mostMs: { gpu: 40, cpu: 300 },
+  },
+  {
+    name: 'streets of the default city',
+    request: city({ buildings: true }),
+    view: ([x, y]) => `png?detail=streets&eye=${x},${y},1.7&look_at=${x + 100},${y + 30},1.7`,
+    mostMs: { gpu: 60 },
   },
   { name: 'default coral', request: coral({}), view: 'png', gain: 3 },
   { name: 'default coral', request: coral({}), view: 'glb', gain: 2 },
@@ -84,6 +112,13 @@ async function timeRound(server, request, view) {
   return { ms, megabytes: size / 1e6, storeMs: job.timings.store_ms };
 }
 
+async function centreOf(server, request) {
+  const { id } = await server.call('POST', '/v1/jobs?wait=60', request);
+  const { features } = await server.call('GET', `/v1/jobs/${id}/result.geojson?layers=places`);
+  const [largest] = features.toSorted((a, b) => b.properties.population - a.properties.population);
+  return largest.geometry.coordinates.map(Math.round);
+}
+
 /** For each server, the medians of its rounds. */
 async function measure(servers, { request, view, viewBefore }) {
   const requests = await Promise.all(servers.map(request));
@@ -106,9 +141,11 @@ const { device, device_name: deviceName } = await servers[0].call('GET', '/ready
 console.log(`${deviceName}, ${availableParallelism()} cores`);
 const words = process.argv.slice(2);
 for (const chosen of CASES.filter(({ name }) => words.every((word) => name.includes(word)))) {
-  const [now, before] = await measure(servers, chosen);
+  if (typeof chosen.view === 'function') chosen.view = chosen.view(await centreOf(servers[0], chosen.request()));
+  const [now, before] = await measure(chosen.gain ? servers : servers.slice(0, 1), chosen);
   console.log(`${chosen.name}, ${chosen.view}: ${describe(now)}`);
   if (chosen.mostMegabytes) report('  megabytes', now.megabytes, '<', chosen.mostMegabytes);
+  if (chosen.mostMs?.[device]) report('  milliseconds', now.ms, '<', chosen.mostMs[device]);
   if (!before) continue;
   console.log(`  before: ${describe(before)}`);
   report('  times as fast', before.ms / now.ms, '>=', device === 'gpu' ? chosen.gain : LEAST_GAIN_ON_A_CPU);
