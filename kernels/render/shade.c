@@ -80,7 +80,7 @@ KERNEL_FN Vec3 add_mirrored_sky(const LightArgs *a, Vec3 light, Vec3 ray, Vec3 n
 // A warm sun, a blue sky, and the light that the ground throws back. The result is as that of `shade`.
 KERNEL_FN Vec3 shade_outdoors(const LightArgs *a, uint64_t sample, const LitPoint *point, Vec3 normal,
                               Exposure exposure) {
-    const Vec3 sun = {1.18F, 1.06F, 0.86F}, sky = {0.40F, 0.47F, 0.60F}, ground = {0.34F, 0.31F, 0.26F};
+    const Vec3 sun = {1.62F, 1.44F, 1.14F}, sky = {0.46F, 0.54F, 0.70F}, ground = {0.42F, 0.38F, 0.31F};
     const float least_sky = 0.3F; // in the deepest corner
     Vec3 around = light_mix(ground, sky, 0.55F + 0.45F * vec3_dot(normal, a->up));
     Vec3 light = vec3_step(vec3_scale(around, least_sky + (1 - least_sky) * exposure.sky), sun,

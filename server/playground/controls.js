@@ -6,6 +6,9 @@ import { titleOf } from './wording.js';
 /** @typedef {import('./state.js').Schema} Schema */
 /** @typedef {import('./fields.js').ControlMaker} ControlMaker */
 
+/** @type {Record<string, string | undefined>} By the kind of parameter. */
+const PLACEHOLDERS = { point: 'x,y,z', box: 'x0,y0,x1,y1' };
+
 const UNSET_SWATCH = '#c8c8c8';
 
 /**
@@ -144,9 +147,7 @@ function textControl({ id, schema, change, draft }) {
     nodes: [input],
     show(value, settled) {
       showText(input, asText(value ?? ''));
-      input.placeholder = asText(
-        settled ?? schema.default ?? (schema['x-kind'] === 'point' ? 'x,y,z' : 'auto'),
-      );
+      input.placeholder = asText(settled ?? schema.default ?? PLACEHOLDERS[schema['x-kind']] ?? 'auto');
     },
   };
 }
