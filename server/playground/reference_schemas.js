@@ -6,7 +6,11 @@ import { formsOf } from './input_control.js';
 /** @typedef {import('./state.js').Schema} Schema */
 
 /** @type {Record<string, string | undefined>} */
-const KINDS = { color: 'a colour: `rgb` or `rrggbb`, either with alpha, or a name', point: '`x,y,z`' };
+const KINDS = {
+  color: 'a colour: `rgb` or `rrggbb`, either with alpha, or a name',
+  point: '`x,y,z`',
+  box: '`x0,y0,x1,y1`',
+};
 
 /** @param {string} text */
 export const code = (text) => element('code', {}, text);

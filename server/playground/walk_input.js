@@ -18,7 +18,8 @@ const HOLD_SLACK = 8; // pixels
 
 /**
  * @param {HTMLElement} node
- * @param {{look(right: number, down: number): void, wake(): void}} listener `look` is given pixels.
+ * @param {{look(right: number, down: number): void, wake(): void}} listener `look` is given pixels, and
+ *   `wake` is called just before the wish changes.
  * @returns {() => Wish}
  */
 export function followWalking(node, listener) {
@@ -31,12 +32,12 @@ export function followWalking(node, listener) {
   let drag;
 
   node.onkeydown = node.onkeyup = (event) => {
+    const isPressed = event.type === 'keydown' && !event.ctrlKey && !event.metaKey && !event.altKey;
+    listener.wake();
     isHurried = event.shiftKey;
-    if (event.type === 'keyup') held.delete(event.code);
-    if (event.type === 'keyup' || !KEYS[event.code] || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!KEYS[event.code] || !isPressed) return void held.delete(event.code);
     event.preventDefault();
     held.add(event.code);
-    listener.wake();
   };
   node.onblur = () => held.clear();
 
@@ -45,8 +46,8 @@ export function followWalking(node, listener) {
     drag = { first: event, last: event };
     clearTimeout(timer);
     timer = window.setTimeout(() => {
-      isPressedOn = true;
       listener.wake();
+      isPressedOn = true;
     }, HOLD_MS);
   };
   node.onpointermove = (event) => {
@@ -59,6 +60,7 @@ export function followWalking(node, listener) {
   };
   node.onlostpointercapture = () => {
     clearTimeout(timer);
+    listener.wake();
     drag = undefined;
     isPressedOn = false;
   };

@@ -1,6 +1,7 @@
 // A city at eye level. It draws only while something moves, and fetches more of the city as the walker goes.
 import { byId } from './dom.js';
 import { dispose, loadThree } from './mesh_view.js';
+import { meshesOf } from './survey.js';
 import { followWalking } from './walk_input.js';
 import { WINDOW_REACH, WINDOW_STEP, loadWindow } from './walk_model.js';
 import { EYE_HEIGHT, Walker } from './walker.js';
@@ -15,7 +16,7 @@ const SKY_STOPS = ['#6493d4', '#9ab8e2', '#d3e0ed', '#d3e0ed', '#d3e0ed']; // fr
 const SKY_ROWS = 128;
 const SUN = { color: 0xfff1da, strength: 3, from: [-140, 197, 178] }; // as in the server's pictures
 const DAYLIGHT = { above: 0xdbe6ff, below: 0xa39a8a, strength: 1.7 };
-const SHADOWS = { reach: 110, side: 2048, lift: 0.15 }; // metres, samples, metres
+const SHADOWS = { side: 2048, reach: 110, stride: 25, lift: 0.15 }; // samples, and then metres
 const PACE = { walking: 4, hurried: 16, turning: 1.8 }; // metres and radians a second
 const LONGEST_FRAME = 0.25; // seconds
 const RADIANS_PER_PIXEL = 0.004;
@@ -71,8 +72,8 @@ export class WalkView {
   #start = { x: 0, y: 0 };
   /** @type {AbortController | undefined} */
   #fetching;
-  /** @type {number | undefined} When the last frame was drawn, while another is due. */
-  #lastFrame;
+  #isDrawDue = false;
+  #lastMove = 0; // milliseconds
 
   /**
    * @param {Three} three
@@ -81,7 +82,7 @@ export class WalkView {
   constructor(three, context) {
     this.three = three;
     this.#renderer = new three.WebGLRenderer({ canvas: this.node, context });
-    this.#renderer.shadowMap.enabled = true;
+    Object.assign(this.#renderer.shadowMap, { enabled: true, autoUpdate: false });
     this.#camera = new three.PerspectiveCamera(FIELD_OF_VIEW, 1, NEAREST, 2 * WINDOW_REACH);
     this.#sun = sunOf(three);
     const daylight = new three.HemisphereLight(DAYLIGHT.above, DAYLIGHT.below, DAYLIGHT.strength);
@@ -96,10 +97,16 @@ export class WalkView {
         this.#walker.turn(-right * RADIANS_PER_PIXEL, -down * RADIANS_PER_PIXEL);
         this.draw();
       },
-      wake: () => this.draw(),
+      wake: () => {
+        this.#move();
+        this.draw();
+      },
     });
     new ResizeObserver(() => this.draw()).observe(this.node);
-    this.node.addEventListener('webglcontextrestored', () => this.draw());
+    this.node.addEventListener('webglcontextrestored', () => {
+      this.#renderer.shadowMap.needsUpdate = true;
+      this.draw();
+    });
   }
 
   /** Where the walker is, in metres east and north. */
@@ -127,10 +134,8 @@ export class WalkView {
     const { model, x, y } = this.#window;
     const isHeld = Math.max(Math.abs(this.#start.x - x), Math.abs(this.#start.y - y)) < WINDOW_REACH;
     const from = isHeld ? this.#start : this.place;
-    this.#walker.arrive(
-      new this.three.Vector3(from.x, 0, -from.y),
-      ['streets', 'highways'].flatMap((name) => model.getObjectByName(name) ?? []),
-    );
+    const roads = meshesOf(model).filter(({ material }) => Reflect.get(material, 'name') === 'asphalt');
+    this.#walker.arrive(new this.three.Vector3(from.x, 0, -from.y), roads);
     this.draw();
   }
 
@@ -149,9 +154,13 @@ export class WalkView {
   }
 
   draw() {
-    if (this.#lastFrame !== undefined) return;
-    this.#lastFrame = performance.now();
-    requestAnimationFrame(() => this.#frame());
+    if (this.#isDrawDue) return;
+    this.#isDrawDue = true;
+    requestAnimationFrame(() => {
+      this.#isDrawDue = false;
+      if (this.#move()) this.draw();
+      this.#render();
+    });
   }
 
   /** @param {Window} window */
@@ -160,6 +169,7 @@ export class WalkView {
     this.#window = window;
     this.#scene.add(window.model);
     this.#walker.solid = window.solid;
+    this.#renderer.shadowMap.needsUpdate = true;
   }
 
   // If it fails, the walker stops at the edge of what there is, and the next step tries again.
@@ -176,18 +186,30 @@ export class WalkView {
     this.draw();
   }
 
-  #frame() {
-    const seconds = Math.min((performance.now() - Number(this.#lastFrame)) / 1000, LONGEST_FRAME);
+  /** Follows the clock and not the frames, so that a short press counts on a slow screen. Says whether it moved. */
+  #move() {
+    const seconds = Math.min((performance.now() - this.#lastMove) / 1000, LONGEST_FRAME);
     const { right, ahead, turn, isHurried } = this.#wish();
-    this.#lastFrame = undefined;
-    if (right || ahead || turn) this.draw();
+    this.#lastMove = performance.now();
     this.#walker.turn(turn * PACE.turning * seconds, 0);
     if (right || ahead) {
       const stride = seconds * (isHurried ? PACE.hurried : PACE.walking);
       this.#walker.step(right * stride, ahead * stride);
       this.#fetchAhead();
     }
-    this.#render();
+    return Boolean(right || ahead || turn);
+  }
+
+  /** The sun follows the walker in strides, since its shadows are drawn again whenever it moves. */
+  #placeSun() {
+    const below = this.#walker.place
+      .clone()
+      .divideScalar(SHADOWS.stride)
+      .round()
+      .multiplyScalar(SHADOWS.stride);
+    this.#renderer.shadowMap.needsUpdate ||= !below.equals(this.#sun.target.position);
+    this.#sun.target.position.copy(below);
+    this.#sun.position.fromArray(SUN.from).add(below);
   }
 
   #render() {
@@ -201,13 +223,7 @@ export class WalkView {
     this.#camera.aspect = clientWidth / clientHeight;
     this.#camera.updateProjectionMatrix();
     this.#walker.aim(this.#camera);
-    // A sun that moved with every step would make the shadows' edges crawl.
-    const below = this.#sun.target.position
-      .copy(this.#walker.place)
-      .divideScalar(SHADOWS.reach / 4)
-      .round()
-      .multiplyScalar(SHADOWS.reach / 4);
-    this.#sun.position.fromArray(SUN.from).add(below);
+    this.#placeSun();
     this.#renderer.render(this.#scene, this.#camera);
   }
 }

@@ -1,6 +1,5 @@
 // A person in a city's model: where they stand and look, and how the ground and the walls stop them.
 import { clamp } from './gestures.js';
-import { meshesOf } from './survey.js';
 
 /** @typedef {import('./mesh_view.js').Three} Three */
 /** @typedef {import('./mesh_view.js').Model} Model */
@@ -12,7 +11,14 @@ const SHOULDER = 0.5; // that is kept from a wall
 const ABOVE_ALL = 20_000;
 const LEAST_FLOOR = 0.5; // the upward part of a normal; anything steeper is a wall
 const STEEPEST_LOOK = 1.4; // radians
-const HEADINGS = 24; // that a newcomer looks in
+const LEAST_STRETCH = 15; // metres; a shorter triangle may lie across its road
+
+/** @param {import('three').Triangle} triangle */
+function longestSide({ a, b, c }) {
+  return [b.clone().sub(a), c.clone().sub(b), a.clone().sub(c)].reduce((one, other) =>
+    one.length() > other.length() ? one : other,
+  );
+}
 
 export class Walker {
   /** Radians to the left of north, and above the horizon. */
@@ -39,42 +45,30 @@ export class Walker {
   }
 
   /**
-   * Stands on the level part of a road that is nearest to a place, and faces the way that is most open.
+   * Stands on the stretch of road that is nearest to a place, and looks along it the way that is more open.
    * @param {import('three').Vector3} place
-   * @param {Model[]} roads
+   * @param {import('three').Mesh[]} roads
    */
   arrive(place, roads) {
     const triangle = new this.#three.Triangle();
-    const [middle, normal] = [place.clone(), place.clone()];
+    const middle = place.clone();
+    let along = new this.#three.Vector3(0, 0, -1);
     let least = Infinity;
     this.place.copy(place).setY(ABOVE_ALL);
-    for (const { geometry } of roads.flatMap(meshesOf)) {
-      const { index, attributes } = geometry;
+    for (const { index, attributes } of roads.map(({ geometry }) => geometry)) {
       for (let first = 0; index && first < index.count; first += 3) {
-        triangle.setFromAttributeAndIndices(
-          attributes.position,
-          index.getX(first),
-          index.getX(first + 1),
-          index.getX(first + 2),
-        );
-        const distance = Math.hypot(triangle.getMidpoint(middle).x - place.x, middle.z - place.z);
-        if (distance >= least || triangle.getNormal(normal).y < LEAST_FLOOR) continue;
-        least = distance;
+        const [one, two, three] = [0, 1, 2].map((corner) => index.getX(first + corner));
+        triangle.setFromAttributeAndIndices(attributes.position, one, two, three).getMidpoint(middle);
+        const distance = Math.hypot(middle.x - place.x, middle.z - place.z);
+        const side = distance < least && longestSide(triangle);
+        if (!side || side.length() < LEAST_STRETCH) continue;
+        [least, along] = [distance, side.setY(0).normalize()];
         this.place.copy(middle).y += HIGHEST_STEP;
       }
     }
     this.place.y = this.#floorUnder(this.place, Infinity) ?? 0;
-    this.#faceOpenWay();
-  }
-
-  #faceOpenWay() {
-    const eye = this.place.clone().setY(this.place.y + EYE_HEIGHT);
-    const headings = Array.from({ length: HEADINGS }, (_, index) => (2 * Math.PI * index) / HEADINGS);
-    const sights = headings.map((heading) => {
-      const toward = new this.#three.Vector3(-Math.sin(heading), 0, -Math.cos(heading));
-      return this.#hits(eye, toward, Infinity)[0]?.distance ?? 0; // no wall at all is a view of nothing
-    });
-    this.heading = headings[sights.indexOf(Math.max(...sights))];
+    if (this.#sight(along) < this.#sight(along.clone().negate())) along.negate();
+    this.heading = Math.atan2(-along.x, -along.z);
     this.pitch = 0;
   }
 
@@ -110,6 +104,14 @@ export class Walker {
   /** @type {(from: import('three').Vector3, reach: number) => number | undefined} */
   #floorUnder(from, reach) {
     return this.#hits(from, new this.#three.Vector3(0, -1, 0), reach)[0]?.point.y;
+  }
+
+  /** @param {import('three').Vector3} toward */
+  #sight(toward) {
+    return (
+      this.#hits(this.place.clone().setY(this.place.y + EYE_HEIGHT), toward, Infinity)[0]?.distance ??
+      Infinity
+    );
   }
 
   /** @param {import('three').Vector3} move */

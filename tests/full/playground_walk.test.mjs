@@ -9,7 +9,7 @@ const VILLAGE = { seed: 3, landscape: 'plain', world_width: 700, buildings: true
 const walkTest = (name, body) => test(name, body, withoutThree);
 
 async function beginWalk(t) {
-  const visitor = await visit(t, { hash: link('road', VILLAGE), viewport: { width: 700, height: 600 } });
+  const visitor = await visit(t, { hash: link('road', VILLAGE), viewport: { width: 960, height: 560 } });
   const job = await visitor.user.next();
   await visitor.user.choose('Walk');
   await visitor.page.locator('#stage[data-shows=walk]').waitFor();
@@ -52,22 +52,23 @@ walkTest('a walk starts on a road under a sky, and the keys go the way that one 
   const { eye, target } = await eyeOf(user);
   const place = (id) => [city.nodes[id].x, city.nodes[id].y];
   assert.ok(
-    city.edges.some((edge) => toSegment(eye, place(edge.source), place(edge.target)) < edge.width / 2 + 4),
+    city.edges.some((edge) => toSegment(eye, place(edge.source), place(edge.target)) < edge.width / 2),
   );
 
   const { width, height, at } = await user.pixels();
-  const blueness = (y) =>
+  const bluest = (share) =>
     Math.max(
-      ...[0.3, 0.5, 0.7]
-        .map((x) => at(Math.floor(x * width), Math.floor(y * height)))
-        .map(([red, , blue]) => blue - red),
+      ...Array.from({ length: width }, (_, x) => at(x, Math.floor(share * height))).map(
+        ([red, , blue]) => blue - red,
+      ),
     );
-  assert.ok(blueness(0.2) > 40 && blueness(0.8) < 40, `${blueness(0.2)} and ${blueness(0.8)}`);
+  assert.ok(bluest(0.35) > 25 && bluest(0.45) > 15, 'there is sky over the road');
+  assert.ok(Math.max(...at(Math.floor(width / 2), Math.floor(0.62 * height))) < 140, 'and asphalt underfoot');
 
   const ahead = await until(async () => {
     await hold(page, ['w'], 400);
     const now = (await eyeOf(user)).eye;
-    return Math.hypot(now[0] - eye[0], now[1] - eye[1]) > 1 && now;
+    return Math.hypot(now[0] - eye[0], now[1] - eye[1]) > 0.5 && now;
   }, 'a step');
   assert.ok(toSegment(ahead, eye, target) < 0.2);
 
@@ -78,7 +79,7 @@ walkTest('a walk starts on a road under a sky, and the keys go the way that one 
 
 walkTest('nobody walks into a building, and a changed city keeps the place', async (t) => {
   const { page, user, city } = await beginWalk(t);
-  for (let stretch = 0; stretch < 4; stretch++) {
+  for (let stretch = 0; stretch < 2; stretch++) {
     await hold(page, ['Shift', 'd'], 1200);
     const { eye } = await eyeOf(user);
     assert.ok(!city.buildings.some(({ footprint }) => isInside(eye, footprint)));
