@@ -42,6 +42,8 @@ typedef struct {
     // would lose digits. Such a part has no instances.
     const double *exact_positions;
     const char *id_name; // of the glTF attribute that holds `mesh.ids`, such as "_BUILDING"
+    // It looks the same with flat faces, which a viewer works out, so a compressed file leaves its normals out.
+    bool is_faceted;
     const char *shape_name; // of a mesh with instances, among others of its part; may be NULL
 } ScenePart;
 

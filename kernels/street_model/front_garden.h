@@ -13,6 +13,15 @@
 #define HEDGE_HALF_WIDTH 0.35F
 #define HEDGE_OVERRUN 2.0F // beyond the house's sides, which is still within its lot
 
+// Makes a bar of two ends with four vertices each. Seen from beyond the first, they run counter-clockwise.
+KERNEL_FN void garden_close_bar(Pen *pen, uint32_t mark) {
+    pen_triangle(pen, mark, mark + 1, mark + 2);
+    pen_triangle(pen, mark, mark + 2, mark + 3);
+    pen_join(pen, mark, mark + 4, 4);
+    pen_triangle(pen, mark + 4, mark + 7, mark + 6);
+    pen_triangle(pen, mark + 4, mark + 6, mark + 5);
+}
+
 // A strip with sides that slope into the ground. `from` and `to` are on the middle of its top.
 KERNEL_FN void garden_path(Pen *pen, Vec3 from, Vec3 to, Vec side, float half_width) {
     const float verge = 0.25F, depth = 0.5F; // metres
@@ -21,12 +30,12 @@ KERNEL_FN void garden_path(Pen *pen, Vec3 from, Vec3 to, Vec side, float half_wi
     for (int end = 0; end < 2; end++) {
         for (int at = 0; at < 4; at++) {
             bool is_foot = at % 3 == 0;
-            float across = (at < 2 ? -1.0F : 1.0F) * (half_width + (is_foot ? verge : 0));
+            float across = (at < 2 ? 1.0F : -1.0F) * (half_width + (is_foot ? verge : 0));
             pen_vertex(pen, vec3_add(end ? to : from, raised(vec_scale(side, across), is_foot ? -depth : 0)),
                        raised(vec_scale(side, is_foot ? across : 0), 1), vec(across / metres, end ? length / metres : 0));
         }
     }
-    pen_join(pen, mark, mark + 4, 4);
+    garden_close_bar(pen, mark);
 }
 
 // It is left out if it would stand on a road, as at a corner.
@@ -42,7 +51,7 @@ KERNEL_FN void garden_hedge(Pen *pen, const Plot *plot, Vec from, Vec to, float 
         float ground = plot_height(plot, place), onward = end ? 1.0F : -1.0F;
         for (int at = 0; at < 4; at++) {
             bool is_foot = at % 3 == 0;
-            float across = (at < 2 ? -1.0F : 1.0F) * HEDGE_HALF_WIDTH;
+            float across = (at < 2 ? 1.0F : -1.0F) * HEDGE_HALF_WIDTH;
             // The texture runs over the top from foot to foot, and is skewed so that the ends have some too.
             float over = across + (is_foot ? across / HEDGE_HALF_WIDTH * (height + sunk) : 0);
             pen_vertex(pen, raised(vec_step(place, side, across), ground + (is_foot ? -sunk : height)),
@@ -50,10 +59,7 @@ KERNEL_FN void garden_hedge(Pen *pen, const Plot *plot, Vec from, Vec to, float 
                        vec(((end ? length : 0) + (is_foot ? onward * height : 0)) / metres, over / metres));
         }
     }
-    pen_join(pen, mark, mark + 4, 4);
-    pen_triangle(pen, mark, mark + 3, mark + 2);
-    pen_triangle(pen, mark, mark + 2, mark + 1);
-    pen_fill(pen, mark + 4);
+    garden_close_bar(pen, mark);
 }
 
 KERNEL_FN void garden_build(Pen *pen, const Plot *plot, const Style *style) {

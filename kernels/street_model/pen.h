@@ -1,5 +1,6 @@
 // Writes one thing, such as a building, into a mesh for each of its materials. The same code runs twice: the
-// first time the pen only counts.
+// first time the pen only counts. Triangles should first use vertices in the order of their numbers, since a
+// compressed file then needs one byte for each.
 #pragma once
 
 #include "kernels/road/geometry.h"
@@ -83,30 +84,37 @@ KERNEL_FN void pen_fill(Pen *pen, uint32_t mark) {
         pen_triangle(pen, mark, vertex - 1, vertex);
 }
 
-// Joins two rows of `count` vertices. Seen from outside, they run to the right and `upper` is above.
+// Joins two rows of `count` vertices. Seen from outside, they run to the left and `upper` is above.
 KERNEL_FN void pen_join(Pen *pen, uint32_t lower, uint32_t upper, uint32_t count) {
     for (uint32_t at = 0; at + 1 < count; at++) {
-        pen_triangle(pen, lower + at, lower + at + 1, upper + at + 1);
-        pen_triangle(pen, lower + at, upper + at + 1, upper + at);
+        pen_triangle(pen, lower + at + 1, lower + at, upper + at);
+        pen_triangle(pen, lower + at + 1, upper + at, upper + at + 1);
     }
 }
 
-// A flat face, counter-clockwise from its bottom left corner.
+// A flat face, counter-clockwise from its bottom left corner. Its vertices are stored from the top left, so that
+// walls which follow each other change place only once in four vertices, which packs far better.
 KERNEL_FN void pen_quad(Pen *pen, Vec3 a, Vec3 b, Vec3 c, Vec3 d, Patch on_texture) {
     uint32_t mark = pen_mark(pen);
     Vec3 normal = vec3_cross(vec3_sub(c, a), vec3_sub(d, b));
+    pen_vertex(pen, d, normal, vec(on_texture.left, on_texture.top));
     pen_vertex(pen, a, normal, vec(on_texture.left, on_texture.bottom));
     pen_vertex(pen, b, normal, vec(on_texture.right, on_texture.bottom));
     pen_vertex(pen, c, normal, vec(on_texture.right, on_texture.top));
-    pen_vertex(pen, d, normal, vec(on_texture.left, on_texture.top));
     pen_fill(pen, mark);
 }
 
-// The same with the material's texture at its true size.
+// How often the material's texture repeats along a side. It is stretched a little, to a round number, which
+// takes fewer bytes.
+KERNEL_FN float pen_repeats(const Pen *pen, Vec3 from, Vec3 to) {
+    float repeats = vec3_length(vec3_sub(to, from)) / material_metres(pen->material);
+    float steps = repeats < 1 ? 16 : 4;
+    return (float)math_round(repeats * steps) / steps;
+}
+
+// A face with the material's texture at about its true size.
 KERNEL_FN void pen_tiled_quad(Pen *pen, Vec3 a, Vec3 b, Vec3 c, Vec3 d) {
-    float metres = material_metres(pen->material);
-    pen_quad(pen, a, b, c, d,
-             patch(0, 0, vec3_length(vec3_sub(b, a)) / metres, vec3_length(vec3_sub(d, a)) / metres));
+    pen_quad(pen, a, b, c, d, patch(0, 0, pen_repeats(pen, a, b), pen_repeats(pen, a, d)));
 }
 
 // An upright face, which looks to the right of the way from `from` to `to`.
@@ -118,13 +126,19 @@ KERNEL_FN void pen_tiled_wall(Pen *pen, Vec from, Vec to, float bottom, float to
     pen_tiled_quad(pen, raised(from, bottom), raised(to, bottom), raised(to, top), raised(from, top));
 }
 
-// A box with no underside. `half` is half its size along `axis` and across it.
-KERNEL_FN void pen_box(Pen *pen, Vec middle, Vec axis, Vec half, float bottom, float top) {
+// A box with no underside. `half` is half its size along `axis` and across it. A lid that need not be lit
+// truly borrows a vertex from each side.
+KERNEL_FN void pen_box(Pen *pen, Vec middle, Vec axis, Vec half, float bottom, float top, bool is_lid_lit) {
+    uint32_t mark = pen_mark(pen);
     Vec corners[4];
     for (int at = 0; at < 4; at++)
         corners[at] = vec_add(middle, vec_rotate(vec(at % 3 ? half.x : -half.x, at < 2 ? -half.y : half.y), axis));
     for (int at = 0; at < 4; at++)
         pen_tiled_wall(pen, corners[at], corners[(at + 1) % 4], bottom, top);
-    pen_tiled_quad(pen, raised(corners[0], top), raised(corners[1], top), raised(corners[2], top),
-                   raised(corners[3], top));
+    if (is_lid_lit) {
+        pen_tiled_quad(pen, raised(corners[0], top), raised(corners[1], top), raised(corners[2], top), raised(corners[3], top));
+        return;
+    }
+    pen_triangle(pen, mark, mark + 4, mark + 8);
+    pen_triangle(pen, mark, mark + 8, mark + 12);
 }

@@ -113,7 +113,7 @@ KERNEL_FN float tree_share(const PlantingArgs *a, GroundCover cover, double x, d
 }
 
 KERNEL_FN PropKind tree_kind(const PlantingArgs *a, GroundCover cover, double x, double y, uint64_t key) {
-    const PropKind garden[] = {PROP_OAK, PROP_OAK, PROP_LIME, PROP_LIME, PROP_LIME, PROP_SPRUCE, PROP_CHERRY, PROP_BUSH};
+    const PropKind garden[] = {PROP_OAK, PROP_OAK, PROP_LIME, PROP_LIME, PROP_LIME, PROP_SPRUCE, PROP_BUSH, PROP_BUSH};
     const PropKind park[] = {PROP_OAK, PROP_OAK, PROP_OAK, PROP_OAK, PROP_LIME, PROP_LIME, PROP_SPRUCE, PROP_BUSH};
     if (cover == GROUND_WOODS)
         return wood_is_coniferous(a, x, y, key) ? PROP_SPRUCE : PROP_OAK;

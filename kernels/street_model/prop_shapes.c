@@ -25,7 +25,7 @@ typedef struct {
 KERNEL_FN void shape_bar(Pen *pen, Ring from, Ring to, uint32_t sides) {
     Patch bark = foliage_patch(FOLIAGE_BARK);
     Vec3 axis = vec3_unit(vec3_sub(to.middle, from.middle), vec3(0, 0, 1));
-    Vec3 first = vec3_unit(vec3_cross(vec3(0, 1, 0), axis), vec3(1, 0, 0)), second = vec3_cross(axis, first);
+    Vec3 first = vec3_unit(vec3_cross(vec3(0, 1, 0), axis), vec3(1, 0, 0)), second = vec3_cross(first, axis);
     uint32_t mark = pen_mark(pen);
     for (int end = 0; end < 2; end++) {
         Ring ring = end ? to : from;
@@ -121,7 +121,6 @@ KERNEL_FN Tree tree_of_kind(PropKind kind, uint64_t key) {
     const Tree trees[] = {{{0, 0}, 12, 0, 2.8F, 52, FOLIAGE_FINE, 0xe0f0d8ff, 0},
                           {{0, 0}, 9.5F, 0, 3.0F, 44, FOLIAGE_BROAD, 0xffffe0ff, 0},
                           {{0, 0}, 14, 0, 1.8F, 46, FOLIAGE_NEEDLES, 0xffffffff, 0},
-                          {{0, 0}, 5.5F, 0, 1.7F, 32, FOLIAGE_BROAD, 0xffc8c0ff, 0},
                           {{0, 0}, 1.7F, 0, -0.3F, 16, FOLIAGE_BROAD, 0xd0e8d8ff, 0}};
     Tree tree = trees[kind];
     tree.radius = prop_radius(kind);
@@ -154,7 +153,7 @@ KERNEL_FN void shape_lamp(Pen *pen) {
     pen_choose(pen, MATERIAL_METAL, iron);
     for (size_t at = 0; at + 1 < COUNT_OF(post); at++)
         shape_bar(pen, post[at], post[at + 1], 6);
-    pen_box(pen, head, vec(1, 0), half, under, over);
+    pen_box(pen, head, vec(1, 0), half, under, over, true);
     pen_choose(pen, MATERIAL_METAL, lens);
     pen_tiled_quad(pen, vec3(head.x - half.x, half.y, under), vec3(head.x + half.x, half.y, under),
                    vec3(head.x + half.x, -half.y, under), vec3(head.x - half.x, -half.y, under));

@@ -66,7 +66,7 @@ KERNEL_FN void roof_add_hips(Roof *roof, const Plot *plot, float pitch, float to
 
 KERNEL_FN void roof_plan(Roof *roof, const Plot *plot, const Style *style) {
     const float shed_pitch = 0.14F, mansard_pitch = 1.7F, mansard_top = 2.6F;
-    const float usual_overhang = 0.42F, mansard_overhang = 0.16F, shared_overhang = 0.04F;
+    const float usual_overhang = 0.42F, mansard_overhang = 0.16F;
     float pitch = (float)math_mix(0.5, 0.8, style_chance(style, STYLE_DRAW_PITCH)), overhangs[MAX_CORNERS];
     roof->count = 0;
     roof->eaves = style_eaves(style);
@@ -77,7 +77,7 @@ KERNEL_FN void roof_plan(Roof *roof, const Plot *plot, const Style *style) {
     else
         roof_add_hips(roof, plot, pitch, HIGHEST_ROOF);
     for (int side = 0; side < plot->outline.count; side++)
-        overhangs[side] = wall_is_shared(&plot->walls[side]) ? shared_overhang
+        overhangs[side] = wall_is_shared(&plot->walls[side]) ? 0
                           : style->roof == ROOF_MANSARD      ? mansard_overhang
                                                              : usual_overhang;
     roof->edge = outline_grown(&plot->outline, overhangs);
@@ -134,16 +134,17 @@ KERNEL_FN void gable_vertex(Pen *pen, const Roof *roof, const Wall *wall, float 
                vec(share * wall->length / metres, rise / metres));
 }
 
-// The wall between the eaves and the roof, if there is any.
+// The wall between the eaves and the roof, if there is any. A shared one has no rim, so it rises to the tiles.
 KERNEL_FN void roof_build_gable(Pen *pen, const Roof *roof, const Wall *wall) {
-    if (roof_rise(roof, place_between(wall->from, wall->to, 0.5F)) <= LEAST_GABLE)
+    float more = wall_is_shared(wall) ? ROOF_THICKNESS : 0;
+    if (more + roof_rise(roof, place_between(wall->from, wall->to, 0.5F)) <= LEAST_GABLE)
         return;
     uint32_t mark = pen_mark(pen);
     gable_vertex(pen, roof, wall, 0, 0);
     gable_vertex(pen, roof, wall, 1, 0);
     float back = 0;
     for (int bend = 0; bend <= MOST_SLOPES; bend++) {
-        float rise = roof_rise(roof, place_between(wall->to, wall->from, back));
+        float rise = more + roof_rise(roof, place_between(wall->to, wall->from, back));
         if (rise > LEAST_GABLE)
             gable_vertex(pen, roof, wall, 1 - back, rise);
         if (back == 1)
@@ -162,28 +163,46 @@ KERNEL_FN void rim_vertices(Pen *pen, const Roof *roof, Vec inner, Vec outer, Ve
     pen_vertex(pen, raised(outer, edge + ROOF_THICKNESS), raised(outward, 0), vec(0, 0));
 }
 
-// The boards round the roof's edge and under its overhang. They share their vertices, to save bytes.
-KERNEL_FN void roof_build_rim(Pen *pen, const Roof *roof, const Plot *plot) {
+// At the corner between two walls.
+KERNEL_FN Vec rim_normal(const Wall *wall, const Wall *other) {
+    return wall_is_shared(other) ? wall->outward : vec_blend(wall->outward, other->outward, 0.5F);
+}
+
+// Carries the rim on from the last place to another.
+KERNEL_FN void rim_extend(Pen *pen, const Roof *roof, Vec inner, Vec outer, Vec outward) {
     uint32_t mark = pen_mark(pen);
-    for (int side = 0; side < plot->outline.count; side++) {
-        const Wall *wall = &plot->walls[side];
+    rim_vertices(pen, roof, inner, outer, outward);
+    pen_join(pen, mark - 3, mark, 3);
+}
+
+// The boards round the roof's edge and under its overhang. They share their vertices, to save bytes, and stop
+// at a shared wall.
+KERNEL_FN void roof_build_rim(Pen *pen, const Roof *roof, const Plot *plot) {
+    int count = plot->outline.count;
+    for (int side = 0; side < count; side++) {
+        const Wall *wall = &plot->walls[side], *before = &plot->walls[outline_before(&plot->outline, side)];
+        const Wall *after = &plot->walls[(side + 1) % count];
         Vec from = roof->edge.corners[side], to = polygon_after(&roof->edge, side);
-        Vec before = plot->walls[outline_before(&plot->outline, side)].outward;
-        rim_vertices(pen, roof, wall->from, from, vec_blend(before, wall->outward, 0.5F));
+        if (wall_is_shared(wall))
+            continue;
+        if (side == 0 || wall_is_shared(before)) {
+            rim_vertices(pen, roof, wall->from, from, rim_normal(wall, before));
+            pen_fill(pen, pen_mark(pen) - 3);
+        }
         float share = roof_next_bend(roof, from, to, 0);
         for (int bend = 0; bend < MOST_SLOPES && share < 1; bend++) {
             Vec outer = place_between(from, to, share);
-            rim_vertices(pen, roof, segment_nearest(wall->from, wall->to, outer), outer, wall->outward);
+            rim_extend(pen, roof, segment_nearest(wall->from, wall->to, outer), outer, wall->outward);
             share = roof_next_bend(roof, from, to, share);
         }
+        rim_extend(pen, roof, wall->to, to, rim_normal(wall, after));
+        if (wall_is_shared(after))
+            pen_triangle(pen, pen_mark(pen) - 1, pen_mark(pen) - 2, pen_mark(pen) - 3);
     }
-    uint32_t end = pen_mark(pen);
-    for (uint32_t own = mark; own < end; own += 3)
-        pen_join(pen, own + 3 < end ? own + 3 : mark, own, 3);
 }
 
 KERNEL_FN void roof_build_chimney(Pen *pen, const Roof *roof, const Plot *plot, const Style *style) {
-    const float share = 0.65F, above = 1.2F, below = 0.6F, least_rise = 1; // of the roofs; and metres
+    const float share = 0.5F, above = 1.2F, below = 0.6F, least_rise = 1; // of the roofs; and metres
     float chance = style_chance(style, STYLE_DRAW_CHIMNEY);
     Vec ridge = vec_left(vec_unit(roof->slopes[0].rise, vec(1, 0)));
     Vec place = vec_step(outline_middle(&plot->outline), ridge,
@@ -193,7 +212,7 @@ KERNEL_FN void roof_build_chimney(Pen *pen, const Roof *roof, const Plot *plot, 
         return;
     pen_choose(pen, MATERIAL_BRICK, style->wall == MATERIAL_BRICK_WALL ? style->tint : NO_TINT);
     pen_box(pen, place, ridge, vec(style->is_house ? 0.375F : 0.75F, 0.25F), roof->eaves + rise - below,
-            roof->eaves + rise + above);
+            roof->eaves + rise + above, false);
 }
 
 KERNEL_FN void roof_build_pitched(Pen *pen, const Plot *plot, const Style *style) {
@@ -219,7 +238,13 @@ KERNEL_FN void roof_build_plant(Pen *pen, const Plot *plot, const Style *style) 
     float half = MIN(breadth * (style->storeys < TOWER_STOREYS ? 0.1F : 0.17F), 2 * height);
     pen_choose(pen, MATERIAL_SHEET_METAL, style->tint);
     pen_box(pen, vec_step(outline_middle(&plot->outline), axis, half * (chance - 0.5F)), axis,
-            vec(half * (1 + chance / 2), half), style_eaves(style), style_eaves(style) + height);
+            vec(half * (1 + chance / 2), half), style_eaves(style), style_eaves(style) + height, true);
+}
+
+// A plain face between one side of two outlines.
+KERNEL_FN void roof_build_band(Pen *pen, const Polygon *from, float from_height, const Polygon *to, float to_height, int side) {
+    pen_quad(pen, raised(from->corners[side], from_height), raised(polygon_after(from, side), from_height),
+             raised(polygon_after(to, side), to_height), raised(to->corners[side], to_height), patch(0, 0, 0, 0));
 }
 
 // The parapet leans out over open walls, as a cornice does.
@@ -233,12 +258,10 @@ KERNEL_FN void roof_build_flat(Pen *pen, const Plot *plot, const Style *style) {
     }
     Polygon top = outline_grown(&plot->outline, outs), deck = outline_grown(&plot->outline, ins);
     pen_choose(pen, MATERIAL_PLASTER, style->wall == MATERIAL_BRICK_WALL ? 0xe0d8c8ff : style->tint);
-    for (int side = 0; side < top.count; side++) {
-        Vec3 left = raised(top.corners[side], eaves + PARAPET), right = raised(polygon_after(&top, side), eaves + PARAPET);
-        pen_tiled_quad(pen, raised(plot->walls[side].from, eaves), raised(plot->walls[side].to, eaves), right, left);
-        pen_tiled_quad(pen, left, right, raised(polygon_after(&deck, side), eaves + deck_rise),
-                       raised(deck.corners[side], eaves + deck_rise));
-    }
+    for (int side = 0; side < top.count; side++)
+        roof_build_band(pen, &plot->outline, eaves, &top, eaves + PARAPET, side);
+    for (int side = 0; side < top.count; side++)
+        roof_build_band(pen, &top, eaves + PARAPET, &deck, eaves + deck_rise, side);
     pen_choose(pen, MATERIAL_CONCRETE, style->roof_tint);
     uint32_t mark = pen_mark(pen);
     for (int at = 0; at < deck.count; at++)

@@ -21,7 +21,6 @@ typedef enum {
     PROP_OAK,
     PROP_LIME,
     PROP_SPRUCE,
-    PROP_CHERRY,
     PROP_BUSH,
     PROP_OAK_GROVE, // a grove is four trees in one, so that a wood takes fewer nodes
     PROP_SPRUCE_GROVE,
@@ -35,7 +34,7 @@ enum {
 
 // Metres from the middle to the edge of its crown, or of each in a grove, before it is scaled.
 KERNEL_FN float prop_radius(PropKind kind) {
-    const float radii[PROP_COUNT] = {5, 2.8F, 3.2F, 2.4F, 1.1F, 6, 4.2F, 0.1F};
+    const float radii[PROP_COUNT] = {5, 2.8F, 3.2F, 1.1F, 6, 4.2F, 0.1F};
     return radii[kind];
 }
 

@@ -8,8 +8,8 @@
 
 #define MANTISSA_BITS 24 // with the sign
 // The steps, as powers of two.
-#define POSITION_EXPONENT (-8) // 4 mm, which keeps paint above its road
-#define UV_EXPONENT (-10)      // a texel of the largest pattern
+#define POSITION_EXPONENT (-7) // 8 mm, which keeps paint above its road
+#define UNTEXTURED_UV_STEPS 16
 #define TURN_EXPONENT (-10)
 #define SCALE_EXPONENT (-6)
 
@@ -95,6 +95,11 @@ static void pack_stream(void *streams, size_t index, int thread) {
     stream->size = meshopt_encodeVertexBuffer(stream->packed, stream->size, stream->items, stream->count, stream->item_size);
 }
 
+// A step is a texel.
+static int uv_exponent(const Texture *texture) {
+    return -ilogb(texture->pixels ? MAX(texture->width, texture->height) : UNTEXTURED_UV_STEPS);
+}
+
 // `grid` is that of the scene's positions.
 static GltfStream plan_stream(const ScenePart *part, StreamKind kind, const GltfStream *grid) {
     const Mesh *mesh = &part->mesh;
@@ -107,9 +112,9 @@ static GltfStream plan_stream(const ScenePart *part, StreamKind kind, const Gltf
     case STREAM_INDICES:
         return (GltfStream){kind, part, mesh->triangles, 3 * (size_t)mesh->triangle_count};
     case STREAM_UVS:
-        return (GltfStream){kind, part, mesh->uvs, vertices, sizeof(Uv), sizeof(Uv), UV_EXPONENT};
+        return (GltfStream){kind, part, mesh->uvs, vertices, sizeof(Uv), sizeof(Uv), uv_exponent(&part->material.texture)};
     case STREAM_NORMALS:
-        return (GltfStream){kind, part, mesh->normals, vertices, .item_size = 4};
+        return (GltfStream){kind, part, part->is_faceted ? NULL : mesh->normals, vertices, .item_size = 4};
     case STREAM_COLORS:
         return (GltfStream){kind, part, gltf_stores_colors(part) ? mesh->colors : NULL, vertices, .item_size = 4};
     case STREAM_IDS:

@@ -66,7 +66,7 @@ static void add_buildings(Context *context, Scene *scene, BuildingArgs *args, Ma
             scene_add(context, scene,
                       &(ScenePart){model_part_names[MODEL_BUILDINGS], layer->mesh,
                                    materials_get(context, materials, BUILDING_MATERIALS[at]), .is_closed = true,
-                                   .id_name = BUILDING_ID_NAME});
+                                   .id_name = BUILDING_ID_NAME, .is_faceted = true});
     }
 }
 
@@ -102,7 +102,7 @@ static uint32_t place_props(Context *context, PlantingArgs *args) {
 }
 
 static void add_prop(Context *context, Scene *scene, PropChoiceArgs *args, uint32_t count, Materials *materials) {
-    static const char *const names[PROP_COUNT] = {"oak",  "lime",      "spruce",       "cherry",
+    static const char *const names[PROP_COUNT] = {"oak",  "lime",      "spruce",       
                                                   "bush", "oak_grove", "spruce_grove", "lamp"};
     street_mark_props(context, count, args);
     uint32_t kept = primitive_compact(context, args->keep, count, args->kept);
