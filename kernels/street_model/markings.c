@@ -37,23 +37,22 @@ KERNEL_FN LinePattern lines_of_class(int road_class) {
 
 // A piece of carriageway, between two sections.
 typedef struct {
-    SoupCursor *cursor;
-    int sheet;
+    RoadPen pen;
     RoadSection from, to;
     float length, width;
     float scale; // of the city's roads
 } Tarmac;
 
-KERNEL_FN Tarmac tarmac_between(const SheetArgs *a, SoupCursor *cursor, CityPart part, RoadSection from,
-                                 RoadSection to) {
+KERNEL_FN Tarmac tarmac_between(RoadPen pen, RoadSection from, RoadSection to) {
     Vec3 run = vec3_sub(vec3_add(to.left.kerb, to.right.kerb), vec3_add(from.left.kerb, from.right.kerb));
-    Tarmac tarmac = {cursor, road_sheet(part, ROAD_PAINT), from, to, vec3_length(run) / 2,
+    Tarmac tarmac = {pen, from, to, vec3_length(run) / 2,
                       vec3_length(vec3_sub(from.right.kerb, from.left.kerb)),
-                      edge_width_scale((float)a->world.city.street_length)};
+                      edge_width_scale((float)pen.world->city.street_length)};
     return tarmac;
 }
 
 // From `start` to `end` metres along, and `half_width` metres to either side of `place`, a share of the way across.
+// It is left out where it would lie on another road.
 KERNEL_RARE_FN void paint_patch(const Tarmac *tarmac, float start, float end, float place, float half_width) {
     SoupVertex corners[4];
     for (int at = 0; at < 4; at++) {
@@ -64,7 +63,9 @@ KERNEL_RARE_FN void paint_patch(const Tarmac *tarmac, float start, float end, fl
         position.y += PAINT_LIFT;
         corners[at] = soup_vertex(position, vec3(0, 1, 0), aside, along, UNTINTED);
     }
-    soup_quad(tarmac->cursor, tarmac->sheet, corners);
+    Vec3 middle = point_between(corners[0].position, corners[2].position, 0.5F);
+    if (height_over_other_road(&tarmac->pen, middle, -SAME_LEVEL, SAME_LEVEL) == -INFINITY)
+        soup_quad(tarmac->pen.cursor, road_sheet(tarmac->pen.part, ROAD_PAINT), corners);
 }
 
 // Dashes are spread evenly, with half a gap at each end.
@@ -128,7 +129,8 @@ KERNEL_FN void paint_approach(const Tarmac *tarmac, Approach approach) {
 
 KERNEL_FN void paint_strip(const SheetArgs *a, SoupCursor *cursor, uint32_t half) {
     const Arm *arms = a->world.arms, *arm = &arms[half];
-    Tarmac tarmac = tarmac_between(a, cursor, arm_part(arm), arm_mouth(arm, false), arm_mouth(&arms[half ^ 1], true));
+    RoadPen pen = {&a->world, cursor, arm_part(arm), {half / 2, half / 2}};
+    Tarmac tarmac = tarmac_between(pen, arm_mouth(arm, false), arm_mouth(&arms[half ^ 1], true));
     Approach approach = approach_of(arms, half);
     paint_approach(&tarmac, approach);
     // A one-way road's lines are not the same on both sides, so they are painted in its direction.
@@ -141,10 +143,11 @@ KERNEL_FN void paint_bend(const SheetArgs *a, SoupCursor *cursor, uint32_t half)
     const Arm *in = &a->world.arms[half], *out = &a->world.arms[in->after];
     bool arrives = half % 2 == (in->flags & EDGE_BACKWARD ? 0U : 1U);
     const Arm *first = arrives ? in : out, *second = arrives ? out : in;
+    RoadPen pen = {&a->world, cursor, junction_part(a->world.arms, half), {half / 2, in->after / 2}};
     int pieces = bend_pieces(in, out);
     for (int piece = 0; piece < pieces; piece++) {
         Tarmac tarmac =
-            tarmac_between(a, cursor, junction_part(a->world.arms, half), bend_section(first, second, piece, pieces),
+            tarmac_between(pen, bend_section(first, second, piece, pieces),
                            bend_section(first, second, piece + 1, pieces));
         paint_lines(&tarmac, in->road_class, 0, tarmac.length);
     }

@@ -5,6 +5,7 @@
 #include "kernels/street_model/sheets.h"
 
 #define MOST_CORNER_RIMS 10
+#define SAME_LEVEL 2.5F // metres; roads that are nearer in height are in each other's way
 
 typedef struct {
     Vec3 kerb, back; // both at the height of the road's surface
@@ -16,6 +17,31 @@ typedef struct {
 typedef struct {
     Rim left, right;
 } RoadSection;
+
+// What draws one strip, bend or corner.
+typedef struct {
+    const StreetWorld *world;
+    SoupCursor *cursor;
+    CityPart part;
+    uint32_t edges[2]; // that it is drawn for
+} RoadPen;
+
+// How far a point is above the carriageway of another road, between two bounds; -INFINITY if there is none. Only existing roads lie
+// so close, or ones that meet at a sharp angle.
+KERNEL_RARE_FN float height_over_other_road(const RoadPen *pen, Vec3 point, float least, float limit) {
+    NearEdges near = road_grid_near(&pen->world->grid, point.x, -point.z);
+    float most = -INFINITY;
+    for (uint32_t at = 0; at < near.count; at++) {
+        uint32_t edge = near.edges[at];
+        const Arm *arm = &pen->world->arms[2 * (size_t)edge];
+        Vec local = arm_frame(arm, point.x, -point.z);
+        float over = point.y - arm_height(arm, local.x);
+        if (edge != pen->edges[0] && edge != pen->edges[1] && local.x >= 0 && local.x <= arm->length &&
+            fabsf(local.y) < arm->half_width && over > least && over < limit)
+            most = MAX(most, over);
+    }
+    return most;
+}
 
 KERNEL_FN CityPart arm_part(const Arm *arm) {
     return arm->flags & EDGE_BRIDGE ? PART_BRIDGES : arm->flags & EDGE_HIGHWAY ? PART_HIGHWAYS : PART_STREETS;

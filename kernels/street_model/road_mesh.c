@@ -8,27 +8,33 @@
 #define PIER_FOOTING 1.5F
 
 #define PIER_SHARE 0.7F // of the road's width
+#define STEEP_COSINE 0.8F
+#define FOLD_COSINE 0.998F // a triangle that faces down more squarely than this lies flat under another
 
 // With its underside, on a bridge.
-KERNEL_RARE_FN void add_carriageway(const Roadside *side, Vec3 first, Vec3 second, Vec3 third) {
+KERNEL_RARE_FN void add_carriageway(const RoadPen *pen, Vec3 first, Vec3 second, Vec3 third) {
     SoupVertex top[3] = {road_vertex(first, 1), road_vertex(second, 1), road_vertex(third, 1)};
-    soup_triangle(side->cursor, road_sheet(side->part, ROAD_ASPHALT), &top[0], &top[1], &top[2]);
-    if (side->part != PART_BRIDGES)
+    // Where two roads part at different heights, the junction between them is steep or even overhangs.
+    Vec3 facing = vec3_unit(soup_facing(&top[0], &top[1], &top[2]), vec3(0, 1, 0));
+    for (int at = 0; at < 3 && facing.y < STEEP_COSINE && facing.y > -FOLD_COSINE; at++)
+        top[at].normal = facing;
+    soup_triangle(pen->cursor, road_sheet(pen->part, ROAD_ASPHALT), &top[0], &top[1], &top[2]);
+    if (pen->part != PART_BRIDGES)
         return;
     for (int at = 0; at < 3; at++)
         top[at] = road_vertex(vec3_sub(top[at].position, vec3(0, GIRDER_DEPTH, 0)), -1);
-    soup_triangle(side->cursor, road_sheet(side->part, ROAD_CONCRETE), &top[2], &top[1], &top[0]);
+    soup_triangle(pen->cursor, road_sheet(pen->part, ROAD_CONCRETE), &top[2], &top[1], &top[0]);
 }
 
-KERNEL_FN void add_stretch(const Roadside *side, const RoadSection *from, const RoadSection *to) {
-    add_carriageway(side, from->left.kerb, from->right.kerb, to->right.kerb);
-    add_carriageway(side, from->left.kerb, to->right.kerb, to->left.kerb);
+KERNEL_FN void add_stretch(const RoadPen *pen, const RoadSection *from, const RoadSection *to) {
+    add_carriageway(pen, from->left.kerb, from->right.kerb, to->right.kerb);
+    add_carriageway(pen, from->left.kerb, to->right.kerb, to->left.kerb);
 }
 
 // Draws the side from one rim to the next, whose texture goes on from the first's.
-KERNEL_FN void continue_side(const Roadside *side, const Rim *from, Rim *to) {
+KERNEL_FN void continue_side(const RoadPen *pen, const Rim *from, Rim *to) {
     to->along = from->along + vec3_length(vec3_sub(to->kerb, from->kerb));
-    add_side(side, from, to);
+    add_side(pen, from, to);
 }
 
 // A pier is left out where a road passes under the bridge.
@@ -45,7 +51,7 @@ KERNEL_FN bool pier_has_room(const StreetWorld *world, const Arm *arm, float alo
 }
 
 // A slab across the road, with pointed ends.
-KERNEL_FN void add_pier(const Roadside *side, const Arm *arm, float along) {
+KERNEL_FN void add_pier(const RoadPen *pen, const Arm *arm, float along) {
     const float wide = PIER_SHARE * arm->half_width, thick = PIER_HALF_THICKNESS;
     const Vec outline[] = {{thick, -wide}, {thick, wide},   {0, wide + thick},
                            {-thick, wide}, {-thick, -wide}, {0, -wide - thick}};
@@ -54,7 +60,7 @@ KERNEL_FN void add_pier(const Roadside *side, const Arm *arm, float along) {
     float top = arm_height(arm, along) - GIRDER_DEPTH / 2, foot = top;
     for (int at = 0; at < count; at++) {
         ring[at] = node_point(arm, arm_offset(arm, along + outline[at].x, outline[at].y), top);
-        float ground = world_height(side->world, ring[at].x, -ring[at].z) - PIER_FOOTING;
+        float ground = world_height(pen->world, ring[at].x, -ring[at].z) - PIER_FOOTING;
         foot = MIN(foot, ground);
     }
     for (int at = 0; at < count; at++) {
@@ -65,35 +71,35 @@ KERNEL_FN void add_pier(const Roadside *side, const Arm *arm, float along) {
                                        soup_vertex(vec3(from.x, foot, from.z), normal, 0, top - foot, UNTINTED),
                                        soup_vertex(vec3(to.x, foot, to.z), normal, width, top - foot, UNTINTED),
                                        soup_vertex(to, normal, width, 0, UNTINTED)};
-        soup_quad(side->cursor, road_sheet(PART_BRIDGES, ROAD_CONCRETE), corners);
+        soup_quad(pen->cursor, road_sheet(PART_BRIDGES, ROAD_CONCRETE), corners);
     }
 }
 
-KERNEL_FN void add_piers(const Roadside *side, const Arm *arm) {
+KERNEL_FN void add_piers(const RoadPen *pen, const Arm *arm) {
     int piers = arm->length < SHORTEST_BRIDGE_ON_PIERS ? 0 : MAX((int)(arm->length / LONGEST_SPAN), 1);
     for (int pier = 1; pier <= piers; pier++) {
         float along = arm->length * (float)pier / (float)(piers + 1);
-        if (pier_has_room(side->world, arm, along))
-            add_pier(side, arm, along);
+        if (pier_has_room(pen->world, arm, along))
+            add_pier(pen, arm, along);
     }
 }
 
 // Each half-edge draws the side on its right, and the first of the two also what lies between.
 KERNEL_FN void add_strip(const StreetWorld *world, SoupCursor *cursor, uint32_t half) {
     const Arm *arm = &world->arms[half], *back = &world->arms[half ^ 1];
-    Roadside side = {world, cursor, arm_part(arm), {half / 2, half / 2}};
+    RoadPen pen = {world, cursor, arm_part(arm), {half / 2, half / 2}};
     RoadSection from = arm_mouth(arm, false), to = arm_mouth(back, true);
     if (half % 2 == 0)
-        add_stretch(&side, &from, &to);
-    continue_side(&side, &from.right, &to.right);
-    if (side.part != PART_BRIDGES)
+        add_stretch(&pen, &from, &to);
+    continue_side(&pen, &from.right, &to.right);
+    if (pen.part != PART_BRIDGES)
         return;
     if (junction_part(world->arms, half) != PART_BRIDGES)
-        add_parapet_end(&side, &from.right, true);
+        add_parapet_end(&pen, &from.right, true);
     if (junction_part(world->arms, half ^ 1) != PART_BRIDGES)
-        add_parapet_end(&side, &to.right, false);
+        add_parapet_end(&pen, &to.right, false);
     if (half % 2 == 0)
-        add_piers(&side, arm);
+        add_piers(&pen, arm);
 }
 
 KERNEL_HEAVY(street_mesh_strips, SheetArgs) {
@@ -104,42 +110,42 @@ KERNEL_HEAVY(street_mesh_strips, SheetArgs) {
 }
 
 // The lower half-edge draws it all, so that both sides have the same sections.
-KERNEL_FN void add_bend(const Roadside *side, const Arm *in, const Arm *out) {
+KERNEL_FN void add_bend(const RoadPen *pen, const Arm *in, const Arm *out) {
     int pieces = bend_pieces(in, out);
     RoadSection from = bend_section(in, out, 0, pieces);
     for (int piece = 1; piece <= pieces; piece++) {
         RoadSection to = bend_section(in, out, piece, pieces);
-        add_stretch(side, &from, &to);
-        continue_side(side, &from.right, &to.right);
+        add_stretch(pen, &from, &to);
+        continue_side(pen, &from.right, &to.right);
         to.left.along = from.left.along - vec3_length(vec3_sub(to.left.kerb, from.left.kerb));
-        add_side(side, &to.left, &from.left);
+        add_side(pen, &to.left, &from.left);
         from = to;
     }
 }
 
 // A junction is a fan round its node. Each arm draws its own mouth, and the corner on its right. So the middle
 // line of every arm lies on the surface.
-KERNEL_FN void add_corner(const Roadside *side, const Arm *in, const Arm *out) {
+KERNEL_FN void add_corner(const RoadPen *pen, const Arm *in, const Arm *out) {
     Vec3 node = node_point(out, vec(0, 0), out->z);
     CornerRims corner;
     corner_rims(&corner, in, out);
     for (int at = 1; at < corner.count; at++) {
-        add_carriageway(side, node, corner.rims[at - 1].kerb, corner.rims[at].kerb);
-        continue_side(side, &corner.rims[at - 1], &corner.rims[at]);
+        add_carriageway(pen, node, corner.rims[at - 1].kerb, corner.rims[at].kerb);
+        continue_side(pen, &corner.rims[at - 1], &corner.rims[at]);
     }
     RoadSection mouth = arm_mouth(out, false);
-    add_carriageway(side, node, mouth.right.kerb, mouth.left.kerb);
+    add_carriageway(pen, node, mouth.right.kerb, mouth.left.kerb);
 }
 
 KERNEL_HEAVY(street_mesh_junctions, SheetArgs) {
     const Arm *arms = a->world.arms, *own = &arms[i];
     SoupCursor cursor = soup_begin(&a->soup, i);
     if (arm_is_in_sight(own, own, a->soup.window)) {
-        Roadside side = {&a->world, &cursor, junction_part(arms, i), {i / 2, own->after / 2}};
+        RoadPen pen = {&a->world, &cursor, junction_part(arms, i), {i / 2, own->after / 2}};
         if (!own->is_bend)
-            add_corner(&side, &arms[own->after], own);
+            add_corner(&pen, &arms[own->after], own);
         else if (i < own->after)
-            add_bend(&side, own, &arms[own->after]);
+            add_bend(&pen, own, &arms[own->after]);
     }
     soup_end(&cursor, i);
 }

@@ -16,17 +16,9 @@
 #define SIDE_PIECE 6.0F   // the ground is looked at this often
 #define FINE_SIDE_PIECE 1.3F
 #define LEAST_SIDE 0.002F
-#define SAME_LEVEL 2.5F   // roads that are nearer in height are in each other's way
 #define PARAPET_HEIGHT 1.0F
 #define PARAPET_WIDTH 0.3F
 #define GIRDER_DEPTH 1.1F // from a bridge's road to its underside
-
-typedef struct {
-    const StreetWorld *world;
-    SoupCursor *cursor;
-    CityPart part;
-    uint32_t edges[2]; // that it belongs to
-} Roadside;
 
 // The asphalt is laid on from above, so it has no seams, and roads that overlap look the same.
 KERNEL_FN SoupVertex road_vertex(Vec3 position, float facing) {
@@ -55,33 +47,33 @@ KERNEL_FN SoupVertex profile_vertex(const Rim *rim, ProfilePoint point, bool is_
 
 // The surface between two points of the profile, of which `inner` comes first from the road. Only the foot of
 // the kerb is not raised by it.
-KERNEL_RARE_FN void add_band(const Roadside *side, int sheet, const Rim *from, const Rim *to, ProfilePoint inner,
+KERNEL_RARE_FN void add_band(const RoadPen *pen, int sheet, const Rim *from, const Rim *to, ProfilePoint inner,
                              ProfilePoint outer, bool starts_at_road) {
     const SoupVertex corners[4] = {profile_vertex(from, inner, !starts_at_road), profile_vertex(from, outer, true),
                                    profile_vertex(to, outer, true), profile_vertex(to, inner, !starts_at_road)};
-    soup_quad(side->cursor, sheet, corners);
+    soup_quad(pen->cursor, sheet, corners);
 }
 
-KERNEL_FN void add_pavement(const Roadside *side, const Rim *from, const Rim *to) {
+KERNEL_FN void add_pavement(const RoadPen *pen, const Rim *from, const Rim *to) {
     const Vec up = vec(0, 1);
     ProfilePoint foot = profile_point(false, 0, 0, vec(-1, 0), 0), back = profile_point(true, 0, 0, up, PAVEMENT_WIDTH);
     if (from->rise + to->rise == 0) {
         back.v = SHOULDER_WIDTH;
-        add_band(side, road_sheet(side->part, ROAD_ASPHALT), from, to, profile_point(false, 0, 0, up, 0), back, true);
+        add_band(pen, road_sheet(pen->part, ROAD_ASPHALT), from, to, profile_point(false, 0, 0, up, 0), back, true);
         return;
     }
     // The kerb's edge has one slanted normal, which makes it look worn round.
     ProfilePoint edge = profile_point(false, 0, 0, vec(-0.6F, 0.8F), KERB_HEIGHT), joint = edge;
-    int concrete = road_sheet(side->part, ROAD_CONCRETE);
-    add_band(side, concrete, from, to, foot, edge, true);
-    if (!side->cursor->soup->is_plain) {
+    int concrete = road_sheet(pen->part, ROAD_CONCRETE);
+    add_band(pen, concrete, from, to, foot, edge, true);
+    if (!pen->cursor->soup->is_plain) {
         float room = vec3_length(vec3_sub(from->back, from->kerb)) / 2;
         joint = profile_point(false, MIN(KERB_WIDTH, room), 0, up, KERB_HEIGHT + KERB_WIDTH);
-        add_band(side, concrete, from, to, edge, joint, false);
+        add_band(pen, concrete, from, to, edge, joint, false);
     }
     joint.normal = up;
     joint.v = 0;
-    add_band(side, road_sheet(side->part, ROAD_PAVING), from, to, joint, back, false);
+    add_band(pen, road_sheet(pen->part, ROAD_PAVING), from, to, joint, back, false);
 }
 
 // The point of a bridge's outline with this number: over the parapet, down the girder, and in under the road.
@@ -91,18 +83,18 @@ KERNEL_FN ProfilePoint parapet_point(int number) {
     return profile_point(number < 4, outs[number], ups[number], vec(0, 0), outs[number] - ups[number]);
 }
 
-KERNEL_FN void add_parapet(const Roadside *side, const Rim *from, const Rim *to) {
+KERNEL_FN void add_parapet(const RoadPen *pen, const Rim *from, const Rim *to) {
     const Vec normals[] = {{-1, 0}, {0, 1}, {1, 0}, {0.3F, -0.95F}};
     for (int face = 0; face < 4; face++) {
         ProfilePoint inner = parapet_point(face), outer = parapet_point(face + 1);
         inner.normal = outer.normal = normals[face];
         outer.v -= face == 3 ? PAVEMENT_WIDTH : 0;
-        add_band(side, road_sheet(side->part, ROAD_CONCRETE), from, to, inner, outer, false);
+        add_band(pen, road_sheet(pen->part, ROAD_CONCRETE), from, to, inner, outer, false);
     }
 }
 
 // Closes a parapet at its start, or else at its end.
-KERNEL_FN void add_parapet_end(const Roadside *side, const Rim *rim, bool is_start) {
+KERNEL_FN void add_parapet_end(const RoadPen *pen, const Rim *rim, bool is_start) {
     Vec3 outward = rim_outward(rim), normal = vec3_scale(vec3(-outward.z, 0, outward.x), is_start ? 1.0F : -1.0F);
     SoupVertex corners[4];
     for (int at = 0; at < 4; at++) {
@@ -110,40 +102,40 @@ KERNEL_FN void add_parapet_end(const Roadside *side, const Rim *rim, bool is_sta
         point.up = point.up == 0 ? -GIRDER_DEPTH / 2 : point.up;
         corners[at] = soup_vertex(profile_vertex(rim, point, true).position, normal, point.out, -point.up, UNTINTED);
     }
-    soup_quad(side->cursor, road_sheet(side->part, ROAD_CONCRETE), corners);
+    soup_quad(pen->cursor, road_sheet(pen->part, ROAD_CONCRETE), corners);
 }
 
 // Straight down from the back of the pavement.
-KERNEL_FN void add_wall(const Roadside *side, const Rim *from, const Rim *to) {
+KERNEL_FN void add_wall(const RoadPen *pen, const Rim *from, const Rim *to) {
     SoupVertex corners[4];
     for (int at = 0; at < 4; at++) {
         const Rim *rim = at < 2 ? from : to;
         corners[at] = profile_vertex(rim, profile_point(true, 0, 0, vec(1, 0), 0), true);
         Vec3 *position = &corners[at].position;
         if (at == 1 || at == 2) {
-            float ground = world_height(side->world, position->x, -position->z);
+            float ground = world_height(pen->world, position->x, -position->z);
             position->y = MIN(position->y, ground) - WALL_FOOTING;
         }
         corners[at].uv.v = -position->y;
     }
-    soup_quad(side->cursor, SHEET_WALL, corners);
+    soup_quad(pen->cursor, SHEET_WALL, corners);
 }
 
 // Where the verge ends if the ground is high enough.
-KERNEL_FN Vec3 verge_usual_foot(const Roadside *side, const Rim *rim) {
-    float width = VERGE_WIDTH * edge_width_scale((float)side->world->city.street_length);
+KERNEL_FN Vec3 verge_usual_foot(const RoadPen *pen, const Rim *rim) {
+    float width = VERGE_WIDTH * edge_width_scale((float)pen->world->city.street_length);
     return profile_vertex(rim, profile_point(true, width, -VERGE_FALL, vec(0, 1), 0), true).position;
 }
 
 // How much further it must go down to reach the ground.
-KERNEL_RARE_FN float verge_shortfall(const Roadside *side, Vec3 foot) {
-    float shortfall = foot.y + VERGE_FOOTING - world_height(side->world, foot.x, -foot.z);
+KERNEL_RARE_FN float verge_shortfall(const RoadPen *pen, Vec3 foot) {
+    float shortfall = foot.y + VERGE_FOOTING - world_height(pen->world, foot.x, -foot.z);
     return MAX(shortfall, 0.0F);
 }
 
-KERNEL_FN Vec3 verge_foot(const Roadside *side, const Rim *rim) {
-    Vec3 foot = verge_usual_foot(side, rim);
-    foot.y -= verge_shortfall(side, foot);
+KERNEL_FN Vec3 verge_foot(const RoadPen *pen, const Rim *rim) {
+    Vec3 foot = verge_usual_foot(pen, rim);
+    foot.y -= verge_shortfall(pen, foot);
     return foot;
 }
 
@@ -152,18 +144,18 @@ KERNEL_FN Vec3 pavement_back(const Rim *rim) {
 }
 
 // It is lit as level ground is, so that it does not stand out from that.
-KERNEL_FN void add_verge(const Roadside *side, const Rim *from, const Rim *to, Turf turf) {
-    const Vec3 positions[4] = {pavement_back(from), verge_foot(side, from), verge_foot(side, to), pavement_back(to)};
+KERNEL_FN void add_verge(const RoadPen *pen, const Rim *from, const Rim *to, Turf turf) {
+    const Vec3 positions[4] = {pavement_back(from), verge_foot(pen, from), verge_foot(pen, to), pavement_back(to)};
     SoupVertex corners[4];
     for (int at = 0; at < 4; at++)
-        corners[at] = turf_vertex(side->world, turf, positions[at], vec3(0, 1, 0));
-    soup_quad(side->cursor, turf.sheet, corners);
+        corners[at] = turf_vertex(pen->world, turf, positions[at], vec3(0, 1, 0));
+    soup_quad(pen->cursor, turf.sheet, corners);
 }
 
 // Closes the start or else the end of a verge, and of its pavement.
-KERNEL_RARE_FN void add_side_end(const Roadside *side, const Rim *rim, bool is_start, bool has_verge) {
+KERNEL_RARE_FN void add_side_end(const RoadPen *pen, const Rim *rim, bool is_start, bool has_verge) {
     Vec3 outward = rim_outward(rim), normal = vec3_scale(vec3(-outward.z, 0, outward.x), is_start ? 1.0F : -1.0F);
-    Vec3 foot = verge_foot(side, rim), top = pavement_back(rim);
+    Vec3 foot = verge_foot(pen, rim), top = pavement_back(rim);
     const Vec3 outline[] = {vec3(rim->kerb.x, foot.y, rim->kerb.z), has_verge ? foot : vec3(top.x, foot.y, top.z), top,
                             vec3(rim->kerb.x, top.y, rim->kerb.z)};
     SoupVertex corners[4];
@@ -171,28 +163,11 @@ KERNEL_RARE_FN void add_side_end(const Roadside *side, const Rim *rim, bool is_s
         Vec3 position = outline[is_start ? at : 3 - at];
         corners[at] = soup_vertex(position, normal, vec3_dot(vec3_sub(position, top), outward), -position.y, UNTINTED);
     }
-    soup_quad(side->cursor, SHEET_WALL, corners);
-}
-
-// How far a point is above the carriageway of another road, between two bounds; -INFINITY if there is none. Only existing roads lie
-// so close, or ones that meet at a sharp angle.
-KERNEL_RARE_FN float height_over_other_road(const Roadside *side, Vec3 point, float least, float limit) {
-    NearEdges near = road_grid_near(&side->world->grid, point.x, -point.z);
-    float most = -INFINITY;
-    for (uint32_t at = 0; at < near.count; at++) {
-        uint32_t edge = near.edges[at];
-        const Arm *arm = &side->world->arms[2 * (size_t)edge];
-        Vec local = arm_frame(arm, point.x, -point.z);
-        float over = point.y - arm_height(arm, local.x);
-        if (edge != side->edges[0] && edge != side->edges[1] && local.x >= 0 && local.x <= arm->length &&
-            fabsf(local.y) < arm->half_width && over > least && over < limit)
-            most = MAX(most, over);
-    }
-    return most;
+    soup_quad(pen->cursor, SHEET_WALL, corners);
 }
 
 // Asphalt in place of a pavement, which slips under the road that is in its way.
-KERNEL_FN void add_apron(const Roadside *side, const Rim *from, const Rim *to, float dip) {
+KERNEL_FN void add_apron(const RoadPen *pen, const Rim *from, const Rim *to, float dip) {
     const Vec3 down = vec3(0, 2 * dip + APRON_DIP, 0);
     Rim start = {from->kerb, vec3_sub(from->back, down), 0, from->along};
     Rim end = {to->kerb, vec3_sub(to->back, down), 0, to->along};
@@ -200,9 +175,9 @@ KERNEL_FN void add_apron(const Roadside *side, const Rim *from, const Rim *to, f
     SoupVertex corners[4];
     for (int at = 0; at < 4; at++)
         corners[at] = road_vertex(positions[at], 1);
-    soup_quad(side->cursor, road_sheet(side->part, ROAD_ASPHALT), corners);
-    if (side->part != PART_BRIDGES)
-        add_wall(side, &start, &end);
+    soup_quad(pen->cursor, road_sheet(pen->part, ROAD_ASPHALT), corners);
+    if (pen->part != PART_BRIDGES)
+        add_wall(pen, &start, &end);
 }
 
 typedef enum {
@@ -219,32 +194,32 @@ typedef struct {
     bool is_even; // nothing in it follows the ground, so it can be drawn in one with the next piece
 } SideStyle;
 
-KERNEL_FN void style_verge(const Roadside *side, const Rim *rim, bool takes_turf, SideStyle *style) {
-    Vec3 foot = verge_usual_foot(side, rim);
-    float shortfall = verge_shortfall(side, foot);
+KERNEL_FN void style_verge(const RoadPen *pen, const Rim *rim, bool takes_turf, SideStyle *style) {
+    Vec3 foot = verge_usual_foot(pen, rim);
+    float shortfall = verge_shortfall(pen, foot);
     float fall = VERGE_FALL + shortfall;
     if (fall > MOST_VERGE_FALL ||
-        height_over_other_road(side, point_between(pavement_back(rim), foot, 0.4F), -VERGE_FALL / 2, fall) > -INFINITY ||
-        height_over_other_road(side, foot, -VERGE_FALL / 2, fall) > -INFINITY)
+        height_over_other_road(pen, point_between(pavement_back(rim), foot, 0.4F), -VERGE_FALL / 2, fall) > -INFINITY ||
+        height_over_other_road(pen, foot, -VERGE_FALL / 2, fall) > -INFINITY)
         style->kind = SIDE_WALL;
     style->is_even = style->is_even && shortfall == 0 && style->kind == SIDE_VERGE;
-    if (!takes_turf || side->cursor->soup->is_plain)
+    if (!takes_turf || pen->cursor->soup->is_plain)
         return;
-    Turf turf = turf_at(side->world, foot.x, -foot.z);
+    Turf turf = turf_at(pen->world, foot.x, -foot.z);
     style->turf.sheet = turf.sheet == SHEET_FIELD ? (uint8_t)SHEET_GRASS : turf.sheet;
 }
 
-KERNEL_RARE_FN SideStyle side_style(const Roadside *side, const Rim *from, const Rim *to) {
-    SideStyle style = {side->part == PART_BRIDGES ? SIDE_PARAPET : SIDE_VERGE, {SHEET_GRASS, 0}, 0, true};
+KERNEL_RARE_FN SideStyle side_style(const RoadPen *pen, const Rim *from, const Rim *to) {
+    SideStyle style = {pen->part == PART_BRIDGES ? SIDE_PARAPET : SIDE_VERGE, {SHEET_GRASS, 0}, 0, true};
     for (int probe = 0; probe < 3; probe++) {
         Rim rim = rim_between(from, to, 0.05F + 0.45F * (float)probe);
-        float over = height_over_other_road(side, point_between(rim.kerb, rim.back, 0.5F), -SAME_LEVEL, SAME_LEVEL);
+        float over = height_over_other_road(pen, point_between(rim.kerb, rim.back, 0.5F), -SAME_LEVEL, SAME_LEVEL);
         if (over > -INFINITY) {
             style.kind = SIDE_APRON;
             style.dip = MAX(style.dip, over);
             style.is_even = false;
         } else if (style.kind == SIDE_VERGE) {
-            style_verge(side, &rim, probe == 1, &style);
+            style_verge(pen, &rim, probe == 1, &style);
         }
     }
     return style;
@@ -257,28 +232,28 @@ typedef struct {
     bool is_empty;
 } SideRun;
 
-KERNEL_RARE_FN void add_side_run(const Roadside *side, const SideRun *run) {
+KERNEL_RARE_FN void add_side_run(const RoadPen *pen, const SideRun *run) {
     if (run->style.kind == SIDE_APRON) {
-        add_apron(side, &run->start, &run->end, run->style.dip);
+        add_apron(pen, &run->start, &run->end, run->style.dip);
         return;
     }
-    add_pavement(side, &run->start, &run->end);
+    add_pavement(pen, &run->start, &run->end);
     if (run->style.kind == SIDE_PARAPET)
-        add_parapet(side, &run->start, &run->end);
+        add_parapet(pen, &run->start, &run->end);
     else if (run->style.kind == SIDE_VERGE)
-        add_verge(side, &run->start, &run->end, run->style.turf);
+        add_verge(pen, &run->start, &run->end, run->style.turf);
     else
-        add_wall(side, &run->start, &run->end);
+        add_wall(pen, &run->start, &run->end);
 }
 
 // Where the kind changes, the side that reaches further out gets an end.
-KERNEL_RARE_FN void extend_side_run(const Roadside *side, SideRun *run, const Rim *end, const SideStyle *style,
+KERNEL_RARE_FN void extend_side_run(const RoadPen *pen, SideRun *run, const Rim *end, const SideStyle *style,
                                     bool may_join) {
     bool joins = may_join && style->is_even && run->style.is_even && turf_equal(style->turf, run->style.turf);
     if (!run->is_empty && !joins) {
-        add_side_run(side, run);
-        if (style->kind != run->style.kind && side->part != PART_BRIDGES)
-            add_side_end(side, &run->end, style->kind > run->style.kind,
+        add_side_run(pen, run);
+        if (style->kind != run->style.kind && pen->part != PART_BRIDGES)
+            add_side_end(pen, &run->end, style->kind > run->style.kind,
                          MAX(style->kind, run->style.kind) == SIDE_VERGE);
         run->start = run->end;
     }
@@ -289,7 +264,7 @@ KERNEL_RARE_FN void extend_side_run(const Roadside *side, SideRun *run, const Ri
 
 // The world knows the ground no further out than its margin, so a run is shorter than that. Where another road
 // is in the way the pieces are cut finer, so that the pavement runs right up to it.
-KERNEL_RARE_FN void add_side(const Roadside *side, const Rim *from, const Rim *to) {
+KERNEL_RARE_FN void add_side(const RoadPen *pen, const Rim *from, const Rim *to) {
     const int longest_run = (int)((WORLD_MARGIN - 2 * VERGE_WIDTH) / SIDE_PIECE) - 1;
     float length = (vec3_length(vec3_sub(to->back, from->back)) + vec3_length(vec3_sub(to->kerb, from->kerb))) / 2;
     if (length < LEAST_SIDE)
@@ -298,15 +273,15 @@ KERNEL_RARE_FN void add_side(const Roadside *side, const Rim *from, const Rim *t
     SideRun run = {*from, *from, {SIDE_APRON, {0, 0}, 0, false}, true};
     for (int piece = 0; piece < pieces; piece++) {
         Rim end = rim_between(from, to, (float)(piece + 1) / (float)pieces);
-        SideStyle style = side_style(side, &run.end, &end);
+        SideStyle style = side_style(pen, &run.end, &end);
         int bits = style.kind == SIDE_APRON ? 1 + (int)(length / (float)pieces / FINE_SIDE_PIECE) : 1;
         for (int bit = 0; bit < bits; bit++) {
             if (bits > 1) {
                 end = rim_between(from, to, ((float)piece + (float)(bit + 1) / (float)bits) / (float)pieces);
-                style = side_style(side, &run.end, &end);
+                style = side_style(pen, &run.end, &end);
             }
-            extend_side_run(side, &run, &end, &style, piece % longest_run != 0);
+            extend_side_run(pen, &run, &end, &style, piece % longest_run != 0);
         }
     }
-    add_side_run(side, &run);
+    add_side_run(pen, &run);
 }

@@ -12,6 +12,7 @@ const DROP = 0.4;
 const STEPS = 120; // two seconds
 const BALLS = 1500;
 const ON_THE_GRAPH = 0.05;
+const LARGEST_STEP = 2.5; // between roads that overlap where they part sharply; a free ball falls 20 m
 
 const road = (params) => ({ type: 'road', params });
 const monaco = shared('scenes/monaco');
@@ -39,7 +40,7 @@ function pointsOnRoads({ nodes, edges }) {
     const share = [0.5, 0, 0.13, 1, 0.71][index % 5];
     const aside = share > 0 && share < 1 ? (((index % 3) - 1) * 0.3 * width) / length : 0;
     const along = (key) => from[key] + share * (to[key] - from[key]);
-    return { x: along('x') - aside * (to.y - from.y), y: along('z'), z: -(along('y') + aside * (to.x - from.x)) };
+    return { aside, x: along('x') - aside * (to.y - from.y), y: along('z'), z: -(along('y') + aside * (to.x - from.x)) };
   });
 }
 
@@ -66,10 +67,11 @@ async function checkBalls(request, detail) {
   const { glb } = run(request, ['glb'], { view: `detail=${detail}&parts=collision` }).files;
   const heights = await dropBalls(readCollision(glb), points);
   assert.ok(points.length > 300);
-  assert.deepEqual(points.filter((point, index) => !(Math.abs(heights[index]) < 1)), []);
+  assert.deepEqual(points.filter((point, index) => !(Math.abs(heights[index]) < LARGEST_STEP)), []);
   // Beside the middle line, a junction's surface passes from one road's grade to another's.
-  const level = heights.filter((height) => Math.abs(height) <= ON_THE_GRAPH).length / points.length;
-  assert.ok(level > (detail === 'streets' ? 0.98 : 0.7), String(level));
+  const middles = heights.filter((height, index) => points[index].aside === 0);
+  const share = middles.filter((height) => Math.abs(height) <= ON_THE_GRAPH).length / middles.length;
+  assert.ok(share > 0.99, String(share));
 }
 
 for (const detail of ['streets', 'blocks']) {
