@@ -10,6 +10,7 @@
 #define SILL_HEIGHT 0.7F       // the ground may rise so far above a floor before its windows go
 #define LEAST_WINDOWED_WALL 2.0F
 #define LEAST_SHOP_WALL 3.8F
+#define LEAST_SHOP_STEP 0.75F // that the ground must fall below the floor before shops follow it
 
 #define AWNING_SHARE 0.45F
 #define BAYS_FOR_A_DOOR 5 // of a terrace
@@ -37,8 +38,8 @@ KERNEL_FN void facade_foundation(Pen *pen, const Style *style, const Wall *wall,
 }
 
 // Cells of MATERIAL_FRONTS on the ground floor, between two distances along the wall.
-KERNEL_FN void facade_front(Pen *pen, const Style *style, const Wall *wall, Vec span, Patch cells, Color tint) {
-    pen_choose(pen, MATERIAL_FRONTS, tint);
+KERNEL_FN void facade_front(Pen *pen, const Style *style, const Wall *wall, Vec span, Patch cells) {
+    pen_choose(pen, MATERIAL_FRONTS, style->tint);
     pen_wall(pen, wall_point(wall, span.x, 0), wall_point(wall, span.y, 0), style->floor, style_level(style, 1), cells);
 }
 
@@ -56,11 +57,12 @@ KERNEL_FN void facade_entrance(Pen *pen, const Plot *plot, const Style *style) {
                : style->wall == MATERIAL_GLASS_WALL ? FRONT_LOBBY
                                                     : FRONT_DOORS + (style->wall - MATERIAL_COTTAGE_WALL);
     float width = wall->length / (float)bays;
+    facade_foundation(pen, style, wall, style->floor);
     for (int bay = 0; bay < bays; bay++) {
         if (!bay_has_door(style, wall, bay))
             continue;
         facade_windows(pen, plot, style, plot->front, done, bay, style->floor, 1);
-        facade_front(pen, style, wall, vec(width * (float)bay, width * (float)(bay + 1)), front_cells(cell, 1), style->tint);
+        facade_front(pen, style, wall, vec(width * (float)bay, width * (float)(bay + 1)), front_cells(cell, 1));
         done = bay + 1;
     }
     facade_windows(pen, plot, style, plot->front, done, bays, style->floor, 1);
@@ -77,45 +79,80 @@ KERNEL_FN void facade_awning(Pen *pen, const Wall *wall, Vec span, float top) {
     pen_quad(pen, raised(right, top - fall - hem), raised(left, top - fall - hem), back_left, back_right, cloth);
 }
 
-KERNEL_FN void facade_shop(Pen *pen, const Style *style, const Wall *wall, Vec span, int kind, uint64_t key) {
+// `ground_floor` is the style with its floor at this shop's.
+KERNEL_FN void facade_shop(Pen *pen, const Style *ground_floor, const Wall *wall, int kind, int sign, uint64_t key) {
     const Color paints[] = {0xfff4d8ff, 0xe05848ff, 0x68a880ff, 0x6898d0ff, 0xf8c858ff, 0xffffffff, 0xe89058ff};
     const float sign_bottom = 0.8F, sign_top = 0.95F, awning_top = 0.79F; // shares of the storey
     const float sign_half_width = 1.55F, sign_out = 0.06F, pier = 0.35F;  // metres
-    facade_front(pen, style, wall, span, front_cells(FRONT_SHOPS + 2 * kind, 2), style->tint);
-    float middle = (span.x + span.y) / 2, half = MIN(sign_half_width, middle - span.x - pier);
+    float floor = ground_floor->floor, storey = ground_floor->storey;
+    facade_front(pen, ground_floor, wall, vec(0, wall->length), front_cells(FRONT_SHOPS + 2 * kind, 2));
+    float middle = wall->length / 2, half = MIN(sign_half_width, middle - pier);
     pen_choose(pen, MATERIAL_FRONTS, paints[random_hash(key, 0) % COUNT_OF(paints)]);
     pen_wall(pen, wall_point(wall, middle - half, sign_out), wall_point(wall, middle + half, sign_out),
-             style->floor + sign_bottom * style->storey, style->floor + sign_top * style->storey,
-             front_strip((int)(random_hash(key, 1) % SIGN_KINDS)));
-    if (random_unit(key, 2) < AWNING_SHARE)
-        facade_awning(pen, wall, vec(span.x + pier, span.y - pier), style->floor + awning_top * style->storey);
+             floor + sign_bottom * storey, floor + sign_top * storey, front_strip(sign));
+    if (random_unit(key, 1) < AWNING_SHARE)
+        facade_awning(pen, wall, vec(pier, wall->length - pier), floor + awning_top * storey);
 }
 
-// No shop is of its neighbour's kind. A glass tower has its lobby among them.
+// On a slope each shop steps down with the street, and bare wall fills the room above it. Returns its style.
+KERNEL_FN Style facade_step_down(Pen *pen, const Plot *plot, const Style *style, Wall *stretch) {
+    Style stepped = *style;
+    wall_measure_ground(plot, stretch);
+    float own_floor = stretch->high + DOORSTEP + (stretch->road_gap < 1 ? PAVEMENT_RISE : 0);
+    if (own_floor < style->floor - DOORSTEP) {
+        stepped.floor = own_floor;
+        pen_choose(pen, style_blank(style), style->tint);
+        pen_tiled_wall(pen, stretch->from, stretch->to, style_level(&stepped, 1), style_level(style, 1));
+    }
+    facade_foundation(pen, style, stretch, stepped.floor);
+    return stepped;
+}
+
+// Another of `count` things than the `last`, which is -1 at first.
+KERNEL_FN int pick_another(int last, int count, uint64_t luck) {
+    return (last + 1 + (int)(luck % (uint64_t)(last < 0 ? count : count - 1))) % count;
+}
+
+// No shop looks like its neighbour. A glass tower has its lobby among them.
 KERNEL_FN void facade_shops(Pen *pen, const Plot *plot, const Style *style, int side) {
     const float shop_width = 7.5F; // metres
     const Wall *wall = &plot->walls[side];
-    int count = MAX(math_round(wall->length / shop_width), 1), kind = 0;
-    float width = wall->length / (float)count;
+    int count = MAX(math_round(wall->length / shop_width), 1), kind = -1, sign = -1;
+    bool is_level = wall->low > style->floor - LEAST_SHOP_STEP;
+    if (is_level)
+        facade_foundation(pen, style, wall, style->floor);
     for (int shop = 0; shop < count; shop++) {
         uint64_t key = random_hash(random_hash(style->key, (uint64_t)STYLE_DRAW_SHOPS + (uint64_t)side), (uint64_t)shop);
-        Vec span = vec(width * (float)shop, width * (float)(shop + 1));
-        kind = (kind + 1 + (int)(key % (shop ? SHOP_KINDS - 1 : SHOP_KINDS))) % SHOP_KINDS;
+        Wall stretch = *wall;
+        stretch.length = wall->length / (float)count;
+        stretch.from = wall_point(wall, stretch.length * (float)shop, 0);
+        stretch.to = wall_point(wall, stretch.length * (float)(shop + 1), 0);
+        Style own = is_level ? *style : facade_step_down(pen, plot, style, &stretch);
+        kind = pick_another(kind, SHOP_KINDS, key);
+        sign = pick_another(sign, SIGN_KINDS, key >> 32);
         if (style->wall != MATERIAL_GLASS_WALL || side != plot->front || shop != 1) {
-            facade_shop(pen, style, wall, span, kind, key);
+            facade_shop(pen, &own, &stretch, kind, sign, key);
             continue;
         }
-        facade_front(pen, style, wall, vec(span.x, span.x + width / 2), front_cells(FRONT_LOBBY, 1), style->tint);
-        facade_front(pen, style, wall, vec(span.x + width / 2, span.y), front_cells(FRONT_LOBBY, 1), style->tint);
+        facade_front(pen, &own, &stretch, vec(0, stretch.length / 2), front_cells(FRONT_LOBBY, 1));
+        facade_front(pen, &own, &stretch, vec(stretch.length / 2, stretch.length), front_cells(FRONT_LOBBY, 1));
     }
 }
 
+// Shops go on round a corner, unless the street there climbs above their floor.
 KERNEL_FN bool wall_has_shops(const Plot *plot, const Style *style, int side) {
-    const float most_steps = 0.6F; // metres up to the floor of a shop round the corner
     const Wall *wall = &plot->walls[side];
-    bool is_level = wall->high <= style->floor && wall->low > style->floor - most_steps;
     return style->use == USE_COMMERCIAL && wall->length >= LEAST_SHOP_WALL &&
-           (side == plot->front || (wall->road_gap < STREET_SIDE_GAP && is_level));
+           (side == plot->front || (wall->road_gap < STREET_SIDE_GAP && wall->high <= style->floor));
+}
+
+// A wall between two houses of a terrace has no windows. One that may stand high above its neighbour, at the
+// back, on a hill or on a tall building, keeps them.
+KERNEL_FN bool wall_is_blank(const Plot *plot, const Style *style, const Wall *wall) {
+    const float back_cosine = -0.7F;
+    bool may_show = vec_dot(wall->outward, plot->walls[plot->front].outward) < back_cosine ||
+                    plot->high - plot->low > style->storey || style->storeys >= TOWER_STOREYS;
+    return wall->length < LEAST_WINDOWED_WALL || (wall_is_shared(wall) && !may_show);
 }
 
 // Its windows begin at the lowest storey that is clear of the ground, which downhill is below the door's.
@@ -138,13 +175,12 @@ KERNEL_FN void facade_build(Pen *pen, const Plot *plot, const Style *style, int 
     const Wall *wall = &plot->walls[side];
     bool has_shops = wall_has_shops(plot, style, side);
     if (has_shops || side == plot->front) {
-        facade_foundation(pen, style, wall, style->floor);
         if (has_shops)
             facade_shops(pen, plot, style, side);
         else
             facade_entrance(pen, plot, style);
         facade_windows(pen, plot, style, side, 0, style_bays(style, wall), style_level(style, 1), style->storeys);
-    } else if (wall->length < LEAST_WINDOWED_WALL || (wall_is_shared(wall) && style->storeys < TOWER_STOREYS)) {
+    } else if (wall_is_blank(plot, style, wall)) {
         pen_choose(pen, style_blank(style), style->tint);
         pen_tiled_wall(pen, wall->from, wall->to, wall->low - FOOTING, style_eaves(style));
     } else {

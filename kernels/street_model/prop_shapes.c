@@ -44,7 +44,7 @@ KERNEL_FN Vec3 random_offset(uint64_t key, float size) {
 }
 
 KERNEL_FN void shape_trunk(Pen *pen, const Tree *tree, float top, int boughs) {
-    const float slenderness = 38; // a tree's height over its trunk's radius
+    const float slenderness = 48; // a tree's height over its trunk's radius
     float radius = tree->height / slenderness;
     Ring root = {raised(tree->foot, -ROOT_DEPTH), 1.3F * radius}, tip = {raised(tree->foot, top), 0.25F * radius};
     pen_choose(pen, MATERIAL_FOLIAGE, NO_TINT);
@@ -57,13 +57,14 @@ KERNEL_FN void shape_trunk(Pen *pen, const Tree *tree, float top, int boughs) {
     }
 }
 
-// The cards are spread evenly over an egg, and lean at random. Low ones are darker, as in the crown's own shade.
+// The cards are spread evenly over a lumpy egg, and lean at random. Low ones are darker, as in the crown's own shade.
 KERNEL_FN void shape_leaf_card(Pen *pen, const Tree *tree, int card) {
-    const float lean = 0.75F, cover = 3.7F; // the cards' size, such that they hide most of the sky
+    const float lean = 0.75F, cover = 3.6F; // the cards' size, such that they hide most of the sky
     uint64_t key = random_hash(tree->key, (uint64_t)card);
     float up = 1 - 2 * ((float)card + 0.5F) / (float)tree->cards, half_height = (tree->height - tree->bare) / 2;
     Vec round = vec_scale(vec_of_angle(GOLDEN_ANGLE * card), sqrtf(1 - up * up));
-    float depth = (float)math_mix(0.45, 0.85, random_unit(key, 3));
+    float lobe = noise_3d((uint32_t)tree->key, 1.5F * round.x, 1.5F * round.y, 1.5F * up);
+    float depth = (float)math_mix(0.5, 0.85, random_unit(key, 3)) + 0.3F * lobe;
     float half = cover * sqrtf(tree->radius * half_height / (float)tree->cards);
     Vec3 heart = raised(tree->foot, tree->bare + half_height);
     Vec3 middle = vec3_step(heart, raised(vec_scale(round, tree->radius), up * half_height), depth);

@@ -101,7 +101,7 @@ KERNEL_FN MaterialKind style_choose_wall(const Style *style, const Plot *plot) {
 }
 
 KERNEL_FN Color style_choose_tint(const Style *style) {
-    const Color plasters[] = {0xffffffff, 0xfff4dcff, 0xfce8bcff, 0xf4d49cff, 0xf4ccb0ff, 0xe8b8a0ff,
+    const Color plasters[] = {0xffffffff, 0xfff4dcff, 0xfce8bcff, 0xf8dcacff, 0xf8d8c0ff, 0xecc4b0ff,
                               0xe4dcccff, 0xd4dcc8ff, 0xccd8e0ff, 0xfffaecff, 0xe8d4b4ff, 0xd8d4d0ff};
     const Color bricks[] = {0xffffffff, 0xe8dcd8ff, 0xf0ffffff, 0xc8c4c8ff, 0xffeee0ff, 0xd8e4e4ff};
     const Color moderns[] = {0xffffffff, 0xe4e0d8ff, 0xc8d0d8ff, 0xf0e0c8ff, 0xb8c8c4ff, 0xb0b8c8ff};

@@ -6,38 +6,47 @@
 
 #define LEAF_GREEN 0x7c9c50ffU
 
-// One leaf in each cell of a grid, turned at random. Returns its luck from 0 to 1, or -1 beside it.
-KERNEL_FN float leaf_at(const DrawnTexel *texel, uint32_t layer, float cells, float *centre_x, float *centre_y) {
+typedef struct {
+    float luck; // from 0 to 1; negative where there is no leaf
+    float x, y; // of its middle
+} Leaf;
+
+// One leaf in each cell of a grid, turned at random. Each layer's grid has its own slant, so that none shows.
+KERNEL_FN Leaf leaf_at(const DrawnTexel *texel, uint32_t layer, float cells) {
     const float length = 0.5F, width = 0.27F; // half of each, in cells
-    float x = texel->x * cells + 0.37F * (float)layer, y = texel->y * cells + 0.61F * (float)layer;
+    float slant = 0.1F + 0.23F * (float)layer, scale = cells / sqrtf(1 + slant * slant);
+    float x = (texel->x + slant * texel->y) * scale, y = (texel->y - slant * texel->x) * scale;
     int32_t column = noise_floor(x), row = noise_floor(y);
     float across = x - (float)column - 0.5F, up = y - (float)row - 0.5F;
     float luck = texel_luck(texel, 8 + layer, column, row);
-    float turn = 2 * fraction_of(64 * luck) - 1, scale = 1 / (1 + turn * turn);
-    float cosine = (1 - turn * turn) * scale, sine = 2 * turn * scale;
+    float turn = 2 * fraction_of(64 * luck) - 1, cosine = (1 - turn * turn) / (1 + turn * turn), sine = turn * (1 + cosine);
     float along = (across * cosine + up * sine) / length, aside = up * cosine - across * sine;
-    *centre_x = texel->x - across / cells;
-    *centre_y = texel->y - up / cells;
-    return fabsf(aside) < width * (1 - along * along) ? (luck + 1) / 2 : -1;
+    Leaf leaf = {fabsf(aside) < width * (1 - along * along) ? (luck + 1) / 2 : -1,
+                 texel->x - (across - slant * up) * scale / (cells * cells),
+                 texel->y - (up + slant * across) * scale / (cells * cells)};
+    return leaf;
 }
 
-// A ragged round spray. The layers at the back are darker.
+// A ragged spray, which thins out toward its edge and between its clumps.
 KERNEL_FN void draw_leaves(DrawnTexel *texel, float cells) {
     const uint32_t layers = 5;
-    DrawnTexel leaf = *texel;
+    const float reach = 0.46F; // from the middle
+    DrawnTexel middle = *texel;
     texel_coat(texel, LEAF_GREEN, 1);
-    texel_shade(texel, -0.15F);
+    texel_shade(texel, -0.08F);
     texel->alpha = 0;
     for (uint32_t layer = 0; layer < layers && texel->alpha == 0; layer++) {
-        float luck = leaf_at(texel, layer, cells, &leaf.x, &leaf.y);
-        if (luck < 0)
+        Leaf leaf = leaf_at(texel, layer, cells);
+        if (leaf.luck < 0)
             continue;
-        float radius = vec3_length(vec3(leaf.x - 0.5F, leaf.y - 0.5F, 0)), clumps = texel_noise(&leaf, 16, 16);
-        if (radius > MIN(0.33F + 0.16F * clumps + 0.1F * fraction_of(16 * luck), 0.46F))
+        middle.x = leaf.x;
+        middle.y = leaf.y;
+        float radius = vec3_length(vec3(leaf.x - 0.5F, leaf.y - 0.5F, 0)), clump = texel_noise(&middle, 16, 16);
+        if (radius > reach || fraction_of(16 * leaf.luck) > MIN(2.1F - 4.2F * radius, 0.95F) + 0.7F * clump)
             continue;
         texel_coat(texel, LEAF_GREEN, 1);
-        texel_coat(texel, 0xb0bc60ff, 0.5F * luck);
-        texel_shade(texel, 0.08F + 0.14F * clumps - 0.09F * (float)layer);
+        texel_coat(texel, 0xa8b860ff, 0.5F * leaf.luck);
+        texel_shade(texel, 0.14F * clump + 0.2F * (fraction_of(256 * leaf.luck) - 0.5F) - 0.05F * (float)layer);
         texel->alpha = 1;
     }
 }
@@ -69,7 +78,7 @@ KERNEL_FN void draw_foliage(DrawnTexel *texel) {
     else if (foliage == FOLIAGE_NEEDLES)
         draw_needles(texel);
     else
-        draw_leaves(texel, foliage == FOLIAGE_BROAD ? 15.0F : 22.0F);
+        draw_leaves(texel, foliage == FOLIAGE_BROAD ? 17.0F : 22.0F);
 }
 
 // Clipped leaves with no holes, which tile.
