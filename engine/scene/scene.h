@@ -14,7 +14,7 @@
 typedef enum {
     ALPHA_UNUSED,
     ALPHA_ROUGHNESS, // it multiplies the material's, so that one wall can have both plaster and glass
-    ALPHA_CUTOUT,    // the surface has holes where it is under a half, and is seen from both sides
+    ALPHA_CUTOUT,    // the surface has holes where it is under a half, and shows its back unless it is closed
 } AlphaUse;
 
 // A surface takes its colour from the texture if there is one, or else from its vertices, or else from here.

@@ -171,14 +171,27 @@ KERNEL_FN void facade_plain(Pen *pen, const Plot *plot, const Style *style, int 
     facade_windows(pen, plot, style, side, 0, style_bays(style, wall), bottom, style->storeys);
 }
 
+// Many houses in a terrace have their ground floor painted darker. One that shows a side is of one colour.
+KERNEL_FN Style style_of_ground_floor(const Plot *plot, const Style *style) {
+    const Color bases[] = {0x9c9890ff, 0xa87c68ff, 0x88949cff, 0xb8a484ff};
+    Style base = *style;
+    uint32_t pick = style_pick(style, STYLE_DRAW_BASE, 2 * COUNT_OF(bases));
+    if (pick < COUNT_OF(bases) && style->storeys > HOUSE_STOREYS && style->wall != MATERIAL_BRICK_WALL &&
+        wall_is_shared(&plot->walls[outline_before(&plot->outline, plot->front)]) &&
+        wall_is_shared(&plot->walls[(plot->front + 1) % plot->outline.count]))
+        base.tint = color_mix(style->tint, bases[pick], 0.6);
+    return base;
+}
+
 KERNEL_FN void facade_build(Pen *pen, const Plot *plot, const Style *style, int side) {
     const Wall *wall = &plot->walls[side];
     bool has_shops = wall_has_shops(plot, style, side);
     if (has_shops || side == plot->front) {
+        Style base = style_of_ground_floor(plot, style);
         if (has_shops)
-            facade_shops(pen, plot, style, side);
+            facade_shops(pen, plot, &base, side);
         else
-            facade_entrance(pen, plot, style);
+            facade_entrance(pen, plot, &base);
         facade_windows(pen, plot, style, side, 0, style_bays(style, wall), style_level(style, 1), style->storeys);
     } else if (wall_is_blank(plot, style, wall)) {
         pen_choose(pen, style_blank(style), style->tint);

@@ -1,5 +1,6 @@
 // The meshes of trees and lamps. A crown is a heap of cards, each with a spray of leaves on it. Their normals
-// point away from the crown's middle, so that it is lit as one round mass.
+// point away from the crown's middle, so that it is lit as one round mass. A viewer would turn them round on
+// the back of a card and make it black, so cards have one side, which faces outward.
 #include "kernels/street_model/town.h"
 
 #define SEED_PROP_SHAPES 42
@@ -59,7 +60,7 @@ KERNEL_FN void shape_trunk(Pen *pen, const Tree *tree, float top, int boughs) {
 
 // The cards are spread evenly over a lumpy egg, and lean at random. Low ones are darker, as in the crown's own shade.
 KERNEL_FN void shape_leaf_card(Pen *pen, const Tree *tree, int card) {
-    const float lean = 0.75F, cover = 3.6F; // the cards' size, such that they hide most of the sky
+    const float lean = 0.85F, cover = 3.9F; // the cards' size, such that they hide most of the sky
     uint64_t key = random_hash(tree->key, (uint64_t)card);
     float up = 1 - 2 * ((float)card + 0.5F) / (float)tree->cards, half_height = (tree->height - tree->bare) / 2;
     Vec round = vec_scale(vec_of_angle(GOLDEN_ANGLE * card), sqrtf(1 - up * up));
@@ -82,22 +83,24 @@ KERNEL_FN void shape_leaf_card(Pen *pen, const Tree *tree, int card) {
     pen_fill(pen, mark);
 }
 
-// Boughs hang from the trunk in a spiral, and grow longer on the way down.
-KERNEL_FN void shape_bough_card(Pen *pen, const Tree *tree, int card) {
+// Boughs hang from the trunk in a spiral, and grow longer on the way down. They are seen from below
+// too.
+KERNEL_FN void shape_bough_card(Pen *pen, const Tree *tree, int card, bool is_underside) {
+    const float thickness = 0.08F; // metres
     const float least_reach = 0.16F; // of the radius, at the top
     uint64_t key = random_hash(tree->key, (uint64_t)card);
     float down = (float)card / (float)(tree->cards - 1);
     down = (down + sqrtf(down)) / 2;
     float reach = tree->radius * (float)(math_mix(least_reach, 1, down) * math_mix(0.85, 1.15, random_unit(key, 0)));
     float droop = 0.7F + 0.75F * reach, half = 0.25F + 0.6F * reach;
-    float top = (float)math_mix(tree->height, tree->bare + 0.75F * tree->radius, down);
+    float top = (float)math_mix(tree->height, tree->bare + 0.75F * tree->radius, down) - (is_underside ? thickness : 0);
     Vec out = vec_of_angle(GOLDEN_ANGLE * card);
     Vec3 side = raised(vec_left(out), 0.3F * (float)random_signed(key, 1));
     Patch bough = foliage_patch(FOLIAGE_NEEDLES);
     pen_choose(pen, MATERIAL_FOLIAGE, color_mix(tree->tint, 0x404838ff, 0.2 * down + 0.2 * random_unit(key, 2)));
     uint32_t mark = pen_mark(pen);
     for (int corner = 0; corner < 4; corner++) {
-        bool is_right = corner % 3 != 0, is_top = corner >= 2;
+        bool is_right = (corner % 3 != 0) != is_underside, is_top = corner >= 2;
         Vec3 stem = is_top ? raised(tree->foot, top) : raised(vec_step(tree->foot, out, reach), top - droop);
         pen_vertex(pen, vec3_step(stem, side, is_right ? half : -half),
                    vec3_step(raised(out, 0.8F), side, is_right ? 0.4F : -0.4F),
@@ -111,18 +114,20 @@ KERNEL_FN void shape_tree(Pen *pen, const Tree *tree, int boughs) {
     if (tree->bare > 0)
         shape_trunk(pen, tree, (is_conifer ? 0.95F : 0.7F) * tree->height, is_conifer ? 0 : boughs);
     for (int card = 0; card < tree->cards; card++) {
-        if (is_conifer)
-            shape_bough_card(pen, tree, card);
-        else
+        if (is_conifer) {
+            shape_bough_card(pen, tree, card, false);
+            shape_bough_card(pen, tree, card, true);
+        } else {
             shape_leaf_card(pen, tree, card);
+        }
     }
 }
 
 KERNEL_FN Tree tree_of_kind(PropKind kind, uint64_t key) {
-    const Tree trees[] = {{{0, 0}, 12, 0, 2.8F, 52, FOLIAGE_FINE, 0xe0f0d8ff, 0},
-                          {{0, 0}, 9.5F, 0, 3.0F, 44, FOLIAGE_BROAD, 0xffffe0ff, 0},
-                          {{0, 0}, 14, 0, 1.8F, 46, FOLIAGE_NEEDLES, 0xffffffff, 0},
-                          {{0, 0}, 1.7F, 0, -0.3F, 16, FOLIAGE_BROAD, 0xd0e8d8ff, 0}};
+    const Tree trees[] = {{{0, 0}, 12, 0, 2.8F, 64, FOLIAGE_FINE, 0xe0f0d8ff, 0},
+                          {{0, 0}, 9.5F, 0, 3.0F, 52, FOLIAGE_BROAD, 0xffffe0ff, 0},
+                          {{0, 0}, 14, 0, 1.8F, 38, FOLIAGE_NEEDLES, 0xffffffff, 0},
+                          {{0, 0}, 1.7F, 0, -0.3F, 22, FOLIAGE_BROAD, 0xd0e8d8ff, 0}};
     Tree tree = trees[kind];
     tree.radius = prop_radius(kind);
     tree.key = key;
@@ -131,7 +136,7 @@ KERNEL_FN Tree tree_of_kind(PropKind kind, uint64_t key) {
 
 // Trees in a wood are taller, and hide each other, so each needs fewer cards.
 KERNEL_FN void shape_grove(Pen *pen, PropKind kind, uint64_t key) {
-    const int cards = 26;
+    const int cards = kind == PROP_OAK_GROVE ? 34 : 22;
     for (int at = 0; at < GROVE_TREES; at++) {
         Tree tree = tree_of_kind(kind == PROP_OAK_GROVE ? PROP_OAK : PROP_SPRUCE, random_hash(key, (uint64_t)at));
         float growth = 1.1F + 0.13F * (float)at;

@@ -34,6 +34,8 @@ enum {
     STYLE_DRAW_DOOR,
     STYLE_DRAW_CHIMNEY,
     STYLE_DRAW_HEDGE,
+    STYLE_DRAW_BAY,
+    STYLE_DRAW_BASE,
     STYLE_DRAW_WINDOWS,                              // one for each wall
     STYLE_DRAW_SHOPS = STYLE_DRAW_WINDOWS + MAX_CORNERS, // likewise
 };
@@ -45,6 +47,7 @@ typedef struct {
     MaterialKind wall;
     RoofKind roof;
     Color tint, roof_tint;
+    float bay; // metres, before a wall stretches it
     int door_bay; // of the front
     int storeys;
     float floor, storey; // the height of the ground floor, and from one floor to the next
@@ -74,8 +77,7 @@ KERNEL_FN MaterialKind style_blank(const Style *style) {
 }
 
 KERNEL_FN int style_bays(const Style *style, const Wall *wall) {
-    float bay = style->wall == MATERIAL_SHED_WALL ? 2 * BAY_METRES : BAY_METRES;
-    return MAX(math_round(wall->length / bay), 1);
+    return MAX(math_round(wall->length / style->bay), 1);
 }
 
 // From -1 to 1, and alike for neighbours.
@@ -175,6 +177,8 @@ KERNEL_FN Style style_choose(const Plot *plot, uint32_t building) {
     style.tint = style_choose_tint(&style);
     style.roof = style_choose_roof(&style, plot);
     style.roof_tint = style_choose_roof_tint(&style, plot);
+    style.bay = (style.wall == MATERIAL_SHED_WALL ? 2 * BAY_METRES : BAY_METRES) *
+                (float)math_mix(0.9, 1.2, style_chance(&style, STYLE_DRAW_BAY));
     style_set_on_ground(&style, plot);
     return style;
 }

@@ -179,6 +179,6 @@ json_int_t gltf_add_material(Gltf *gltf, const GltfMaterials *materials, size_t 
     materials->looks[index].material =
         gltf_add(gltf, "materials",
                  json_pack("{ss so ss* so*}", "name", material->name ? material->name : part->name, "pbrMetallicRoughness",
-                           surface, "alphaMode", mode, "doubleSided", has_holes ? json_true() : NULL));
+                           surface, "alphaMode", mode, "doubleSided", has_holes && !part->is_closed ? json_true() : NULL));
     return materials->looks[index].material;
 }

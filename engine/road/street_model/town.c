@@ -115,7 +115,7 @@ static void add_prop(Context *context, Scene *scene, PropChoiceArgs *args, uint3
     scene_add(context, scene,
               &(ScenePart){model_part_names[is_lamp ? MODEL_LAMPS : MODEL_TREES],
                            shape_prop(context, args->kind, material, materials->seed),
-                           materials_get(context, materials, material), is_lamp, args->chosen, kept,
+                           materials_get(context, materials, material), true, args->chosen, kept,
                            .shape_name = names[args->kind]});
 }
 
