@@ -34,6 +34,8 @@ enum {
     STYLE_DRAW_DOOR,
     STYLE_DRAW_CHIMNEY,
     STYLE_DRAW_HEDGE,
+    STYLE_DRAW_BAY,
+    STYLE_DRAW_BASE,
     STYLE_DRAW_WINDOWS,                              // one for each wall
     STYLE_DRAW_SHOPS = STYLE_DRAW_WINDOWS + MAX_CORNERS, // likewise
 };
@@ -45,6 +47,7 @@ typedef struct {
     MaterialKind wall;
     RoofKind roof;
     Color tint, roof_tint;
+    float bay; // metres, before a wall stretches it
     int door_bay; // of the front
     int storeys;
     float floor, storey; // the height of the ground floor, and from one floor to the next
@@ -74,8 +77,7 @@ KERNEL_FN MaterialKind style_blank(const Style *style) {
 }
 
 KERNEL_FN int style_bays(const Style *style, const Wall *wall) {
-    float bay = style->wall == MATERIAL_SHED_WALL ? 2 * BAY_METRES : BAY_METRES;
-    return MAX(math_round(wall->length / bay), 1);
+    return MAX(math_round(wall->length / style->bay), 1);
 }
 
 // From -1 to 1, and alike for neighbours.
@@ -101,7 +103,7 @@ KERNEL_FN MaterialKind style_choose_wall(const Style *style, const Plot *plot) {
 }
 
 KERNEL_FN Color style_choose_tint(const Style *style) {
-    const Color plasters[] = {0xffffffff, 0xfff4dcff, 0xfce8bcff, 0xf4d49cff, 0xf4ccb0ff, 0xe8b8a0ff,
+    const Color plasters[] = {0xffffffff, 0xfff4dcff, 0xfce8bcff, 0xf8dcacff, 0xf8d8c0ff, 0xecc4b0ff,
                               0xe4dcccff, 0xd4dcc8ff, 0xccd8e0ff, 0xfffaecff, 0xe8d4b4ff, 0xd8d4d0ff};
     const Color bricks[] = {0xffffffff, 0xe8dcd8ff, 0xf0ffffff, 0xc8c4c8ff, 0xffeee0ff, 0xd8e4e4ff};
     const Color moderns[] = {0xffffffff, 0xe4e0d8ff, 0xc8d0d8ff, 0xf0e0c8ff, 0xb8c8c4ff, 0xb0b8c8ff};
@@ -175,6 +177,8 @@ KERNEL_FN Style style_choose(const Plot *plot, uint32_t building) {
     style.tint = style_choose_tint(&style);
     style.roof = style_choose_roof(&style, plot);
     style.roof_tint = style_choose_roof_tint(&style, plot);
+    style.bay = (style.wall == MATERIAL_SHED_WALL ? 2 * BAY_METRES : BAY_METRES) *
+                (float)math_mix(0.9, 1.2, style_chance(&style, STYLE_DRAW_BAY));
     style_set_on_ground(&style, plot);
     return style;
 }
