@@ -8,11 +8,11 @@
 // Metres. An edge is no longer than the longest bridge that may be asked for, and a block that is longer is
 // open country, which looks the same without it.
 #define LOOK_BACK 10500
-#define LOT_DISORDER 6000 // how far north or south of its edge's southern node a lot may lie
+#define LOT_REACH 400 // how far from its edge a lot may lie
 #define FAN_MARGIN 60     // round the ends of edges, which covers the ramp of an existing bridge
 #define MAP_MARGIN 250    // how far from any node the maps may be read
 #define MAP_MARGIN_ROWS 4
-#define SEARCH_CHUNK ((size_t)1 << 15)
+#define SEARCH_CHUNK ((size_t)1 << 12)
 #define SHARE_SAMPLES 2048
 #define BYTES_FOR_AN_EDGE 200 // with its nodes and its share of the blocks
 #define BYTES_FOR_A_LOT 300   // with its building
@@ -28,6 +28,10 @@ typedef struct {
 
 // The box round one item of a list. Items are in order of its south side, or nearly.
 typedef Extent Measure(const City *city, size_t index);
+
+static Extent measure_node(const City *city, size_t node) {
+    return extent_around(city->positions[3 * node], city->positions[3 * node + 1]);
+}
 
 static Extent measure_edge(const City *city, size_t edge) {
     const double *from = city_tail(city, (uint32_t)(2 * edge)), *to = city_tail(city, (uint32_t)(2 * edge + 1));
@@ -86,11 +90,15 @@ static void search_chunk(void *state, size_t chunk, int thread) {
             search->found[at / 64] |= (uint64_t)1 << at % 64;
 }
 
-// Searches the items whose south side is from `before` metres south of the extent to `after` north of it.
+// Metres from the south.
+typedef struct {
+    double south, north;
+} Band;
+
 static IdList find_items(Context *context, const City *city, Measure *measure, size_t count, Extent extent,
-                         double before, double after) {
-    ItemSearch search = {city, measure, extent, first_north_of(city, measure, count, extent.low[1] - before),
-                         first_north_of(city, measure, count, extent.high[1] + after)};
+                         Band searched) {
+    ItemSearch search = {city, measure, extent, first_north_of(city, measure, count, searched.south),
+                         first_north_of(city, measure, count, searched.north)};
     search.end = MAX(search.begin, search.end);
     size_t chunks = (search.end - search.begin + SEARCH_CHUNK - 1) / SEARCH_CHUNK;
     size_t words = chunks * SEARCH_CHUNK / 64, total = 0;
@@ -108,18 +116,43 @@ static IdList find_items(Context *context, const City *city, Measure *measure, s
     return list;
 }
 
+// Holds, whole, every edge that comes within a band. A higher node lies further north, so it is enough to compare
+// their numbers, which lie side by side in memory.
+static Band band_of_edges(const City *city, Band band) {
+    size_t begin = first_north_of(city, measure_edge, city->edge_count, band.south - LOOK_BACK);
+    size_t end = first_north_of(city, measure_edge, city->edge_count, band.north);
+    size_t first_node = first_north_of(city, measure_node, city->node_count, band.south - 1);
+    while (begin < end && city->ends[2 * begin + 1] < first_node)
+        begin++;
+    if (begin >= end)
+        return band;
+    uint32_t northmost = 0;
+    for (size_t edge = begin; edge < end; edge++)
+        northmost = MAX(northmost, city->ends[2 * edge + 1]);
+    return (Band){MIN(band.south, measure_edge(city, begin).low[1]) - 1,
+                  MAX(band.north, measure_node(city, northmost).low[1])};
+}
+
+static IdList find_edges_touching(Context *context, const City *city, Extent extent) {
+    Band searched = {band_of_edges(city, (Band){extent.low[1], extent.high[1]}).south, extent.high[1]};
+    return find_items(context, city, measure_edge, city->edge_count, extent, searched);
+}
+
 static IdList find_edges(Context *context, const City *city, Extent extent) {
-    IdList near = find_items(context, city, measure_edge, city->edge_count, extent, LOOK_BACK, 0);
+    IdList near = find_edges_touching(context, city, extent);
     for (size_t at = 0; at < near.count; at++)
         extent = extent_join(extent, extent_widen(measure_edge(city, near.items[at]), FAN_MARGIN));
     context_free(context, near.items);
-    return find_items(context, city, measure_edge, city->edge_count, extent, LOOK_BACK, 0);
+    return find_edges_touching(context, city, extent);
 }
 
-// A job that grew from another lists the lots that it kept before its own, so all of them are searched.
-static IdList find_plots(Context *context, const City *city, Measure *measure, size_t count, Extent extent) {
-    double disorder = city->junctions ? INFINITY : LOT_DISORDER;
-    return find_items(context, city, measure, count, extent, disorder, disorder);
+// Where bisection by their own places is sure to pass all the lots in an extent. A job that grew from another
+// lists the lots that it kept before its own, so all of them are searched.
+static Band band_of_lots(const City *city, Extent extent) {
+    if (city->junctions)
+        return (Band){-INFINITY, INFINITY};
+    Band edges = band_of_edges(city, (Band){extent.low[1] - LOT_REACH, extent.high[1] + LOT_REACH});
+    return (Band){edges.south - LOT_REACH, edges.north + LOT_REACH};
 }
 
 static int compare_ids(const void *one, const void *other) {
@@ -140,8 +173,10 @@ static void put_in_order(IdList *list) {
 
 // ROAD_NONE if the list lacks it.
 static uint32_t place_in(IdList list, uint32_t id) {
-    const uint32_t *found = list.count ? bsearch(&id, list.items, list.count, sizeof id, compare_ids) : NULL;
-    return found ? (uint32_t)(found - list.items) : ROAD_NONE;
+    size_t low = 0;
+    for (size_t count = list.count; count > 1; count -= count / 2)
+        low += list.items[low + count / 2] <= id ? count / 2 : 0;
+    return list.count > 0 && list.items[low] == id ? (uint32_t)low : ROAD_NONE;
 }
 
 // Adds to `list` the owner of each of `owned`.
@@ -274,10 +309,11 @@ static bool covers_world(const City *city, Extent extent) {
 CityExcerpt city_excerpt(Context *context, const City *city, Extent extent) {
     if (covers_world(city, extent))
         return (CityExcerpt){city_import(context, city, ALL_ARRAYS | ALL_MAPS), NULL, extent};
-    IdList buildings = find_plots(context, city, measure_building, city->buildings.count, extent);
-    IdList lots = find_plots(context, city, measure_lot, city->lots.count, extent);
+    Band of_lots = band_of_lots(city, extent), of_blocks = {extent.low[1] - LOOK_BACK, extent.high[1]};
+    IdList buildings = find_items(context, city, measure_building, city->buildings.count, extent, of_lots);
+    IdList lots = find_items(context, city, measure_lot, city->lots.count, extent, of_lots);
     lots = with_owners(context, lots, city->building_lots, buildings);
-    IdList blocks = find_items(context, city, measure_block, city->block_count, extent, LOOK_BACK, 0);
+    IdList blocks = find_items(context, city, measure_block, city->block_count, extent, of_blocks);
     blocks = with_owners(context, blocks, city->lot_blocks, lots);
     City near = *city;
     keep_graph(context, &near, find_edges(context, city, extent), blocks);

@@ -103,10 +103,12 @@ KERNEL_FN void add_water(const Relief *relief, SoupCursor *cursor, const Lattice
     soup_triangle(cursor, SHEET_WATER, &surface[0], &surface[1], &surface[2]);
 }
 
-// The bits of `path`, from the highest, say which half is taken at each halving.
-KERNEL_FN void add_facets(const SheetArgs *a, SoupCursor *cursor, Facet whole) {
+// The bits of `path`, from the highest, say which half is taken at each halving. A hand draws the facets
+// whose first path is among its own.
+KERNEL_FN void add_facets(const SheetArgs *a, SoupCursor *cursor, Facet whole, unsigned hand) {
     const Relief *relief = &a->world.relief;
-    for (unsigned path = 0; path < 1U << TILE_HALVINGS;) {
+    unsigned paths = (1U << TILE_HALVINGS) / a->hands;
+    for (unsigned path = hand * paths; path < (hand + 1) * paths;) {
         Facet facet = whole;
         int halvings = 0;
         for (; relief_splits(relief, facet, halvings); halvings++) {
@@ -114,21 +116,24 @@ KERNEL_FN void add_facets(const SheetArgs *a, SoupCursor *cursor, Facet whole) {
             bool is_second = path >> (TILE_HALVINGS - 1 - halvings) & 1;
             facet = facet_half(facet, is_second != (halvings % 2 == 1));
         }
+        unsigned span = 1U << (TILE_HALVINGS - halvings);
+        if (path % span != 0)
+            return;
         const LatticeCorner corners[3] = {facet.from, facet.to, facet.apex};
         add_land(a, cursor, corners);
         add_water(relief, cursor, corners);
-        path += 1U << (TILE_HALVINGS - halvings);
+        path += span;
     }
 }
 
 KERNEL_HEAVY(street_mesh_ground, SheetArgs) {
     const Terrain *lattice = &a->world.relief.lattice;
-    uint32_t across = (uint32_t)lattice->columns / TILE_SQUARES;
-    int column = (int)(i / 2 % across) * TILE_SQUARES, row = (int)(i / 2 / across) * TILE_SQUARES;
+    uint32_t across = (uint32_t)lattice->columns / TILE_SQUARES, half = i / a->hands;
+    int column = (int)(half / 2 % across) * TILE_SQUARES, row = (int)(half / 2 / across) * TILE_SQUARES;
     double west = lattice->low[0] + (double)column * GROUND_STEP, south = lattice->low[1] + (double)row * GROUND_STEP;
     Extent tile = {{west, south}, {west + TILE_SIDE, south + TILE_SIDE}};
     SoupCursor cursor = soup_begin(&a->soup, i);
     if (extent_touches(tile, a->soup.window))
-        add_facets(a, &cursor, facet_of_tile(column, row, i % 2 == 0));
+        add_facets(a, &cursor, facet_of_tile(column, row, half % 2 == 0), i % a->hands);
     soup_end(&cursor, i);
 }

@@ -31,10 +31,9 @@ KERNEL_FN void add_stretch(const RoadPen *pen, const RoadSection *from, const Ro
     add_carriageway(pen, from->left.kerb, to->right.kerb, to->left.kerb);
 }
 
-// Draws the side from one rim to the next, whose texture goes on from the first's.
-KERNEL_FN void continue_side(const RoadPen *pen, const Rim *from, Rim *to) {
-    to->along = from->along + vec3_length(vec3_sub(to->kerb, from->kerb));
-    add_side(pen, from, to);
+// Lets a rim's textures go on from those of the rim before, or else lead up to them.
+KERNEL_FN void continue_rim(const Rim *before, Rim *rim, float way) {
+    rim->along = before->along + way * vec3_length(vec3_sub(rim->kerb, before->kerb));
 }
 
 // A pier is left out where a road passes under the bridge.
@@ -91,7 +90,8 @@ KERNEL_FN void add_strip(const StreetWorld *world, SoupCursor *cursor, uint32_t 
     RoadSection from = arm_mouth(arm, false), to = arm_mouth(back, true);
     if (half % 2 == 0)
         add_stretch(&pen, &from, &to);
-    continue_side(&pen, &from.right, &to.right);
+    continue_rim(&from.right, &to.right, 1);
+    add_side(&pen, &from.right, &to.right);
     if (pen.part != PART_BRIDGES)
         return;
     if (junction_part(world->arms, half) != PART_BRIDGES)
@@ -109,43 +109,62 @@ KERNEL_HEAVY(street_mesh_strips, SheetArgs) {
     soup_end(&cursor, i);
 }
 
+// One of the indices that share a bend or a corner.
+typedef struct {
+    uint32_t number, count;
+} Hand;
+
+KERNEL_FN bool hand_draws(Hand hand, int piece, int pieces) {
+    return (uint32_t)piece * hand.count / (uint32_t)pieces == hand.number;
+}
+
 // The lower half-edge draws it all, so that both sides have the same sections.
-KERNEL_FN void add_bend(const RoadPen *pen, const Arm *in, const Arm *out) {
+KERNEL_FN void add_bend(const RoadPen *pen, Hand hand, const Arm *in, const Arm *out) {
     int pieces = bend_pieces(in, out);
     RoadSection from = bend_section(in, out, 0, pieces);
-    for (int piece = 1; piece <= pieces; piece++) {
-        RoadSection to = bend_section(in, out, piece, pieces);
-        add_stretch(pen, &from, &to);
-        continue_side(pen, &from.right, &to.right);
-        to.left.along = from.left.along - vec3_length(vec3_sub(to.left.kerb, from.left.kerb));
-        add_side(pen, &to.left, &from.left);
+    for (int piece = 0; piece < pieces; piece++) {
+        RoadSection to = bend_section(in, out, piece + 1, pieces);
+        continue_rim(&from.right, &to.right, 1);
+        continue_rim(&from.left, &to.left, -1);
+        if (hand_draws(hand, piece, pieces)) {
+            add_stretch(pen, &from, &to);
+            add_side(pen, &from.right, &to.right);
+            add_side(pen, &to.left, &from.left);
+        }
         from = to;
     }
 }
 
-// A junction is a fan round its node. Each arm draws its own mouth, and the corner on its right. So the middle
+// A junction is a fan round its node. Each arm draws the corner on its right, and then its own mouth. So the middle
 // line of every arm lies on the surface.
-KERNEL_FN void add_corner(const RoadPen *pen, const Arm *in, const Arm *out) {
+KERNEL_FN void add_corner(const RoadPen *pen, Hand hand, const Arm *in, const Arm *out) {
     Vec3 node = node_point(out, vec(0, 0), out->z);
     CornerRims corner;
     corner_rims(&corner, in, out);
-    for (int at = 1; at < corner.count; at++) {
-        add_carriageway(pen, node, corner.rims[at - 1].kerb, corner.rims[at].kerb);
-        continue_side(pen, &corner.rims[at - 1], &corner.rims[at]);
+    for (int piece = 0; piece + 1 < corner.count; piece++) {
+        Rim *from = &corner.rims[piece], *to = from + 1;
+        continue_rim(from, to, 1);
+        if (hand_draws(hand, piece, corner.count)) {
+            add_carriageway(pen, node, from->kerb, to->kerb);
+            add_side(pen, from, to);
+        }
     }
     RoadSection mouth = arm_mouth(out, false);
-    add_carriageway(pen, node, mouth.right.kerb, mouth.left.kerb);
+    if (hand_draws(hand, corner.count - 1, corner.count))
+        add_carriageway(pen, node, mouth.right.kerb, mouth.left.kerb);
 }
 
 KERNEL_HEAVY(street_mesh_junctions, SheetArgs) {
-    const Arm *arms = a->world.arms, *own = &arms[i];
+    uint32_t half = i / a->hands;
+    const Arm *arms = a->world.arms, *own = &arms[half];
     SoupCursor cursor = soup_begin(&a->soup, i);
     if (arm_is_in_sight(own, own, a->soup.window)) {
-        RoadPen pen = {&a->world, &cursor, junction_part(arms, i), {i / 2, own->after / 2}};
+        RoadPen pen = {&a->world, &cursor, junction_part(arms, half), {half / 2, own->after / 2}};
+        Hand hand = {i % a->hands, a->hands};
         if (!own->is_bend)
-            add_corner(&pen, &arms[own->after], own);
-        else if (i < own->after)
-            add_bend(&pen, own, &arms[own->after]);
+            add_corner(&pen, hand, &arms[own->after], own);
+        else if (half < own->after)
+            add_bend(&pen, hand, own, &arms[own->after]);
     }
     soup_end(&cursor, i);
 }

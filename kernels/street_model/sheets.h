@@ -35,10 +35,13 @@ KERNEL_FN int road_sheet(CityPart part, RoadFinish finish) {
 typedef struct {
     StreetWorld world;
     Soup soup;
+    // How many indices share half a tile or a junction. It is a power of two, up to 1 << TILE_HALVINGS. Each takes
+    // the next stretch of the same list of triangles, so the mesh does not depend on it.
+    uint32_t hands;
 } SheetArgs;
 
-KERNEL_DECLARE(street_mesh_ground, SheetArgs);    // for each half of each tile
+KERNEL_DECLARE(street_mesh_ground, SheetArgs);    // for each hand of each half of each tile
 KERNEL_DECLARE(street_mesh_strips, SheetArgs);    // for each half-edge
-KERNEL_DECLARE(street_mesh_junctions, SheetArgs); // for each half-edge
+KERNEL_DECLARE(street_mesh_junctions, SheetArgs); // for each hand of each half-edge
 KERNEL_DECLARE(street_mesh_markings, SheetArgs);  // for each half-edge
 KERNEL_DECLARE(street_mesh_prisms, SheetArgs);    // for each building, of a plain soup

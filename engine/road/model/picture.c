@@ -17,6 +17,7 @@
 // A perspective's shadows are sharpest up to this many times the eye's height, or this many metres.
 #define SHARP_HEIGHTS 4
 #define LEAST_SHARP_REACH 120
+#define MOST_DISTANT_ITEMS 300000
 #define LEAST_DISTANT_SIDE 1 // metres
 #define MS_FOR_A_TRIANGLE 3e-5 // to model it
 
@@ -156,6 +157,15 @@ Picture city_render(Context *context, const City *city, const CityView *view) {
     return render_finish(&renderer);
 }
 
+// Copying a large city to a GPU would take longer than all the rest of the picture, so it gets only its land.
+static City import_distant(Context *context, const City *city) {
+    if (items_in_city(city) <= MOST_DISTANT_ITEMS)
+        return city_import(context, city, CITY_MODEL_ARRAYS);
+    City land = city_import(context, city, CITY_POPULATION | CITY_WATER | CITY_BLOCKADES | CITY_ELEVATION);
+    land.edge_count = land.block_count = land.buildings.count = 0;
+    return land;
+}
+
 static void draw_distant(Renderer *renderer, const City *city, Extent extent) {
     Context *context = renderer->context;
     CityShot shot = {.terrain = terrain_plan(city, extent.low, extent.high)};
@@ -181,7 +191,7 @@ void city_draw_beyond(Renderer *renderer, const City *city, Extent window, Exten
         if (MIN(extent_side(around[side], 0), extent_side(around[side], 1)) < LEAST_DISTANT_SIDE)
             continue;
         if (!imported.figures)
-            imported = city_import(renderer->context, city, CITY_MODEL_ARRAYS);
+            imported = import_distant(renderer->context, city);
         draw_distant(renderer, &imported, around[side]);
     }
 }

@@ -3,6 +3,7 @@
 #include "engine/road/model/soup.h"
 #include "kernels/street_model/sheets.h"
 
+#define BUSY_THREADS 60000 // of a large GPU
 #define TRIANGLES_FOR_A_SQUARE_METRE 0.03
 #define TRIANGLES_FOR_A_METRE 1.5 // of road
 #define TRIANGLES_FOR_AN_EDGE 100
@@ -42,21 +43,31 @@ static size_t half_tile_count(const StreetWorld *world) {
     return 2 * (size_t)(lattice->columns / TILE_SQUARES) * (size_t)(lattice->rows / TILE_SQUARES);
 }
 
-static size_t index_count(const StreetWorld *world) {
-    return half_tile_count(world) + 6 * world->city.edge_count + world->city.buildings.count;
+// A GPU is done when its slowest thread is, so it shares out a small window more finely.
+static uint32_t count_hands(const Context *context, const StreetWorld *world) {
+    size_t items = half_tile_count(world) + 2 * world->city.edge_count;
+    uint32_t hands = 1;
+    while (context->backend->is_gpu && hands < 1 << TILE_HALVINGS && items * hands < BUSY_THREADS)
+        hands *= 2;
+    return hands;
+}
+
+static size_t index_count(const Context *context, const StreetWorld *world) {
+    size_t halves = 2 * world->city.edge_count;
+    return (half_tile_count(world) + halves) * count_hands(context, world) + 2 * halves + world->city.buildings.count;
 }
 
 static void fill(Context *context, Soup soup, const void *state) {
     const StreetWorld *world = state;
-    SheetArgs args = {*world, soup};
+    SheetArgs args = {*world, soup, count_hands(context, world)};
     size_t halves = 2 * world->city.edge_count;
     if (soup.wanted & ((1U << SHEET_ROADS) - 1))
-        street_mesh_ground(context, half_tile_count(world), &args);
-    args.soup.runs += half_tile_count(world);
+        street_mesh_ground(context, half_tile_count(world) * args.hands, &args);
+    args.soup.runs += half_tile_count(world) * args.hands;
     street_mesh_strips(context, halves, &args);
     args.soup.runs += halves;
-    street_mesh_junctions(context, halves, &args);
-    args.soup.runs += halves;
+    street_mesh_junctions(context, halves * args.hands, &args);
+    args.soup.runs += halves * args.hands;
     if (soup.is_plain)
         street_mesh_prisms(context, world->city.buildings.count, &args);
     else
@@ -70,7 +81,7 @@ void street_add_ground(Context *context, Scene *scene, const StreetWorld *world,
         soup.wanted |= model_has(parts, look_of(sheet).part) ? 1U << sheet : 0;
     if (soup.wanted == 0)
         return;
-    Sheets sheets = sheets_make(context, soup, index_count(world), fill, world);
+    Sheets sheets = sheets_make(context, soup, index_count(context, world), fill, world);
     for (int sheet = 0; sheet < SHEET_COUNT; sheet++) {
         if (!sheets_have(&sheets, sheet))
             continue;
@@ -85,7 +96,7 @@ void street_add_ground(Context *context, Scene *scene, const StreetWorld *world,
 
 void street_add_collision(Context *context, Scene *scene, const StreetWorld *world) {
     Soup soup = {world->window, ~(1U << SHEET_WATER), .is_plain = true};
-    sheets_add_collision(context, scene, sheets_make(context, soup, index_count(world), fill, world));
+    sheets_add_collision(context, scene, sheets_make(context, soup, index_count(context, world), fill, world));
 }
 
 double street_ground_triangles(const City *city, Extent window) {
