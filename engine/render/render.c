@@ -5,6 +5,7 @@
 
 // A GPU has threads to spare, and a CPU gains from long rows.
 #define GPU_TILE_SIDE 8
+#define GPU_TEXTURED_TILE_SIDE 4 // a launch lasts as long as its slowest thread, and texels are slow
 #define CPU_TILE_SIDE 128
 #define TILES_AT_ONCE ((uint64_t)1 << 26)
 #define SKY_REACH 0.11 // how far occluders are looked for, as a share of the picture's shorter side
@@ -118,6 +119,8 @@ static uint32_t choose_instances(Context *context, const ScenePart *part, Box3 b
 static void draw_for_camera(Context *context, const ScenePart *part, Box3 bounds, RasterArgs args) {
     uint64_t mark = context_mark(context);
     uint64_t copies = part->instances ? choose_instances(context, part, bounds, &args) : 1;
+    if (context->backend->is_gpu && args.texture.count > 0 && (args.samples || args.has_holes))
+        args.tile_side = GPU_TEXTURED_TILE_SIDE;
     uint64_t count = copies * part->mesh.triangle_count;
     for (; args.first_triangle < count && context_ok(context); args.first_triangle += RASTER_BATCH)
         draw_batch(context, &args, MIN(count - args.first_triangle, RASTER_BATCH));

@@ -91,6 +91,19 @@ KERNEL_FN bool coverage_begin(Coverage *coverage, const Camera *camera, const Ve
     return area != 0;
 }
 
+// Whether a box lies wholly outside one of the triangle's edges, by more than a sample so that rounding
+// cannot matter.
+KERNEL_FN bool coverage_misses(const Coverage *coverage, const Camera *camera, SampleBox box) {
+    for (int corner = 0; corner < 3; corner++) {
+        EdgeFunction edge = coverage->weights[corner];
+        double x = (edge.per_x > 0 ? box.right + 1 : box.left - 1) - (0.5 * camera->width - 0.5);
+        double y = (edge.per_y > 0 ? box.bottom + 1 : box.top - 1) - (0.5 * camera->height - 0.5);
+        if (edge.per_x * x + edge.per_y * y + edge.base < 0)
+            return true;
+    }
+    return false;
+}
+
 // Narrows the columns from `first` to `last` to those that may be inside an edge, with one to spare. Its
 // weight in this row is `at_middle` in the column `middle`. Long thin triangles cover little of their box.
 KERNEL_FN void coverage_narrow(double per_x, double at_middle, double middle, int *first, int *last) {

@@ -239,5 +239,6 @@ KERNEL_WITH_GRAIN(render_tiles, RasterArgs, 4) {
     box.top += (int)(tile / across) * a->tile_side;
     box.right = MIN(box.right, box.left + a->tile_side - 1);
     box.bottom = MIN(box.bottom, box.top + a->tile_side - 1);
-    draw_within(a, &triangle, box);
+    if (!coverage_misses(&triangle.coverage, &a->camera, box))
+        draw_within(a, &triangle, box);
 }
