@@ -296,6 +296,10 @@ export interface Formats {
       look_at?: string | null;
       /** The eye's field of view from top to bottom; 50 by default. In degrees. */
       fov?: number | null;
+      /** The 3D model: plain volumes, or textured streets and buildings for eye level. @default "blocks" */
+      detail?: "blocks" | "streets" | null;
+      /** Gives a grey raster of the whole world instead, 1025 samples long by default: the graded ground in 16 bits over height_range, or an 8-bit mask. */
+      channel?: "height" | "water" | "roads" | "buildings" | "trees" | null;
     };
     svg: {
       /** By default it follows from the height and the world's shape; the longer side is 1600. In pixels. */
@@ -314,22 +318,54 @@ export interface Formats {
       center_y?: number | null;
     };
     obj: {
-      /** The most triangles. The ground gets coarser, and outlying roads and small buildings go. In glb they are painted on the ground instead. */
+      /** The 3D model: plain volumes, or textured streets and buildings for eye level. @default "blocks" */
+      detail?: "blocks" | "streets" | null;
+      /** Only this window, as x0,y0,x1,y1 in metres from the west and the south. Windows that share a side join without gap or overlap. */
+      bbox?: string | null;
+      /** Which parts to write. Only detail=streets has trees and lamps, and collision is a plain copy of all that is solid, for physics. @default "terrain,water,streets,highways,bridges,buildings,trees,lamps" */
+      parts?: string | null;
+      /** The most triangles of the whole plain model. The ground gets coarser, and outlying roads and small buildings go. In glb they are painted on the ground instead. */
       max_triangles?: number | null;
     };
     glb: {
-      /** The most triangles. The ground gets coarser, and outlying roads and small buildings go. In glb they are painted on the ground instead. */
+      /** The 3D model: plain volumes, or textured streets and buildings for eye level. @default "blocks" */
+      detail?: "blocks" | "streets" | null;
+      /** Only this window, as x0,y0,x1,y1 in metres from the west and the south. Windows that share a side join without gap or overlap. */
+      bbox?: string | null;
+      /** Which parts to write. Only detail=streets has trees and lamps, and collision is a plain copy of all that is solid, for physics. @default "terrain,water,streets,highways,bridges,buildings,trees,lamps" */
+      parts?: string | null;
+      /** The most triangles of the whole plain model. The ground gets coarser, and outlying roads and small buildings go. In glb they are painted on the ground instead. */
       max_triangles?: number | null;
       /** Makes the file several times smaller, by extensions that three.js reads but Godot and Blender do not. @default false */
       compress?: boolean | null;
     };
     stl: {
-      /** The most triangles. The ground gets coarser, and outlying roads and small buildings go. In glb they are painted on the ground instead. */
+      /** Only this window, as x0,y0,x1,y1 in metres from the west and the south. Windows that share a side join without gap or overlap. */
+      bbox?: string | null;
+      /** Which parts to write. Only detail=streets has trees and lamps, and collision is a plain copy of all that is solid, for physics. @default "terrain,water,streets,highways,bridges,buildings,trees,lamps" */
+      parts?: string | null;
+      /** The most triangles of the whole plain model. The ground gets coarser, and outlying roads and small buildings go. In glb they are painted on the ground instead. */
       max_triangles?: number | null;
     };
     ply: {
-      /** The most triangles. The ground gets coarser, and outlying roads and small buildings go. In glb they are painted on the ground instead. */
+      /** Only this window, as x0,y0,x1,y1 in metres from the west and the south. Windows that share a side join without gap or overlap. */
+      bbox?: string | null;
+      /** Which parts to write. Only detail=streets has trees and lamps, and collision is a plain copy of all that is solid, for physics. @default "terrain,water,streets,highways,bridges,buildings,trees,lamps" */
+      parts?: string | null;
+      /** The most triangles of the whole plain model. The ground gets coarser, and outlying roads and small buildings go. In glb they are painted on the ground instead. */
       max_triangles?: number | null;
+    };
+    raw: {
+      /** Samples from the west edge to the east. By default it follows from the height and the world's shape; the longer side is 1025. In pixels. */
+      width?: number | null;
+      /** Samples from the north edge to the south. In pixels. */
+      height?: number | null;
+    };
+    tiff: {
+      /** Samples from the west edge to the east. By default it follows from the height and the world's shape; the longer side is 1025. In pixels. */
+      width?: number | null;
+      /** Samples from the north edge to the south. In pixels. */
+      height?: number | null;
     };
     geojson: {
       /** Which features to write; each has its layer as a property. @default "roads,blocks,buildings" */

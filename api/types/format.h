@@ -19,8 +19,8 @@ typedef struct {
                          // `reads_inputs`
     const void *options; // the struct that the format's options fill
     const Format *format;
-    const void *loaded; // what the format's `load` gave
-    Sink *sink;         // only for `write`
+    const void *loaded;     // what the format's `load` gave
+    Sink *sink;             // only for `write`
     const Picture *picture; // for the `write` of a format that also has `picture`
 } WriteCall;
 

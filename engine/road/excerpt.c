@@ -8,9 +8,9 @@
 // Metres. An edge is no longer than the longest bridge that may be asked for, and a block that is longer is
 // open country, which looks the same without it.
 #define LOOK_BACK 10500
-#define LOT_REACH 400 // how far from its edge a lot may lie
-#define FAN_MARGIN 60     // round the ends of edges, which covers the ramp of an existing bridge
-#define MAP_MARGIN 250    // how far from any node the maps may be read
+#define LOT_REACH 400  // how far from its edge a lot may lie
+#define FAN_MARGIN 60  // round the ends of edges, which covers the ramp of an existing bridge
+#define MAP_MARGIN 250 // how far from any node the maps may be read
 #define MAP_MARGIN_ROWS 4
 #define SEARCH_CHUNK ((size_t)1 << 12)
 #define SHARE_SAMPLES 2048
@@ -34,7 +34,8 @@ static Extent measure_node(const City *city, size_t node) {
 }
 
 static Extent measure_edge(const City *city, size_t edge) {
-    const double *from = city_tail(city, (uint32_t)(2 * edge)), *to = city_tail(city, (uint32_t)(2 * edge + 1));
+    const double *from = city_tail(city, (uint32_t)(2 * edge)),
+                 *to = city_tail(city, (uint32_t)(2 * edge + 1));
     return extent_with(extent_around(from[0], from[1]), to[0], to[1]);
 }
 
@@ -116,8 +117,8 @@ static IdList find_items(Context *context, const City *city, Measure *measure, s
     return list;
 }
 
-// Holds, whole, every edge that comes within a band. A higher node lies further north, so it is enough to compare
-// their numbers, which lie side by side in memory.
+// Holds, whole, every edge that comes within a band. A higher node lies further north, so it is enough to
+// compare their numbers, which lie side by side in memory.
 static Band band_of_edges(const City *city, Band band) {
     size_t begin = first_north_of(city, measure_edge, city->edge_count, band.south - LOOK_BACK);
     size_t end = first_north_of(city, measure_edge, city->edge_count, band.north);
@@ -274,7 +275,8 @@ static void keep_graph(Context *context, City *city, IdList edges, IdList blocks
 static void keep_plots(Context *context, City *city, IdList blocks, IdList lots, IdList buildings) {
     keep_polygons(context, &city->lots, lots);
     keep_polygons(context, &city->buildings, buildings);
-    city->lot_blocks = renumber(gather(context, city->lot_blocks, sizeof(uint32_t), lots), lots.count, blocks);
+    city->lot_blocks =
+        renumber(gather(context, city->lot_blocks, sizeof(uint32_t), lots), lots.count, blocks);
     city->building_lots =
         renumber(gather(context, city->building_lots, sizeof(uint32_t), buildings), buildings.count, lots);
     city->building_heights = gather(context, city->building_heights, sizeof(double), buildings);
@@ -290,8 +292,9 @@ static void import_map_rows(Context *context, Raster *map, size_t pixel_size, Ex
     int32_t north = raster_clamp(extent.high[1] * map->rows_per_metre + MAP_MARGIN_ROWS, map->height) + 1;
     int32_t south = raster_clamp(extent.low[1] * map->rows_per_metre - MAP_MARGIN_ROWS, map->height);
     size_t row_size = pixel_size * (size_t)map->width;
-    map->pixels = context_import(context, (const char *)map->pixels + (size_t)(map->height - north) * row_size,
-                                 (size_t)(north - south) * row_size);
+    map->pixels =
+        context_import(context, (const char *)map->pixels + (size_t)(map->height - north) * row_size,
+                       (size_t)(north - south) * row_size);
     map->height = north;
 }
 
@@ -321,7 +324,8 @@ CityExcerpt city_excerpt(Context *context, const City *city, Extent extent) {
     if (!context_ok(context))
         return (CityExcerpt){0};
     CityExcerpt excerpt = {city_import(context, &near, ALL_ARRAYS),
-                           context_import(context, buildings.items, buildings.count * sizeof(uint32_t)), reach_of(&near, extent)};
+                           context_import(context, buildings.items, buildings.count * sizeof(uint32_t)),
+                           reach_of(&near, extent)};
     for (MapKind kind = MAP_POPULATION; kind <= MAP_ELEVATION; kind++)
         import_map_rows(context, &excerpt.city.ground.maps[kind], kind == MAP_ELEVATION ? sizeof(float) : 1,
                         extent_widen(excerpt.reach, MAP_MARGIN));

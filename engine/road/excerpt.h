@@ -1,16 +1,16 @@
-// What a city has near a window, as a small city of its own. It is found by the order of the stored arrays, so
-// its cost follows the window and not the whole.
+// What a city has near a window, as a small city of its own. It is found by the order of the stored arrays,
+// so its cost follows the window and not the whole.
 #pragma once
 
 #include "engine/road/city.h"
 #include "kernels/city_model/extent.h"
 
 typedef struct {
-    // In the back end's memory: the graph, `next`, the blocks, lots, buildings, spawn points and maps. Each list
-    // keeps its order, but is numbered anew. The maps may be read only near what the excerpt holds.
+    // In the back end's memory: the graph, `next`, the blocks, lots, buildings, spawn points and maps. Each
+    // list keeps its order, but is numbered anew. The maps may be read only near what the excerpt holds.
     City city;
     const uint32_t *building_ids; // each building's index in the whole city; NULL if they are the same
-    Extent reach; // holds its edges, and what it was asked for
+    Extent reach;                 // holds its edges, and what it was asked for
 } CityExcerpt;
 
 static inline Extent city_extent(const City *city) {

@@ -1,4 +1,5 @@
-// Bridges: a deck, on piers if it is long. It is arched only where roads are draped, since the graph is straight.
+// Bridges: a deck, on piers if it is long. It is arched only where roads are draped, since the graph is
+// straight.
 #pragma once
 
 #include "kernels/city_model/roads.h"

@@ -25,7 +25,8 @@ KERNEL_FN MeshSize size_in_part(const City *city, const Terrain *terrain, CityPa
     if (part_of_edge(city, index) == part)
         size = part == PART_BRIDGES ? bridge_size(city, terrain, index) : road_size(city, terrain, index);
     for (uint32_t end = 0; end < 2 && part != PART_BRIDGES; end++) {
-        MeshSize junction = junction_size(terrain, junction_corners(city, 2 * index + end, part == PART_HIGHWAYS));
+        MeshSize junction =
+            junction_size(terrain, junction_corners(city, 2 * index + end, part == PART_HIGHWAYS));
         size.vertices += junction.vertices;
         size.triangles += junction.triangles;
     }

@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     const uint32_t *chosen; // NULL for all of them
     uint32_t first, count;  // in that list
-    const uint32_t *ids; // of an excerpt's buildings in the whole city; NULL if the city is whole
+    const uint32_t *ids;    // of an excerpt's buildings in the whole city; NULL if the city is whole
 } CityItems;
 
 typedef struct {

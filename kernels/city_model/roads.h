@@ -3,8 +3,8 @@
 // surfaces meet without gaps or overlaps. But existing roads may have edges too short for their corners. At
 // such a cramped node the strips end square and overlap, and the junction is a disc.
 //
-// Unless they are draped, strips and junctions also have a vertex where the graph crosses from one to the other.
-// So the graph lies on them.
+// Unless they are draped, strips and junctions also have a vertex where the graph crosses from one to the
+// other. So the graph lies on them.
 #pragma once
 
 #include "kernels/city_model/fans.h"
@@ -13,8 +13,8 @@
 #define MAX_JUNCTION_DEGREE 16
 #define DISC_CORNERS (MAX_JUNCTION_DEGREE + 1) // more than any other junction has
 #define MAX_ROAD_PIECES 512
-#define LEAST_ROAD_PIECE 6 // metres
-#define DECK_CLEARANCE 6.0 // metres
+#define LEAST_ROAD_PIECE 6   // metres
+#define DECK_CLEARANCE 6.0   // metres
 #define LEAST_EMBANKMENT 1.0 // metres
 #define EMBANKMENT_DEPTH 8.0 // metres, which is more than any fill
 #define RAMP_GRADE 0.12
@@ -26,19 +26,22 @@ typedef struct {
 } KerbPoint;
 
 KERNEL_FN KerbPoint kerb_near(const City *city, uint32_t half, Vec offset) {
-    KerbPoint point = {city_tail(city, half)[0] + offset.x, city_tail(city, half)[1] + offset.y, city_tail(city, half)[2]};
+    KerbPoint point = {city_tail(city, half)[0] + offset.x, city_tail(city, half)[1] + offset.y,
+                       city_tail(city, half)[2]};
     return point;
 }
 
 KERNEL_FN KerbPoint kerb_mix(KerbPoint from, KerbPoint to, double share) {
-    KerbPoint point = {math_mix(from.x, to.x, share), math_mix(from.y, to.y, share), math_mix(from.z, to.z, share)};
+    KerbPoint point = {math_mix(from.x, to.x, share), math_mix(from.y, to.y, share),
+                       math_mix(from.z, to.z, share)};
     return point;
 }
 
 // A point's metres along a half-edge, and to the left of it.
 KERNEL_FN Vec kerb_in_frame(const City *city, uint32_t half, KerbPoint point) {
     const double *tail = city_tail(city, half);
-    return vec_in_frame(vec((float)(point.x - tail[0]), (float)(point.y - tail[1])), city_direction(city, half));
+    return vec_in_frame(vec((float)(point.x - tail[0]), (float)(point.y - tail[1])),
+                        city_direction(city, half));
 }
 
 // The height of the graph abreast of a point.
@@ -170,7 +173,8 @@ KERNEL_FN double deck_lift(const City *city, uint32_t first) {
 }
 
 KERNEL_FN double road_height(const Terrain *terrain, KerbPoint place) {
-    return terrain->is_draped ? terrain_height(terrain, place.x, place.y) + terrain_clearance(terrain) : place.z;
+    return terrain->is_draped ? terrain_height(terrain, place.x, place.y) + terrain_clearance(terrain)
+                              : place.z;
 }
 
 KERNEL_FN uint32_t road_add_vertex(const Terrain *terrain, MeshCursor *cursor, KerbPoint place, double lift) {
@@ -207,10 +211,12 @@ KERNEL_FN MeshSize road_size(const City *city, const Terrain *terrain, uint32_t 
 }
 
 // Each end has a vertex on the left, on the graph and on the right. Sides go straight down from those.
-KERNEL_FN void road_build_on_graph(const City *city, const Terrain *terrain, MeshCursor *cursor, uint32_t edge) {
+KERNEL_FN void road_build_on_graph(const City *city, const Terrain *terrain, MeshCursor *cursor,
+                                   uint32_t edge) {
     RoadStrip strip = road_strip(city, edge);
-    const KerbPoint top[6] = {strip.left[0], kerbs_crossing(city, 2 * edge, strip.left[0], strip.right[0]), strip.right[0],
-                              strip.left[1], kerbs_crossing(city, 2 * edge + 1, strip.right[1], strip.left[1]), strip.right[1]};
+    const KerbPoint top[6] = {
+        strip.left[0], kerbs_crossing(city, 2 * edge, strip.left[0], strip.right[0]),     strip.right[0],
+        strip.left[1], kerbs_crossing(city, 2 * edge + 1, strip.right[1], strip.left[1]), strip.right[1]};
     uint32_t first = cursor->vertex;
     for (int at = 0; at < 6; at++)
         road_add_vertex(terrain, cursor, top[at], highway_lift(city, edge));
@@ -286,8 +292,8 @@ KERNEL_FN KerbPoint disc_corner(const City *city, uint32_t first, uint32_t corne
 }
 
 // A fan round the node, with a vertex in each road's mouth and one at the corner to its right.
-KERNEL_FN void junction_build_on_graph(const City *city, const Terrain *terrain, MeshCursor *cursor, uint32_t half,
-                                       uint32_t corners, double lift) {
+KERNEL_FN void junction_build_on_graph(const City *city, const Terrain *terrain, MeshCursor *cursor,
+                                       uint32_t half, uint32_t corners, double lift) {
     uint32_t node = road_add_vertex(terrain, cursor, kerb_near(city, half, vec(0, 0)), lift);
     KerbPoint left = kerb_between(city, fan_before(city, half), half);
     for (uint32_t side = 0; side < corners; side++, half = fan_after(city, half)) {

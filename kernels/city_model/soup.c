@@ -4,14 +4,16 @@
 
 #define EMPTY_SLOT UINT32_MAX
 
-enum { VERTEX_WORDS = sizeof(PackedVertex) / sizeof(uint32_t) };
+enum {
+    VERTEX_WORDS = sizeof(PackedVertex) / sizeof(uint32_t)
+};
 
 KERNEL(soup_add_mesh, SoupMeshArgs) {
     SoupVertex corners[3];
     for (size_t at = 0; at < 3; at++) {
         uint32_t vertex = a->mesh.triangles[3 * (size_t)i + at];
-        corners[at] =
-            soup_vertex(a->mesh.positions[vertex], vec3(0, 0, 0), 0, 0, a->mesh.colors ? a->mesh.colors[vertex] : 0);
+        corners[at] = soup_vertex(a->mesh.positions[vertex], vec3(0, 0, 0), 0, 0,
+                                  a->mesh.colors ? a->mesh.colors[vertex] : 0);
     }
     SoupCursor cursor = soup_begin(&a->soup, i);
     if (a->is_whole)

@@ -65,7 +65,8 @@ KERNEL_FN uint32_t soup_pack_axis(float value) {
 
 KERNEL_FN Vec3 soup_unpack_normal(uint32_t bits) {
     Vec3 steps = vec3((float)(bits & 1023), (float)(bits >> 10 & 1023), (float)(bits >> 20));
-    return vec3_unit(vec3_sub(steps, vec3(SOUP_NORMAL_STEPS, SOUP_NORMAL_STEPS, SOUP_NORMAL_STEPS)), vec3(0, 1, 0));
+    return vec3_unit(vec3_sub(steps, vec3(SOUP_NORMAL_STEPS, SOUP_NORMAL_STEPS, SOUP_NORMAL_STEPS)),
+                     vec3(0, 1, 0));
 }
 
 // Adding zero turns -0 into 0.
@@ -105,7 +106,8 @@ KERNEL_FN void soup_store(SoupCursor *cursor, int sheet, const SoupVertex *a, co
 KERNEL_FN SoupVertex soup_mix(const SoupVertex *from, const SoupVertex *to, float share) {
     return soup_vertex(vec3_step(from->position, vec3_sub(to->position, from->position), share),
                        vec3_step(from->normal, vec3_sub(to->normal, from->normal), share),
-                       from->uv.u + (to->uv.u - from->uv.u) * share, from->uv.v + (to->uv.v - from->uv.v) * share,
+                       from->uv.u + (to->uv.u - from->uv.u) * share,
+                       from->uv.v + (to->uv.v - from->uv.v) * share,
                        color_mix(from->color, to->color, share));
 }
 
@@ -204,10 +206,12 @@ typedef struct {
     Soup soup;
     uint32_t triangle_count;
     uint32_t *order; // the triangles, by sheet
-    // A hash table, with the lowest corner of each set of equal ones. That is the same in any order of arrival.
+    // A hash table, with the lowest corner of each set of equal ones. That is the same in any order of
+    // arrival.
     uint32_t *table, table_size;
-    uint32_t *firsts;   // for each corner: its slot in the table, and then that lowest corner
-    uint32_t *vertices; // for each corner and one more: 1 if it is such a lowest, and then the sum of those before
+    uint32_t *firsts; // for each corner: its slot in the table, and then that lowest corner
+    uint32_t
+        *vertices; // for each corner and one more: 1 if it is such a lowest, and then the sum of those before
     SheetStart *starts; // for each sheet, and one more
     // The sheet that is being copied out.
     SheetStart start;

@@ -122,7 +122,8 @@ KERNEL_HEAVY(terrain_find_dents, TerrainArgs) {
         double road = math_mix(from[2], to[2], CLAMP(along / length, 0.0, 1.0));
         for (int lane = 0; lane <= lanes; lane++) {
             double left = half_width * (2.0 * lane / lanes - 1);
-            dent_at(a, from[0] + along * ahead.x - left * ahead.y, from[1] + along * ahead.y + left * ahead.x, road);
+            dent_at(a, from[0] + along * ahead.x - left * ahead.y, from[1] + along * ahead.y + left * ahead.x,
+                    road);
         }
     }
 }

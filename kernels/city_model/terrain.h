@@ -1,6 +1,6 @@
 // The ground of a city's model: one grid of triangles, cut along the shore into land and water. Roads lie on
-// the graph, and the grid is pressed down under them. Where it is too coarse for that, they are draped over it.
-// Buildings are set on this grid rather than on the elevation map, so that none sinks into it.
+// the graph, and the grid is pressed down under them. Where it is too coarse for that, they are draped over
+// it. Buildings are set on this grid rather than on the elevation map, so that none sinks into it.
 #pragma once
 
 #include "kernels/blocks/farmland.h"
@@ -17,7 +17,7 @@ typedef struct {
     double step_x, step_y;
     bool is_flat;
     bool is_draped; // roads follow it, and not the graph
-    bool is_rough; // much coarser than usual, to save triangles
+    bool is_rough;  // much coarser than usual, to save triangles
     float *heights;
     float *wetness; // positive in the water, and never 0
     uint32_t *uses; // that of the block, if it has a colour of its own; else 0
@@ -106,9 +106,9 @@ typedef struct {
     City city;
     Terrain terrain;
     bool marks_all_uses; // and not only those with a colour of their own
-    bool is_water; // which side of the shore is being meshed
-    uint32_t *dents; // for each corner: the centimetres by which roads press it down
-    float floor;   // the height that the sides hang down to
+    bool is_water;       // which side of the shore is being meshed
+    uint32_t *dents;     // for each corner: the centimetres by which roads press it down
+    float floor;         // the height that the sides hang down to
     MeshRuns runs;
     Mesh mesh;
 } TerrainArgs;

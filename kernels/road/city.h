@@ -37,7 +37,7 @@ typedef struct {
     double width, height, street_length;
     const double *figures;
     const double *height_range; // in host memory; NULL in a result of 0.1.0
-    uint64_t seed; // of the names and the fields, which are made up when they are shown
+    uint64_t seed;              // of the names and the fields, which are made up when they are shown
     Ground ground;
     size_t node_count, edge_count, block_count, spawn_point_count;
     const double *positions; // x, y, z

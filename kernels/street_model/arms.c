@@ -17,14 +17,16 @@ KERNEL_FN float surface_height(const City *city, uint32_t half) {
 
 KERNEL_FN bool has_pavement(const City *city, uint32_t half) {
     const double *node = city_tail(city, half);
-    float people = raster_smooth(&city->ground.maps[MAP_POPULATION], vec((float)node[0], (float)node[1]), false);
+    float people =
+        raster_smooth(&city->ground.maps[MAP_POPULATION], vec((float)node[0], (float)node[1]), false);
     return is_on_bridge(city, half) ||
            (city_edge_class(city, half / 2) != CLASS_MOTORWAY && people >= BUILT_UP_DENSITY * UINT8_MAX);
 }
 
 KERNEL_FN uint8_t count_arms(const City *city, uint32_t first) {
     uint8_t degree = 1;
-    for (uint32_t half = fan_after(city, first); half != first && degree < UINT8_MAX; half = fan_after(city, half))
+    for (uint32_t half = fan_after(city, first); half != first && degree < UINT8_MAX;
+         half = fan_after(city, half))
         degree++;
     return degree;
 }
@@ -40,7 +42,8 @@ KERNEL_HEAVY(street_place_arms, ArmArgs) {
     arm.z = surface_height(city, i);
     arm.grade = (surface_height(city, i ^ 1) - arm.z) / arm.length;
     arm.half_width = (float)city_half_width(city, i / 2);
-    arm.side_width = (is_paved ? PAVEMENT_WIDTH : SHOULDER_WIDTH) * edge_width_scale((float)city->street_length);
+    arm.side_width =
+        (is_paved ? PAVEMENT_WIDTH : SHOULDER_WIDTH) * edge_width_scale((float)city->street_length);
     arm.kerb = is_paved ? KERB_HEIGHT : 0;
     arm.trim = 0;
     arm.after = is_hidden ? i : fan_after(city, i);
@@ -53,7 +56,8 @@ KERNEL_HEAVY(street_place_arms, ArmArgs) {
 
 // The tangent of half the angle by which a road turns from one arm into the other.
 KERNEL_FN float half_turn_tangent(const Arm *one, const Arm *other) {
-    return fabsf(vec_cross(one->direction, other->direction)) / (1 - vec_dot(one->direction, other->direction));
+    return fabsf(vec_cross(one->direction, other->direction)) /
+           (1 - vec_dot(one->direction, other->direction));
 }
 
 // Where the sides of two arms that are nearly in line can join, with a taper if their widths differ.

@@ -1,5 +1,5 @@
-// An arm is a road as it leaves a node: there is one for each half-edge. Its first `trim` metres belong to the
-// node's junction or bend, and the edge's straight strip lies between the trims of its two arms.
+// An arm is a road as it leaves a node: there is one for each half-edge. Its first `trim` metres belong to
+// the node's junction or bend, and the edge's straight strip lies between the trims of its two arms.
 #pragma once
 
 #include "kernels/road/city.h"
@@ -10,14 +10,14 @@
 #define KERB_HEIGHT 0.12F
 #define CORNER_ROUNDING 1.5F // how far along each road the back of a pavement curves
 
-#define BEND_COSINE 0.64F     // a road that turns by less than 50 degrees bends, and a sharper one has a corner
+#define BEND_COSINE 0.64F // a road that turns by less than 50 degrees bends, and a sharper one has a corner
 #define STRAIGHT_COSINE 0.94F // two arms within 20 degrees of a straight line need no rounded corner
 
 typedef struct {
     double x, y;
     Vec direction;
-    float z, grade; // the road's surface at the node, and its rise for each metre along the arm
-    float length;   // of the whole edge, on the map
+    float z, grade;               // the road's surface at the node, and its rise for each metre along the arm
+    float length;                 // of the whole edge, on the map
     float half_width, side_width; // to the kerb, and from there to the back of the pavement or the shoulder
     float kerb;                   // its height; 0 where there is a shoulder instead of a pavement
     float trim;

@@ -5,16 +5,17 @@
 #include "kernels/street_model/road_grid.h"
 
 // All of these are metres.
-#define ROAD_SINK 0.15F   // all ground lies this far below the maps, and so below the roads
-#define GROUND_STEP 4     // between the points where a model samples the ground
+#define ROAD_SINK 0.15F // all ground lies this far below the maps, and so below the roads
+#define GROUND_STEP 4   // between the points where a model samples the ground
 #define GROUND_DIAGONAL 5.7F
-#define WATER_DROP 0.9F   // from the maps' height to the water's surface, so that flat land has a bank
+#define WATER_DROP 0.9F // from the maps' height to the water's surface, so that flat land has a bank
 #define BED_DEPTH 3.0F
 #define LEAST_FREEBOARD 0.4F // of land that the maps put below the water beside it
-#define FILL_BERM 2.5F    // level ground behind a pavement, before an embankment falls
+#define FILL_BERM 2.5F       // level ground behind a pavement, before an embankment falls
 #define CUT_BERM (GROUND_DIAGONAL + 0.6F)
 
-// An embankment's or a cutting's side starts at this slope, and steepens so that it ends within ROAD_GRID_REACH.
+// An embankment's or a cutting's side starts at this slope, and steepens so that it ends within
+// ROAD_GRID_REACH.
 #define EARTH_SLOPE 0.35F
 #define EARTH_STEEPENING 0.05F // for each metre
 #define STEEPEST_RUN_OUT 0.35F // the grade of a tiny edge is mostly rounding, and is followed no further
@@ -72,8 +73,8 @@ KERNEL_FN float earth_rise(float distance) {
     return distance > 0 ? distance * (EARTH_SLOPE + EARTH_STEEPENING * distance) : 0;
 }
 
-// Every sample within a diagonal of a road is kept under the road's plane, even beyond its ends. So no triangle
-// between samples can rise through the road. This is how far that plane has fallen there.
+// Every sample within a diagonal of a road is kept under the road's plane, even beyond its ends. So no
+// triangle between samples can rise through the road. This is how far that plane has fallen there.
 KERNEL_FN float run_out_fall(const Arm *arm, Vec local) {
     const float fading = 2; // metres
     float beyond = local.x - CLAMP(local.x, 0.0F, arm->length);
@@ -95,7 +96,8 @@ KERNEL_FN GroundSample ground_graded(const Ground *ground, const RoadGrid *grid,
         if (gap > ROAD_GRID_REACH)
             continue;
         float road = arm_height(arm, CLAMP(local.x, 0.0F, arm->length));
-        float limit = road - run_out_fall(arm, local), highest = limit - ROAD_SINK + earth_rise(gap - CUT_BERM);
+        float limit = road - run_out_fall(arm, local),
+              highest = limit - ROAD_SINK + earth_rise(gap - CUT_BERM);
         float lowest = arm->flags & EDGE_BRIDGE ? -INFINITY : road - ROAD_SINK - earth_rise(gap - FILL_BERM);
         cut = MIN(cut, highest);
         sample.height = MAX(sample.height, lowest);

@@ -18,10 +18,10 @@ KERNEL_FN GroundPoint ground_point(const SheetArgs *a, LatticeCorner corner) {
     const Relief *relief = &a->world.relief;
     const float *height = &relief->lattice.heights[relief_index(relief, corner)];
     ptrdiff_t row = relief->lattice.columns + 1;
-    GroundPoint point = {corner_position(relief, corner, *height),
-                         vec3_unit(vec3(height[-1] - height[1], 2 * GROUND_STEP, height[row] - height[-row]),
-                                   vec3(0, 1, 0)),
-                         {SHEET_GRASS, 0}};
+    GroundPoint point = {
+        corner_position(relief, corner, *height),
+        vec3_unit(vec3(height[-1] - height[1], 2 * GROUND_STEP, height[row] - height[-row]), vec3(0, 1, 0)),
+        {SHEET_GRASS, 0}};
     if (!a->soup.is_plain)
         point.turf = turf_at(&a->world, point.position.x, -point.position.z);
     return point;
@@ -34,8 +34,10 @@ KERNEL_FN GroundPoint ground_between(const GroundPoint *from, const GroundPoint 
 }
 
 // The search starts from the same end for the triangles on both sides, so they find the same point.
-KERNEL_FN GroundPoint find_border(const StreetWorld *world, const GroundPoint *one, const GroundPoint *other) {
-    bool is_first = vec_precedes(vec(one->position.x, one->position.z), vec(other->position.x, other->position.z));
+KERNEL_FN GroundPoint find_border(const StreetWorld *world, const GroundPoint *one,
+                                  const GroundPoint *other) {
+    bool is_first =
+        vec_precedes(vec(one->position.x, one->position.z), vec(other->position.x, other->position.z));
     const GroundPoint *from = is_first ? one : other, *to = is_first ? other : one;
     float share = 0.5F, step = 0.25F;
     for (int halving = 0; halving < BORDER_HALVINGS; halving++, step /= 2) {
@@ -57,7 +59,8 @@ KERNEL_RARE_FN void add_turf(const SheetArgs *a, SoupCursor *cursor, Turf turf, 
     soup_triangle(cursor, turf.sheet, &corners[0], &corners[1], &corners[2]);
 }
 
-// `odd` has a turf that the other two lack. If theirs differ too, the piece between the borders is the second's.
+// `odd` has a turf that the other two lack. If theirs differ too, the piece between the borders is the
+// second's.
 KERNEL_FN void add_bordered(const SheetArgs *a, SoupCursor *cursor, const GroundPoint *odd,
                             const GroundPoint *second, const GroundPoint *third) {
     GroundPoint after = find_border(&a->world, odd, second), before = find_border(&a->world, third, odd);
@@ -130,7 +133,8 @@ KERNEL_HEAVY(street_mesh_ground, SheetArgs) {
     const Terrain *lattice = &a->world.relief.lattice;
     uint32_t across = (uint32_t)lattice->columns / TILE_SQUARES, half = i / a->hands;
     int column = (int)(half / 2 % across) * TILE_SQUARES, row = (int)(half / 2 / across) * TILE_SQUARES;
-    double west = lattice->low[0] + (double)column * GROUND_STEP, south = lattice->low[1] + (double)row * GROUND_STEP;
+    double west = lattice->low[0] + (double)column * GROUND_STEP,
+           south = lattice->low[1] + (double)row * GROUND_STEP;
     Extent tile = {{west, south}, {west + TILE_SIDE, south + TILE_SIDE}};
     SoupCursor cursor = soup_begin(&a->soup, i);
     if (extent_touches(tile, a->soup.window))

@@ -14,7 +14,9 @@
 #define STOP_LINE_WIDTH 0.4F
 #define KERB_GAP 0.3F // that paint keeps from a kerb
 
-enum { MOST_LINES = 6 };
+enum {
+    MOST_LINES = 6
+};
 
 typedef struct {
     int count;
@@ -24,13 +26,13 @@ typedef struct {
 
 KERNEL_FN LinePattern lines_of_class(int road_class) {
     const LinePattern patterns[CLASS_COUNT] = {
-        {0, {0}, 0},                                              // residential
-        {0, {0}, 0},                                              // unclassified
-        {1, {0.5F}, 1},                                           // tertiary
-        {3, {0.5F, 0.14F, 0.86F}, 1},                             // secondary
-        {6, {0.265F, 0.735F, 0.49F, 0.51F, 0.03F, 0.97F}, 3},     // primary
-        {6, {0.29F, 0.71F, 0.485F, 0.515F, 0.095F, 0.905F}, 3},   // trunk
-        {3, {0.43F, 0.08F, 0.78F}, 1},                            // motorway
+        {0, {0}, 0},                                            // residential
+        {0, {0}, 0},                                            // unclassified
+        {1, {0.5F}, 1},                                         // tertiary
+        {3, {0.5F, 0.14F, 0.86F}, 1},                           // secondary
+        {6, {0.265F, 0.735F, 0.49F, 0.51F, 0.03F, 0.97F}, 3},   // primary
+        {6, {0.29F, 0.71F, 0.485F, 0.515F, 0.095F, 0.905F}, 3}, // trunk
+        {3, {0.43F, 0.08F, 0.78F}, 1},                          // motorway
     };
     return patterns[road_class];
 }
@@ -45,14 +47,17 @@ typedef struct {
 
 KERNEL_FN Tarmac tarmac_between(RoadPen pen, RoadSection from, RoadSection to) {
     Vec3 run = vec3_sub(vec3_add(to.left.kerb, to.right.kerb), vec3_add(from.left.kerb, from.right.kerb));
-    Tarmac tarmac = {pen, from, to, vec3_length(run) / 2,
-                      vec3_length(vec3_sub(from.right.kerb, from.left.kerb)),
-                      edge_width_scale((float)pen.world->city.street_length)};
+    Tarmac tarmac = {pen,
+                     from,
+                     to,
+                     vec3_length(run) / 2,
+                     vec3_length(vec3_sub(from.right.kerb, from.left.kerb)),
+                     edge_width_scale((float)pen.world->city.street_length)};
     return tarmac;
 }
 
-// From `start` to `end` metres along, and `half_width` metres to either side of `place`, a share of the way across.
-// It is left out where it would lie on another road.
+// From `start` to `end` metres along, and `half_width` metres to either side of `place`, a share of the way
+// across. It is left out where it would lie on another road.
 KERNEL_RARE_FN void paint_patch(const Tarmac *tarmac, float start, float end, float place, float half_width) {
     SoupVertex corners[4];
     for (int at = 0; at < 4; at++) {
@@ -80,7 +85,8 @@ KERNEL_FN void paint_lines(const Tarmac *tarmac, int road_class, float start, fl
         }
         for (int dash = 0; dash < dashes; dash++) {
             float middle = start + (end - start) * ((float)dash + 0.5F) / (float)dashes;
-            paint_patch(tarmac, middle - DASH_LENGTH / 2, middle + DASH_LENGTH / 2, pattern.places[line], half_width);
+            paint_patch(tarmac, middle - DASH_LENGTH / 2, middle + DASH_LENGTH / 2, pattern.places[line],
+                        half_width);
         }
     }
 }
@@ -94,7 +100,8 @@ KERNEL_FN Approach approach_of(const Arm *arms, uint32_t half) {
     const float least_strip = 14; // metres, which leaves room for both ends' paint
     const Arm *own = &arms[half];
     Approach approach = {false, false};
-    if (own->degree < 3 || own->road_class == CLASS_MOTORWAY || own->length - own->trim - arms[half ^ 1].trim < least_strip)
+    if (own->degree < 3 || own->road_class == CLASS_MOTORWAY ||
+        own->length - own->trim - arms[half ^ 1].trim < least_strip)
         return approach;
     int greatest = 0, main_roads = 0, peers = 0;
     for (uint32_t other = own->after; other != half; other = arms[other].after) {
@@ -105,7 +112,8 @@ KERNEL_FN Approach approach_of(const Arm *arms, uint32_t half) {
     bool is_main = own->road_class >= CLASS_TERTIARY;
     approach.has_stop_line = greatest >= CLASS_TERTIARY && greatest != CLASS_MOTORWAY &&
                              (peers >= 2 || (is_main && own->kerb > 0 && main_roads >= 2));
-    approach.has_crossing = approach.has_stop_line && own->kerb > 0 && (is_main || greatest >= CLASS_SECONDARY);
+    approach.has_crossing =
+        approach.has_stop_line && own->kerb > 0 && (is_main || greatest >= CLASS_SECONDARY);
     return approach;
 }
 
@@ -124,7 +132,8 @@ KERNEL_FN void paint_approach(const Tarmac *tarmac, Approach approach) {
                     0.5F + (float)(2 * at + 1 - stripes) * stripe / tarmac->width, stripe / 2);
     float end = approach_length(approach);
     if (approach.has_stop_line)
-        paint_patch(tarmac, end - STOP_LINE_WIDTH, end, 0.25F + gap / 2 / tarmac->width, tarmac->width / 4 - gap / 2);
+        paint_patch(tarmac, end - STOP_LINE_WIDTH, end, 0.25F + gap / 2 / tarmac->width,
+                    tarmac->width / 4 - gap / 2);
 }
 
 KERNEL_FN void paint_strip(const SheetArgs *a, SoupCursor *cursor, uint32_t half) {
@@ -146,9 +155,8 @@ KERNEL_FN void paint_bend(const SheetArgs *a, SoupCursor *cursor, uint32_t half)
     RoadPen pen = {&a->world, cursor, junction_part(a->world.arms, half), {half / 2, in->after / 2}};
     int pieces = bend_pieces(in, out);
     for (int piece = 0; piece < pieces; piece++) {
-        Tarmac tarmac =
-            tarmac_between(pen, bend_section(first, second, piece, pieces),
-                           bend_section(first, second, piece + 1, pieces));
+        Tarmac tarmac = tarmac_between(pen, bend_section(first, second, piece, pieces),
+                                       bend_section(first, second, piece + 1, pieces));
         paint_lines(&tarmac, in->road_class, 0, tarmac.length);
     }
 }

@@ -1,7 +1,7 @@
 #include "kernels/street_model/relief.h"
 
 // Metres.
-#define MOST_STRAY 0.3F      // of a triangle from the lattice
+#define MOST_STRAY 0.3F       // of a triangle from the lattice
 #define LEAST_CLEARANCE 0.06F // of a triangle below a road
 
 #define ROUGH_BORDER 3 // squares along the side of a triangle
@@ -9,8 +9,9 @@
 KERNEL_WITH_GRAIN(street_grade_ground, ReliefArgs, 1024) {
     const Terrain *lattice = &a->relief.lattice;
     uint32_t column = i % (uint32_t)(lattice->columns + 1), row = i / (uint32_t)(lattice->columns + 1);
-    GroundSample sample = ground_graded(&a->ground, &a->grid, a->arms, lattice->low[0] + (double)column * GROUND_STEP,
-                                        lattice->low[1] + (double)row * GROUND_STEP);
+    GroundSample sample =
+        ground_graded(&a->ground, &a->grid, a->arms, lattice->low[0] + (double)column * GROUND_STEP,
+                      lattice->low[1] + (double)row * GROUND_STEP);
     lattice->heights[i] = sample.height;
     a->relief.waters[i] = sample.water;
     a->relief.ceilings[i] = sample.ceiling;
@@ -30,15 +31,17 @@ KERNEL_FN bool is_used_for_work(const Relief *relief, uint32_t corner) {
     return relief->lattice.uses[corner] == USE_COMMERCIAL || relief->lattice.uses[corner] == USE_INDUSTRIAL;
 }
 
-// Whether a triangle is too far from the lattice anywhere, comes too near a road, or has a shore in it. Nor may
-// a large one hold the border of a paved block, which it would cut so roughly that it showed beside the road.
+// Whether a triangle is too far from the lattice anywhere, comes too near a road, or has a shore in it. Nor
+// may a large one hold the border of a paved block, which it would cut so roughly that it showed beside the
+// road.
 KERNEL_FN bool facet_strays(const Relief *relief, Facet facet) {
     int west = MIN(MIN(facet.from.column, facet.to.column), facet.apex.column);
     int east = MAX(MAX(facet.from.column, facet.to.column), facet.apex.column);
     int south = MIN(MIN(facet.from.row, facet.to.row), facet.apex.row);
     int north = MAX(MAX(facet.from.row, facet.to.row), facet.apex.row);
     bool is_wet = is_under_water(relief, relief_index(relief, facet.apex));
-    bool is_large = east - west + north - south > 2 * ROUGH_BORDER, is_work = is_used_for_work(relief, relief_index(relief, facet.apex));
+    bool is_large = east - west + north - south > 2 * ROUGH_BORDER,
+         is_work = is_used_for_work(relief, relief_index(relief, facet.apex));
     for (int row = south; row <= north; row++)
         for (int column = west; column <= east; column++) {
             Vec shares = facet_shares(facet, column, row);
@@ -47,8 +50,9 @@ KERNEL_FN bool facet_strays(const Relief *relief, Facet facet) {
             uint32_t corner = terrain_corner(&relief->lattice, column, row);
             float height = facet_height(relief, facet, shares);
             if (fabsf(height - relief->lattice.heights[corner]) > MOST_STRAY ||
-                height > relief->ceilings[corner] - LEAST_CLEARANCE || is_under_water(relief, corner) != is_wet ||
- (is_large && is_used_for_work(relief, corner) != is_work))
+                height > relief->ceilings[corner] - LEAST_CLEARANCE ||
+                is_under_water(relief, corner) != is_wet ||
+                (is_large && is_used_for_work(relief, corner) != is_work))
                 return true;
         }
     return false;

@@ -1,17 +1,17 @@
 // The ground of the street model: a lattice of graded heights, and the triangles that stand in for it.
 //
-// The lattice is fixed to the world, and is cut into tiles. Each tile is two right triangles, and a triangle is
-// halved across its long side for as long as it strays from the lattice (Evans, Kirkpatrick and Townsend,
-// "Right-triangulated irregular networks", 2001). The two triangles that share a long side are halved together,
-// so there are no cracks. A tile's triangles depend only on the tiles next to it.
+// The lattice is fixed to the world, and is cut into tiles. Each tile is two right triangles, and a triangle
+// is halved across its long side for as long as it strays from the lattice (Evans, Kirkpatrick and Townsend,
+// "Right-triangulated irregular networks", 2001). The two triangles that share a long side are halved
+// together, so there are no cracks. A tile's triangles depend only on the tiles next to it.
 #pragma once
 
 #include "kernels/city_model/terrain.h"
 #include "kernels/street_model/grading.h"
 
 enum {
-    TILE_SQUARES = 8,  // along a side
-    TILE_HALVINGS = 6, // from half a tile to half a square
+    TILE_SQUARES = 8,                       // along a side
+    TILE_HALVINGS = 6,                      // from half a tile to half a square
     TILE_SIDE = TILE_SQUARES * GROUND_STEP, // metres
 };
 
@@ -57,7 +57,8 @@ KERNEL_FN LatticeCorner facet_middle(Facet facet) {
 
 // The half that has `from`, or else the one that has `to`.
 KERNEL_FN Facet facet_half(Facet facet, bool has_to) {
-    Facet first = {facet.apex, facet.from, facet_middle(facet)}, second = {facet.to, facet.apex, facet_middle(facet)};
+    Facet first = {facet.apex, facet.from, facet_middle(facet)},
+          second = {facet.to, facet.apex, facet_middle(facet)};
     return has_to ? second : first;
 }
 
@@ -96,7 +97,8 @@ KERNEL_FN float relief_height(const Relief *relief, double x, double y) {
 
 KERNEL_FN uint32_t relief_nearest(const Relief *relief, double x, double y) {
     const Terrain *lattice = &relief->lattice;
-    return terrain_corner(lattice, raster_clamp((x - lattice->low[0]) / GROUND_STEP + 0.5, lattice->columns + 1),
+    return terrain_corner(lattice,
+                          raster_clamp((x - lattice->low[0]) / GROUND_STEP + 0.5, lattice->columns + 1),
                           raster_clamp((y - lattice->low[1]) / GROUND_STEP + 0.5, lattice->rows + 1));
 }
 
@@ -105,12 +107,12 @@ typedef struct {
     RoadGrid grid;
     const Arm *arms;
     Relief relief;
-    int reach;        // of the long sides that are being judged: squares from the middle to an end, along an axis
+    int reach; // of the long sides that are being judged: squares from the middle to an end, along an axis
     bool is_diagonal; // whether those sides are diagonals
 } ReliefArgs;
 
 KERNEL_DECLARE(street_grade_ground, ReliefArgs); // for each corner
 
-// For each square of 2 * `reach` squares a side, in a grid with one more column and row. The shortest sides come
-// first.
+// For each square of 2 * `reach` squares a side, in a grid with one more column and row. The shortest sides
+// come first.
 KERNEL_DECLARE(street_judge_sides, ReliefArgs);

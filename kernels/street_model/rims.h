@@ -26,8 +26,8 @@ typedef struct {
     uint32_t edges[2]; // that it is drawn for
 } RoadPen;
 
-// How far a point is above the carriageway of another road, between two bounds; -INFINITY if there is none. Only existing roads lie
-// so close, or ones that meet at a sharp angle.
+// How far a point is above the carriageway of another road, between two bounds; -INFINITY if there is none.
+// Only existing roads lie so close, or ones that meet at a sharp angle.
 KERNEL_RARE_FN float height_over_other_road(const RoadPen *pen, Vec3 point, float least, float limit) {
     NearEdges near = road_grid_near(&pen->world->grid, point.x, -point.z);
     float most = -INFINITY;
@@ -150,8 +150,8 @@ KERNEL_FN RoadSection bend_section(const Arm *in, const Arm *out, int piece, int
     return section;
 }
 
-// The rims round the gap between two arms of a junction, from the left of `in` to the right of `out`, which is
-// next to it counter-clockwise.
+// The rims round the gap between two arms of a junction, from the left of `in` to the right of `out`, which
+// is next to it counter-clockwise.
 typedef struct {
     Rim rims[MOST_CORNER_RIMS];
     int count;
@@ -159,7 +159,8 @@ typedef struct {
 
 // Where two lines beside the arms meet, or as near to that as `ends` metres along each allow.
 KERNEL_FN Vec corner_control(const Arm *in, const Arm *out, float beside_in, float beside_out, Vec ends) {
-    float along_in = arms_meet(in, out, beside_in, beside_out), along_out = arms_meet(out, in, beside_out, beside_in);
+    float along_in = arms_meet(in, out, beside_in, beside_out),
+          along_out = arms_meet(out, in, beside_out, beside_in);
     return vec_scale(vec_add(arm_offset(in, MIN(along_in, ends.x), beside_in),
                              arm_offset(out, MIN(along_out, ends.y), -beside_out)),
                      0.5F);
@@ -211,8 +212,8 @@ KERNEL_FN void corner_rims(CornerRims *corner, const Arm *in, const Arm *out) {
     else if (vec_dot(in->direction, out->direction) >= -BEND_COSINE)
         corner_round_outward(corner, in, out);
     else
-        corner->rims[corner->count++] =
-            rim_at_node(in, mitre_offset(in, out, -(in->half_width + out->half_width) / 2),
-                        mitre_offset(in, out, -(arm_reach(in) + arm_reach(out)) / 2), in->z, (in->kerb + out->kerb) / 2);
+        corner->rims[corner->count++] = rim_at_node(
+            in, mitre_offset(in, out, -(in->half_width + out->half_width) / 2),
+            mitre_offset(in, out, -(arm_reach(in) + arm_reach(out)) / 2), in->z, (in->kerb + out->kerb) / 2);
     corner->rims[corner->count++] = arm_rim(out, out->trim, -1);
 }

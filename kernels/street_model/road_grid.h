@@ -1,5 +1,5 @@
-// A grid that lists, for each cell, the edges above ground whose earthworks can reach it. A cell's list is in no
-// fixed order, so its readers may only take a least, a greatest or an "any" over it.
+// A grid that lists, for each cell, the edges above ground whose earthworks can reach it. A cell's list is in
+// no fixed order, so its readers may only take a least, a greatest or an "any" over it.
 #pragma once
 
 #include "kernels/city_model/extent.h"

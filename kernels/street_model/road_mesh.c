@@ -66,10 +66,11 @@ KERNEL_FN void add_pier(const RoadPen *pen, const Arm *arm, float along) {
         Vec3 from = ring[at], to = ring[(at + 1) % count], run = vec3_sub(to, from);
         Vec3 normal = vec3_unit(vec3(-run.z, 0, run.x), vec3(1, 0, 0));
         float width = vec3_length(run);
-        const SoupVertex corners[4] = {soup_vertex(from, normal, 0, 0, UNTINTED),
-                                       soup_vertex(vec3(from.x, foot, from.z), normal, 0, top - foot, UNTINTED),
-                                       soup_vertex(vec3(to.x, foot, to.z), normal, width, top - foot, UNTINTED),
-                                       soup_vertex(to, normal, width, 0, UNTINTED)};
+        const SoupVertex corners[4] = {
+            soup_vertex(from, normal, 0, 0, UNTINTED),
+            soup_vertex(vec3(from.x, foot, from.z), normal, 0, top - foot, UNTINTED),
+            soup_vertex(vec3(to.x, foot, to.z), normal, width, top - foot, UNTINTED),
+            soup_vertex(to, normal, width, 0, UNTINTED)};
         soup_quad(pen->cursor, road_sheet(PART_BRIDGES, ROAD_CONCRETE), corners);
     }
 }
@@ -135,8 +136,8 @@ KERNEL_FN void add_bend(const RoadPen *pen, Hand hand, const Arm *in, const Arm 
     }
 }
 
-// A junction is a fan round its node. Each arm draws the corner on its right, and then its own mouth. So the middle
-// line of every arm lies on the surface.
+// A junction is a fan round its node. Each arm draws the corner on its right, and then its own mouth. So the
+// middle line of every arm lies on the surface.
 KERNEL_FN void add_corner(const RoadPen *pen, Hand hand, const Arm *in, const Arm *out) {
     Vec3 node = node_point(out, vec(0, 0), out->z);
     CornerRims corner;

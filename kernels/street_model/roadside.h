@@ -12,8 +12,8 @@
 #define MOST_VERGE_FALL 2.8F // beyond which a wall takes its place
 #define VERGE_FOOTING 0.25F  // how deep its foot is buried
 #define APRON_DIP 0.03F      // under another road
-#define WALL_FOOTING 1.5F // below the ground at its ends, which may dip between them
-#define SIDE_PIECE 6.0F   // the ground is looked at this often
+#define WALL_FOOTING 1.5F    // below the ground at its ends, which may dip between them
+#define SIDE_PIECE 6.0F      // the ground is looked at this often
 #define FINE_SIDE_PIECE 1.3F
 #define LEAST_SIDE 0.002F
 #define PARAPET_HEIGHT 1.0F
@@ -39,7 +39,8 @@ KERNEL_FN ProfilePoint profile_point(bool is_from_back, float out, float up, Vec
 }
 
 KERNEL_FN SoupVertex profile_vertex(const Rim *rim, ProfilePoint point, bool is_raised) {
-    Vec3 outward = rim_outward(rim), position = vec3_step(point.is_from_back ? rim->back : rim->kerb, outward, point.out);
+    Vec3 outward = rim_outward(rim),
+         position = vec3_step(point.is_from_back ? rim->back : rim->kerb, outward, point.out);
     position.y += point.up + (is_raised ? rim->rise : 0);
     return soup_vertex(position, vec3(outward.x * point.normal.x, point.normal.y, outward.z * point.normal.x),
                        rim->along, point.v, UNTINTED);
@@ -47,19 +48,22 @@ KERNEL_FN SoupVertex profile_vertex(const Rim *rim, ProfilePoint point, bool is_
 
 // The surface between two points of the profile, of which `inner` comes first from the road. Only the foot of
 // the kerb is not raised by it.
-KERNEL_RARE_FN void add_band(const RoadPen *pen, int sheet, const Rim *from, const Rim *to, ProfilePoint inner,
-                             ProfilePoint outer, bool starts_at_road) {
-    const SoupVertex corners[4] = {profile_vertex(from, inner, !starts_at_road), profile_vertex(from, outer, true),
-                                   profile_vertex(to, outer, true), profile_vertex(to, inner, !starts_at_road)};
+KERNEL_RARE_FN void add_band(const RoadPen *pen, int sheet, const Rim *from, const Rim *to,
+                             ProfilePoint inner, ProfilePoint outer, bool starts_at_road) {
+    const SoupVertex corners[4] = {profile_vertex(from, inner, !starts_at_road),
+                                   profile_vertex(from, outer, true), profile_vertex(to, outer, true),
+                                   profile_vertex(to, inner, !starts_at_road)};
     soup_quad(pen->cursor, sheet, corners);
 }
 
 KERNEL_FN void add_pavement(const RoadPen *pen, const Rim *from, const Rim *to) {
     const Vec up = vec(0, 1);
-    ProfilePoint foot = profile_point(false, 0, 0, vec(-1, 0), 0), back = profile_point(true, 0, 0, up, PAVEMENT_WIDTH);
+    ProfilePoint foot = profile_point(false, 0, 0, vec(-1, 0), 0),
+                 back = profile_point(true, 0, 0, up, PAVEMENT_WIDTH);
     if (from->rise + to->rise == 0) {
         back.v = SHOULDER_WIDTH;
-        add_band(pen, road_sheet(pen->part, ROAD_ASPHALT), from, to, profile_point(false, 0, 0, up, 0), back, true);
+        add_band(pen, road_sheet(pen->part, ROAD_ASPHALT), from, to, profile_point(false, 0, 0, up, 0), back,
+                 true);
         return;
     }
     // The kerb's edge has one slanted normal, which makes it look worn round.
@@ -95,12 +99,14 @@ KERNEL_FN void add_parapet(const RoadPen *pen, const Rim *from, const Rim *to) {
 
 // Closes a parapet at its start, or else at its end.
 KERNEL_FN void add_parapet_end(const RoadPen *pen, const Rim *rim, bool is_start) {
-    Vec3 outward = rim_outward(rim), normal = vec3_scale(vec3(-outward.z, 0, outward.x), is_start ? 1.0F : -1.0F);
+    Vec3 outward = rim_outward(rim),
+         normal = vec3_scale(vec3(-outward.z, 0, outward.x), is_start ? 1.0F : -1.0F);
     SoupVertex corners[4];
     for (int at = 0; at < 4; at++) {
         ProfilePoint point = parapet_point(is_start ? 3 - at : at);
         point.up = point.up == 0 ? -GIRDER_DEPTH / 2 : point.up;
-        corners[at] = soup_vertex(profile_vertex(rim, point, true).position, normal, point.out, -point.up, UNTINTED);
+        corners[at] =
+            soup_vertex(profile_vertex(rim, point, true).position, normal, point.out, -point.up, UNTINTED);
     }
     soup_quad(pen->cursor, road_sheet(pen->part, ROAD_CONCRETE), corners);
 }
@@ -145,7 +151,8 @@ KERNEL_FN Vec3 pavement_back(const Rim *rim) {
 
 // It is lit as level ground is, so that it does not stand out from that.
 KERNEL_FN void add_verge(const RoadPen *pen, const Rim *from, const Rim *to, Turf turf) {
-    const Vec3 positions[4] = {pavement_back(from), verge_foot(pen, from), verge_foot(pen, to), pavement_back(to)};
+    const Vec3 positions[4] = {pavement_back(from), verge_foot(pen, from), verge_foot(pen, to),
+                               pavement_back(to)};
     SoupVertex corners[4];
     for (int at = 0; at < 4; at++)
         corners[at] = turf_vertex(pen->world, turf, positions[at], vec3(0, 1, 0));
@@ -154,14 +161,17 @@ KERNEL_FN void add_verge(const RoadPen *pen, const Rim *from, const Rim *to, Tur
 
 // Closes the start or else the end of a verge, and of its pavement.
 KERNEL_RARE_FN void add_side_end(const RoadPen *pen, const Rim *rim, bool is_start, bool has_verge) {
-    Vec3 outward = rim_outward(rim), normal = vec3_scale(vec3(-outward.z, 0, outward.x), is_start ? 1.0F : -1.0F);
+    Vec3 outward = rim_outward(rim),
+         normal = vec3_scale(vec3(-outward.z, 0, outward.x), is_start ? 1.0F : -1.0F);
     Vec3 foot = verge_foot(pen, rim), top = pavement_back(rim);
-    const Vec3 outline[] = {vec3(rim->kerb.x, foot.y, rim->kerb.z), has_verge ? foot : vec3(top.x, foot.y, top.z), top,
+    const Vec3 outline[] = {vec3(rim->kerb.x, foot.y, rim->kerb.z),
+                            has_verge ? foot : vec3(top.x, foot.y, top.z), top,
                             vec3(rim->kerb.x, top.y, rim->kerb.z)};
     SoupVertex corners[4];
     for (int at = 0; at < 4; at++) {
         Vec3 position = outline[is_start ? at : 3 - at];
-        corners[at] = soup_vertex(position, normal, vec3_dot(vec3_sub(position, top), outward), -position.y, UNTINTED);
+        corners[at] =
+            soup_vertex(position, normal, vec3_dot(vec3_sub(position, top), outward), -position.y, UNTINTED);
     }
     soup_quad(pen->cursor, SHEET_WALL, corners);
 }
@@ -189,8 +199,8 @@ typedef enum {
 
 typedef struct {
     SideKind kind;
-    Turf turf;   // of a verge
-    float dip;   // metres that an apron's road stands over the other
+    Turf turf;    // of a verge
+    float dip;    // metres that an apron's road stands over the other
     bool is_even; // nothing in it follows the ground, so it can be drawn in one with the next piece
 } SideStyle;
 
@@ -199,7 +209,8 @@ KERNEL_FN void style_verge(const RoadPen *pen, const Rim *rim, bool takes_turf, 
     float shortfall = verge_shortfall(pen, foot);
     float fall = VERGE_FALL + shortfall;
     if (fall > MOST_VERGE_FALL ||
-        height_over_other_road(pen, point_between(pavement_back(rim), foot, 0.4F), -VERGE_FALL / 2, fall) > -INFINITY ||
+        height_over_other_road(pen, point_between(pavement_back(rim), foot, 0.4F), -VERGE_FALL / 2, fall) >
+            -INFINITY ||
         height_over_other_road(pen, foot, -VERGE_FALL / 2, fall) > -INFINITY)
         style->kind = SIDE_WALL;
     style->is_even = style->is_even && shortfall == 0 && style->kind == SIDE_VERGE;
@@ -213,7 +224,8 @@ KERNEL_RARE_FN SideStyle side_style(const RoadPen *pen, const Rim *from, const R
     SideStyle style = {pen->part == PART_BRIDGES ? SIDE_PARAPET : SIDE_VERGE, {SHEET_GRASS, 0}, 0, true};
     for (int probe = 0; probe < 3; probe++) {
         Rim rim = rim_between(from, to, 0.05F + 0.45F * (float)probe);
-        float over = height_over_other_road(pen, point_between(rim.kerb, rim.back, 0.5F), -SAME_LEVEL, SAME_LEVEL);
+        float over =
+            height_over_other_road(pen, point_between(rim.kerb, rim.back, 0.5F), -SAME_LEVEL, SAME_LEVEL);
         if (over > -INFINITY) {
             style.kind = SIDE_APRON;
             style.dip = MAX(style.dip, over);
@@ -262,11 +274,12 @@ KERNEL_RARE_FN void extend_side_run(const RoadPen *pen, SideRun *run, const Rim 
     run->is_empty = false;
 }
 
-// The world knows the ground no further out than its margin, so a run is shorter than that. Where another road
-// is in the way the pieces are cut finer, so that the pavement runs right up to it.
+// The world knows the ground no further out than its margin, so a run is shorter than that. Where another
+// road is in the way the pieces are cut finer, so that the pavement runs right up to it.
 KERNEL_RARE_FN void add_side(const RoadPen *pen, const Rim *from, const Rim *to) {
     const int longest_run = (int)((WORLD_MARGIN - 2 * VERGE_WIDTH) / SIDE_PIECE) - 1;
-    float length = (vec3_length(vec3_sub(to->back, from->back)) + vec3_length(vec3_sub(to->kerb, from->kerb))) / 2;
+    float length =
+        (vec3_length(vec3_sub(to->back, from->back)) + vec3_length(vec3_sub(to->kerb, from->kerb))) / 2;
     if (length < LEAST_SIDE)
         return;
     int pieces = 1 + (int)(length / SIDE_PIECE);

@@ -17,9 +17,9 @@ KERNEL_WITH_GRAIN(street_sample_ground, ChannelArgs, 1024) {
         return;
     }
     GroundSample sample = ground_graded(&world->city.ground, &world->grid, world->arms, x, y);
-    sheet->values[i] = a->channel == CHANNEL_HEIGHT    ? height_value(a, sample.height)
+    sheet->values[i] = a->channel == CHANNEL_HEIGHT   ? height_value(a, sample.height)
                        : sample.water > sample.height ? MASK_SET
-                                                       : 0;
+                                                      : 0;
 }
 
 // A footprint is convex and counter-clockwise.

@@ -13,7 +13,8 @@ typedef enum {
 
 #define MASK_SET 255U
 
-// The samples run from edge to edge of the world, the north row first. A lone row or column lies in the middle.
+// The samples run from edge to edge of the world, the north row first. A lone row or column lies in the
+// middle.
 typedef struct {
     int width, height;
     double sides[2];  // of the world, in metres

@@ -1,5 +1,5 @@
-// The kernels that mesh the ground and the roads of the street model, and the sheets that they add to. A sheet
-// is the triangles of one part that have one material.
+// The kernels that mesh the ground and the roads of the street model, and the sheets that they add to. A
+// sheet is the triangles of one part that have one material.
 #pragma once
 
 #include "kernels/city_model/items.h"
@@ -35,8 +35,8 @@ KERNEL_FN int road_sheet(CityPart part, RoadFinish finish) {
 typedef struct {
     StreetWorld world;
     Soup soup;
-    // How many indices share half a tile or a junction. It is a power of two, up to 1 << TILE_HALVINGS. Each takes
-    // the next stretch of the same list of triangles, so the mesh does not depend on it.
+    // How many indices share half a tile or a junction. It is a power of two, up to 1 << TILE_HALVINGS. Each
+    // takes the next stretch of the same list of triangles, so the mesh does not depend on it.
     uint32_t hands;
 } SheetArgs;
 

@@ -34,8 +34,9 @@ KERNEL_FN Color grass_tint(float patch, Vec3 normal) {
 }
 
 KERNEL_FN Color turf_tint(const StreetWorld *world, Turf turf, Vec3 position, Vec3 normal) {
-    const float patch_side = 60; // metres across the lighter and darker patches, which hide the texture's repeats
-    const int shades = 12;       // few colours pack well
+    const float patch_side =
+        60;                // metres across the lighter and darker patches, which hide the texture's repeats
+    const int shades = 12; // few colours pack well
     const Color crops[CROP_COUNT] = {UNTINTED, 0x84a058ffU, 0xccb874ffU, 0x947c60ffU}, silt = 0x808c84ffU;
     if (turf.sheet == SHEET_FIELD)
         return crops[turf.crop];

@@ -1,6 +1,6 @@
 // A window of a city with its roads laid out and its ground graded, and the questions that the street model's
-// kernels ask of it. The answers follow from the place alone, up to WORLD_MARGIN outside the window, so windows
-// that adjoin agree.
+// kernels ask of it. The answers follow from the place alone, up to WORLD_MARGIN outside the window, so
+// windows that adjoin agree.
 #pragma once
 
 #include "kernels/math/noise.h"
@@ -86,14 +86,16 @@ KERNEL_FN Surface world_surface(const StreetWorld *world, double x, double y) {
 
 // The height of the highest road or pavement here, or else of the ground or the water.
 KERNEL_FN float world_footing(const StreetWorld *world, double x, double y) {
-    float ground = world_height(world, x, y), water = world->relief.waters[relief_nearest(&world->relief, x, y)];
+    float ground = world_height(world, x, y),
+          water = world->relief.waters[relief_nearest(&world->relief, x, y)];
     float height = MAX(ground, water);
     NearEdges near = road_grid_near(&world->grid, x, y);
     for (uint32_t at = 0; at < near.count; at++) {
         const Arm *arm = &world->arms[2 * (size_t)near.edges[at]];
         Vec local = arm_frame(arm, x, y);
         float distance = arm_distance(arm, local);
-        float road = arm_height(arm, CLAMP(local.x, 0.0F, arm->length)) + (distance > arm->half_width ? arm->kerb : 0);
+        float road =
+            arm_height(arm, CLAMP(local.x, 0.0F, arm->length)) + (distance > arm->half_width ? arm->kerb : 0);
         if (distance <= arm_reach(arm))
             height = MAX(height, road);
     }
@@ -102,7 +104,8 @@ KERNEL_FN float world_footing(const StreetWorld *world, double x, double y) {
 
 // From 0 to 1.
 KERNEL_FN float world_density(const StreetWorld *world, double x, double y) {
-    return raster_smooth(&world->city.ground.maps[MAP_POPULATION], vec((float)x, (float)y), false) / UINT8_MAX;
+    return raster_smooth(&world->city.ground.maps[MAP_POPULATION], vec((float)x, (float)y), false) /
+           UINT8_MAX;
 }
 
 KERNEL_FN bool world_is_steeper(const StreetWorld *world, Vec place, float slope) {

@@ -141,7 +141,8 @@ const { device, device_name: deviceName } = await servers[0].call('GET', '/ready
 console.log(`${deviceName}, ${availableParallelism()} cores`);
 const words = process.argv.slice(2);
 for (const chosen of CASES.filter(({ name }) => words.every((word) => name.includes(word)))) {
-  if (typeof chosen.view === 'function') chosen.view = chosen.view(await centreOf(servers[0], chosen.request()));
+  if (typeof chosen.view === 'function')
+    chosen.view = chosen.view(await centreOf(servers[0], chosen.request()));
   const [now, before] = await measure(chosen.gain ? servers : servers.slice(0, 1), chosen);
   console.log(`${chosen.name}, ${chosen.view}: ${describe(now)}`);
   if (chosen.mostMegabytes) report('  megabytes', now.megabytes, '<', chosen.mostMegabytes);

@@ -24,9 +24,14 @@ function readCollision(bytes) {
     const { bufferView, byteOffset = 0, count, componentType } = accessors[index];
     const Type = { 5123: Uint16Array, 5125: Uint32Array, 5126: Float32Array }[componentType];
     const start = 28 + jsonSize + (bufferViews[bufferView].byteOffset ?? 0) + byteOffset;
-    return new Type(new Uint8Array(bytes.subarray(start, start + count * width * Type.BYTES_PER_ELEMENT)).buffer);
+    return new Type(
+      new Uint8Array(bytes.subarray(start, start + count * width * Type.BYTES_PER_ELEMENT)).buffer,
+    );
   };
-  assert.deepEqual(meshes.map(({ name }) => name), ['collision']);
+  assert.deepEqual(
+    meshes.map(({ name }) => name),
+    ['collision'],
+  );
   const [{ attributes, indices }] = meshes[0].primitives;
   assert.deepEqual(Object.keys(attributes), ['POSITION']);
   return [read(attributes.POSITION, 3), Uint32Array.from(read(indices, 1))];
@@ -40,7 +45,12 @@ function pointsOnRoads({ nodes, edges }) {
     const share = [0.5, 0, 0.13, 1, 0.71][index % 5];
     const aside = share > 0 && share < 1 ? (((index % 3) - 1) * 0.3 * width) / length : 0;
     const along = (key) => from[key] + share * (to[key] - from[key]);
-    return { aside, x: along('x') - aside * (to.y - from.y), y: along('z'), z: -(along('y') + aside * (to.x - from.x)) };
+    return {
+      aside,
+      x: along('x') - aside * (to.y - from.y),
+      y: along('z'),
+      z: -(along('y') + aside * (to.x - from.x)),
+    };
   });
 }
 
@@ -67,7 +77,10 @@ async function checkBalls(request, detail) {
   const { glb } = run(request, ['glb'], { view: `detail=${detail}&parts=collision` }).files;
   const heights = await dropBalls(readCollision(glb), points);
   assert.ok(points.length > 300);
-  assert.deepEqual(points.filter((point, index) => !(Math.abs(heights[index]) < LARGEST_STEP)), []);
+  assert.deepEqual(
+    points.filter((point, index) => !(Math.abs(heights[index]) < LARGEST_STEP)),
+    [],
+  );
   // Beside the middle line, a junction's surface passes from one road's grade to another's.
   const middles = heights.filter((height, index) => points[index].aside === 0);
   const share = middles.filter((height) => Math.abs(height) <= ON_THE_GRAPH).length / middles.length;
@@ -86,7 +99,10 @@ test('so does one on a hillside', { skip: !monaco && 'there is no scene of Monac
     water_bodies_map: map('water'),
     population_density_map: map('population'),
   };
-  return checkBalls(road({ ...maps, world_width: 2560, elevation_range: [0, 765], buildings: true }), 'streets');
+  return checkBalls(
+    road({ ...maps, world_width: 2560, elevation_range: [0, 765], buildings: true }),
+    'streets',
+  );
 });
 
 test('windows are valid glTF, even one with nothing in it', async () => {
@@ -97,25 +113,38 @@ test('windows are valid glTF, even one with nothing in it', async () => {
       await assertValidGlb(run(request, ['glb'], { view: `detail=${detail}&${view}` }).files.glb);
 });
 
-test('GDAL finds the same heights in png, raw and tiff, and the tiff in its place', { skip: withoutGdal }, () => {
-  const bounds = [11.5, 48.1, 11.53, 48.11];
-  const request = road({ landscape: 'valley', bounds });
-  const size = 'width=201&height=101';
-  const { job, files, paths } = run(request, ['raw', 'tiff'], { view: size });
-  const { png } = run(request, ['png'], { view: `channel=height&${size}` }).paths;
-  const raw = new Uint16Array(new Uint8Array(files.raw).buffer);
-  assert.deepEqual([...readSamples(png)], [...raw]);
-  const [low, high] = job.summary.height_range;
-  assert.ok(high - low > 20 && new Set(raw).size > 1000);
-  for (const [index, metres] of readSamples(paths.tiff).entries())
-    assert.ok(Math.abs(Math.max(metres, low) - (low + ((high - low) * raw[index]) / 65535)) < 0.01);
+test(
+  'GDAL finds the same heights in png, raw and tiff, and the tiff in its place',
+  { skip: withoutGdal },
+  () => {
+    const bounds = [11.5, 48.1, 11.53, 48.11];
+    const request = road({ landscape: 'valley', bounds });
+    const size = 'width=201&height=101';
+    const { job, files, paths } = run(request, ['raw', 'tiff'], { view: size });
+    const { png } = run(request, ['png'], { view: `channel=height&${size}` }).paths;
+    const raw = new Uint16Array(new Uint8Array(files.raw).buffer);
+    assert.deepEqual([...readSamples(png)], [...raw]);
+    const [low, high] = job.summary.height_range;
+    assert.ok(high - low > 20 && new Set(raw).size > 1000);
+    for (const [index, metres] of readSamples(paths.tiff).entries())
+      assert.ok(Math.abs(Math.max(metres, low) - (low + ((high - low) * raw[index]) / 65535)) < 0.01);
 
-  const { geoTransform: steps, coordinateSystem, bands } = JSON.parse(call('gdalinfo', '-json', paths.tiff));
-  assert.match(coordinateSystem.wkt, /ID\["EPSG",4326\]/);
-  assert.equal(bands[0].type, 'Float32');
-  const centres = [0.5, 100.5, 200.5, 0.5].map((at, i) => (i % 2 ? steps[3] + at * steps[5] : steps[0] + at * steps[1]));
-  assert.ok(centres.every((degrees, i) => Math.abs(degrees - bounds[i]) < 1e-9), String(centres));
-});
+    const {
+      geoTransform: steps,
+      coordinateSystem,
+      bands,
+    } = JSON.parse(call('gdalinfo', '-json', paths.tiff));
+    assert.match(coordinateSystem.wkt, /ID\["EPSG",4326\]/);
+    assert.equal(bands[0].type, 'Float32');
+    const centres = [0.5, 100.5, 200.5, 0.5].map((at, i) =>
+      i % 2 ? steps[3] + at * steps[5] : steps[0] + at * steps[1],
+    );
+    assert.ok(
+      centres.every((degrees, i) => Math.abs(degrees - bounds[i]) < 1e-9),
+      String(centres),
+    );
+  },
+);
 
 test('without bounds the tiff is in metres', { skip: withoutGdal }, () => {
   const { tiff } = run(road({ world_width: 2048, world_height: 1024 }), ['tiff']).paths;

@@ -48,10 +48,15 @@ async function checkPlainCity(server, { id }) {
   assert.ok(places.length > 0 && places.every(({ kind, name }) => kind === 'town' && name));
   for (const name of ['gpkg', 'geojson?layers=water,land,places', 'png?zoom=3', 'glb?max_triangles=1000'])
     await get(name);
-  for (const name of ['raw', 'png?channel=trees', 'png?detail=streets&eye=300,300,2&width=64']) await get(name);
+  for (const name of ['raw', 'png?channel=trees', 'png?detail=streets&eye=300,300,2&width=64'])
+    await get(name);
   const { bytes } = await get('glb?detail=streets&bbox=100,100,400,400');
   const { meshes } = JSON.parse(bytes.toString('utf8', 20, 20 + bytes.readUInt32LE(12)));
-  for (const part of ['terrain', 'streets', 'buildings']) assert.ok(meshes.some(({ name }) => name === part), part);
+  for (const part of ['terrain', 'streets', 'buildings'])
+    assert.ok(
+      meshes.some(({ name }) => name === part),
+      part,
+    );
 }
 
 // This is how a city is kept from one release to the next.

@@ -167,7 +167,10 @@ static void write_header(Sink *sink, const PngEncoder *encoder) {
     // After the width and the height come the bits of a sample, the colour type, and three methods that are
     // 0.
     PixelKind kind = encoder->picture->kind;
-    uint8_t header[13] = {[8] = kind == PIXELS_GREY16 ? 16 : 8, kind != PIXELS_RGBA ? COLOR_TYPE_GREY : encoder->has_alpha ? COLOR_TYPE_RGBA : COLOR_TYPE_RGB};
+    uint8_t header[13] = {[8] = kind == PIXELS_GREY16 ? 16 : 8,
+                          kind != PIXELS_RGBA  ? COLOR_TYPE_GREY
+                          : encoder->has_alpha ? COLOR_TYPE_RGBA
+                                               : COLOR_TYPE_RGB};
     store_word(header, (uint32_t)encoder->picture->width);
     store_word(header + 4, (uint32_t)encoder->picture->height);
     sink_text(sink, "\x89PNG\r\n\x1a\n");
@@ -194,7 +197,7 @@ void png_write_picture(Sink *sink, const Picture *picture) {
     uint64_t mark = context_mark(context);
     PngEncoder encoder = {picture};
     if (picture->kind == PIXELS_RGBA)
-    context_parallel(context, STRIPS_AT_ONCE, look_for_alpha, &encoder);
+        context_parallel(context, STRIPS_AT_ONCE, look_for_alpha, &encoder);
     plan_strips(context, &encoder);
     write_header(sink, &encoder);
     write_pixels(sink, &encoder);

@@ -14,18 +14,19 @@
     "PRIMEM[\"Greenwich\",0],UNIT[\"degree\",0.0174532925199433],AUTHORITY[\"EPSG\",\"4326\"]]"
 
 const Param city_height_options[] = {
-    PICTURE_SIDE(CityPictureOptions, width,
-                 "Samples from the west edge to the east. By default it follows from the height and the world's "
-                 "shape; the longer side is 1025."),
+    PICTURE_SIDE(
+        CityPictureOptions, width,
+        "Samples from the west edge to the east. By default it follows from the height and the world's "
+        "shape; the longer side is 1025."),
     PICTURE_SIDE(CityPictureOptions, height, "Samples from the north edge to the south."),
     {0},
 };
 
 // A format without the option `channel` has the first, which is the height.
 static ChannelView view_of(const City *city, const CityPictureOptions *options, bool is_float) {
-    Viewport size = viewport_fit((double[]){0, 0}, (double[]){city->width, city->height},
-                                 picture_side_or(options->width, 0), picture_side_or(options->height, 0),
-                                 USUAL_SAMPLES);
+    Viewport size =
+        viewport_fit((double[]){0, 0}, (double[]){city->width, city->height},
+                     picture_side_or(options->width, 0), picture_side_or(options->height, 0), USUAL_SAMPLES);
     return (ChannelView){(Channel)options->channel, size.width, size.height, is_float};
 }
 

@@ -1,15 +1,15 @@
 #include "api/types/road/formats.h"
 
+#include "api/types/road/channels.h"
 #include "api/types/road/features.h"
 #include "api/types/road/map_view.h"
+#include "api/types/road/meshes.h"
 #include "api/types/road/osm_ways.h"
 #include "api/types/road/picture_options.h"
 #include "api/types/road/writers.h"
 #include "engine/road/gazetteer/ways.h"
-#include "engine/road/street_model/picture.h"
-#include "api/types/road/channels.h"
-#include "api/types/road/meshes.h"
 #include "engine/road/model/picture.h"
+#include "engine/road/street_model/picture.h"
 
 #define USUAL_ELEVATION 35 // degrees
 
@@ -41,7 +41,8 @@ static CityView view_of(const City *city, const CityPictureOptions *options) {
     CityView view = {{size.width, size.height, (Color)options->background,
                       .azimuth = isnan(options->azimuth) ? 0 : options->azimuth,
                       .elevation = isnan(options->elevation) ? USUAL_ELEVATION : options->elevation,
-                      .perspective = picture_perspective(&options->camera), .is_outdoors = options->detail == DETAIL_STREETS},
+                      .perspective = picture_perspective(&options->camera),
+                      .is_outdoors = options->detail == DETAIL_STREETS},
                      .is_close = options->zoom > 1};
     city_part_shown(city, options, view.low, view.high);
     return view;
@@ -53,10 +54,12 @@ static bool has_channel(const CityPictureOptions *options) {
 
 static bool check_picture(Context *context, const CityPictureOptions *options) {
     if (has_channel(options) && (is_in_3d(options) || options->zoom > 1))
-        context_fail(context, STATUS_INVALID, "a channel covers the whole world from above, so it takes no %s",
+        context_fail(context, STATUS_INVALID,
+                     "a channel covers the whole world from above, so it takes no %s",
                      is_in_3d(options) ? "azimuth, elevation or eye" : "zoom");
     else if (options->detail == DETAIL_STREETS && !is_in_3d(options) && !has_channel(options))
-        context_fail(context, STATUS_INVALID, "detail=streets needs a 3D view: give azimuth, elevation or eye");
+        context_fail(context, STATUS_INVALID,
+                     "detail=streets needs a 3D view: give azimuth, elevation or eye");
     return picture_check_camera(context, &options->camera);
 }
 
@@ -78,7 +81,8 @@ static size_t picture_memory(const Result *result, const void *options) {
         return RASTER_WRITE_MEMORY + map_view_picture_memory(result, options);
     City city = city_of(result);
     CityView view = view_of(&city, options);
-    return RASTER_WRITE_MEMORY + (view.render.is_outdoors ? street_render_memory : city_render_memory)(&city, &view);
+    return RASTER_WRITE_MEMORY +
+           (view.render.is_outdoors ? street_render_memory : city_render_memory)(&city, &view);
 }
 
 static double picture_cpu_ms(const Result *result, const void *options) {

@@ -6,12 +6,14 @@
 
 static Extent window_of(const City *city, const CityMeshOptions *options) {
     const double *bbox = options->bbox;
-    return isnan(bbox[0]) ? city_extent(city)
-                          : extent_within((Extent){{bbox[0], bbox[1]}, {bbox[2], bbox[3]}}, city_extent(city));
+    return isnan(bbox[0])
+               ? city_extent(city)
+               : extent_within((Extent){{bbox[0], bbox[1]}, {bbox[2], bbox[3]}}, city_extent(city));
 }
 
 static bool is_whole_and_plain(const CityMeshOptions *options) {
-    return options->detail == DETAIL_BLOCKS && isnan(options->bbox[0]) && options->parts == MODEL_VISIBLE_PARTS;
+    return options->detail == DETAIL_BLOCKS && isnan(options->bbox[0]) &&
+           options->parts == MODEL_VISIBLE_PARTS;
 }
 
 static CityBudget budget_of(const CityMeshOptions *options, bool may_paint) {
@@ -24,9 +26,10 @@ static bool check_options(Context *context, const City *city, const CityMeshOpti
     if (options->max_triangles != PARAM_UNSET && !is_whole_and_plain(options))
         return context_fail(context, STATUS_INVALID,
                             "max_triangles cuts down the whole plain model, so it cannot be combined with %s",
-                            options->detail == DETAIL_STREETS ? "detail=streets; a smaller bbox has fewer triangles"
-                            : isnan(options->bbox[0])         ? "parts"
-                                                              : "bbox");
+                            options->detail == DETAIL_STREETS
+                                ? "detail=streets; a smaller bbox has fewer triangles"
+                            : isnan(options->bbox[0]) ? "parts"
+                                                      : "bbox");
     if (options->parts == 0)
         return context_fail(context, STATUS_INVALID, "parts names no part");
     if (options->detail == DETAIL_BLOCKS && (options->parts & ~furniture) == 0)
@@ -65,7 +68,8 @@ static MeshCost cost_of(const Result *result, const CityMeshOptions *options) {
         return (MeshCost){city_scene_triangles(&city, budget), city_scene_cpu_ms(&city, budget),
                           city_scene_memory(&city, budget)};
     if (options->detail == DETAIL_STREETS)
-        return (MeshCost){street_scene_triangles(&city, window, parts), street_scene_cpu_ms(&city, window, parts),
+        return (MeshCost){street_scene_triangles(&city, window, parts),
+                          street_scene_cpu_ms(&city, window, parts),
                           street_scene_memory(&city, window, parts)};
     return (MeshCost){city_window_triangles(&city, window, parts), city_window_cpu_ms(&city, window, parts),
                       city_window_memory(&city, window, parts)};
@@ -74,7 +78,8 @@ static MeshCost cost_of(const Result *result, const CityMeshOptions *options) {
 size_t city_mesh_memory(const Result *result, const void *options) {
     MeshCost cost = cost_of(result, options);
     return cost.memory + RASTER_WRITE_MEMORY +
-           mesh_write_memory(MIN(cost.triangles, SCENE_MAX_TRIANGLES), &((const CityMeshOptions *)options)->file);
+           mesh_write_memory(MIN(cost.triangles, SCENE_MAX_TRIANGLES),
+                             &((const CityMeshOptions *)options)->file);
 }
 
 double city_mesh_cpu_ms(const Result *result, const void *options) {

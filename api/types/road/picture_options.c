@@ -28,12 +28,8 @@ static const char *const layer_names[] = {
 const char *const city_detail_names[] = {[DETAIL_BLOCKS] = "blocks", [DETAIL_STREETS] = "streets", NULL};
 
 static const char *const channel_names[] = {
-    [CHANNEL_HEIGHT] = "height",
-    [CHANNEL_WATER] = "water",
-    [CHANNEL_ROADS] = "roads",
-    [CHANNEL_BUILDINGS] = "buildings",
-    [CHANNEL_TREES] = "trees",
-    NULL,
+    [CHANNEL_HEIGHT] = "height",       [CHANNEL_WATER] = "water", [CHANNEL_ROADS] = "roads",
+    [CHANNEL_BUILDINGS] = "buildings", [CHANNEL_TREES] = "trees", NULL,
 };
 
 // clang-format off
@@ -67,8 +63,9 @@ const Param city_picture_options[] = {
     PICTURE_CAMERA(CityPictureOptions, "They are metres from the west, from the south and above the ground."),
     CITY_DETAIL_OPTION(CityPictureOptions),
     {"channel", PARAM_CHOICE, OPTION(channel), .choices = channel_names,
-     .description = "Gives a grey raster of the whole world instead, 1025 samples long by default: the graded "
-                    "ground in 16 bits over height_range, or an 8-bit mask."},
+     .description =
+         "Gives a grey raster of the whole world instead, 1025 samples long by default: the graded "
+         "ground in 16 bits over height_range, or an 8-bit mask."},
     {0},
 };
 

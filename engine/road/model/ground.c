@@ -72,7 +72,8 @@ static void lay_bare(Context *context, const City *city, Terrain *terrain) {
 }
 
 static void press_under_roads(Context *context, const City *city, const Terrain *terrain) {
-    TerrainArgs args = {*city, *terrain, .dents = CONTEXT_NEW_ZEROED(context, uint32_t, terrain_corner_count(terrain))};
+    TerrainArgs args = {*city, *terrain,
+                        .dents = CONTEXT_NEW_ZEROED(context, uint32_t, terrain_corner_count(terrain))};
     terrain_find_dents(context, city->edge_count, &args);
     terrain_press(context, terrain_corner_count(terrain), &args);
     context_free(context, args.dents);

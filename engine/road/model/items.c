@@ -26,7 +26,8 @@ ItemChoice items_choose(Context *context, const City *city, const uint8_t *keep)
 }
 
 CityItems items_choose_anchored(Context *context, const City *city, Extent window) {
-    ItemSightArgs args = {*city, .keep = CONTEXT_NEW(context, uint8_t, city->buildings.count), .window = window};
+    ItemSightArgs args = {*city, .keep = CONTEXT_NEW(context, uint8_t, city->buildings.count),
+                          .window = window};
     city_find_anchored(context, city->buildings.count, &args);
     CityItems kept = list_kept(context, args.keep, city->buildings.count);
     context_free(context, args.keep);
@@ -55,7 +56,8 @@ ScenePart items_mesh(Context *context, const City *city, const Terrain *terrain,
         city_build_items(context, items.count, &args);
     }
     runs_free(context, &args.runs);
-    return (ScenePart){looks[part].name, args.mesh, material_plain(looks[part].color), .id_name = BUILDING_ID_NAME};
+    return (ScenePart){looks[part].name, args.mesh, material_plain(looks[part].color),
+                       .id_name = BUILDING_ID_NAME};
 }
 
 static size_t count_of(const City *city, bool of_buildings) {

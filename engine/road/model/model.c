@@ -28,7 +28,7 @@ typedef struct {
     City city; // from city_import
     CityBudget budget;
     uint32_t building_triangles; // of all the buildings, once they have been counted
-    bool is_draped; // of a coarser terrain
+    bool is_draped;              // of a coarser terrain
     Terrain terrain;
     Scene scene;
 } CityModel;

@@ -18,7 +18,7 @@
 #define SHARP_HEIGHTS 4
 #define LEAST_SHARP_REACH 120
 #define MOST_DISTANT_ITEMS 300000
-#define LEAST_DISTANT_SIDE 1 // metres
+#define LEAST_DISTANT_SIDE 1   // metres
 #define MS_FOR_A_TRIANGLE 3e-5 // to model it
 
 // What is to be drawn.
@@ -111,7 +111,8 @@ static Terrain plan_window(const City *city, Box3 seen) {
 static CityShot shoot_part(Context *context, const City *city, const City *host, const CityView *view,
                            Box3 world) {
     Terrain whole = terrain_plan_whole(city);
-    CityShot shot = {.terrain = drape_if_far(plan_window(city, aim_over(context, &whole, host, view, world).seen))};
+    CityShot shot = {.terrain =
+                         drape_if_far(plan_window(city, aim_over(context, &whole, host, view, world).seen))};
     shot.aim = aim_over(context, &shot.terrain, host, view, world);
     terrain_lay(context, city, &shot.terrain);
     ItemSightArgs args = {*city, shot.terrain, shot.aim.eye,

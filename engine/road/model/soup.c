@@ -78,7 +78,8 @@ void sheets_free(Context *context, const Sheets *sheets) {
 
 void sheets_add_collision(Context *context, Scene *scene, Sheets sheets) {
     scene_add(context, scene,
-              &(ScenePart){model_part_names[MODEL_COLLISION], sheets_mesh(context, &sheets, 0, (SheetLayout){0}),
+              &(ScenePart){model_part_names[MODEL_COLLISION],
+                           sheets_mesh(context, &sheets, 0, (SheetLayout){0}),
                            material_plain(COLLISION_COLOR)});
     sheets_free(context, &sheets);
 }

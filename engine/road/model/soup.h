@@ -11,7 +11,8 @@ typedef struct {
     SheetStart starts[SOUP_SHEETS + 1];
 } Sheets;
 
-// Launches the kernels that fill a soup. Each is to get it with `runs` moved on past those of the kernels before.
+// Launches the kernels that fill a soup. Each is to get it with `runs` moved on past those of the kernels
+// before.
 typedef void SoupFiller(Context *context, Soup soup, const void *state);
 
 // `soup` gives the window, the sheets that are wanted and whether it is plain. The filler's kernels have

@@ -45,7 +45,8 @@ static void fill(Context *context, Soup soup, const void *state) {
     for (int part = 0; part < MODEL_TREES; part++) {
         const Mesh *mesh = &uncut->parts[part].mesh;
         if (model_has(soup.wanted, part))
-            soup_add_mesh(context, mesh->triangle_count, &(SoupMeshArgs){soup, *mesh, part, part == MODEL_BUILDINGS});
+            soup_add_mesh(context, mesh->triangle_count,
+                          &(SoupMeshArgs){soup, *mesh, part, part == MODEL_BUILDINGS});
         soup.runs += mesh->triangle_count;
     }
 }
@@ -58,7 +59,8 @@ static Sheets cut(Context *context, const UncutParts *uncut, Soup soup) {
 }
 
 Scene city_window_scene(Context *context, const City *city, Extent window, unsigned parts) {
-    const unsigned surfaces = (1U << MODEL_BUILDINGS) - 1, solids = ((1U << MODEL_TREES) - 1) & ~(1U << MODEL_WATER);
+    const unsigned surfaces = (1U << MODEL_BUILDINGS) - 1,
+                   solids = ((1U << MODEL_TREES) - 1) & ~(1U << MODEL_WATER);
     Scene scene = {.decimals = DECIMALS, .is_upright = true};
     if (!scene_check_size(context, (uint64_t)city_window_triangles(city, window, parts) / 2))
         return scene;
@@ -67,7 +69,8 @@ Scene city_window_scene(Context *context, const City *city, Extent window, unsig
     Sheets sheets = cut(context, &uncut, (Soup){window, parts & surfaces});
     for (int sheet = 0; sheet < MODEL_BUILDINGS; sheet++) {
         ScenePart part = uncut.parts[sheet];
-        part.mesh = sheets_mesh(context, &sheets, sheet, (SheetLayout){.has_colors = part.mesh.colors != NULL});
+        part.mesh =
+            sheets_mesh(context, &sheets, sheet, (SheetLayout){.has_colors = part.mesh.colors != NULL});
         scene_add(context, &scene, &part);
     }
     sheets_free(context, &sheets);
@@ -81,7 +84,8 @@ Scene city_window_scene(Context *context, const City *city, Extent window, unsig
 double city_window_triangles(const City *city, Extent window, unsigned parts) {
     Extent near = surroundings(city, window);
     Terrain plan = terrain_plan_squares(city, near);
-    double once = city_excerpt_share(city, near) * items_estimate_triangles(city) + 2.0 * terrain_corner_count(&plan);
+    double once =
+        city_excerpt_share(city, near) * items_estimate_triangles(city) + 2.0 * terrain_corner_count(&plan);
     return model_has(parts, MODEL_COLLISION) ? 2 * once : once;
 }
 
@@ -89,7 +93,8 @@ size_t city_window_memory(const City *city, Extent window, unsigned parts) {
     Extent near = surroundings(city, window);
     Terrain plan = terrain_plan_squares(city, extent_widen(near, 2 * city->street_length));
     double triangles = MIN(city_window_triangles(city, window, parts), SCENE_MAX_TRIANGLES);
-    return city_excerpt_memory(city, near) + terrain_memory(&plan) + (size_t)(BYTES_FOR_A_TRIANGLE * triangles);
+    return city_excerpt_memory(city, near) + terrain_memory(&plan) +
+           (size_t)(BYTES_FOR_A_TRIANGLE * triangles);
 }
 
 double city_window_cpu_ms(const City *city, Extent window, unsigned parts) {

@@ -16,7 +16,9 @@ static PixelKind pixel_kind(const ChannelView *view) {
 }
 
 Picture street_channel(Context *context, const City *city, const ChannelView *view) {
-    SampleSheet sheet = {view->width, view->height, {city->width, city->height},
+    SampleSheet sheet = {view->width,
+                         view->height,
+                         {city->width, city->height},
                          CONTEXT_NEW_ZEROED(context, uint32_t, sample_count(view))};
     ChannelArgs args = {.sheet = sheet, .channel = view->channel, .is_float = view->is_float};
     if (view->channel == CHANNEL_BUILDINGS) {
@@ -36,8 +38,9 @@ Picture street_channel(Context *context, const City *city, const ChannelView *vi
 size_t street_channel_memory(const City *city, const ChannelView *view) {
     Extent whole = city_extent(city);
     return sizeof(uint32_t) * sample_count(view) +
-           (view->channel == CHANNEL_TREES ? street_world_memory(city, whole) + town_memory(city, whole, 1U << MODEL_TREES)
-                                           : street_world_roads_memory(city, whole));
+           (view->channel == CHANNEL_TREES
+                ? street_world_memory(city, whole) + town_memory(city, whole, 1U << MODEL_TREES)
+                : street_world_roads_memory(city, whole));
 }
 
 double street_channel_cpu_ms(const City *city, const ChannelView *view) {

@@ -1,5 +1,5 @@
-// The graded ground and its masks, as rasters over the whole world. The city that these functions take is in host
-// memory.
+// The graded ground and its masks, as rasters over the whole world. The city that these functions take is in
+// host memory.
 #pragma once
 
 #include "engine/image/picture.h"

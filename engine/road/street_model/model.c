@@ -37,6 +37,6 @@ size_t street_scene_memory(const City *city, Extent window, unsigned parts) {
 }
 
 double street_scene_cpu_ms(const City *city, Extent window, unsigned parts) {
-    return materials_cpu_ms() + MS_FOR_A_SQUARE_METRE * extent_area(window) + town_cpu_ms(city, window, parts) +
-           MS_FOR_A_TRIANGLE * count_sheets(city, window, parts);
+    return materials_cpu_ms() + MS_FOR_A_SQUARE_METRE * extent_area(window) +
+           town_cpu_ms(city, window, parts) + MS_FOR_A_TRIANGLE * count_sheets(city, window, parts);
 }

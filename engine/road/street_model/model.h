@@ -1,5 +1,5 @@
-// A window of a city as the textured model for eye level. The city that these functions take is in host memory,
-// and `parts` has a bit for each ModelPart.
+// A window of a city as the textured model for eye level. The city that these functions take is in host
+// memory, and `parts` has a bit for each ModelPart.
 #pragma once
 
 #include "engine/road/model/parts.h"

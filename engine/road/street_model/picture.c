@@ -1,5 +1,5 @@
-// Only the window that the camera sees is modelled. In perspective it ends where houses are a few pixels high,
-// and the plain model stands in for what lies beyond.
+// Only the window that the camera sees is modelled. In perspective it ends where houses are a few pixels
+// high, and the plain model stands in for what lies beyond.
 #include "engine/road/street_model/picture.h"
 
 #include "engine/render/render.h"
@@ -26,8 +26,9 @@ static bool has_perspective(const CityView *view) {
 static Box3 box_of_world(const City *city) {
     double range[2];
     city_height_range(city, range);
-    return (Box3){model_point(0, city->height, range[0] - DEEPEST_BED),
-                  model_point(city->width, 0, range[1] + (city->buildings.count ? TALLEST_BUILDING : TALLEST_TREE))};
+    return (Box3){
+        model_point(0, city->height, range[0] - DEEPEST_BED),
+        model_point(city->width, 0, range[1] + (city->buildings.count ? TALLEST_BUILDING : TALLEST_TREE))};
 }
 
 static double map_height(const City *city, const double point[2]) {
@@ -69,12 +70,13 @@ static RenderAim aim_from(Context *context, const CityView *view, const Stance *
     double *placed[] = {render.perspective.eye, render.perspective.look_at};
     for (int at = 0; at < 2 && has_perspective(view); at++) {
         const double *point = stance->points[at];
-        memcpy(placed[at], (double[]){point[0], point[2] + stance->footings[at], 0 - point[1]}, 3 * sizeof(double));
+        memcpy(placed[at], (double[]){point[0], point[2] + stance->footings[at], 0 - point[1]},
+               3 * sizeof(double));
     }
     Box3 focus = {model_point(view->low[0], view->high[1], stance->footings[1]),
                   model_point(view->high[0], view->low[1], stance->footings[1])};
-    double sharp_reach =
-        CLAMP(SHARP_HEIGHTS * stance->points[0][2], LEAST_SHARP_REACH, box3_diagonal(world) + LEAST_SHARP_REACH);
+    double sharp_reach = CLAMP(SHARP_HEIGHTS * stance->points[0][2], LEAST_SHARP_REACH,
+                               box3_diagonal(world) + LEAST_SHARP_REACH);
     return aim_within(context, &render, world, focus, (float)sharp_reach);
 }
 
@@ -88,7 +90,8 @@ static Extent reach_of_eye(const City *city, const CityView *view) {
     const Perspective *perspective = &view->render.perspective;
     if (!has_perspective(view))
         return city_extent(city);
-    double reach = MAX(LEAST_REACH * MAX(usual_fov / perspective->fov, 1), REACH_IN_HEIGHTS * perspective->eye[2]);
+    double reach =
+        MAX(LEAST_REACH * MAX(usual_fov / perspective->fov, 1), REACH_IN_HEIGHTS * perspective->eye[2]);
     Extent eye = extent_within(extent_around(perspective->eye[0], perspective->eye[1]), city_extent(city));
     return extent_within(extent_widen(eye, MIN(reach, MOST_REACH)), city_extent(city));
 }
@@ -98,8 +101,8 @@ static Extent window_in_view(Context *context, const City *city, const CityView 
     Box3 near = {model_point(reach.low[0], reach.high[1], world.low.y),
                  model_point(reach.high[0], reach.low[1], world.high.y)};
     Stance stance = stance_on_maps(city, view);
-    return extent_within(extent_widen(extent_of_box(aim_from(context, view, &stance, near).seen), SHADOW_MARGIN),
-                         reach);
+    return extent_within(
+        extent_widen(extent_of_box(aim_from(context, view, &stance, near).seen), SHADOW_MARGIN), reach);
 }
 
 Picture street_render(Context *context, const City *city, const CityView *view) {
@@ -133,7 +136,8 @@ static Extent foresee_window(const City *city, const CityView *view) {
 }
 
 size_t street_render_memory(const City *city, const CityView *view) {
-    return city_render_memory(city, view) + street_scene_memory(city, foresee_window(city, view), MODEL_VISIBLE_PARTS);
+    return city_render_memory(city, view) +
+           street_scene_memory(city, foresee_window(city, view), MODEL_VISIBLE_PARTS);
 }
 
 double street_render_cpu_ms(const City *city, const CityView *view) {

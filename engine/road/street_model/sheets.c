@@ -54,7 +54,8 @@ static uint32_t count_hands(const Context *context, const StreetWorld *world) {
 
 static size_t index_count(const Context *context, const StreetWorld *world) {
     size_t halves = 2 * world->city.edge_count;
-    return (half_tile_count(world) + halves) * count_hands(context, world) + 2 * halves + world->city.buildings.count;
+    return (half_tile_count(world) + halves) * count_hands(context, world) + 2 * halves +
+           world->city.buildings.count;
 }
 
 static void fill(Context *context, Soup soup, const void *state) {
@@ -96,7 +97,8 @@ void street_add_ground(Context *context, Scene *scene, const StreetWorld *world,
 
 void street_add_collision(Context *context, Scene *scene, const StreetWorld *world) {
     Soup soup = {world->window, ~(1U << SHEET_WATER), .is_plain = true};
-    sheets_add_collision(context, scene, sheets_make(context, soup, index_count(context, world), fill, world));
+    sheets_add_collision(context, scene,
+                         sheets_make(context, soup, index_count(context, world), fill, world));
 }
 
 double street_ground_triangles(const City *city, Extent window) {
@@ -104,6 +106,7 @@ double street_ground_triangles(const City *city, Extent window) {
         return 0;
     double roads = TRIANGLES_FOR_AN_EDGE * (double)city->edge_count +
                    TRIANGLES_FOR_A_METRE * city->figures[FIGURE_TOTAL_LENGTH];
-    double all = TRIANGLES_FOR_A_SQUARE_METRE * extent_area(window) + street_world_share(city, window) * roads;
+    double all =
+        TRIANGLES_FOR_A_SQUARE_METRE * extent_area(window) + street_world_share(city, window) * roads;
     return MIN(all, SCENE_MAX_TRIANGLES);
 }

@@ -37,7 +37,8 @@ static RoadGrid plan_grid(Extent window) {
     Extent extent = lattice_extent(window);
     double width = extent_side(extent, 0), height = extent_side(extent, 1);
     double side = MAX(LEAST_CELL_SIDE, MAX(width, height) / MOST_CELLS);
-    return (RoadGrid){{extent.low[0], extent.low[1]}, side, (int)(width / side) + 1, (int)(height / side) + 1};
+    return (RoadGrid){
+        {extent.low[0], extent.low[1]}, side, (int)(width / side) + 1, (int)(height / side) + 1};
 }
 
 static size_t cell_count(const RoadGrid *grid) {
@@ -49,7 +50,8 @@ static RoadGrid list_edges(Context *context, const StreetWorld *world) {
     size_t cells = cell_count(&args.grid);
     args.counts = args.grid.starts = CONTEXT_NEW_ZEROED(context, uint32_t, cells + 1);
     street_list_edges(context, world->city.edge_count, &args);
-    args.grid.edges = CONTEXT_NEW(context, uint32_t, primitive_scan(context, args.grid.starts, cells + 1) + 1);
+    args.grid.edges =
+        CONTEXT_NEW(context, uint32_t, primitive_scan(context, args.grid.starts, cells + 1) + 1);
     args.counts = CONTEXT_NEW_ZEROED(context, uint32_t, cells);
     street_list_edges(context, world->city.edge_count, &args);
     context_free(context, args.counts);
@@ -109,10 +111,11 @@ static Relief lay_relief(Context *context, const StreetWorld *world) {
 
 StreetWorld street_world(Context *context, const City *city, Extent window) {
     if (extent_area(window) > STREET_MAX_AREA) {
-        context_fail(context, STATUS_TOO_LARGE,
-                     "the street model covers at most %.0f square kilometres at once, and this would be %.0f; "
-                     "take a part of the world, by bbox in a mesh or by zoom in a 3D view",
-                     STREET_MAX_AREA / 1e6, ceil(extent_area(window) / 1e6));
+        context_fail(
+            context, STATUS_TOO_LARGE,
+            "the street model covers at most %.0f square kilometres at once, and this would be %.0f; "
+            "take a part of the world, by bbox in a mesh or by zoom in a 3D view",
+            STREET_MAX_AREA / 1e6, ceil(extent_area(window) / 1e6));
         return (StreetWorld){0};
     }
     StreetWorld world = street_world_roads(context, city, window);
@@ -136,5 +139,6 @@ size_t street_world_memory(const City *city, Extent window) {
     if (extent_area(window) > STREET_MAX_AREA)
         return 0;
     Terrain lattice = plan_lattice(window);
-    return street_world_roads_memory(city, window) + BYTES_FOR_A_CORNER * (size_t)terrain_corner_count(&lattice);
+    return street_world_roads_memory(city, window) +
+           BYTES_FOR_A_CORNER * (size_t)terrain_corner_count(&lattice);
 }

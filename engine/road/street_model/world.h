@@ -1,5 +1,5 @@
-// Lays out the roads and grades the ground of a window of a city. The city that these functions take is in host
-// memory.
+// Lays out the roads and grades the ground of a window of a city. The city that these functions take is in
+// host memory.
 #pragma once
 
 #include "engine/road/excerpt.h"

@@ -2,8 +2,8 @@
 
 #include "kernels/city_model/extent.h"
 
-#define CELLS 400   // along the longer side
-#define SLACK 1e-3  // metres outside a triangle that still count, since its corners are floats
+#define CELLS 400  // along the longer side
+#define SLACK 1e-3 // metres outside a triangle that still count, since its corners are floats
 #define FAR_UP 1e6
 
 static Vec3 facing(const PlumbTriangle *triangle) {
@@ -13,7 +13,8 @@ static Vec3 facing(const PlumbTriangle *triangle) {
 
 static PlumbTriangle triangle_of(const Mesh *mesh, size_t index) {
     const uint32_t *corners = &mesh->triangles[3 * index];
-    return (PlumbTriangle){{&mesh->positions[corners[0]], &mesh->positions[corners[1]], &mesh->positions[corners[2]]}};
+    return (PlumbTriangle){
+        {&mesh->positions[corners[0]], &mesh->positions[corners[1]], &mesh->positions[corners[2]]}};
 }
 
 static int cell_along(const Plumb *plumb, double metres, int count) {
@@ -30,8 +31,10 @@ static Extent box_of(const PlumbTriangle *triangle) {
 // Counts it in `starts` while there are no `triangles`, and else fills each cell from its end.
 static void list_triangle(const Plumb *plumb, PlumbTriangle triangle) {
     Extent box = box_of(&triangle);
-    int west = cell_along(plumb, box.low[0], plumb->columns), east = cell_along(plumb, box.high[0], plumb->columns);
-    for (int row = cell_along(plumb, box.low[1], plumb->rows); row <= cell_along(plumb, box.high[1], plumb->rows); row++)
+    int west = cell_along(plumb, box.low[0], plumb->columns),
+        east = cell_along(plumb, box.high[0], plumb->columns);
+    for (int row = cell_along(plumb, box.low[1], plumb->rows);
+         row <= cell_along(plumb, box.high[1], plumb->rows); row++)
         for (int column = west; column <= east; column++) {
             uint32_t *start = &plumb->starts[row * plumb->columns + column];
             if (plumb->triangles)
@@ -43,7 +46,8 @@ static void list_triangle(const Plumb *plumb, PlumbTriangle triangle) {
 
 static void list_parts(const Plumb *plumb, const Scene *scene, const char *names, const char *material) {
     for (const ScenePart *part = scene->parts; part < scene->parts + scene->part_count; part++) {
-        if (part->instances || !strstr(names, part->name) || (material && strcmp(material, part->material.name) != 0))
+        if (part->instances || !strstr(names, part->name) ||
+            (material && strcmp(material, part->material.name) != 0))
             continue;
         for (size_t index = 0; index < part->mesh.triangle_count; index++) {
             PlumbTriangle triangle = triangle_of(&part->mesh, index);
@@ -85,8 +89,8 @@ static double height_on(const PlumbTriangle *triangle, double x, double y) {
 }
 
 PlumbHit plumb_nearest(const Plumb *plumb, double x, double y, double height) {
-    const uint32_t *start =
-        &plumb->starts[cell_along(plumb, y, plumb->rows) * plumb->columns + cell_along(plumb, x, plumb->columns)];
+    const uint32_t *start = &plumb->starts[cell_along(plumb, y, plumb->rows) * plumb->columns +
+                                           cell_along(plumb, x, plumb->columns)];
     PlumbHit best = {NAN};
     height = fmin(height, FAR_UP);
     for (uint32_t at = start[0]; at < start[1]; at++) {

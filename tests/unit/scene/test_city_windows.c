@@ -18,8 +18,8 @@ static const char *const details[] = {"blocks", "streets"};
 
 static Scene scene_of(Context *context, TestJob *job, const char *detail, Extent window) {
     char query[256];
-    snprintf(query, sizeof query, "detail=%s&" ALL_PARTS "&bbox=%g,%g,%g,%g", detail, window.low[0], window.low[1],
-             window.high[0], window.high[1]);
+    snprintf(query, sizeof query, "detail=%s&" ALL_PARTS "&bbox=%g,%g,%g,%g", detail, window.low[0],
+             window.low[1], window.high[0], window.high[1]);
     return test_scene(context, job, "glb", query);
 }
 
@@ -41,7 +41,8 @@ static void check_surfaces_agree(Context *context, const City *city, const Scene
             double across = 1.2 * random_unit(1, probe) - 0.1, up = 1.2 * random_unit(2, probe) - 0.1;
             double x = math_mix(window.low[0] + 0.01, window.high[0] - 0.01, CLAMP(across, 0.0, 1.0));
             double y = math_mix(window.low[1] + 0.01, window.high[1] - 0.01, CLAMP(up, 0.0, 1.0));
-            double own = plumb_nearest(&found, x, y, INFINITY).height, other = plumb_nearest(&wanted, x, y, INFINITY).height;
+            double own = plumb_nearest(&found, x, y, INFINITY).height,
+                   other = plumb_nearest(&wanted, x, y, INFINITY).height;
             differences += isnan(own) != isnan(other) || fabs(own - other) > 0.005;
         }
         assert_in_range(differences, 0, 2); // a probe may land within rounding of a kerb
@@ -87,11 +88,12 @@ static void windows_join_without_gap_or_overlap(void **state) {
 
 static TestJob *regrow(TestJob *earlier, const double *middle) {
     SinkMemory stored = test_write(earlier, "safetensors", NULL);
-    TestJob *job = test_run(2,
-                            CITY("\"existing_roads\": {\"path\": \"%s\"}, \"buildings\": true, \"pattern\": \"radial\", "
-                                 "\"site\": {\"polygons\": [[[%f, %f], [%f, %f], [%f, %f]]]}"),
-                            test_file(stored.bytes, stored.size), middle[0] - 500, middle[1] - 400, middle[0] + 500,
-                            middle[1] - 400, middle[0], middle[1] + 600);
+    TestJob *job =
+        test_run(2,
+                 CITY("\"existing_roads\": {\"path\": \"%s\"}, \"buildings\": true, \"pattern\": \"radial\", "
+                      "\"site\": {\"polygons\": [[[%f, %f], [%f, %f], [%f, %f]]]}"),
+                 test_file(stored.bytes, stored.size), middle[0] - 500, middle[1] - 400, middle[0] + 500,
+                 middle[1] - 400, middle[0], middle[1] + 600);
     free(stored.bytes);
     return job;
 }
@@ -122,7 +124,8 @@ static void count_within(const City *city, Extent extent, size_t counts[4]) {
 static void check_excerpts(const TestJob *job) {
     City city = city_of(job->result);
     for (size_t place = 0; place < MIN(city.spawn_point_count, 12); place++) {
-        Extent extent = extent_widen(extent_around(city.spawn_points[2 * place], city.spawn_points[2 * place + 1]), 400.005);
+        Extent extent = extent_widen(
+            extent_around(city.spawn_points[2 * place], city.spawn_points[2 * place + 1]), 400.005);
         Context context;
         context_open(&context, backend_cpu(), 2);
         CityExcerpt excerpt = city_excerpt(&context, &city, extent);
@@ -138,7 +141,8 @@ static void check_excerpts(const TestJob *job) {
 }
 
 static void an_excerpt_has_all_that_a_full_search_finds(void **state) {
-    TestJob *job = test_run(2, CITY("\"world_width\": 6000, \"world_height\": 45000, \"urban_share\": 0.3, \"buildings\": true"));
+    TestJob *job = test_run(
+        2, CITY("\"world_width\": 6000, \"world_height\": 45000, \"urban_share\": 0.3, \"buildings\": true"));
     check_excerpts(job);
     const double *centre = city_of(job->result).spawn_points;
     TestJob *regrown = regrow(job, centre);
@@ -168,7 +172,8 @@ static void odd_worlds_give_sound_meshes(void **state) {
         CITY("\"world_width\": 20000, \"world_height\": 150"),
         CITY("\"world_width\": 400, \"street_length\": 10, \"buildings\": true"),
         CITY("\"world_width\": 5000, \"street_length\": 2000, \"highway_length\": 2000"),
-        CITY("\"world_width\": 500, \"existing_roads\": {\"lines\": [{\"points\": [[10, 10], [10.01, 10], [10.01, 10.01], "
+        CITY("\"world_width\": 500, \"existing_roads\": {\"lines\": [{\"points\": [[10, 10], [10.01, 10], "
+             "[10.01, 10.01], "
              "[400, 12], [10, 12.01]]}, {\"points\": [[0, 11], [500, 11.02]], \"class\": \"motorway\"}]}"),
     };
     for (size_t i = 0; i < COUNT_OF(requests); i++) {
@@ -238,7 +243,9 @@ static void options_that_clash_are_refused_by_name(void **state) {
     test_job_free(job);
 }
 
-enum { SAMPLES = 501 }; // which fall on the lattice of a 2 km world
+enum {
+    SAMPLES = 501
+}; // which fall on the lattice of a 2 km world
 
 // The caller frees it.
 static uint8_t *read_mask(TestJob *job, const char *channel) {
@@ -255,13 +262,15 @@ static uint8_t *read_mask(TestJob *job, const char *channel) {
 }
 
 // Rounded corners, eaves and the last centimetres of a bank are in the meshes alone.
-static void check_mask(TestJob *job, const char *channel, const Plumb *cover, const Plumb *ground, double least_overlap) {
+static void check_mask(TestJob *job, const char *channel, const Plumb *cover, const Plumb *ground,
+                       double least_overlap) {
     uint8_t *mask = read_mask(job, channel);
     double both = 0, either = 0;
     for (int row = 0; row < SAMPLES; row++)
         for (int column = 0; column < SAMPLES; column++) {
             double x = 4.0 * column, y = 2000 - 4.0 * row;
-            bool is_covered = plumb_nearest(cover, x, y, INFINITY).height > plumb_nearest(ground, x, y, INFINITY).height;
+            bool is_covered =
+                plumb_nearest(cover, x, y, INFINITY).height > plumb_nearest(ground, x, y, INFINITY).height;
             both += is_covered && mask[row * SAMPLES + column] == UINT8_MAX;
             either += is_covered || mask[row * SAMPLES + column] != 0;
         }
@@ -273,7 +282,8 @@ static void rasters_show_the_ground_and_the_parts_of_the_meshes(void **state) {
     TestJob *job = test_run(2, TOWN);
     Context context;
     context_open(&context, backend_cpu(), 2);
-    Scene scene = test_scene(&context, job, "glb", "detail=streets"), plain = test_scene(&context, job, "glb", "");
+    Scene scene = test_scene(&context, job, "glb", "detail=streets"),
+          plain = test_scene(&context, job, "glb", "");
     Plumb ground = plumb_open(&context, &scene, "terrain", NULL, 2000, 2000);
     Plumb water = plumb_open(&context, &scene, "water", NULL, 2000, 2000);
     Plumb roads = plumb_open(&context, &scene, "streets highways bridges", NULL, 2000, 2000);

@@ -11,7 +11,7 @@
 
 #define GRAPH_TOLERANCE 0.05 // metres
 #define MOST_CROSSFALL 0.06
-#define PROBE_STEP 1.3 // metres along an edge
+#define PROBE_STEP 1.3        // metres along an edge
 #define CLEAR_OF_JUNCTIONS 15 // metres from a node
 
 typedef struct {
@@ -51,7 +51,8 @@ static void probe_section(const Survey *survey, uint32_t edge, double along, Fla
     bool is_lifted = city->flags[edge] & EDGE_EXISTING && city->flags[edge] & EDGE_BRIDGE;
     for (int lane = -2; lane <= 2; lane++) {
         double aside = 0.33 * lane * city_half_width(city, edge);
-        double x = math_mix(from[0], to[0], along) + aside * left.x, y = math_mix(from[1], to[1], along) + aside * left.y;
+        double x = math_mix(from[0], to[0], along) + aside * left.x,
+               y = math_mix(from[1], to[1], along) + aside * left.y;
         if (!is_in_world(city, x, y))
             continue;
         PlumbHit road = plumb_nearest(lane == 0 ? &survey->asphalt : &survey->roads, x, y, z);
@@ -109,15 +110,19 @@ static void grown_roads_lie_on_the_graph_and_clear_of_the_ground(void **state) {
 }
 
 static void so_do_those_on_a_stepped_hillside(void **state) {
-    check_both_details(test_run(2, CITY(MONACO), road_scene("monaco"), test_shared("scenes/monaco/elevation.png")),
-                       (Flaws){.holes = 20, .tilts = 300});
+    check_both_details(
+        test_run(2, CITY(MONACO), road_scene("monaco"), test_shared("scenes/monaco/elevation.png")),
+        (Flaws){.holes = 20, .tilts = 300});
 }
 
 static void and_real_ones_with_tunnels_and_flyovers(void **state) {
     check_both_details(
-        test_run(2, CITY(MONACO ", \"bounds\": [7.4065, 43.72496, 7.43828, 43.748], \"existing_roads\": {\"path\": \"%s\"}"),
-                 road_scene("monaco"), test_shared("scenes/monaco/elevation.png"),
-                 test_shared("scenes/monaco/streets.osm.pbf")),
+        test_run(
+            2,
+            CITY(MONACO
+                 ", \"bounds\": [7.4065, 43.72496, 7.43828, 43.748], \"existing_roads\": {\"path\": \"%s\"}"),
+            road_scene("monaco"), test_shared("scenes/monaco/elevation.png"),
+            test_shared("scenes/monaco/streets.osm.pbf")),
         (Flaws){.off_graph = 20, .holes = 20, .pokes = 50, .tilts = 500});
 }
 
@@ -131,7 +136,8 @@ static void the_ground_has_no_holes_and_water_has_a_bed(void **state) {
     int open_water = 0;
     for (uint64_t probe = 0; probe < 200000; probe++) {
         double x = city->width * random_unit(1, probe), y = city->height * random_unit(2, probe);
-        double ground = plumb_nearest(&land, x, y, INFINITY).height, level = plumb_nearest(&water, x, y, 0).height;
+        double ground = plumb_nearest(&land, x, y, INFINITY).height,
+               level = plumb_nearest(&water, x, y, 0).height;
         float shade = raster_smooth(&city->ground.maps[MAP_WATER], vec((float)x, (float)y), false);
         assert_false(isnan(ground));
         assert_false(shade < 64 && level > ground);
@@ -145,11 +151,12 @@ static void the_ground_has_no_holes_and_water_has_a_bed(void **state) {
 
 // A straight road from west to east across a flat town, along y = 500.
 static TestJob *run_one_road(const char *road_class) {
-    return test_run(2,
-                    CITY("\"world_width\": 1000, \"max_street_derivation\": 0, \"max_edges\": 10, "
-                         "\"population_density_map\": {\"polygons\": [[[0, 0], [1000, 0], [1000, 1000], [0, 1000]]]}, "
-                         "\"existing_roads\": {\"lines\": [{\"points\": [[0, 500], [1000, 500]], \"class\": \"%s\"}]}"),
-                    road_class);
+    return test_run(
+        2,
+        CITY("\"world_width\": 1000, \"max_street_derivation\": 0, \"max_edges\": 10, "
+             "\"population_density_map\": {\"polygons\": [[[0, 0], [1000, 0], [1000, 1000], [0, 1000]]]}, "
+             "\"existing_roads\": {\"lines\": [{\"points\": [[0, 500], [1000, 500]], \"class\": \"%s\"}]}"),
+        road_class);
 }
 
 static int count_lines(const Plumb *paint, double half_width) {
