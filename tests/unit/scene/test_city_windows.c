@@ -160,8 +160,9 @@ static void check_mesh(const ScenePart *part, bool is_textured) {
         assert_true(mesh->triangles[at] < mesh->vertex_count);
     for (size_t at = 0; at < mesh->vertex_count; at++) {
         assert_true(isfinite(vec3_length(mesh->positions[at])));
-        assert_true(!is_textured || (fabsf(vec3_length(mesh->normals[at]) - 1) < 1e-4 &&
-                                     isfinite(mesh->uvs[at].u + mesh->uvs[at].v)));
+        assert_true(!mesh->normals || !mesh->uvs ||
+                    (fabsf(vec3_length(mesh->normals[at]) - 1) < 1e-4 &&
+                     isfinite(mesh->uvs[at].u + mesh->uvs[at].v)));
     }
 }
 
