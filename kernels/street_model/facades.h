@@ -9,7 +9,6 @@
 #define LEAST_FOUNDATION 0.75F // a wall that is less far above the ground just goes on down
 #define SILL_HEIGHT 0.7F       // the ground may rise so far above a floor before its windows go
 #define LEAST_WINDOWED_WALL 2.0F
-#define LEAST_SHOP_WALL 3.8F
 #define LEAST_SHOP_STEP 0.75F // that the ground must fall below the floor before shops follow it
 
 #define AWNING_SHARE 0.45F
@@ -83,7 +82,8 @@ KERNEL_FN void facade_awning(Pen *pen, const Wall *wall, Vec span, float top) {
 KERNEL_FN void facade_shop(Pen *pen, const Style *ground_floor, const Wall *wall, int kind, int sign, uint64_t key) {
     const Color paints[] = {0xfff4d8ff, 0xe05848ff, 0x68a880ff, 0x6898d0ff, 0xf8c858ff, 0xffffffff, 0xe89058ff};
     const float sign_bottom = 0.8F, sign_top = 0.95F, awning_top = 0.79F; // shares of the storey
-    const float sign_half_width = 1.55F, sign_out = 0.06F, pier = 0.35F;  // metres
+    const float sign_half_width = 1.55F, sign_out = 0.06F; // metres
+    float pier = 0.05F * wall->length;
     float floor = ground_floor->floor, storey = ground_floor->storey;
     facade_front(pen, ground_floor, wall, vec(0, wall->length), front_cells(FRONT_SHOPS + 2 * kind, 2));
     float middle = wall->length / 2, half = MIN(sign_half_width, middle - pier);
@@ -142,8 +142,8 @@ KERNEL_FN void facade_shops(Pen *pen, const Plot *plot, const Style *style, int 
 // Shops go on round a corner, unless the street there climbs above their floor.
 KERNEL_FN bool wall_has_shops(const Plot *plot, const Style *style, int side) {
     const Wall *wall = &plot->walls[side];
-    return style->use == USE_COMMERCIAL && wall->length >= LEAST_SHOP_WALL &&
-           (side == plot->front || (wall->road_gap < STREET_SIDE_GAP && wall->high <= style->floor));
+    return style->use == USE_COMMERCIAL &&
+           (side == plot->front || (wall->length >= NARROW_FRONT && wall->road_gap < STREET_SIDE_GAP && wall->high <= style->floor));
 }
 
 // A wall between two houses of a terrace has no windows. One that may stand high above its neighbour, at the

@@ -11,6 +11,7 @@
 #define BLUNT_END 2.6F      // metres of wall that it gets instead
 #define PARTY_WALL_GAP 1.6F // metres; a wall that is nearer to a neighbour has no windows
 #define CLOSED_GAP 0.6F     // metres; neighbours that are nearer meet halfway
+#define NARROW_FRONT 3.8F // metres, into which a shop would be squeezed
 #define STREET_SIDE_GAP 4.0F // metres from the pavement, within which a wall is on the street
 
 typedef struct {
@@ -180,12 +181,12 @@ KERNEL_FN void wall_look_out(const Plot *plot, const FootprintIndex *footprints,
 // The wall that is nearest to a road which it faces, if it has room for a door. A building that stands far back
 // has its front first, as its lot was cut.
 KERNEL_FN int plot_find_front(const Plot *plot) {
-    const float first_bonus = 2, length_bonus = 0.01F, door_room = 2.2F; // metres, and metres for a metre
+    const float first_bonus = 2, narrow_cost = 3, door_room = 2.2F; // metres
     int front = 0;
     float best = INFINITY;
     for (int side = 0; side < plot->outline.count; side++) {
         const Wall *wall = &plot->walls[side];
-        float cost = wall->road_gap - length_bonus * wall->length - (side == 0 ? first_bonus : 0) +
+        float cost = wall->road_gap - (side == 0 ? first_bonus : 0) + (wall->length < NARROW_FRONT ? narrow_cost : 0) +
                      (wall->length < door_room || wall_is_shared(wall) ? 2 * ROAD_GRID_REACH : 0);
         if (cost < best) {
             best = cost;

@@ -42,12 +42,13 @@ function placings(three, mesh) {
 }
 
 function trianglesOf(three, { geometry, material }, matrix) {
-  const { position, normal, uv, color } = geometry.attributes;
+  const { position, normal, uv, color, _building: building } = geometry.attributes;
   const turn = new three.Matrix3().getNormalMatrix(matrix);
   const read = (attribute, i) => new three.Vector3().fromBufferAttribute(attribute, i);
   const vertices = Array.from({ length: position.count }, (_, i) => ({
     position: read(position, i).applyMatrix4(matrix).toArray(),
     normal: normal && read(normal, i).applyNormalMatrix(turn).toArray(),
+    ...(building && { building: building.getX(i) }),
     uv: uv && [uv.getX(i), uv.getY(i)],
     color: color ? read(color, i).toArray() : material.color.toArray(),
   }));
@@ -57,7 +58,8 @@ function trianglesOf(three, { geometry, material }, matrix) {
 
 /**
  * A file's parts by name, each as `{triangles, material}`, with every instance in its place. A triangle is
- * three `{position, normal, uv, color}`, whose colour is linear. A format without parts has one, named ''.
+ * three `{position, normal, uv, color}`, whose colour is linear, and which in a city's buildings has `building`.
+ * A format without parts has one, named ''.
  */
 export async function readWithThree(format, bytes) {
   const three = await load('build/three.module.js');
@@ -68,8 +70,7 @@ export async function readWithThree(format, bytes) {
     child.traverse((mesh) => {
       if (!mesh.isMesh) return;
       const part = (parts[child.name] ??= { triangles: [], material: mesh.material });
-      for (const matrix of placings(three, mesh))
-        part.triangles = part.triangles.concat(trianglesOf(three, mesh, matrix));
+      part.triangles = part.triangles.concat(placings(three, mesh).flatMap((matrix) => trianglesOf(three, mesh, matrix)));
     });
   return parts;
 }
