@@ -50,31 +50,3 @@ bool scene_check_size(Context *context, uint64_t triangle_count) {
     return context_fail(context, STATUS_TOO_LARGE, "the mesh would pass the limit of %d triangles",
                         SCENE_MAX_TRIANGLES);
 }
-
-static void fetch_mesh(Context *context, Mesh *mesh) {
-    size_t vertices = mesh->vertex_count;
-    mesh->positions = context_fetch(context, mesh->positions, vertices * sizeof(Vec3));
-    mesh->normals = context_fetch(context, mesh->normals, vertices * sizeof(Vec3));
-    mesh->colors = context_fetch(context, mesh->colors, vertices * sizeof(Color));
-    mesh->uvs = context_fetch(context, mesh->uvs, vertices * sizeof(Uv));
-    mesh->ids = context_fetch(context, mesh->ids, vertices * sizeof(uint32_t));
-    mesh->triangles = context_fetch(context, mesh->triangles, 3 * sizeof(uint32_t) * mesh->triangle_count);
-}
-
-// Every part that shares the texture gets the new pixels.
-static void fetch_texture(Context *context, Scene *scene, Texture texture) {
-    uint8_t *pixels =
-        context_fetch(context, texture.pixels, 4 * (size_t)texture.width * (size_t)texture.height);
-    for (size_t i = 0; i < scene->part_count && pixels != texture.pixels; i++)
-        if (scene->parts[i].material.texture.pixels == texture.pixels)
-            scene->parts[i].material.texture.pixels = pixels;
-}
-
-void scene_fetch(Context *context, Scene *scene) {
-    for (size_t i = 0; i < scene->part_count; i++) {
-        ScenePart *part = &scene->parts[i];
-        fetch_mesh(context, &part->mesh);
-        part->instances = context_fetch(context, part->instances, part->instance_count * sizeof(Instance));
-        fetch_texture(context, scene, part->material.texture);
-    }
-}

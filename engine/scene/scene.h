@@ -53,7 +53,7 @@ typedef struct {
     int decimals;    // how many places text formats give a coordinate; -1 for all that a double needs
     bool is_upright; // y is up, so a format whose custom is z up turns the scene; otherwise it keeps its axes
     // It has details of a centimetre, so a compressed file must keep all the `decimals`. Its triangles are in
-    // runs of neighbours, which pack well as they are.
+    // runs of neighbours, which pack well as they are. None of its arrays is in host memory before scene_fetch.
     bool is_detailed;
 } Scene;
 
@@ -70,6 +70,14 @@ static inline bool scene_continues_object(const Scene *scene, size_t index) {
     const ScenePart *part = &scene->parts[index];
     return index > 0 && strcmp(part[-1].name, part->name) == 0 && !part[-1].instances == !part->instances &&
            !part[-1].exact_positions && !part->exact_positions;
+}
+
+// Parts may share a texture. This finds the first that has the pixels of the part at `index`.
+static inline size_t scene_first_with_texture(const Scene *scene, size_t index) {
+    size_t first = 0;
+    while (scene->parts[first].material.texture.pixels != scene->parts[index].material.texture.pixels)
+        first++;
+    return first;
 }
 
 // Allocates a mesh's positions and triangles, and its colours if `has_colors`.

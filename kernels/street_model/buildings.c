@@ -24,9 +24,8 @@ KERNEL_HEAVY(street_build_buildings, BuildingArgs) {
     uint32_t count;
     const double *corner = polygon_corners(&a->world.city.buildings, i, &count);
     Pen pen;
-    pen_begin(&pen, a->layers, i);
+    pen_begin(&pen, &a->to, i);
     if (count >= 3 && world_holds(&a->world, corner[0], corner[1]))
         building_build(&pen, a, i);
-    if (a->is_counting)
-        pen_store_counts(&pen, i);
+    pen_end(&pen, i);
 }

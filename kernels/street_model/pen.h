@@ -5,49 +5,67 @@
 
 #include "kernels/road/geometry.h"
 #include "kernels/scene/cursor.h"
+#include "kernels/street_model/tally.h"
 #include "kernels/surfaces/atlases.h"
 
 #define NO_TINT 0xffffffffU
 
+enum {
+    PEN_LAYERS = 14,
+};
+
+// A mesh for each layer, and the tally of their vertices and triangles, in that order.
 typedef struct {
-    MeshRuns runs; // NULL for a material that these things never have
-    Mesh mesh;     // without arrays while the pen counts
-} PenLayer;
+    Tally tally;
+    bool is_counting;
+    uint8_t layer_of[MATERIAL_COUNT]; // for the materials that are in use
+    Mesh meshes[PEN_LAYERS];
+} PenCase;
 
 typedef struct {
-    const PenLayer *layers; // for each material
-    double x, y;            // where on the map its places are measured from
+    const PenCase *to;
+    double x, y; // where on the map its places are measured from
     uint32_t id;
     MaterialKind material;
+    uint32_t layer;
     Color tint;
-    MeshSize next[MATERIAL_COUNT];
+    MeshSize next[PEN_LAYERS];
 } Pen;
 
-KERNEL_FN void pen_begin(Pen *pen, const PenLayer *layers, uint32_t index) {
-    pen->layers = layers;
+KERNEL_FN uint32_t pen_case_layers(const PenCase *to) {
+    return to->tally.kinds / 2;
+}
+
+KERNEL_FN void pen_begin(Pen *pen, const PenCase *to, uint32_t item) {
+    pen->to = to;
     pen->x = pen->y = 0;
-    pen->id = 0;
-    for (int material = 0; material < MATERIAL_COUNT; material++) {
-        const PenLayer *layer = &layers[material];
-        pen->next[material].vertices = layer->mesh.positions ? layer->runs.vertices[index] : 0;
-        pen->next[material].triangles = layer->mesh.positions ? layer->runs.triangles[index] : 0;
+    pen->id = pen->layer = 0;
+    for (uint32_t layer = 0; layer < PEN_LAYERS; layer++) {
+        bool has_start = !to->is_counting && layer < pen_case_layers(to);
+        pen->next[layer].vertices = has_start ? tally_start(&to->tally, 2 * layer, item) : 0;
+        pen->next[layer].triangles = has_start ? tally_start(&to->tally, 2 * layer + 1, item) : 0;
     }
 }
 
-KERNEL_FN void pen_store_counts(const Pen *pen, uint32_t index) {
-    for (int material = 0; material < MATERIAL_COUNT; material++)
-        if (pen->layers[material].runs.vertices)
-            runs_set_size(&pen->layers[material].runs, index, pen->next[material]);
+// The tally starts as zeros.
+KERNEL_FN void pen_end(const Pen *pen, uint32_t item) {
+    for (uint32_t layer = 0; pen->to->is_counting && layer < PEN_LAYERS; layer++) {
+        if (pen->next[layer].vertices == 0)
+            continue;
+        *tally_at(&pen->to->tally, 2 * layer, item) = pen->next[layer].vertices;
+        *tally_at(&pen->to->tally, 2 * layer + 1, item) = pen->next[layer].triangles;
+    }
 }
 
 KERNEL_FN void pen_choose(Pen *pen, MaterialKind material, Color tint) {
     pen->material = material;
+    pen->layer = pen->to->layer_of[material];
     pen->tint = tint;
 }
 
 // The number that the next vertex will have.
 KERNEL_FN uint32_t pen_mark(const Pen *pen) {
-    return pen->next[pen->material].vertices;
+    return pen->next[pen->layer].vertices;
 }
 
 // Points and directions here are east, north and up.
@@ -57,8 +75,8 @@ KERNEL_FN Vec3 raised(Vec place, float height) {
 
 // `on_texture` counts repeats from the texture's bottom left.
 KERNEL_FN void pen_vertex(Pen *pen, Vec3 point, Vec3 normal, Vec on_texture) {
-    const Mesh *mesh = &pen->layers[pen->material].mesh;
-    uint32_t vertex = pen->next[pen->material].vertices++;
+    const Mesh *mesh = &pen->to->meshes[pen->layer];
+    uint32_t vertex = pen->next[pen->layer].vertices++;
     if (!mesh->positions)
         return;
     Uv uv = {on_texture.x, 1 - on_texture.y};
@@ -73,7 +91,7 @@ KERNEL_FN void pen_vertex(Pen *pen, Vec3 point, Vec3 normal, Vec on_texture) {
 }
 
 KERNEL_FN void pen_triangle(Pen *pen, uint32_t a, uint32_t b, uint32_t c) {
-    MeshCursor cursor = {&pen->layers[pen->material].mesh, 0, pen->next[pen->material].triangles++};
+    MeshCursor cursor = {&pen->to->meshes[pen->layer], 0, pen->next[pen->layer].triangles++};
     if (cursor.mesh->positions)
         cursor_triangle(&cursor, a, b, c);
 }

@@ -29,7 +29,7 @@ enum {
 
 typedef struct {
     const PlantingArgs *args;
-    uint32_t next;
+    uint32_t next[PROP_COUNT];
 } Planter;
 
 typedef struct {
@@ -44,14 +44,13 @@ KERNEL_FN void planter_add(Planter *planter, const Prop *prop) {
     const PlantingArgs *a = planter->args;
     if (!world_holds(&a->world, prop->x, prop->y))
         return;
-    uint32_t at = planter->next++;
-    if (!a->instances)
+    uint32_t at = planter->next[prop->kind]++;
+    if (a->is_counting)
         return;
     Vec half = vec_halve_angle(prop->heading);
     Instance instance = {vec3((float)prop->x, prop->height, (float)(0 - prop->y)), vec3(0, half.y, 0), half.x,
                          vec3(prop->size, prop->size * prop->stretch, prop->size)};
-    a->instances[at] = instance;
-    a->kinds[at] = (uint8_t)prop->kind;
+    a->instances[prop->kind][at] = instance;
 }
 
 // Its foot's height is still to be found.
@@ -217,29 +216,26 @@ KERNEL_FN void plant_edge(Planter *planter, uint32_t edge) {
 }
 
 KERNEL_HEAVY(street_place_props, PlantingArgs) {
-    if (a->instances && a->starts[i] == a->starts[i + 1])
+    Planter planter = {a, {0}};
+    bool has_work = a->is_counting;
+    for (uint32_t kind = 0; kind < PROP_COUNT && !a->is_counting; kind++) {
+        planter.next[kind] = tally_start(&a->tally, kind, i);
+        has_work = has_work || tally_start(&a->tally, kind, i + 1) > planter.next[kind];
+    }
+    if (!has_work)
         return;
-    Planter planter = {a, a->instances ? a->starts[i] : 0};
     uint32_t columns = (uint32_t)(a->squares.east - a->squares.west + 1);
     if (i < a->square_count)
         plant_square(&planter, a->squares.west + (int32_t)(i % columns), a->squares.south + (int32_t)(i / columns));
     else
         plant_edge(&planter, i - a->square_count);
-    if (!a->instances)
-        a->starts[i] = planter.next;
-}
-
-KERNEL(street_mark_props, PropChoiceArgs) {
-    a->keep[i] = a->kinds[i] == a->kind;
-}
-
-KERNEL(street_gather_props, PropChoiceArgs) {
-    a->chosen[i] = a->instances[a->kept[i]];
+    for (uint32_t kind = 0; kind < PROP_COUNT && a->is_counting; kind++)
+        *tally_at(&a->tally, kind, i) = planter.next[kind];
 }
 
 KERNEL_HEAVY(street_sample_trees, CrownArgs) {
     const Instance *instance = &a->instances[i];
-    PropKind kind = (PropKind)a->kinds[i];
+    PropKind kind = a->kind;
     bool is_grove = kind >= PROP_OAK_GROVE;
     for (int tree = 0; tree < (is_grove ? GROVE_TREES : 1); tree++) {
         Vec trunk = is_grove ? grove_trunk(tree) : vec(0, 0);

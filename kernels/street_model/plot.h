@@ -198,7 +198,7 @@ KERNEL_FN int plot_find_front(const Plot *plot) {
 
 // Lots leave a slit between the houses of a terrace, which the sky would show through.
 KERNEL_FN void plot_close_gaps(Plot *plot) {
-    float distances[MAX_CORNERS];
+    float distances[MAX_CORNERS] = {0};
     for (int side = 0; side < plot->outline.count; side++) {
         float gap = plot->walls[side].neighbour_gap;
         distances[side] = gap < CLOSED_GAP ? gap / 2 : 0;

@@ -48,7 +48,7 @@ KERNEL_FN void shape_trunk(Pen *pen, const Tree *tree, float top, int boughs) {
     const float slenderness = 48; // a tree's height over its trunk's radius
     float radius = tree->height / slenderness;
     Ring root = {raised(tree->foot, -ROOT_DEPTH), 1.3F * radius}, tip = {raised(tree->foot, top), 0.25F * radius};
-    pen_choose(pen, MATERIAL_FOLIAGE, NO_TINT);
+    pen->tint = NO_TINT;
     shape_bar(pen, root, tip, boughs > 0 ? 6 : 4);
     for (int bough = 0; bough < boughs; bough++) {
         Vec out = vec_scale(vec_of_angle(GOLDEN_ANGLE * bough), 0.6F * tree->radius);
@@ -72,7 +72,7 @@ KERNEL_FN void shape_leaf_card(Pen *pen, const Tree *tree, int card) {
     Vec3 facing = vec3_unit(vec3_add(raised(round, up), random_offset(key, lean)), vec3(0, 0, 1));
     Vec3 right = vec3_unit(vec3_cross(random_offset(key + 1, 1), facing), vec3(1, 0, 0)), top = vec3_cross(facing, right);
     Patch spray = foliage_patch(tree->foliage);
-    pen_choose(pen, MATERIAL_FOLIAGE, color_mix(tree->tint, 0x404838ff, 0.17 * (1 - up) + 0.2 * random_unit(key, 4)));
+    pen->tint = color_mix(tree->tint, 0x404838ff, 0.17 * (1 - up) + 0.2 * random_unit(key, 4));
     uint32_t mark = pen_mark(pen);
     for (int corner = 0; corner < 4; corner++) {
         bool is_right = corner % 3 != 0, is_top = corner >= 2;
@@ -97,7 +97,7 @@ KERNEL_FN void shape_bough_card(Pen *pen, const Tree *tree, int card, bool is_un
     Vec out = vec_of_angle(GOLDEN_ANGLE * card);
     Vec3 side = raised(vec_left(out), 0.3F * (float)random_signed(key, 1));
     Patch bough = foliage_patch(FOLIAGE_NEEDLES);
-    pen_choose(pen, MATERIAL_FOLIAGE, color_mix(tree->tint, 0x404838ff, 0.2 * down + 0.2 * random_unit(key, 2)));
+    pen->tint = color_mix(tree->tint, 0x404838ff, 0.2 * down + 0.2 * random_unit(key, 2));
     uint32_t mark = pen_mark(pen);
     for (int corner = 0; corner < 4; corner++) {
         bool is_right = (corner % 3 != 0) != is_underside, is_top = corner >= 2;
@@ -156,28 +156,30 @@ KERNEL_FN void shape_lamp(Pen *pen) {
                          {{0, 0, 6.2F}, 0.05F},  {{0.35F, 0, 6.7F}, 0.04F}, {{1.3F, 0, 6.9F}, 0.035F}};
     const Vec head = {1.55F, 0}, half = {0.38F, 0.15F};
     const float under = 6.84F, over = 6.97F;
-    pen_choose(pen, MATERIAL_METAL, iron);
+    pen->tint = iron;
     for (size_t at = 0; at + 1 < COUNT_OF(post); at++)
         shape_bar(pen, post[at], post[at + 1], 6);
     pen_box(pen, head, vec(1, 0), half, under, over, true);
-    pen_choose(pen, MATERIAL_METAL, lens);
+    pen->tint = lens;
     pen_tiled_quad(pen, vec3(head.x - half.x, half.y, under), vec3(head.x + half.x, half.y, under),
                    vec3(head.x + half.x, -half.y, under), vec3(head.x - half.x, -half.y, under));
 }
 
-KERNEL(street_shape_prop, PropShapeArgs) {
+KERNEL(street_shape_props, PropShapeArgs) {
     const int boughs = 3;
-    uint64_t key = random_hash(a->seed + SEED_PROP_SHAPES, a->kind);
+    PropKind kind = (PropKind)i;
+    uint64_t key = random_hash(a->seed + SEED_PROP_SHAPES, i);
     Pen pen;
-    pen_begin(&pen, a->layers, i);
-    if (a->kind == PROP_LAMP) {
+    pen_begin(&pen, &a->to, 0);
+    pen.layer = i;
+    pen.material = prop_material(kind);
+    if (kind == PROP_LAMP) {
         shape_lamp(&pen);
-    } else if (a->kind >= PROP_OAK_GROVE) {
-        shape_grove(&pen, a->kind, key);
+    } else if (kind >= PROP_OAK_GROVE) {
+        shape_grove(&pen, kind, key);
     } else {
-        Tree tree = tree_of_kind(a->kind, key);
+        Tree tree = tree_of_kind(kind, key);
         shape_tree(&pen, &tree, boughs);
     }
-    if (a->is_counting)
-        pen_store_counts(&pen, i);
+    pen_end(&pen, 0);
 }

@@ -67,7 +67,7 @@ KERNEL_FN void roof_add_hips(Roof *roof, const Plot *plot, float pitch, float to
 KERNEL_FN void roof_plan(Roof *roof, const Plot *plot, const Style *style) {
     const float shed_pitch = 0.14F, mansard_pitch = 1.7F, mansard_top = 2.6F;
     const float usual_overhang = 0.42F, mansard_overhang = 0.16F;
-    float pitch = (float)math_mix(0.5, 0.8, style_chance(style, STYLE_DRAW_PITCH)), overhangs[MAX_CORNERS];
+    float pitch = (float)math_mix(0.5, 0.8, style_chance(style, STYLE_DRAW_PITCH)), overhangs[MAX_CORNERS] = {0};
     roof->count = 0;
     roof->eaves = style_eaves(style);
     if (style->roof == ROOF_GABLED)
@@ -250,7 +250,7 @@ KERNEL_FN void roof_build_band(Pen *pen, const Polygon *from, float from_height,
 // The parapet leans out over open walls, as a cornice does.
 KERNEL_FN void roof_build_flat(Pen *pen, const Plot *plot, const Style *style) {
     const float cornice = 0.25F, thickness = 0.25F, deck_rise = 0.3F; // metres
-    float outs[MAX_CORNERS], ins[MAX_CORNERS], eaves = style_eaves(style);
+    float outs[MAX_CORNERS] = {0}, ins[MAX_CORNERS] = {0}, eaves = style_eaves(style);
     bool is_narrow = outline_breadth(&plot->outline) < 8 * thickness;
     for (int side = 0; side < plot->outline.count; side++) {
         outs[side] = style->wall < MATERIAL_PANEL_WALL && !wall_is_shared(&plot->walls[side]) ? cornice : 0;

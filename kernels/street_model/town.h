@@ -9,8 +9,7 @@
 typedef struct {
     StreetWorld world;
     FootprintIndex footprints;
-    const PenLayer *layers; // for each material
-    bool is_counting;
+    PenCase to;
 } BuildingArgs;
 
 // For each building. One that the window does not hold adds nothing.
@@ -38,6 +37,10 @@ KERNEL_FN float prop_radius(PropKind kind) {
     return radii[kind];
 }
 
+KERNEL_FN MaterialKind prop_material(PropKind kind) {
+    return kind == PROP_LAMP ? MATERIAL_METAL : MATERIAL_FOLIAGE;
+}
+
 // Where one of a grove's trunks stands, before the grove is turned.
 KERNEL_FN Vec grove_trunk(int tree) {
     const Vec trunks[GROVE_TREES] = {{-5.6F, -3.4F}, {3.9F, -5.8F}, {5.9F, 4.6F}, {-2.6F, 4.9F}};
@@ -45,14 +48,11 @@ KERNEL_FN Vec grove_trunk(int tree) {
 }
 
 typedef struct {
-    PropKind kind;
     uint64_t seed;
-    const PenLayer *layers;
-    bool is_counting;
+    PenCase to; // its layers are the kinds, and it has one item
 } PropShapeArgs;
 
-// For one index.
-KERNEL_DECLARE(street_shape_prop, PropShapeArgs);
+KERNEL_DECLARE(street_shape_props, PropShapeArgs); // for each kind
 
 #define PLANTING_SQUARE 20.0 // metres; the squares start at the world's corner, and each has up to four trees
 
@@ -63,28 +63,16 @@ typedef struct {
     bool has_trees, has_lamps;
     Box squares;
     uint32_t square_count;
-    uint32_t *starts;    // for each site and one more: at first its count of props
-    Instance *instances; // NULL while they are counted
-    uint8_t *kinds;
+    Tally tally; // of the sites' props
+    bool is_counting;
+    Instance *instances[PROP_COUNT];
 } PlantingArgs;
 
 KERNEL_DECLARE(street_place_props, PlantingArgs); // for each site
 
 typedef struct {
     const Instance *instances;
-    const uint8_t *kinds;
     PropKind kind;
-    uint8_t *keep;
-    uint32_t *kept;
-    Instance *chosen;
-} PropChoiceArgs;
-
-KERNEL_DECLARE(street_mark_props, PropChoiceArgs);   // for each prop
-KERNEL_DECLARE(street_gather_props, PropChoiceArgs); // for each that is kept
-
-typedef struct {
-    const Instance *instances;
-    const uint8_t *kinds;
     SampleSheet sheet;
 } CrownArgs;
 

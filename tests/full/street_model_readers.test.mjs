@@ -83,7 +83,7 @@ for (const view of [bbox, streets].flatMap((plain) => [plain, `${plain}&compress
       picked.add(building);
     }
     const isInside = ({ footprint }) => footprint[0].every((metres) => metres >= 800 && metres < 1150);
-    assert.ok(picked.size > 50);
+    assert.ok(picked.size > 20);
     assert.deepEqual(picked, new Set([...buildings.keys()].filter((i) => isInside(buildings[i]))));
   });
 

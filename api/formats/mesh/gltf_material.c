@@ -65,13 +65,6 @@ static void run_task(void *tasks, size_t index, int thread) {
     context_close(&context);
 }
 
-static size_t first_with_texture(const Scene *scene, size_t part) {
-    size_t first = 0;
-    while (scene->parts[first].material.texture.pixels != scene->parts[part].material.texture.pixels)
-        first++;
-    return first;
-}
-
 // JPEG has no holes.
 static bool is_jpeg(const Material *material, bool compress) {
     return (compress || material->is_pattern) && material->alpha_use != ALPHA_CUTOUT;
@@ -82,7 +75,7 @@ static size_t list_tasks(Context *context, const GltfMaterials *materials, JpegT
     for (size_t part = 0; part < materials->scene->part_count; part++) {
         const Material *material = &materials->scene->parts[part].material;
         const Texture *texture = &material->texture;
-        if (!texture->pixels || first_with_texture(materials->scene, part) != part)
+        if (!texture->pixels || scene_first_with_texture(materials->scene, part) != part)
             continue;
         if (is_jpeg(material, materials->compress))
             tasks[count++] = (JpegTask){texture, NULL, CONTEXT_NEW_HOST(context, Sink, 1), .kept = &materials->looks[part].colors};
@@ -127,7 +120,7 @@ static json_int_t add_texture(Gltf *gltf, const Material *material, GltfArray fi
 
 // A part shares the textures of an earlier one that has the same pixels.
 static void refer_to_textures(Gltf *gltf, const GltfMaterials *materials, size_t part, json_t *surface) {
-    size_t first = first_with_texture(materials->scene, part);
+    size_t first = scene_first_with_texture(materials->scene, part);
     const Material *material = &materials->scene->parts[first].material;
     GltfPartLook *look = &materials->looks[first];
     if (first == part)

@@ -2,20 +2,20 @@
 
 #include "engine/road/model/parts.h"
 #include "engine/road/street_model/world.h"
-#include "engine/scene/runs.h"
+#include "kernels/runtime/primitives.h"
 #include "kernels/street_model/town.h"
 
 #define BUCKETS_FOR_A_BUILDING 2
 #define TRIANGLES_FOR_A_BUILDING 100
 #define BYTES_FOR_A_TRIANGLE 84    // with its vertices, which few others share
 #define BYTES_FOR_A_BUILDING 192   // its runs, and its entries in the index
-#define BYTES_FOR_AN_INSTANCE 88   // in the list of all, and in its part
+#define BYTES_FOR_A_SITE (PROP_COUNT * sizeof(uint32_t))
 #define TREES_FOR_A_SQUARE 1.2     // in a wood or among gardens; fields have next to none
 #define METRES_FOR_A_PROP 25       // of road
 #define MS_FOR_A_BUILDING 0.02
 #define MS_FOR_A_SQUARE 1.5e-3
 
-static const MaterialKind BUILDING_MATERIALS[] = {
+static const MaterialKind BUILDING_MATERIALS[PEN_LAYERS] = {
     MATERIAL_COTTAGE_WALL, MATERIAL_STUCCO_WALL, MATERIAL_BRICK_WALL, MATERIAL_PANEL_WALL, MATERIAL_GLASS_WALL,
     MATERIAL_SHED_WALL,    MATERIAL_FRONTS,      MATERIAL_PLASTER,    MATERIAL_BRICK,      MATERIAL_ROOF_TILES,
     MATERIAL_SHEET_METAL,  MATERIAL_CONCRETE,    MATERIAL_STONE,      MATERIAL_HEDGE};
@@ -35,53 +35,57 @@ static FootprintIndex index_footprints(Context *context, const City *city) {
     return args.index;
 }
 
-// Turns the counts that a pen has left into starts, and makes room for them.
-static void allocate_layer(Context *context, PenLayer *layer, size_t count, bool has_ids) {
-    MeshSize size = runs_scan(context, &layer->runs, count);
-    if (size.triangles == 0 || !scene_check_size(context, size.triangles))
-        return;
-    layer->mesh = mesh_allocate(context, size.vertices, size.triangles, true);
-    layer->mesh.normals = CONTEXT_NEW(context, Vec3, size.vertices);
-    layer->mesh.uvs = CONTEXT_NEW(context, Uv, size.vertices);
-    layer->mesh.ids = has_ids ? CONTEXT_NEW(context, uint32_t, size.vertices) : NULL;
+static Tally tally_allocate(Context *context, size_t items, uint32_t kinds) {
+    return (Tally){CONTEXT_NEW_ZEROED(context, uint32_t, kinds * items + 1), (uint32_t)items, kinds};
+}
+
+// Turns the counts into starts. `totals` gets that of each kind.
+static void tally_scan(Context *context, const Tally *tally, uint32_t *totals) {
+    TallyArgs args = {*tally, CONTEXT_NEW(context, uint32_t, tally->kinds)};
+    primitive_scan(context, tally->values, (size_t)tally->kinds * tally->items + 1);
+    tally_find_totals(context, tally->kinds, &args);
+    context_download(context, totals, args.totals, tally->kinds * sizeof *totals);
+    context_free(context, args.totals);
+}
+
+// Makes room for what the pens have counted.
+static void allocate_layers(Context *context, PenCase *to, bool has_ids) {
+    uint32_t totals[2 * PEN_LAYERS];
+    uint64_t all_triangles = 0;
+    tally_scan(context, &to->tally, totals);
+    to->is_counting = false;
+    for (size_t layer = 0; layer < pen_case_layers(to); layer++) {
+        uint32_t vertices = totals[2 * layer], triangles = totals[2 * layer + 1];
+        all_triangles += triangles;
+        if (triangles == 0 || !scene_check_size(context, all_triangles))
+            continue;
+        Mesh *mesh = &to->meshes[layer];
+        *mesh = mesh_allocate(context, vertices, triangles, true);
+        mesh->normals = CONTEXT_NEW(context, Vec3, vertices);
+        mesh->uvs = CONTEXT_NEW(context, Uv, vertices);
+        mesh->ids = has_ids ? CONTEXT_NEW(context, uint32_t, vertices) : NULL;
+    }
 }
 
 static void add_buildings(Context *context, Scene *scene, BuildingArgs *args, Materials *materials) {
     size_t count = args->world.city.buildings.count;
-    PenLayer layers[MATERIAL_COUNT] = {0};
-    for (size_t at = 0; at < COUNT_OF(BUILDING_MATERIALS); at++)
-        layers[BUILDING_MATERIALS[at]].runs = runs_allocate(context, count);
-    args->layers = context_import(context, layers, sizeof layers);
-    args->is_counting = true;
+    args->to = (PenCase){tally_allocate(context, count, 2 * PEN_LAYERS), .is_counting = true};
+    for (size_t layer = 0; layer < PEN_LAYERS; layer++)
+        args->to.layer_of[BUILDING_MATERIALS[layer]] = (uint8_t)layer;
     street_build_buildings(context, count, args);
-    for (size_t at = 0; at < COUNT_OF(BUILDING_MATERIALS); at++)
-        allocate_layer(context, &layers[BUILDING_MATERIALS[at]], count, true);
-    args->layers = context_import(context, layers, sizeof layers);
-    args->is_counting = false;
+    allocate_layers(context, &args->to, true);
     street_build_buildings(context, count, args);
-    for (size_t at = 0; at < COUNT_OF(BUILDING_MATERIALS); at++) {
-        const PenLayer *layer = &layers[BUILDING_MATERIALS[at]];
-        runs_free(context, &layer->runs);
-        if (layer->mesh.triangle_count > 0)
+    context_free(context, args->to.tally.values);
+    for (size_t layer = 0; layer < PEN_LAYERS; layer++)
+        if (args->to.meshes[layer].triangle_count > 0)
             scene_add(context, scene,
-                      &(ScenePart){model_part_names[MODEL_BUILDINGS], layer->mesh,
-                                   materials_get(context, materials, BUILDING_MATERIALS[at]), .is_closed = true,
+                      &(ScenePart){model_part_names[MODEL_BUILDINGS], args->to.meshes[layer],
+                                   materials_get(context, materials, BUILDING_MATERIALS[layer]), .is_closed = true,
                                    .id_name = BUILDING_ID_NAME, .is_faceted = true});
-    }
 }
 
-static Mesh shape_prop(Context *context, PropKind kind, MaterialKind material, uint64_t seed) {
-    PenLayer layers[MATERIAL_COUNT] = {0};
-    layers[material].runs = runs_allocate(context, 1);
-    street_shape_prop(context, 1, &(PropShapeArgs){kind, seed, context_import(context, layers, sizeof layers), true});
-    allocate_layer(context, &layers[material], 1, false);
-    street_shape_prop(context, 1, &(PropShapeArgs){kind, seed, context_import(context, layers, sizeof layers), false});
-    runs_free(context, &layers[material].runs);
-    return layers[material].mesh;
-}
-
-// Leaves the props in `args`, and returns how many there are.
-static uint32_t place_props(Context *context, PlantingArgs *args) {
+// Leaves the instances of each kind in `args`, and their numbers in `counts`.
+static void place_props(Context *context, PlantingArgs *args, uint32_t counts[PROP_COUNT]) {
     Extent window = args->world.window;
     Box squares = {math_floor(window.low[0] / PLANTING_SQUARE), math_floor(window.low[1] / PLANTING_SQUARE),
                    math_floor(window.high[0] / PLANTING_SQUARE), math_floor(window.high[1] / PLANTING_SQUARE)};
@@ -89,47 +93,32 @@ static uint32_t place_props(Context *context, PlantingArgs *args) {
     if (args->has_trees)
         args->square_count = (uint32_t)(squares.east - squares.west + 1) * (uint32_t)(squares.north - squares.south + 1);
     size_t sites = args->square_count + args->world.city.edge_count;
-    args->starts = CONTEXT_NEW_ZEROED(context, uint32_t, sites + 1);
+    args->tally = tally_allocate(context, sites, PROP_COUNT);
+    args->is_counting = true;
     street_place_props(context, sites, args);
-    uint32_t count = primitive_scan(context, args->starts, sites + 1);
-    if (count > 0) {
-        args->instances = CONTEXT_NEW(context, Instance, count);
-        args->kinds = CONTEXT_NEW(context, uint8_t, count);
-        street_place_props(context, sites, args);
-    }
-    context_free(context, args->starts);
-    return count;
-}
-
-static void add_prop(Context *context, Scene *scene, PropChoiceArgs *args, uint32_t count, Materials *materials) {
-    static const char *const names[PROP_COUNT] = {"oak",  "lime",      "spruce",       
-                                                  "bush", "oak_grove", "spruce_grove", "lamp"};
-    street_mark_props(context, count, args);
-    uint32_t kept = primitive_compact(context, args->keep, count, args->kept);
-    if (kept == 0)
-        return;
-    args->chosen = CONTEXT_NEW(context, Instance, kept);
-    street_gather_props(context, kept, args);
-    bool is_lamp = args->kind == PROP_LAMP;
-    MaterialKind material = is_lamp ? MATERIAL_METAL : MATERIAL_FOLIAGE;
-    scene_add(context, scene,
-              &(ScenePart){model_part_names[is_lamp ? MODEL_LAMPS : MODEL_TREES],
-                           shape_prop(context, args->kind, material, materials->seed),
-                           materials_get(context, materials, material), true, args->chosen, kept,
-                           .shape_name = names[args->kind]});
+    tally_scan(context, &args->tally, counts);
+    for (size_t kind = 0; kind < PROP_COUNT; kind++)
+        args->instances[kind] = counts[kind] > 0 ? CONTEXT_NEW(context, Instance, counts[kind]) : NULL;
+    args->is_counting = false;
+    street_place_props(context, sites, args);
+    context_free(context, args->tally.values);
 }
 
 static void add_props(Context *context, Scene *scene, PlantingArgs *planting, Materials *materials) {
-    uint32_t count = place_props(context, planting);
-    if (count == 0)
-        return;
-    PropChoiceArgs args = {planting->instances, planting->kinds, .keep = CONTEXT_NEW(context, uint8_t, count),
-                           .kept = CONTEXT_NEW(context, uint32_t, count)};
-    for (args.kind = 0; args.kind < PROP_COUNT; args.kind++)
-        add_prop(context, scene, &args, count, materials);
-    const void *scratch[] = {args.instances, args.kinds, args.keep, args.kept};
-    for (size_t at = 0; at < COUNT_OF(scratch); at++)
-        context_free(context, scratch[at]);
+    static const char *const names[PROP_COUNT] = {"oak", "lime", "spruce", "bush", "oak_grove", "spruce_grove", "lamp"};
+    uint32_t counts[PROP_COUNT];
+    place_props(context, planting, counts);
+    PropShapeArgs shapes = {materials->seed, {tally_allocate(context, 1, 2 * PROP_COUNT), .is_counting = true}};
+    street_shape_props(context, PROP_COUNT, &shapes);
+    allocate_layers(context, &shapes.to, false);
+    street_shape_props(context, PROP_COUNT, &shapes);
+    context_free(context, shapes.to.tally.values);
+    for (PropKind kind = 0; kind < PROP_COUNT; kind++)
+        if (counts[kind] > 0)
+            scene_add(context, scene,
+                      &(ScenePart){model_part_names[kind == PROP_LAMP ? MODEL_LAMPS : MODEL_TREES], shapes.to.meshes[kind],
+                                   materials_get(context, materials, prop_material(kind)), .is_closed = true,
+                                   planting->instances[kind], counts[kind], .shape_name = names[kind]});
 }
 
 void town_add(Context *context, Scene *scene, const StreetWorld *world, unsigned parts, Materials *materials) {
@@ -145,8 +134,10 @@ void town_add(Context *context, Scene *scene, const StreetWorld *world, unsigned
 
 void town_sample_trees(Context *context, const StreetWorld *world, const SampleSheet *sheet) {
     PlantingArgs planting = {*world, index_footprints(context, &world->city), .has_trees = true};
-    uint32_t count = place_props(context, &planting);
-    street_sample_trees(context, count, &(CrownArgs){planting.instances, planting.kinds, *sheet});
+    uint32_t counts[PROP_COUNT];
+    place_props(context, &planting, counts);
+    for (PropKind kind = 0; kind < PROP_LAMP; kind++)
+        street_sample_trees(context, counts[kind], &(CrownArgs){planting.instances[kind], kind, *sheet});
 }
 
 static double count_squares(Extent window, unsigned parts) {
@@ -166,7 +157,7 @@ TownSize town_estimate(const City *city, Extent window, unsigned parts) {
 
 size_t town_memory(const City *city, Extent window, unsigned parts) {
     TownSize size = town_estimate(city, window, parts);
-    return (size_t)(BYTES_FOR_A_TRIANGLE * size.triangles + BYTES_FOR_AN_INSTANCE * size.instances +
+    return (size_t)(BYTES_FOR_A_TRIANGLE * size.triangles + (sizeof(Instance) + BYTES_FOR_A_SITE) * size.instances +
                     BYTES_FOR_A_BUILDING * street_world_share(city, window) * (double)city->buildings.count);
 }
 

@@ -91,7 +91,14 @@ static FaceList *faces_by_building(const Town *town) {
     return all;
 }
 
-// The nearest face that a segment meets, from either side; NULL if there is none.
+// Its cell of MATERIAL_FRONTS, or -1.
+static int front_cell(const Face *face) {
+    int cell = (int)(FRONT_COLUMNS * face->uv.u) + FRONT_COLUMNS * (int)(FRONT_COLUMNS * (1 - face->uv.v));
+    return strcmp(face->material, "fronts") == 0 ? cell : -1;
+}
+
+// The nearest face that a segment meets, from either side; NULL if there is none. Signs and awnings hang free,
+// and do not count.
 static const Face *first_hit(const FaceList *faces, Vec3 from, Vec3 to) {
     const Face *nearest = NULL;
     float least = 1;
@@ -99,7 +106,7 @@ static const Face *first_hit(const FaceList *faces, Vec3 from, Vec3 to) {
     for (const Face *face = faces->items; face < faces->items + faces->count; face++) {
         Vec3 normal = face_normal(face);
         float share = vec3_dot(normal, vec3_sub(face->corners[0], from)) / vec3_dot(normal, way);
-        bool is_inside = share >= 0 && share < least;
+        bool is_inside = share >= 0 && share < least && front_cell(face) < FRONT_STRIPS;
         for (int at = 0; at < 3 && is_inside; at++) {
             Vec3 side = vec3_sub(face->corners[(at + 1) % 3], face->corners[at]);
             Vec3 point = vec3_step(vec3_sub(from, face->corners[at]), way, share);
@@ -169,8 +176,8 @@ static double gap_to_roads(const City *city, Vec place) {
 static bool check_doors(const Town *town, size_t building, const FaceList *faces) {
     bool has_door = false, has_shop = false, faces_road = false;
     for (const Face *face = faces->items; face < faces->items + faces->count; face++) {
-        int cell = (int)(FRONT_COLUMNS * face->uv.u) + FRONT_COLUMNS * (int)(FRONT_COLUMNS * (1 - face->uv.v));
-        if (strcmp(face->material, "fronts") != 0 || cell >= FRONT_STRIPS)
+        int cell = front_cell(face);
+        if (cell < 0 || cell >= FRONT_STRIPS)
             continue;
         has_door = true;
         has_shop |= cell >= FRONT_SHOPS && cell < FRONT_LOBBY;
