@@ -84,14 +84,14 @@ KERNEL_FN void draw_shop(DrawnTexel *texel) {
     const float width = 2 * BAY_METRES, head = 2.3F;
     int shop = noise_floor(texel->x / width) + 2 * (noise_floor(texel->y / BAY_METRES) - 1);
     Color paint = paints[shop];
-    draw_plaster(texel);
     texel_enter_cell(texel, width, BAY_METRES);
+    texel_coat(texel, PLASTER_WHITE, 1);
     texel_fill(texel, patch(0.25F, -1, width - 0.25F, 2.9F), paint);
     float door = shop == 0 ? 2.45F : shop == 3 ? 0.45F : shop == 1 ? 4.45F : 3.2F, door_width = 1.1F;
     for (int side = 0; side < 2; side++) {
         Patch pane = patch(side ? door + door_width + 0.15F : 0.4F, shop == 1 ? 0.25F : 0.55F,
                            side ? width - 0.4F : door - 0.15F, head);
-        if (pane.right <= pane.left)
+        if (texel->x < pane.left - 0.1F || texel->x > pane.right + 0.1F || pane.right <= pane.left)
             continue;
         draw_display(texel, pane, shelves[shop], items[shop]);
         draw_bars(texel, pane, pane.right - pane.left > 2.5F ? 2 : 1, 1, 0.05F, paint);

@@ -3,6 +3,7 @@
 
 #include "kernels/surfaces/grounds.h"
 
+#define PLASTER_WHITE 0xeceae4ffU
 #define WHITE_PAINT 0xf6f5f0ffU
 #define DRESSED_STONE 0xe4e0d6ffU
 #define DARK_METAL 0x34383cffU
@@ -15,7 +16,7 @@ KERNEL_FN int32_t bays_across(const DrawnTexel *texel) {
 
 KERNEL_FN void draw_plaster(DrawnTexel *texel) {
     int32_t bays = bays_across(texel);
-    texel_coat(texel, 0xeceae4ff, 1);
+    texel_coat(texel, PLASTER_WHITE, 1);
     texel_shade(texel, 0.015F * texel_grain(texel) + 0.014F * texel_noise(texel, 8 * bays, 2 * bays));
 }
 

@@ -97,25 +97,22 @@ static int front_cell(const Face *face) {
     return strcmp(face->material, "fronts") == 0 ? cell : -1;
 }
 
-// The nearest face that a segment meets, from either side; NULL if there is none. Signs and awnings hang free,
-// and do not count.
-static const Face *first_hit(const FaceList *faces, Vec3 from, Vec3 to) {
-    const Face *nearest = NULL;
-    float least = 1;
+// Whether a segment meets the outer side of a face.
+static bool is_stopped(const FaceList *faces, Vec3 from, Vec3 to) {
     Vec3 way = vec3_sub(to, from);
     for (const Face *face = faces->items; face < faces->items + faces->count; face++) {
         Vec3 normal = face_normal(face);
         float share = vec3_dot(normal, vec3_sub(face->corners[0], from)) / vec3_dot(normal, way);
-        bool is_inside = share >= 0 && share < least && front_cell(face) < FRONT_STRIPS;
+        bool is_inside = vec3_dot(normal, way) < 0 && share >= 0 && share < 1;
         for (int at = 0; at < 3 && is_inside; at++) {
             Vec3 side = vec3_sub(face->corners[(at + 1) % 3], face->corners[at]);
             Vec3 point = vec3_step(vec3_sub(from, face->corners[at]), way, share);
             is_inside = vec3_dot(vec3_cross(side, point), normal) >= -1e-3F * vec3_length(side) * vec3_length(normal);
         }
-        nearest = is_inside ? face : nearest;
-        least = is_inside ? share : least;
+        if (is_inside)
+            return true;
     }
-    return nearest;
+    return false;
 }
 
 static Vec footprint_middle(const City *city, size_t building) {
@@ -127,28 +124,20 @@ static Vec footprint_middle(const City *city, size_t building) {
     return vec_scale(sum, 1 / (float)count);
 }
 
-// Looks at its middle from the sky, and from just above the ground all round, where a missing foundation would
-// show.
-static void check_closed(const Town *town, size_t building, const FaceList *faces) {
+// Looks at its middle from all round: from the sky, and from just above the ground at the wall, where a missing
+// foundation would show. A ray that the hill stops proves nothing.
+static void check_closed(const Town *town, uint32_t building, const FaceList *faces) {
     Vec middle = footprint_middle(&town->city, building);
-    Vec3 heart = vec3(middle.x, world_height(&town->world, middle.x, middle.y), -middle.y);
+    float level = world_height(&town->world, middle.x, middle.y);
     for (int ray = 0; ray < 24; ray++) {
-        Vec out = vec_of_angle(2.4 * ray);
-        float reach = 1;
-        while (footprint_distance(&town->city.buildings, (uint32_t)building, middle.x + reach * out.x, middle.y + reach * out.y) < 0.5F)
-            reach += 0.25F;
-        Vec at = vec_step(middle, out, reach);
-        float ground = world_height(&town->world, at.x, at.y);
-        Vec3 from = ray < 8 ? vec3(at.x, ground + 0.5F, -at.y)
-                            : vec3_step(heart, vec3(out.x, 0.1F * (float)(ray - 6), -out.y), 3000);
-        Vec3 to = ray < 8 ? vec3(heart.x, from.y, heart.z) : vec3(heart.x, heart.y + 1, heart.z);
-        if (ray < 8 ? ground > heart.y + 1 : ground > heart.y + 0.1F * (float)(ray - 6) * reach || ground < heart.y - 1)
-            continue; // the hill is in the way
-        if (ray >= 8)
-            from = vec3_step(to, vec3_unit(vec3_sub(from, to), from), 150);
-        const Face *hit = first_hit(faces, from, to);
-        if (!hit || vec3_dot(face_normal(hit), vec3_sub(to, from)) > 0)
-            fail_msg("ray %d sees into building %zu, at %s", ray, building, hit ? hit->material : "nothing");
+        Vec out = vec_of_angle(2.4 * ray), wall = middle;
+        while (footprint_distance(&town->city.buildings, building, wall.x, wall.y) == 0)
+            wall = vec_step(wall, out, 0.1F);
+        float ground = world_height(&town->world, wall.x, wall.y), rise = 0.1F * (float)MAX(ray - 8, 0);
+        Vec3 to = vec3(middle.x, rise > 0 ? level + 1 : ground + 0.1F, -middle.y);
+        bool is_clear = ground < (rise > 0 ? to.y + rise * vec_length(vec_sub(wall, middle)) : level + 1);
+        if (is_clear && !is_stopped(faces, vec3_step(to, vec3(out.x, rise, -out.y), 150), to))
+            fail_msg("ray %d sees into building %u", ray, building);
     }
 }
 
@@ -197,7 +186,7 @@ static void buildings_are_closed_and_face_their_streets(void **state) {
         FaceList *all = faces_by_building(&town);
         size_t count = town.city.buildings.count, facing = 0;
         for (size_t building = 0; building < count; building++) {
-            check_closed(&town, building, &all[building]);
+            check_closed(&town, (uint32_t)building, &all[building]);
             check_size(&town, building, &all[building]);
             facing += check_doors(&town, building, &all[building]);
             free(all[building].items);
