@@ -18,10 +18,10 @@ KERNEL_FN GroundPoint ground_point(const SheetArgs *a, LatticeCorner corner) {
     const Relief *relief = &a->world.relief;
     const float *height = &relief->lattice.heights[relief_index(relief, corner)];
     ptrdiff_t row = relief->lattice.columns + 1;
-    GroundPoint point = {corner_position(relief, corner, *height),
-                         vec3_unit(vec3(height[-1] - height[1], 2 * GROUND_STEP, height[row] - height[-row]),
-                                   vec3(0, 1, 0)),
-                         {SHEET_GRASS, 0}};
+    GroundPoint point = {
+        corner_position(relief, corner, *height),
+        vec3_unit(vec3(height[-1] - height[1], 2 * GROUND_STEP, height[row] - height[-row]), vec3(0, 1, 0)),
+        {SHEET_GRASS, 0}};
     if (!a->soup.is_plain)
         point.turf = turf_at(&a->world, point.position.x, -point.position.z);
     return point;
@@ -34,8 +34,10 @@ KERNEL_FN GroundPoint ground_between(const GroundPoint *from, const GroundPoint 
 }
 
 // The search starts from the same end for the triangles on both sides, so they find the same point.
-KERNEL_FN GroundPoint find_border(const StreetWorld *world, const GroundPoint *one, const GroundPoint *other) {
-    bool is_first = vec_precedes(vec(one->position.x, one->position.z), vec(other->position.x, other->position.z));
+KERNEL_FN GroundPoint find_border(const StreetWorld *world, const GroundPoint *one,
+                                  const GroundPoint *other) {
+    bool is_first =
+        vec_precedes(vec(one->position.x, one->position.z), vec(other->position.x, other->position.z));
     const GroundPoint *from = is_first ? one : other, *to = is_first ? other : one;
     float share = 0.5F, step = 0.25F;
     for (int halving = 0; halving < BORDER_HALVINGS; halving++, step /= 2) {
@@ -57,7 +59,8 @@ KERNEL_RARE_FN void add_turf(const SheetArgs *a, SoupCursor *cursor, Turf turf, 
     soup_triangle(cursor, turf.sheet, &corners[0], &corners[1], &corners[2]);
 }
 
-// `odd` has a turf that the other two lack. If theirs differ too, the piece between the borders is the second's.
+// `odd` has a turf that the other two lack. If theirs differ too, the piece between the borders is the
+// second's.
 KERNEL_FN void add_bordered(const SheetArgs *a, SoupCursor *cursor, const GroundPoint *odd,
                             const GroundPoint *second, const GroundPoint *third) {
     GroundPoint after = find_border(&a->world, odd, second), before = find_border(&a->world, third, odd);
@@ -103,10 +106,12 @@ KERNEL_FN void add_water(const Relief *relief, SoupCursor *cursor, const Lattice
     soup_triangle(cursor, SHEET_WATER, &surface[0], &surface[1], &surface[2]);
 }
 
-// The bits of `path`, from the highest, say which half is taken at each halving.
-KERNEL_FN void add_facets(const SheetArgs *a, SoupCursor *cursor, Facet whole) {
+// The bits of `path`, from the highest, say which half is taken at each halving. A hand draws the facets
+// whose first path is among its own.
+KERNEL_FN void add_facets(const SheetArgs *a, SoupCursor *cursor, Facet whole, unsigned hand) {
     const Relief *relief = &a->world.relief;
-    for (unsigned path = 0; path < 1U << TILE_HALVINGS;) {
+    unsigned paths = (1U << TILE_HALVINGS) / a->hands;
+    for (unsigned path = hand * paths; path < (hand + 1) * paths;) {
         Facet facet = whole;
         int halvings = 0;
         for (; relief_splits(relief, facet, halvings); halvings++) {
@@ -114,21 +119,25 @@ KERNEL_FN void add_facets(const SheetArgs *a, SoupCursor *cursor, Facet whole) {
             bool is_second = path >> (TILE_HALVINGS - 1 - halvings) & 1;
             facet = facet_half(facet, is_second != (halvings % 2 == 1));
         }
+        unsigned span = 1U << (TILE_HALVINGS - halvings);
+        if (path % span != 0)
+            return;
         const LatticeCorner corners[3] = {facet.from, facet.to, facet.apex};
         add_land(a, cursor, corners);
         add_water(relief, cursor, corners);
-        path += 1U << (TILE_HALVINGS - halvings);
+        path += span;
     }
 }
 
 KERNEL_HEAVY(street_mesh_ground, SheetArgs) {
     const Terrain *lattice = &a->world.relief.lattice;
-    uint32_t across = (uint32_t)lattice->columns / TILE_SQUARES;
-    int column = (int)(i / 2 % across) * TILE_SQUARES, row = (int)(i / 2 / across) * TILE_SQUARES;
-    double west = lattice->low[0] + (double)column * GROUND_STEP, south = lattice->low[1] + (double)row * GROUND_STEP;
+    uint32_t across = (uint32_t)lattice->columns / TILE_SQUARES, half = i / a->hands;
+    int column = (int)(half / 2 % across) * TILE_SQUARES, row = (int)(half / 2 / across) * TILE_SQUARES;
+    double west = lattice->low[0] + (double)column * GROUND_STEP,
+           south = lattice->low[1] + (double)row * GROUND_STEP;
     Extent tile = {{west, south}, {west + TILE_SIDE, south + TILE_SIDE}};
     SoupCursor cursor = soup_begin(&a->soup, i);
     if (extent_touches(tile, a->soup.window))
-        add_facets(a, &cursor, facet_of_tile(column, row, i % 2 == 0));
+        add_facets(a, &cursor, facet_of_tile(column, row, half % 2 == 0), i % a->hands);
     soup_end(&cursor, i);
 }
