@@ -4,7 +4,7 @@
 
 #include "kernels/street_model/sheets.h"
 
-#define MOST_CORNER_RIMS 10
+#define MOST_CORNER_RIMS 12
 #define SAME_LEVEL 2.5F // metres; roads that are nearer in height are in each other's way
 
 typedef struct {
@@ -190,7 +190,7 @@ KERNEL_FN void corner_round_inward(CornerRims *corner, const Arm *in, const Arm 
 
 // The outside of a sharp turn, or a dead end: a level arc round the node.
 KERNEL_FN void corner_round_outward(CornerRims *corner, const Arm *in, const Arm *out) {
-    const double piece_angle = 31 * MATH_DEGREE;
+    const double piece_angle = 21 * MATH_DEGREE;
     Vec first = vec_left(in->direction), last = vec_scale(vec_left(out->direction), -1);
     double angle = math_atan2(fabsf(vec_cross(first, last)), vec_dot(first, last));
     int pieces = 1 + (int)(angle / piece_angle);
