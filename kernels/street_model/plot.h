@@ -155,7 +155,7 @@ KERNEL_FN void plot_lay_walls(Plot *plot) {
 }
 
 KERNEL_FN void wall_measure_ground(const Plot *plot, Wall *wall) {
-    const float pace = 4, most_paces = 32; // metres, and a bound on the work
+    const float pace = 2, most_paces = 64; // metres, and a bound on the work
     int paces = 1 + (int)MIN(wall->length / pace, most_paces);
     wall->low = INFINITY;
     wall->high = -INFINITY;

@@ -163,6 +163,11 @@ KERNEL_FN void rim_vertices(Pen *pen, const Roof *roof, Vec inner, Vec outer, Ve
     pen_vertex(pen, raised(outer, edge + ROOF_THICKNESS), raised(outward, 0), vec(0, 0));
 }
 
+// On the tiles above the wall, to close the rim's end.
+KERNEL_FN void rim_end_vertex(Pen *pen, const Roof *roof, Vec inner, Vec outward) {
+    pen_vertex(pen, raised(inner, roof->eaves + roof_rise(roof, inner) + ROOF_THICKNESS), raised(outward, 0), vec(0, 0));
+}
+
 // At the corner between two walls.
 KERNEL_FN Vec rim_normal(const Wall *wall, const Wall *other) {
     return wall_is_shared(other) ? wall->outward : vec_blend(wall->outward, other->outward, 0.5F);
@@ -186,8 +191,11 @@ KERNEL_FN void roof_build_rim(Pen *pen, const Roof *roof, const Plot *plot) {
         if (wall_is_shared(wall))
             continue;
         if (side == 0 || wall_is_shared(before)) {
+            uint32_t mark = pen_mark(pen);
+            if (wall_is_shared(before))
+                rim_end_vertex(pen, roof, wall->from, wall->outward);
             rim_vertices(pen, roof, wall->from, from, rim_normal(wall, before));
-            pen_fill(pen, pen_mark(pen) - 3);
+            pen_fill(pen, mark);
         }
         float share = roof_next_bend(roof, from, to, 0);
         for (int bend = 0; bend < MOST_SLOPES && share < 1; bend++) {
@@ -196,8 +204,12 @@ KERNEL_FN void roof_build_rim(Pen *pen, const Roof *roof, const Plot *plot) {
             share = roof_next_bend(roof, from, to, share);
         }
         rim_extend(pen, roof, wall->to, to, rim_normal(wall, after));
-        if (wall_is_shared(after))
-            pen_triangle(pen, pen_mark(pen) - 1, pen_mark(pen) - 2, pen_mark(pen) - 3);
+        if (wall_is_shared(after)) {
+            uint32_t last = pen_mark(pen);
+            rim_end_vertex(pen, roof, wall->to, wall->outward);
+            pen_triangle(pen, last - 1, last - 2, last - 3);
+            pen_triangle(pen, last - 1, last - 3, last);
+        }
     }
 }
 

@@ -65,9 +65,11 @@ KERNEL_FN void draw_needles(DrawnTexel *texel) {
         texel_shade(texel, (float)noise_floor(4 * (needles - off_twig + 2 * aside)) * 0.04F);
 }
 
+// It is stretched far more along a trunk than round it. Its few shades keep the PNG small.
 KERNEL_FN void draw_bark(DrawnTexel *texel) {
-    texel_coat(texel, 0x74644fff, 1);
-    texel_shade(texel, (float)noise_floor(4 * texel_noise(texel, 64, 32) + 2 * texel_noise(texel, 128, 128)) * 0.05F);
+    float ridges = 4 * texel_noise(texel, 128, 128) + 3 * texel_noise(texel, 256, 512);
+    texel_coat(texel, 0x706450ff, 1);
+    texel_shade(texel, (float)noise_floor(ridges) * 0.06F);
 }
 
 KERNEL_FN void draw_foliage(DrawnTexel *texel) {

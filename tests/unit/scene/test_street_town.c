@@ -5,6 +5,7 @@
 #include "engine/road/street_model/model.h"
 #include "engine/road/street_model/town.h"
 #include "engine/road/street_model/world.h"
+#include "kernels/street_model/plot.h"
 #include "kernels/street_model/town.h"
 
 #include <stdlib.h>
@@ -124,12 +125,24 @@ static Vec footprint_middle(const City *city, size_t building) {
     return vec_scale(sum, 1 / (float)count);
 }
 
+static bool has_sharp_corner(const City *city, uint32_t building) {
+    uint32_t count;
+    const double *corners = polygon_corners(&city->buildings, building, &count);
+    Polygon outline = {.count = (int)count};
+    for (size_t at = 0; at < count; at++)
+        outline.corners[at] = vec((float)corners[2 * at], (float)corners[2 * at + 1]);
+    bool is_sharp = false;
+    for (int side = 0; side < outline.count; side++)
+        is_sharp |= vec_dot(outline_direction(&outline, side), outline_direction(&outline, outline_before(&outline, side))) < -SHARP_COSINE;
+    return is_sharp;
+}
+
 // Looks at its middle from all round: from the sky, and from just above the ground at the wall, where a missing
-// foundation would show. A ray that the hill stops proves nothing.
+// foundation would show. A ray that the hill stops proves nothing, nor a low one where a corner is cut off.
 static void check_closed(const Town *town, uint32_t building, const FaceList *faces) {
     Vec middle = footprint_middle(&town->city, building);
     float level = world_height(&town->world, middle.x, middle.y);
-    for (int ray = 0; ray < 24; ray++) {
+    for (int ray = has_sharp_corner(&town->city, building) ? 9 : 0; ray < 24; ray++) {
         Vec out = vec_of_angle(2.4 * ray), wall = middle;
         while (footprint_distance(&town->city.buildings, building, wall.x, wall.y) == 0)
             wall = vec_step(wall, out, 0.1F);
