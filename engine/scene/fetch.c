@@ -1,5 +1,5 @@
-// Moves a scene to host memory. Each download waits for the card, and a detailed scene has hundreds of arrays.
-// So unless it is large, they are joined on the card and come as one.
+// Moves a scene to host memory. Each download waits for the card, and a detailed scene has hundreds of
+// arrays. So unless it is large, they are joined on the card and come as one.
 #include "engine/scene/scene.h"
 
 #define MOST_JOINED_BYTES ((size_t)64 << 20)
@@ -69,7 +69,8 @@ void scene_fetch(Context *context, Scene *scene) {
         move_scene(&fetcher, fetch_array, scene);
         return;
     }
-    fetcher = (Fetcher){context, 0, CONTEXT_NEW(context, char, fetcher.size), CONTEXT_NEW_HOST(context, char, fetcher.size)};
+    fetcher = (Fetcher){context, 0, CONTEXT_NEW(context, char, fetcher.size),
+                        CONTEXT_NEW_HOST(context, char, fetcher.size)};
     if (!context_ok(context))
         return;
     move_scene(&fetcher, join_array, scene);

@@ -42,7 +42,8 @@ typedef struct {
     // would lose digits. Such a part has no instances.
     const double *exact_positions;
     const char *id_name; // of the glTF attribute that holds `mesh.ids`, such as "_BUILDING"
-    // It looks the same with flat faces, which a viewer works out, so a compressed file leaves its normals out.
+    // It looks the same with flat faces, which a viewer works out, so a compressed file leaves its normals
+    // out.
     bool is_faceted;
     const char *shape_name; // of a mesh with instances, among others of its part; may be NULL
 } ScenePart;
@@ -53,7 +54,8 @@ typedef struct {
     int decimals;    // how many places text formats give a coordinate; -1 for all that a double needs
     bool is_upright; // y is up, so a format whose custom is z up turns the scene; otherwise it keeps its axes
     // It has details of a centimetre, so a compressed file must keep all the `decimals`. Its triangles are in
-    // runs of neighbours, which pack well as they are. None of its arrays is in host memory before scene_fetch.
+    // runs of neighbours, which pack well as they are. None of its arrays is in host memory before
+    // scene_fetch.
     bool is_detailed;
 } Scene;
 

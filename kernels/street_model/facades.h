@@ -1,5 +1,5 @@
-// A building's walls. The texture carries the windows, so a wall of any size is one face, stretched to a whole
-// number of bays. Only its foundation, its doors and its shops are faces of their own.
+// A building's walls. The texture carries the windows, so a wall of any size is one face, stretched to a
+// whole number of bays. Only its foundation, its doors and its shops are faces of their own.
 #pragma once
 
 #include "kernels/street_model/style.h"
@@ -25,10 +25,12 @@ KERNEL_FN void facade_windows(Pen *pen, const Plot *plot, const Style *style, in
     uint32_t luck = style_pick(style, STYLE_DRAW_WINDOWS + side, 4); // which of the four windows comes first
     float across = (float)(luck & 1), up = (float)(luck >> 1);
     pen_choose(pen, style->wall, style->tint);
-    pen_wall(pen, wall_point(wall, bay * (float)first, 0), end == bays ? wall->to : wall_point(wall, bay * (float)end, 0),
-             bottom, style_level(style, top_storey),
-             patch(repeats * (across + (float)first), repeats * (up + (bottom - style->floor) / style->storey),
-                   repeats * (across + (float)end), repeats * (up + (float)top_storey)));
+    pen_wall(pen, wall_point(wall, bay * (float)first, 0),
+             end == bays ? wall->to : wall_point(wall, bay * (float)end, 0), bottom,
+             style_level(style, top_storey),
+             patch(repeats * (across + (float)first),
+                   repeats * (up + (bottom - style->floor) / style->storey), repeats * (across + (float)end),
+                   repeats * (up + (float)top_storey)));
 }
 
 KERNEL_FN void facade_foundation(Pen *pen, const Style *style, const Wall *wall, float top) {
@@ -39,7 +41,8 @@ KERNEL_FN void facade_foundation(Pen *pen, const Style *style, const Wall *wall,
 // Cells of MATERIAL_FRONTS on the ground floor, between two distances along the wall.
 KERNEL_FN void facade_front(Pen *pen, const Style *style, const Wall *wall, Vec span, Patch cells) {
     pen_choose(pen, MATERIAL_FRONTS, style->tint);
-    pen_wall(pen, wall_point(wall, span.x, 0), wall_point(wall, span.y, 0), style->floor, style_level(style, 1), cells);
+    pen_wall(pen, wall_point(wall, span.x, 0), wall_point(wall, span.y, 0), style->floor,
+             style_level(style, 1), cells);
 }
 
 // Further doors come at even steps from the first, where the street is level enough.
@@ -61,7 +64,8 @@ KERNEL_FN void facade_entrance(Pen *pen, const Plot *plot, const Style *style) {
         if (!bay_has_door(style, wall, bay))
             continue;
         facade_windows(pen, plot, style, plot->front, done, bay, style->floor, 1);
-        facade_front(pen, style, wall, vec(width * (float)bay, width * (float)(bay + 1)), front_cells(cell, 1));
+        facade_front(pen, style, wall, vec(width * (float)bay, width * (float)(bay + 1)),
+                     front_cells(cell, 1));
         done = bay + 1;
     }
     facade_windows(pen, plot, style, plot->front, done, bays, style->floor, 1);
@@ -72,17 +76,21 @@ KERNEL_FN void facade_awning(Pen *pen, const Wall *wall, Vec span, float top) {
     const float reach = 1.1F, fall = 0.35F, hem = 0.16F; // metres
     Patch cloth = front_strip(STRIP_AWNING);
     Vec left = wall_point(wall, span.x, reach), right = wall_point(wall, span.y, reach);
-    Vec3 back_left = raised(wall_point(wall, span.x, 0), top), back_right = raised(wall_point(wall, span.y, 0), top);
+    Vec3 back_left = raised(wall_point(wall, span.x, 0), top),
+         back_right = raised(wall_point(wall, span.y, 0), top);
     pen_quad(pen, raised(left, top - fall), raised(right, top - fall), back_right, back_left, cloth);
     pen_wall(pen, left, right, top - fall - hem, top - fall, cloth);
-    pen_quad(pen, raised(right, top - fall - hem), raised(left, top - fall - hem), back_left, back_right, cloth);
+    pen_quad(pen, raised(right, top - fall - hem), raised(left, top - fall - hem), back_left, back_right,
+             cloth);
 }
 
 // `ground_floor` is the style with its floor at this shop's.
-KERNEL_FN void facade_shop(Pen *pen, const Style *ground_floor, const Wall *wall, int kind, int sign, uint64_t key) {
-    const Color paints[] = {0xfff4d8ff, 0xe05848ff, 0x68a880ff, 0x6898d0ff, 0xf8c858ff, 0xffffffff, 0xe89058ff};
+KERNEL_FN void facade_shop(Pen *pen, const Style *ground_floor, const Wall *wall, int kind, int sign,
+                           uint64_t key) {
+    const Color paints[] = {0xfff4d8ff, 0xe05848ff, 0x68a880ff, 0x6898d0ff,
+                            0xf8c858ff, 0xffffffff, 0xe89058ff};
     const float sign_bottom = 0.8F, sign_top = 0.95F, awning_top = 0.79F; // shares of the storey
-    const float sign_half_width = 1.55F, sign_out = 0.06F; // metres
+    const float sign_half_width = 1.55F, sign_out = 0.06F;                // metres
     float pier = 0.05F * wall->length;
     float floor = ground_floor->floor, storey = ground_floor->storey;
     facade_front(pen, ground_floor, wall, vec(0, wall->length), front_cells(FRONT_SHOPS + 2 * kind, 2));
@@ -122,7 +130,8 @@ KERNEL_FN void facade_shops(Pen *pen, const Plot *plot, const Style *style, int 
     if (is_level)
         facade_foundation(pen, style, wall, style->floor);
     for (int shop = 0; shop < count; shop++) {
-        uint64_t key = random_hash(random_hash(style->key, (uint64_t)STYLE_DRAW_SHOPS + (uint64_t)side), (uint64_t)shop);
+        uint64_t key =
+            random_hash(random_hash(style->key, (uint64_t)STYLE_DRAW_SHOPS + (uint64_t)side), (uint64_t)shop);
         Wall stretch = *wall;
         stretch.length = wall->length / (float)count;
         stretch.from = wall_point(wall, stretch.length * (float)shop, 0);
@@ -135,7 +144,8 @@ KERNEL_FN void facade_shops(Pen *pen, const Plot *plot, const Style *style, int 
             continue;
         }
         facade_front(pen, &own, &stretch, vec(0, stretch.length / 2), front_cells(FRONT_LOBBY, 1));
-        facade_front(pen, &own, &stretch, vec(stretch.length / 2, stretch.length), front_cells(FRONT_LOBBY, 1));
+        facade_front(pen, &own, &stretch, vec(stretch.length / 2, stretch.length),
+                     front_cells(FRONT_LOBBY, 1));
     }
 }
 
@@ -143,7 +153,8 @@ KERNEL_FN void facade_shops(Pen *pen, const Plot *plot, const Style *style, int 
 KERNEL_FN bool wall_has_shops(const Plot *plot, const Style *style, int side) {
     const Wall *wall = &plot->walls[side];
     return style->use == USE_COMMERCIAL &&
-           (side == plot->front || (wall->length >= NARROW_FRONT && wall->road_gap < STREET_SIDE_GAP && wall->high <= style->floor));
+           (side == plot->front ||
+            (wall->length >= NARROW_FRONT && wall->road_gap < STREET_SIDE_GAP && wall->high <= style->floor));
 }
 
 // A wall between two houses of a terrace has no windows. One that may stand high above its neighbour, at the
@@ -162,7 +173,8 @@ KERNEL_FN void facade_plain(Pen *pen, const Plot *plot, const Style *style, int 
     float bottom = style_level(style, style->wall == MATERIAL_SHED_WALL ? 0 : MIN(lowest, style->storeys));
     if (bottom - wall->low < LEAST_FOUNDATION - FOOTING) {
         bottom = MIN(bottom, wall->low - FOOTING);
-    } else if (lowest > 0 && style->wall != MATERIAL_SHED_WALL && wall->low > style->floor - DOORSTEP - FOOTING) {
+    } else if (lowest > 0 && style->wall != MATERIAL_SHED_WALL &&
+               wall->low > style->floor - DOORSTEP - FOOTING) {
         pen_choose(pen, style_blank(style), style->tint);
         pen_tiled_wall(pen, wall->from, wall->to, wall->low - FOOTING, bottom);
     } else {
@@ -192,7 +204,8 @@ KERNEL_FN void facade_build(Pen *pen, const Plot *plot, const Style *style, int 
             facade_shops(pen, plot, &base, side);
         else
             facade_entrance(pen, plot, &base);
-        facade_windows(pen, plot, style, side, 0, style_bays(style, wall), style_level(style, 1), style->storeys);
+        facade_windows(pen, plot, style, side, 0, style_bays(style, wall), style_level(style, 1),
+                       style->storeys);
     } else if (wall_is_blank(plot, style, wall)) {
         pen_choose(pen, style_blank(style), style->tint);
         pen_tiled_wall(pen, wall->from, wall->to, wall->low - FOOTING, style_eaves(style));

@@ -1,6 +1,6 @@
 // Finds the buildings near a place. Each is listed under every square of the map that it comes near, and the
-// squares share buckets by a hash, so the index grows with the buildings and not with the world. A bucket is in
-// no fixed order, so its readers may only take a least over it.
+// squares share buckets by a hash, so the index grows with the buildings and not with the world. A bucket is
+// in no fixed order, so its readers may only take a least over it.
 #pragma once
 
 #include "kernels/math/random.h"
@@ -39,7 +39,8 @@ KERNEL_FN float footprint_distance(const Polygons *buildings, uint32_t building,
 
 // Metres to the nearest building but `except`, which may be ROAD_NONE; FOOTPRINT_REACH at most.
 KERNEL_FN float footprints_gap(const FootprintIndex *index, double x, double y, uint32_t except) {
-    uint32_t bucket = footprints_bucket(index, math_floor(x / FOOTPRINT_SQUARE), math_floor(y / FOOTPRINT_SQUARE));
+    uint32_t bucket =
+        footprints_bucket(index, math_floor(x / FOOTPRINT_SQUARE), math_floor(y / FOOTPRINT_SQUARE));
     float gap = FOOTPRINT_REACH;
     for (uint32_t at = index->starts[bucket]; at < index->starts[bucket + 1]; at++) {
         if (index->entries[at] == except)

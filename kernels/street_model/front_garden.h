@@ -32,7 +32,8 @@ KERNEL_FN void garden_path(Pen *pen, Vec3 from, Vec3 to, Vec side, float half_wi
             bool is_foot = at % 3 == 0;
             float across = (at < 2 ? 1.0F : -1.0F) * (half_width + (is_foot ? verge : 0));
             pen_vertex(pen, vec3_add(end ? to : from, raised(vec_scale(side, across), is_foot ? -depth : 0)),
-                       raised(vec_scale(side, is_foot ? across : 0), 1), vec(across / metres, end ? length / metres : 0));
+                       raised(vec_scale(side, is_foot ? across : 0), 1),
+                       vec(across / metres, end ? length / metres : 0));
         }
     }
     garden_close_bar(pen, mark);
@@ -43,7 +44,8 @@ KERNEL_FN void garden_hedge(Pen *pen, const Plot *plot, Vec from, Vec to, float 
     const float shortest = 1, sunk = 0.4F; // metres
     Vec along = vec_unit(vec_sub(to, from), vec(1, 0)), side = vec(along.y, -along.x);
     float length = vec_length(vec_sub(to, from)), metres = material_metres(MATERIAL_HEDGE);
-    if (length < shortest || plot_road_gap(plot, from) < HEDGE_HALF_WIDTH || plot_road_gap(plot, to) < HEDGE_HALF_WIDTH)
+    if (length < shortest || plot_road_gap(plot, from) < HEDGE_HALF_WIDTH ||
+        plot_road_gap(plot, to) < HEDGE_HALF_WIDTH)
         return;
     uint32_t mark = pen_mark(pen);
     for (int end = 0; end < 2; end++) {
@@ -71,13 +73,15 @@ KERNEL_FN void garden_build(Pen *pen, const Plot *plot, const Style *style) {
     if (gap < LEAST_PATH || gap > LONGEST_PATH || fabsf(plot_road_gap(plot, gate)) > LEAST_PATH / 2)
         return;
     pen_choose(pen, MATERIAL_CONCRETE, NO_TINT);
-    garden_path(pen, raised(gate, plot_height(plot, gate) + PATH_END_RISE), raised(wall_point(front, door, 0), style->floor),
-                front->along, half);
+    garden_path(pen, raised(gate, plot_height(plot, gate) + PATH_END_RISE),
+                raised(wall_point(front, door, 0), style->floor), front->along, half);
     float chance = style_chance(style, STYLE_DRAW_HEDGE) / HEDGE_SHARE;
     if (!style->is_house || gap < LEAST_HEDGED_GARDEN || chance >= 1)
         return;
     float out = gap - hedge_back, height = (float)math_mix(0.9, 1.4, chance);
     pen_choose(pen, MATERIAL_HEDGE, color_mix(NO_TINT, 0xb8d0c8ff, chance));
-    garden_hedge(pen, plot, wall_point(front, -HEDGE_OVERRUN, out), wall_point(front, door - half, out), height);
-    garden_hedge(pen, plot, wall_point(front, door + half, out), wall_point(front, front->length + HEDGE_OVERRUN, out), height);
+    garden_hedge(pen, plot, wall_point(front, -HEDGE_OVERRUN, out), wall_point(front, door - half, out),
+                 height);
+    garden_hedge(pen, plot, wall_point(front, door + half, out),
+                 wall_point(front, front->length + HEDGE_OVERRUN, out), height);
 }

@@ -110,8 +110,8 @@ KERNEL_FN void pen_join(Pen *pen, uint32_t lower, uint32_t upper, uint32_t count
     }
 }
 
-// A flat face, counter-clockwise from its bottom left corner. Its vertices are stored from the top left, so that
-// walls which follow each other change place only once in four vertices, which packs far better.
+// A flat face, counter-clockwise from its bottom left corner. Its vertices are stored from the top left, so
+// that walls which follow each other change place only once in four vertices, which packs far better.
 KERNEL_FN void pen_quad(Pen *pen, Vec3 a, Vec3 b, Vec3 c, Vec3 d, Patch on_texture) {
     uint32_t mark = pen_mark(pen);
     Vec3 normal = vec3_cross(vec3_sub(c, a), vec3_sub(d, b));
@@ -150,11 +150,13 @@ KERNEL_FN void pen_box(Pen *pen, Vec middle, Vec axis, Vec half, float bottom, f
     uint32_t mark = pen_mark(pen);
     Vec corners[4];
     for (int at = 0; at < 4; at++)
-        corners[at] = vec_add(middle, vec_rotate(vec(at % 3 ? half.x : -half.x, at < 2 ? -half.y : half.y), axis));
+        corners[at] =
+            vec_add(middle, vec_rotate(vec(at % 3 ? half.x : -half.x, at < 2 ? -half.y : half.y), axis));
     for (int at = 0; at < 4; at++)
         pen_tiled_wall(pen, corners[at], corners[(at + 1) % 4], bottom, top);
     if (is_lid_lit) {
-        pen_tiled_quad(pen, raised(corners[0], top), raised(corners[1], top), raised(corners[2], top), raised(corners[3], top));
+        pen_tiled_quad(pen, raised(corners[0], top), raised(corners[1], top), raised(corners[2], top),
+                       raised(corners[3], top));
         return;
     }
     pen_triangle(pen, mark, mark + 4, mark + 8);

@@ -55,7 +55,11 @@ KERNEL_FN void planter_add(Planter *planter, const Prop *prop) {
 
 // Its foot's height is still to be found.
 KERNEL_FN Prop tree_at(PropKind kind, double x, double y, uint64_t key) {
-    Prop tree = {kind, x, y, 0, vec_of_angle(MATH_TAU * random_unit(key, PLANT_DRAW_TURN)),
+    Prop tree = {kind,
+                 x,
+                 y,
+                 0,
+                 vec_of_angle(MATH_TAU * random_unit(key, PLANT_DRAW_TURN)),
                  (float)math_mix(0.75, 1.15, random_unit(key, PLANT_DRAW_SIZE)),
                  (float)math_mix(0.88, 1.15, random_unit(key, PLANT_DRAW_HEIGHT))};
     return tree;
@@ -68,7 +72,8 @@ KERNEL_FN float patchiness(const PlantingArgs *a, double x, double y, float size
 
 KERNEL_FN bool is_dry_land(const StreetWorld *world, double x, double y) {
     return x >= 0 && y >= 0 && x <= world->city.width && y <= world->city.height &&
-           world_cover(world, x, y) != GROUND_SHORE && !ground_is_wet(&world->city.ground, vec((float)x, (float)y));
+           world_cover(world, x, y) != GROUND_SHORE &&
+           !ground_is_wet(&world->city.ground, vec((float)x, (float)y));
 }
 
 // Whether a tree of this radius has room here. A crown may hang over a pavement, but hardly over the road.
@@ -94,8 +99,10 @@ KERNEL_FN bool plant_grove(Planter *planter, double x, double y, uint64_t key) {
     for (int tree = 0; tree < GROVE_TREES; tree++) {
         Vec away = vec_scale(vec_rotate(grove_trunk(tree), grove.heading), grove.size);
         double east = x + away.x, north = y + away.y;
-        if (world_cover(&a->world, east, north) != GROUND_WOODS || !tree_has_room(a, east, north, grove.size * prop_radius(grove.kind)) ||
-            fabsf(world_height(&a->world, east, north) - grove.height) > GROVE_RELIEF * grove.size * grove.stretch)
+        if (world_cover(&a->world, east, north) != GROUND_WOODS ||
+            !tree_has_room(a, east, north, grove.size * prop_radius(grove.kind)) ||
+            fabsf(world_height(&a->world, east, north) - grove.height) >
+                GROVE_RELIEF * grove.size * grove.stretch)
             return false;
     }
     planter_add(planter, &grove);
@@ -112,12 +119,14 @@ KERNEL_FN float tree_share(const PlantingArgs *a, GroundCover cover, double x, d
 }
 
 KERNEL_FN PropKind tree_kind(const PlantingArgs *a, GroundCover cover, double x, double y, uint64_t key) {
-    const PropKind garden[] = {PROP_OAK, PROP_OAK, PROP_LIME, PROP_LIME, PROP_LIME, PROP_SPRUCE, PROP_BUSH, PROP_BUSH};
-    const PropKind park[] = {PROP_OAK, PROP_OAK, PROP_OAK, PROP_OAK, PROP_LIME, PROP_LIME, PROP_SPRUCE, PROP_BUSH};
+    const PropKind garden[] = {PROP_OAK,  PROP_OAK,    PROP_LIME, PROP_LIME,
+                               PROP_LIME, PROP_SPRUCE, PROP_BUSH, PROP_BUSH};
+    const PropKind park[] = {PROP_OAK,  PROP_OAK,  PROP_OAK,    PROP_OAK,
+                             PROP_LIME, PROP_LIME, PROP_SPRUCE, PROP_BUSH};
     if (cover == GROUND_WOODS)
         return wood_is_coniferous(a, x, y, key) ? PROP_SPRUCE : PROP_OAK;
     uint64_t luck = random_hash(key, PLANT_DRAW_KIND);
-    return cover == GROUND_GARDEN ? garden[luck % COUNT_OF(garden)]
+    return cover == GROUND_GARDEN  ? garden[luck % COUNT_OF(garden)]
            : cover == GROUND_GRASS ? park[luck % COUNT_OF(park)]
            : cover == GROUND_FIELD ? PROP_OAK
                                    : PROP_LIME;
@@ -154,21 +163,29 @@ KERNEL_FN void plant_square(Planter *planter, int32_t column, int32_t row) {
     }
 }
 
-// Sets a prop on an arm's left pavement, facing the road. Returns false if another road or a wall is in the way.
-KERNEL_FN bool stand_on_pavement(const PlantingArgs *a, const Arm *arm, float along, float from_kerb, float room,
-                                 Prop *prop) {
+// Sets a prop on an arm's left pavement, facing the road. Returns false if another road or a wall is in the
+// way.
+KERNEL_FN bool stand_on_pavement(const PlantingArgs *a, const Arm *arm, float along, float from_kerb,
+                                 float room, Prop *prop) {
     Vec away = vec_rotate(vec(along, arm->half_width + from_kerb), arm->direction);
     prop->x = arm->x + away.x;
     prop->y = arm->y + away.y;
     prop->height = arm_height(arm, along) + arm->kerb;
-    return from_kerb < arm->side_width && world_road_gaps(&a->world, prop->x, prop->y).to_kerb >= KERB_CLEARANCE &&
-           footprints_gap(&a->footprints, prop->x, prop->y, ROAD_NONE) >= room && is_dry_land(&a->world, prop->x, prop->y);
+    return from_kerb < arm->side_width &&
+           world_road_gaps(&a->world, prop->x, prop->y).to_kerb >= KERB_CLEARANCE &&
+           footprints_gap(&a->footprints, prop->x, prop->y, ROAD_NONE) >= room &&
+           is_dry_land(&a->world, prop->x, prop->y);
 }
 
 KERNEL_FN void plant_lamp(Planter *planter, const Arm *arm, float along) {
     const float from_kerb = 0.45F, side_street_size = 0.8F;
-    Prop lamp = {PROP_LAMP, 0, 0, 0, vec(arm->direction.y, -arm->direction.x),
-                 arm->road_class < CLASS_TERTIARY ? side_street_size : 1.1F, 1};
+    Prop lamp = {PROP_LAMP,
+                 0,
+                 0,
+                 0,
+                 vec(arm->direction.y, -arm->direction.x),
+                 arm->road_class < CLASS_TERTIARY ? side_street_size : 1.1F,
+                 1};
     if (stand_on_pavement(planter->args, arm, along, from_kerb, LEAST_BUILDING_GAP, &lamp))
         planter_add(planter, &lamp);
 }
@@ -179,9 +196,11 @@ KERNEL_FN void plant_street_tree(Planter *planter, const Arm *arm, float along, 
     const PlantingArgs *a = planter->args;
     float bar = arm->road_class >= CLASS_TERTIARY ? -0.1F : 0.35F;
     Prop tree = tree_at(PROP_LIME, 0, 0, key);
-    if (patchiness(a, arm->x, arm->y, AVENUE_SIZE) < bar || !stand_on_pavement(a, arm, along, from_kerb, least_gap, &tree))
+    if (patchiness(a, arm->x, arm->y, AVENUE_SIZE) < bar ||
+        !stand_on_pavement(a, arm, along, from_kerb, least_gap, &tree))
         return;
-    float fitting = footprints_gap(&a->footprints, tree.x, tree.y, ROAD_NONE) / (CROWN_OVERLAP * prop_radius(PROP_LIME));
+    float fitting =
+        footprints_gap(&a->footprints, tree.x, tree.y, ROAD_NONE) / (CROWN_OVERLAP * prop_radius(PROP_LIME));
     float size = CLAMP(fitting, narrow_size, tree.size);
     tree.stretch *= (1 + tree.size / size) / 2;
     tree.size = size;
@@ -198,11 +217,13 @@ KERNEL_FN void plant_edge(Planter *planter, uint32_t edge) {
         return;
     Spot middle = spot(math_round(50 * (arms[0].x + arms[1].x)), math_round(50 * (arms[0].y + arms[1].y)));
     uint64_t key = random_hash(a->world.city.seed + SEED_PLANTING + 1, spot_key(middle));
-    int stretches = (int)MIN(usable / STREET_TREE_SPACING + (float)random_unit(key, 0), (float)MOST_PROPS_OF_AN_EDGE);
+    int stretches =
+        (int)MIN(usable / STREET_TREE_SPACING + (float)random_unit(key, 0), (float)MOST_PROPS_OF_AN_EDGE);
     for (int at = 0; at < stretches; at++) {
         for (int side = 0; side < 2; side++) {
             const Arm *arm = &arms[side];
-            float along = arm->trim + usable * ((float)(side ? stretches - 1 - at : at) + 0.5F) / (float)stretches;
+            float along =
+                arm->trim + usable * ((float)(side ? stretches - 1 - at : at) + 0.5F) / (float)stretches;
             // Lamps are at every other stretch, on each side in turn.
             bool is_lamp = ((key >> 32) + (uint64_t)(at + 2 * side)) % 4 == 0;
             if (arm->kerb == 0 || arms[1 - side].kerb == 0)
@@ -210,7 +231,8 @@ KERNEL_FN void plant_edge(Planter *planter, uint32_t edge) {
             if (is_lamp && a->has_lamps)
                 plant_lamp(planter, arm, along);
             if (!is_lamp && a->has_trees)
-                plant_street_tree(planter, arm, along, random_hash(key, 1 + 2 * (uint64_t)at + (uint64_t)side));
+                plant_street_tree(planter, arm, along,
+                                  random_hash(key, 1 + 2 * (uint64_t)at + (uint64_t)side));
         }
     }
 }
@@ -226,7 +248,8 @@ KERNEL_HEAVY(street_place_props, PlantingArgs) {
         return;
     uint32_t columns = (uint32_t)(a->squares.east - a->squares.west + 1);
     if (i < a->square_count)
-        plant_square(&planter, a->squares.west + (int32_t)(i % columns), a->squares.south + (int32_t)(i / columns));
+        plant_square(&planter, a->squares.west + (int32_t)(i % columns),
+                     a->squares.south + (int32_t)(i / columns));
     else
         plant_edge(&planter, i - a->square_count);
     for (uint32_t kind = 0; kind < PROP_COUNT && a->is_counting; kind++)

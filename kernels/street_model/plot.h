@@ -1,17 +1,18 @@
-// Surveys the ground that a building stands on: its outline, what each wall looks onto, and which is the front.
+// Surveys the ground that a building stands on: its outline, what each wall looks onto, and which is the
+// front.
 #pragma once
 
 #include "kernels/blocks/polygon.h"
 #include "kernels/street_model/footprints.h"
 #include "kernels/street_model/world.h"
 
-#define SHORTEST_WALL 1.2F  // metres
-#define LEAST_TURN 0.1F     // the sine of an angle; two walls that turn by less become one
-#define SHARP_COSINE 0.57F  // a corner of under 55 degrees is cut off
-#define BLUNT_END 2.6F      // metres of wall that it gets instead
-#define PARTY_WALL_GAP 1.6F // metres; a wall that is nearer to a neighbour has no windows
-#define CLOSED_GAP 0.6F     // metres; neighbours that are nearer meet halfway
-#define NARROW_FRONT 3.8F // metres, into which a shop would be squeezed
+#define SHORTEST_WALL 1.2F   // metres
+#define LEAST_TURN 0.1F      // the sine of an angle; two walls that turn by less become one
+#define SHARP_COSINE 0.57F   // a corner of under 55 degrees is cut off
+#define BLUNT_END 2.6F       // metres of wall that it gets instead
+#define PARTY_WALL_GAP 1.6F  // metres; a wall that is nearer to a neighbour has no windows
+#define CLOSED_GAP 0.6F      // metres; neighbours that are nearer meet halfway
+#define NARROW_FRONT 3.8F    // metres, into which a shop would be squeezed
 #define STREET_SIDE_GAP 4.0F // metres from the pavement, within which a wall is on the street
 
 typedef struct {
@@ -167,7 +168,8 @@ KERNEL_FN void wall_measure_ground(const Plot *plot, Wall *wall) {
 }
 
 // A wall faces a road if a step away from it is most of a step toward that road.
-KERNEL_FN void wall_look_out(const Plot *plot, const FootprintIndex *footprints, uint32_t building, Wall *wall) {
+KERNEL_FN void wall_look_out(const Plot *plot, const FootprintIndex *footprints, uint32_t building,
+                             Wall *wall) {
     const float step = 1, least_gain = 0.7F;
     Vec middle = wall_point(wall, wall->length / 2, 0);
     float gap = plot_road_gap(plot, middle);
@@ -178,15 +180,16 @@ KERNEL_FN void wall_look_out(const Plot *plot, const FootprintIndex *footprints,
                               : footprints_gap(footprints, plot->x + middle.x, plot->y + middle.y, building);
 }
 
-// The wall that is nearest to a road which it faces, if it has room for a door. A building that stands far back
-// has its front first, as its lot was cut.
+// The wall that is nearest to a road which it faces, if it has room for a door. A building that stands far
+// back has its front first, as its lot was cut.
 KERNEL_FN int plot_find_front(const Plot *plot) {
     const float first_bonus = 2, narrow_cost = 3, door_room = 2.2F; // metres
     int front = 0;
     float best = INFINITY;
     for (int side = 0; side < plot->outline.count; side++) {
         const Wall *wall = &plot->walls[side];
-        float cost = wall->road_gap - (side == 0 ? first_bonus : 0) + (wall->length < NARROW_FRONT ? narrow_cost : 0) +
+        float cost = wall->road_gap - (side == 0 ? first_bonus : 0) +
+                     (wall->length < NARROW_FRONT ? narrow_cost : 0) +
                      (wall->length < door_room || wall_is_shared(wall) ? 2 * ROAD_GRID_REACH : 0);
         if (cost < best) {
             best = cost;
@@ -216,7 +219,8 @@ KERNEL_FN void plot_survey(Plot *plot, const StreetWorld *world, const Footprint
     plot->y = corners[1];
     plot->outline.count = (int)MIN(count, (uint32_t)MAX_CORNERS);
     for (size_t at = 0; at < (size_t)plot->outline.count; at++)
-        plot->outline.corners[at] = vec((float)(corners[2 * at] - plot->x), (float)(corners[2 * at + 1] - plot->y));
+        plot->outline.corners[at] =
+            vec((float)(corners[2 * at] - plot->x), (float)(corners[2 * at + 1] - plot->y));
     outline_simplify(&plot->outline);
     outline_blunt(&plot->outline);
     plot_lay_walls(plot);

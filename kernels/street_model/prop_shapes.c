@@ -34,20 +34,23 @@ KERNEL_FN void shape_bar(Pen *pen, Ring from, Ring to, uint32_t sides) {
             Vec turn = vec_of_angle(MATH_TAU * (side % sides) / sides);
             Vec3 normal = vec3_step(vec3_scale(first, turn.x), second, turn.y);
             pen_vertex(pen, vec3_step(ring.middle, normal, ring.radius), normal,
-                       vec((float)math_mix(bark.left, bark.right, (double)side / sides), end ? bark.top : bark.bottom));
+                       vec((float)math_mix(bark.left, bark.right, (double)side / sides),
+                           end ? bark.top : bark.bottom));
         }
     }
     pen_join(pen, mark, mark + sides + 1, sides + 1);
 }
 
 KERNEL_FN Vec3 random_offset(uint64_t key, float size) {
-    return vec3_scale(vec3((float)random_signed(key, 0), (float)random_signed(key, 1), (float)random_signed(key, 2)), size);
+    return vec3_scale(
+        vec3((float)random_signed(key, 0), (float)random_signed(key, 1), (float)random_signed(key, 2)), size);
 }
 
 KERNEL_FN void shape_trunk(Pen *pen, const Tree *tree, float top, int boughs) {
     const float slenderness = 48; // a tree's height over its trunk's radius
     float radius = tree->height / slenderness;
-    Ring root = {raised(tree->foot, -ROOT_DEPTH), 1.3F * radius}, tip = {raised(tree->foot, top), 0.25F * radius};
+    Ring root = {raised(tree->foot, -ROOT_DEPTH), 1.3F * radius},
+         tip = {raised(tree->foot, top), 0.25F * radius};
     pen->tint = NO_TINT;
     shape_bar(pen, root, tip, boughs > 0 ? 6 : 4);
     for (int bough = 0; bough < boughs; bough++) {
@@ -58,11 +61,13 @@ KERNEL_FN void shape_trunk(Pen *pen, const Tree *tree, float top, int boughs) {
     }
 }
 
-// The cards are spread evenly over a lumpy egg, and lean at random. Low ones are darker, as in the crown's own shade.
+// The cards are spread evenly over a lumpy egg, and lean at random. Low ones are darker, as in the crown's
+// own shade.
 KERNEL_FN void shape_leaf_card(Pen *pen, const Tree *tree, int card) {
     const float lean = 0.85F, cover = 3.9F; // the cards' size, such that they hide most of the sky
     uint64_t key = random_hash(tree->key, (uint64_t)card);
-    float up = 1 - 2 * ((float)card + 0.5F) / (float)tree->cards, half_height = (tree->height - tree->bare) / 2;
+    float up = 1 - 2 * ((float)card + 0.5F) / (float)tree->cards,
+          half_height = (tree->height - tree->bare) / 2;
     Vec round = vec_scale(vec_of_angle(GOLDEN_ANGLE * card), sqrtf(1 - up * up));
     float lobe = noise_3d((uint32_t)tree->key, 1.5F * round.x, 1.5F * round.y, 1.5F * up);
     float depth = (float)math_mix(0.5, 0.85, random_unit(key, 3)) + 0.3F * lobe;
@@ -70,7 +75,8 @@ KERNEL_FN void shape_leaf_card(Pen *pen, const Tree *tree, int card) {
     Vec3 heart = raised(tree->foot, tree->bare + half_height);
     Vec3 middle = vec3_step(heart, raised(vec_scale(round, tree->radius), up * half_height), depth);
     Vec3 facing = vec3_unit(vec3_add(raised(round, up), random_offset(key, lean)), vec3(0, 0, 1));
-    Vec3 right = vec3_unit(vec3_cross(random_offset(key + 1, 1), facing), vec3(1, 0, 0)), top = vec3_cross(facing, right);
+    Vec3 right = vec3_unit(vec3_cross(random_offset(key + 1, 1), facing), vec3(1, 0, 0)),
+         top = vec3_cross(facing, right);
     Patch spray = foliage_patch(tree->foliage);
     pen->tint = color_mix(tree->tint, 0x404838ff, 0.17 * (1 - up) + 0.2 * random_unit(key, 4));
     uint32_t mark = pen_mark(pen);
@@ -86,14 +92,16 @@ KERNEL_FN void shape_leaf_card(Pen *pen, const Tree *tree, int card) {
 // Boughs hang from the trunk in a spiral, and grow longer on the way down. They are seen from below
 // too.
 KERNEL_FN void shape_bough_card(Pen *pen, const Tree *tree, int card, bool is_underside) {
-    const float thickness = 0.08F; // metres
+    const float thickness = 0.08F;   // metres
     const float least_reach = 0.16F; // of the radius, at the top
     uint64_t key = random_hash(tree->key, (uint64_t)card);
     float down = (float)card / (float)(tree->cards - 1);
     down = (down + sqrtf(down)) / 2;
-    float reach = tree->radius * (float)(math_mix(least_reach, 1, down) * math_mix(0.85, 1.15, random_unit(key, 0)));
+    float reach =
+        tree->radius * (float)(math_mix(least_reach, 1, down) * math_mix(0.85, 1.15, random_unit(key, 0)));
     float droop = 0.7F + 0.75F * reach, half = 0.25F + 0.6F * reach;
-    float top = (float)math_mix(tree->height, tree->bare + 0.75F * tree->radius, down) - (is_underside ? thickness : 0);
+    float top = (float)math_mix(tree->height, tree->bare + 0.75F * tree->radius, down) -
+                (is_underside ? thickness : 0);
     Vec out = vec_of_angle(GOLDEN_ANGLE * card);
     Vec3 side = raised(vec_left(out), 0.3F * (float)random_signed(key, 1));
     Patch bough = foliage_patch(FOLIAGE_NEEDLES);
@@ -138,7 +146,8 @@ KERNEL_FN Tree tree_of_kind(PropKind kind, uint64_t key) {
 KERNEL_FN void shape_grove(Pen *pen, PropKind kind, uint64_t key) {
     const int cards = kind == PROP_OAK_GROVE ? 34 : 22;
     for (int at = 0; at < GROVE_TREES; at++) {
-        Tree tree = tree_of_kind(kind == PROP_OAK_GROVE ? PROP_OAK : PROP_SPRUCE, random_hash(key, (uint64_t)at));
+        Tree tree =
+            tree_of_kind(kind == PROP_OAK_GROVE ? PROP_OAK : PROP_SPRUCE, random_hash(key, (uint64_t)at));
         float growth = 1.1F + 0.13F * (float)at;
         tree.foot = grove_trunk(at);
         tree.height *= growth;
@@ -152,7 +161,7 @@ KERNEL_FN void shape_grove(Pen *pen, PropKind kind, uint64_t key) {
 
 KERNEL_FN void shape_lamp(Pen *pen) {
     const Color iron = 0x485054ff, lens = 0xfff8e0ff;
-    const Ring post[] = {{{0, 0, -0.5F}, 0.11F}, {{0, 0, 1}, 0.1F},      {{0, 0, 1.15F}, 0.07F},
+    const Ring post[] = {{{0, 0, -0.5F}, 0.11F}, {{0, 0, 1}, 0.1F},         {{0, 0, 1.15F}, 0.07F},
                          {{0, 0, 6.2F}, 0.05F},  {{0.35F, 0, 6.7F}, 0.04F}, {{1.3F, 0, 6.9F}, 0.035F}};
     const Vec head = {1.55F, 0}, half = {0.38F, 0.15F};
     const float under = 6.84F, over = 6.97F;

@@ -48,8 +48,10 @@ KERNEL_FN void roof_add_slope(Roof *roof, Vec inward, float start, float pitch) 
 // The ridge runs along the street, unless the building stands free and is deeper than it is wide.
 KERNEL_FN void roof_add_gable(Roof *roof, const Plot *plot, const Style *style, float pitch) {
     const Wall *front = &plot->walls[plot->front];
-    Vec depth = outline_span(&plot->outline, front->outward), width = outline_span(&plot->outline, front->along);
-    bool is_turned = (style->is_house || style->wall == MATERIAL_SHED_WALL) && depth.y - depth.x > width.y - width.x;
+    Vec depth = outline_span(&plot->outline, front->outward),
+        width = outline_span(&plot->outline, front->along);
+    bool is_turned =
+        (style->is_house || style->wall == MATERIAL_SHED_WALL) && depth.y - depth.x > width.y - width.x;
     Vec across = is_turned ? front->along : front->outward, span = is_turned ? width : depth;
     pitch = MIN(pitch, 2 * HIGHEST_ROOF / (span.y - span.x));
     roof_add_slope(roof, across, span.x, pitch);
@@ -67,7 +69,8 @@ KERNEL_FN void roof_add_hips(Roof *roof, const Plot *plot, float pitch, float to
 KERNEL_FN void roof_plan(Roof *roof, const Plot *plot, const Style *style) {
     const float shed_pitch = 0.14F, mansard_pitch = 1.7F, mansard_top = 2.6F;
     const float usual_overhang = 0.42F, mansard_overhang = 0.16F;
-    float pitch = (float)math_mix(0.5, 0.8, style_chance(style, STYLE_DRAW_PITCH)), overhangs[MAX_CORNERS] = {0};
+    float pitch = (float)math_mix(0.5, 0.8, style_chance(style, STYLE_DRAW_PITCH)),
+          overhangs[MAX_CORNERS] = {0};
     roof->count = 0;
     roof->eaves = style_eaves(style);
     if (style->roof == ROOF_GABLED)
@@ -87,7 +90,8 @@ KERNEL_FN Vec place_between(Vec from, Vec to, float share) {
     return vec_step(from, vec_sub(to, from), share);
 }
 
-// The share of the way from one place to another at which the roof next bends after `share`; 1 if it does not.
+// The share of the way from one place to another at which the roof next bends after `share`; 1 if it does
+// not.
 KERNEL_FN float roof_next_bend(const Roof *roof, Vec from, Vec to, float share) {
     const float slack = 0.01F; // of the way, within which two bends are one
     Vec way = vec_sub(to, from), beyond = place_between(from, to, share + slack);
@@ -114,7 +118,8 @@ KERNEL_FN void roof_build_face(Pen *pen, const Roof *roof, const Style *style, c
     if (polygon_area(&face) < least_area)
         return;
     float pitch = vec_length(slope->rise);
-    pen_choose(pen, pitch == 0 || style->wall == MATERIAL_SHED_WALL ? MATERIAL_SHEET_METAL : MATERIAL_ROOF_TILES,
+    pen_choose(pen,
+               pitch == 0 || style->wall == MATERIAL_SHED_WALL ? MATERIAL_SHEET_METAL : MATERIAL_ROOF_TILES,
                pitch == 0 ? lead : style->roof_tint);
     Vec uphill = vec_unit(slope->rise, vec_left(outline_direction(&roof->edge, 0)));
     float metres = material_metres(pen->material), stretch = sqrtf(1 + pitch * pitch);
@@ -123,18 +128,20 @@ KERNEL_FN void roof_build_face(Pen *pen, const Roof *roof, const Style *style, c
         Vec place = face.corners[at], local = vec_in_frame(vec_sub(place, face.corners[0]), uphill);
         if (vec_length(vec_sub(polygon_after(&face, at), place)) > LEAST_GABLE)
             pen_vertex(pen, raised(place, roof->eaves + ROOF_THICKNESS + slope_height(slope, place)),
-                       vec3(-slope->rise.x, -slope->rise.y, 1), vec(-local.y / metres, stretch * local.x / metres));
+                       vec3(-slope->rise.x, -slope->rise.y, 1),
+                       vec(-local.y / metres, stretch * local.x / metres));
     }
     pen_fill(pen, mark);
 }
 
 KERNEL_FN void gable_vertex(Pen *pen, const Roof *roof, const Wall *wall, float share, float rise) {
     float metres = material_metres(pen->material);
-    pen_vertex(pen, raised(place_between(wall->from, wall->to, share), roof->eaves + rise), raised(wall->outward, 0),
-               vec(share * wall->length / metres, rise / metres));
+    pen_vertex(pen, raised(place_between(wall->from, wall->to, share), roof->eaves + rise),
+               raised(wall->outward, 0), vec(share * wall->length / metres, rise / metres));
 }
 
-// The wall between the eaves and the roof, if there is any. A shared one has no rim, so it rises to the tiles.
+// The wall between the eaves and the roof, if there is any. A shared one has no rim, so it rises to the
+// tiles.
 KERNEL_FN void roof_build_gable(Pen *pen, const Roof *roof, const Wall *wall) {
     float more = wall_is_shared(wall) ? ROOF_THICKNESS : 0;
     if (more + roof_rise(roof, place_between(wall->from, wall->to, 0.5F)) <= LEAST_GABLE)
@@ -165,7 +172,8 @@ KERNEL_FN void rim_vertices(Pen *pen, const Roof *roof, Vec inner, Vec outer, Ve
 
 // On the tiles above the wall, to close the rim's end.
 KERNEL_FN void rim_end_vertex(Pen *pen, const Roof *roof, Vec inner, Vec outward) {
-    pen_vertex(pen, raised(inner, roof->eaves + roof_rise(roof, inner) + ROOF_THICKNESS), raised(outward, 0), vec(0, 0));
+    pen_vertex(pen, raised(inner, roof->eaves + roof_rise(roof, inner) + ROOF_THICKNESS), raised(outward, 0),
+               vec(0, 0));
 }
 
 // At the corner between two walls.
@@ -254,9 +262,11 @@ KERNEL_FN void roof_build_plant(Pen *pen, const Plot *plot, const Style *style) 
 }
 
 // A plain face between one side of two outlines.
-KERNEL_FN void roof_build_band(Pen *pen, const Polygon *from, float from_height, const Polygon *to, float to_height, int side) {
+KERNEL_FN void roof_build_band(Pen *pen, const Polygon *from, float from_height, const Polygon *to,
+                               float to_height, int side) {
     pen_quad(pen, raised(from->corners[side], from_height), raised(polygon_after(from, side), from_height),
-             raised(polygon_after(to, side), to_height), raised(to->corners[side], to_height), patch(0, 0, 0, 0));
+             raised(polygon_after(to, side), to_height), raised(to->corners[side], to_height),
+             patch(0, 0, 0, 0));
 }
 
 // The parapet leans out over open walls, as a cornice does.

@@ -8,8 +8,8 @@
 #define SEED_STYLES 41
 #define HOUSE_STOREYS 2
 #define TOWER_STOREYS 9
-#define MOST_SLENDER 5.0F  // its height over its breadth, unless it is a tower
-#define TOWER_BREADTH 9.0F // metres
+#define MOST_SLENDER 5.0F   // its height over its breadth, unless it is a tower
+#define TOWER_BREADTH 9.0F  // metres
 #define DEEPEST_GABLE 20.0F // metres that one ridge can span
 #define MOST_PITCHED_WALLS 6
 #define QUARTER_SIZE 350.0F // metres over which the taste for brick or slate changes
@@ -36,7 +36,7 @@ enum {
     STYLE_DRAW_HEDGE,
     STYLE_DRAW_BAY,
     STYLE_DRAW_BASE,
-    STYLE_DRAW_WINDOWS,                              // one for each wall
+    STYLE_DRAW_WINDOWS,                                  // one for each wall
     STYLE_DRAW_SHOPS = STYLE_DRAW_WINDOWS + MAX_CORNERS, // likewise
 };
 
@@ -47,7 +47,7 @@ typedef struct {
     MaterialKind wall;
     RoofKind roof;
     Color tint, roof_tint;
-    float bay; // metres, before a wall stretches it
+    float bay;    // metres, before a wall stretches it
     int door_bay; // of the front
     int storeys;
     float floor, storey; // the height of the ground floor, and from one floor to the next
@@ -92,14 +92,16 @@ KERNEL_FN MaterialKind style_choose_wall(const Style *style, const Plot *plot) {
     if (style->use == USE_INDUSTRIAL)
         return MATERIAL_SHED_WALL;
     if (style->storeys >= TOWER_STOREYS)
-        return style->use == USE_COMMERCIAL && chance < glass_share ? MATERIAL_GLASS_WALL : MATERIAL_PANEL_WALL;
+        return style->use == USE_COMMERCIAL && chance < glass_share ? MATERIAL_GLASS_WALL
+                                                                    : MATERIAL_PANEL_WALL;
     if (chance < brick_share)
         return MATERIAL_BRICK_WALL;
     if (style->is_house)
         return chance > 1 - cottage_share ? MATERIAL_COTTAGE_WALL : MATERIAL_STUCCO_WALL;
     if (chance > 1 - modern_share)
         return MATERIAL_PANEL_WALL;
-    return style->use != USE_CIVIC && chance > 1 - 2 * modern_share ? MATERIAL_COTTAGE_WALL : MATERIAL_STUCCO_WALL;
+    return style->use != USE_CIVIC && chance > 1 - 2 * modern_share ? MATERIAL_COTTAGE_WALL
+                                                                    : MATERIAL_STUCCO_WALL;
 }
 
 KERNEL_FN Color style_choose_tint(const Style *style) {
@@ -126,12 +128,15 @@ KERNEL_FN RoofKind style_choose_roof(const Style *style, const Plot *plot) {
         return ROOF_HIPPED;
     Vec depth = outline_span(&plot->outline, plot->walls[plot->front].outward);
     if (depth.y - depth.x > DEEPEST_GABLE)
-        return chance < flat_block_share ? ROOF_FLAT : chance > 1 - mansard_share ? ROOF_MANSARD : ROOF_HIPPED;
+        return chance < flat_block_share    ? ROOF_FLAT
+               : chance > 1 - mansard_share ? ROOF_MANSARD
+                                            : ROOF_HIPPED;
     return chance < hipped_share || plot->outline.count != 4 ? ROOF_HIPPED : ROOF_GABLED;
 }
 
 KERNEL_FN Color style_choose_roof_tint(const Style *style, const Plot *plot) {
-    float shade = style_chance(style, STYLE_DRAW_ROOF_TINT), slate_share = 0.3F + 0.28F * quarter_taste(plot, 1);
+    float shade = style_chance(style, STYLE_DRAW_ROOF_TINT),
+          slate_share = 0.3F + 0.28F * quarter_taste(plot, 1);
     if (style->roof == ROOF_FLAT || style->wall == MATERIAL_SHED_WALL)
         return color_mix(0xe4e4e4ff, 0x8c949cff, shade);
     if (style->roof == ROOF_MANSARD || style_chance(style, STYLE_DRAW_SLATE) < slate_share)
@@ -161,7 +166,8 @@ KERNEL_FN Style style_choose(const Plot *plot, uint32_t building) {
     const float least_wall_share = 0.75F; // of a very low building's height
     const City *city = &plot->world->city;
     Style style;
-    style.key = random_hash(city->seed + SEED_STYLES, spot_key(spot(math_round(100 * plot->x), math_round(100 * plot->y))));
+    style.key = random_hash(city->seed + SEED_STYLES,
+                            spot_key(spot(math_round(100 * plot->x), math_round(100 * plot->y))));
     style.use = city_building_use(city, building);
     float height = (float)city->building_heights[building], breadth = outline_breadth(&plot->outline);
     height = MAX(height - (float)ROOF_HEIGHT, least_wall_share * height);

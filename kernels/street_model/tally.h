@@ -1,5 +1,5 @@
-// Counts of several kinds for each of many items, in one array, so that one scan turns them all into starts. A
-// driver waits for the card at each scan.
+// Counts of several kinds for each of many items, in one array, so that one scan turns them all into starts.
+// A driver waits for the card at each scan.
 #pragma once
 
 #include "kernels/runtime/kernel.h"

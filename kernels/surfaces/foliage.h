@@ -19,7 +19,8 @@ KERNEL_FN Leaf leaf_at(const DrawnTexel *texel, uint32_t layer, float cells) {
     int32_t column = noise_floor(x), row = noise_floor(y);
     float across = x - (float)column - 0.5F, up = y - (float)row - 0.5F;
     float luck = texel_luck(texel, 8 + layer, column, row);
-    float turn = 2 * fraction_of(64 * luck) - 1, cosine = (1 - turn * turn) / (1 + turn * turn), sine = turn * (1 + cosine);
+    float turn = 2 * fraction_of(64 * luck) - 1, cosine = (1 - turn * turn) / (1 + turn * turn),
+          sine = turn * (1 + cosine);
     float along = (across * cosine + up * sine) / length, aside = up * cosine - across * sine;
     Leaf leaf = {fabsf(aside) < width * (1 - along * along) ? (luck + 1) / 2 : -1,
                  texel->x - (across - slant * up) * scale / (cells * cells),
@@ -41,12 +42,14 @@ KERNEL_FN void draw_leaves(DrawnTexel *texel, float cells) {
             continue;
         middle.x = leaf.x;
         middle.y = leaf.y;
-        float radius = vec3_length(vec3(leaf.x - 0.5F, leaf.y - 0.5F, 0)), clump = texel_noise(&middle, 16, 16);
+        float radius = vec3_length(vec3(leaf.x - 0.5F, leaf.y - 0.5F, 0)),
+              clump = texel_noise(&middle, 16, 16);
         if (radius > reach || fraction_of(16 * leaf.luck) > MIN(2.1F - 4.2F * radius, 0.95F) + 0.7F * clump)
             continue;
         texel_coat(texel, LEAF_GREEN, 1);
         texel_coat(texel, 0xa8b860ff, 0.5F * leaf.luck);
-        texel_shade(texel, 0.14F * clump + 0.2F * (fraction_of(256 * leaf.luck) - 0.5F) - 0.05F * (float)layer);
+        texel_shade(texel,
+                    0.14F * clump + 0.2F * (fraction_of(256 * leaf.luck) - 0.5F) - 0.05F * (float)layer);
         texel->alpha = 1;
     }
 }
@@ -60,7 +63,8 @@ KERNEL_FN void draw_needles(DrawnTexel *texel) {
     float outline = MIN(0.08F + 0.75F * (1 - texel->y), 1.5F * texel->y - 0.03F);
     outline = MIN(outline, 0.46F) * (0.88F + 0.12F * luck);
     texel_coat(texel, 0x587c50ff, 1);
-    texel->alpha = aside < outline && off_twig + 0.3F * needles < 1.25F - 0.75F * aside / outline ? 1.0F : 0.0F;
+    texel->alpha =
+        aside < outline && off_twig + 0.3F * needles < 1.25F - 0.75F * aside / outline ? 1.0F : 0.0F;
     if (texel->alpha > 0)
         texel_shade(texel, (float)noise_floor(4 * (needles - off_twig + 2 * aside)) * 0.04F);
 }

@@ -71,7 +71,8 @@ KERNEL_FN void draw_display(DrawnTexel *texel, Patch pane, float shelf, float it
     if (pane.bottom + (float)(row + 1) * shelf < pane.top - 0.3F) {
         float share = texel_inside(texel, (tall - fraction_of(up)) * shelf) *
                       (1 - texel_on_lines(texel, texel->x, item, item / 4));
-        texel_coat(texel, goods[(uint32_t)((luck + 1) * 1000) % COUNT_OF(goods)], luck > -0.5F ? 0.5F * share : 0);
+        texel_coat(texel, goods[(uint32_t)((luck + 1) * 1000) % COUNT_OF(goods)],
+                   luck > -0.5F ? 0.5F * share : 0);
         texel_coat(texel, 0xb8a888ff, 0.5F * texel_on_lines(texel, texel->y - pane.bottom, shelf, 0.035F));
     }
     draw_reveal(texel, pane);
@@ -80,7 +81,8 @@ KERNEL_FN void draw_display(DrawnTexel *texel, Patch pane, float shelf, float it
 // The fascia at the top is bare, since a sign hangs there.
 KERNEL_FN void draw_shop(DrawnTexel *texel) {
     const Color paints[SHOP_KINDS] = {0x2f5244ff, 0x3a3e44ff, 0x74302cff, 0xd8d2c2ff};
-    const float shelves[SHOP_KINDS] = {0.42F, 1.1F, 0.36F, 0.55F}, items[SHOP_KINDS] = {0.2F, 0.5F, 0.1F, 0.3F};
+    const float shelves[SHOP_KINDS] = {0.42F, 1.1F, 0.36F, 0.55F},
+                items[SHOP_KINDS] = {0.2F, 0.5F, 0.1F, 0.3F};
     const float width = 2 * BAY_METRES, head = 2.3F;
     int shop = noise_floor(texel->x / width) + 2 * (noise_floor(texel->y / BAY_METRES) - 1);
     Color paint = paints[shop];
@@ -135,8 +137,9 @@ KERNEL_FN bool letter_has_dot(char letter, int column, int row) {
 
 // It is pale, to be tinted. A dot is four texels wide.
 KERNEL_FN void draw_sign(DrawnTexel *texel, int sign) {
-    const char words[SIGN_KINDS][LONGEST_SIGN + 1] = {"CAFE",   "BOOKS",   "BAKERY", "MARKET", "FLOWERS", "SHOES",
-                                                      "BISTRO", "CHEMIST", "DELI",   "CYCLES", "BARBER"};
+    const char words[SIGN_KINDS][LONGEST_SIGN + 1] = {"CAFE",    "BOOKS",  "BAKERY", "MARKET",
+                                                      "FLOWERS", "SHOES",  "BISTRO", "CHEMIST",
+                                                      "DELI",    "CYCLES", "BARBER"};
     const float dot = BAY_METRES / 64;
     int length = 0;
     while (words[sign][length])

@@ -3,7 +3,8 @@
 
 #include "kernels/math/math.h"
 
-#define BAY_METRES 3.0F // the width of wall that has one window, and the height of its storey, as they are drawn
+#define BAY_METRES                                                                                           \
+    3.0F // the width of wall that has one window, and the height of its storey, as they are drawn
 
 // A texture has its natural colours, and a vertex's colour tints it. Those marked "pale" are nearly white,
 // and take all their hue from the vertices.
@@ -30,11 +31,11 @@ typedef enum {
     MATERIAL_FRONTS,    // doors and shops, as in atlases.h
     MATERIAL_PLASTER,   // pale
     MATERIAL_BRICK,
-    MATERIAL_ROOF_TILES, // pale, in courses along u
+    MATERIAL_ROOF_TILES,  // pale, in courses along u
     MATERIAL_SHEET_METAL, // pale, with ribs along v
     MATERIAL_HEDGE,
-    MATERIAL_FOLIAGE,    // leaves and bark, as in atlases.h
-    MATERIAL_METAL,      // with no texture
+    MATERIAL_FOLIAGE, // leaves and bark, as in atlases.h
+    MATERIAL_METAL,   // with no texture
     MATERIAL_COUNT,
 } MaterialKind;
 

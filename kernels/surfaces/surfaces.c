@@ -76,12 +76,13 @@ KERNEL(surfaces_draw, SurfaceArgs) {
     uint32_t texels = (uint32_t)a->texture.width, row = i / texels, column = i - row * texels;
     float side = material_metres(a->kind), step = side / (float)texels;
     DrawnTexel texel = {(uint32_t)random_mix(a->seed + SEED_SURFACES),
-                   ((float)column + 0.5F) * step,
-                   ((float)(texels - row) - 0.5F) * step,
-                   side,
-                   1 / step,
-                   {0, 0, 0},
-                   1, 0};
+                        ((float)column + 0.5F) * step,
+                        ((float)(texels - row) - 0.5F) * step,
+                        side,
+                        1 / step,
+                        {0, 0, 0},
+                        1,
+                        0};
     draw_material(&texel, a->kind);
     uint8_t *pixel = a->texture.pixels + 4 * (size_t)i;
     pixel[0] = round_to_byte(texel.color.x);

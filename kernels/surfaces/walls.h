@@ -64,8 +64,10 @@ KERNEL_FN void texel_enter_cell(DrawnTexel *texel, float width, float height) {
 
 // Upright bars, with one at each side, that cut a patch into `columns`, and level ones for `rows`.
 KERNEL_FN void draw_bars(DrawnTexel *texel, Patch shape, int columns, int rows, float width, Color color) {
-    float upright = texel_on_lines(texel, texel->x - shape.left, (shape.right - shape.left) / (float)columns, width);
-    float level = texel_on_lines(texel, texel->y - shape.bottom, (shape.top - shape.bottom) / (float)rows, width);
+    float upright =
+        texel_on_lines(texel, texel->x - shape.left, (shape.right - shape.left) / (float)columns, width);
+    float level =
+        texel_on_lines(texel, texel->y - shape.bottom, (shape.top - shape.bottom) / (float)rows, width);
     float share = MAX(upright, level) * texel_cover(texel, patch_grown(shape, width / 2));
     texel_coat(texel, color, share);
     texel->alpha += (1 - texel->alpha) * share;
@@ -118,7 +120,8 @@ KERNEL_FN void draw_sill(DrawnTexel *texel, Patch opening, Color color) {
     const float streak = 0.7F; // metres
     Patch sill = patch(opening.left - 0.1F, opening.bottom - 0.08F, opening.right + 0.1F, opening.bottom);
     if (texel_cover(texel, patch(sill.left, sill.bottom - streak, sill.right, sill.bottom)) > 0)
-        texel_shade(texel, -0.04F * (1 + texel_noise(texel, 64, 2)) * (1 - (sill.bottom - texel->y) / streak));
+        texel_shade(texel,
+                    -0.04F * (1 + texel_noise(texel, 64, 2)) * (1 - (sill.bottom - texel->y) / streak));
     texel_ledge(texel, sill, color, 0.1F);
 }
 
@@ -133,8 +136,10 @@ KERNEL_FN void draw_cottage_bay(DrawnTexel *texel) {
     const float shutter = 0.48F; // metres
     Patch opening = patch(1, 0.95F, 2, 2.3F);
     draw_sill(texel, opening, DRESSED_STONE);
-    draw_shutter(texel, patch(opening.left - shutter, opening.bottom + 0.02F, opening.left - 0.02F, opening.top));
-    draw_shutter(texel, patch(opening.right + 0.02F, opening.bottom + 0.02F, opening.right + shutter, opening.top));
+    draw_shutter(texel,
+                 patch(opening.left - shutter, opening.bottom + 0.02F, opening.left - 0.02F, opening.top));
+    draw_shutter(texel,
+                 patch(opening.right + 0.02F, opening.bottom + 0.02F, opening.right + shutter, opening.top));
     draw_window(texel, opening, 2, 3, WHITE_PAINT);
 }
 

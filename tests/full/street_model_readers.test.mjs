@@ -97,16 +97,24 @@ test('obj has the same objects, with normals and UVs', { skip: withoutThree || w
   assert.equal(readWithAssimp(paths.obj).faces, total);
 });
 
-test('Blender imports it, with its textures and instances', { skip: withoutBlender || withoutThree }, async () => {
-  const { files, paths } = write('glb', streets);
-  const script = join(root, 'tests/full/import_in_blender.py');
-  const { stdout, stderr } = spawnSync('blender', ['-b', '--python', script, '--', paths.glb], { encoding: 'utf8' });
-  const { parts, imageWidths, foliage } = JSON.parse(stdout.match(/^FOUND (.*)/m)?.[1] ?? assert.fail(stderr));
-  for (const [name, triangles] of Object.entries(countTriangles(await readWithThree('glb', files.glb)))) {
-    assert.equal(parts[name].triangles, triangles, name);
-    assert.ok(parts[name].hasUvs, name);
-  }
-  assert.ok(parts.lamps.objects > 10 && parts.lamps.meshes === 1);
-  assert.ok(imageWidths.length > 15 && imageWidths.every((width) => width >= 128));
-  assert.equal(foliage, 'CLIP');
-});
+test(
+  'Blender imports it, with its textures and instances',
+  { skip: withoutBlender || withoutThree },
+  async () => {
+    const { files, paths } = write('glb', streets);
+    const script = join(root, 'tests/full/import_in_blender.py');
+    const { stdout, stderr } = spawnSync('blender', ['-b', '--python', script, '--', paths.glb], {
+      encoding: 'utf8',
+    });
+    const { parts, imageWidths, foliage } = JSON.parse(
+      stdout.match(/^FOUND (.*)/m)?.[1] ?? assert.fail(stderr),
+    );
+    for (const [name, triangles] of Object.entries(countTriangles(await readWithThree('glb', files.glb)))) {
+      assert.equal(parts[name].triangles, triangles, name);
+      assert.ok(parts[name].hasUvs, name);
+    }
+    assert.ok(parts.lamps.objects > 10 && parts.lamps.meshes === 1);
+    assert.ok(imageWidths.length > 15 && imageWidths.every((width) => width >= 128));
+    assert.equal(foliage, 'CLIP');
+  },
+);

@@ -40,7 +40,8 @@ static inline Vec3 flattened_normal(const ScenePart *part, size_t vertex) {
 static inline Color flattened_tint(Color color, Color tint) {
     Color tinted = 0;
     for (int channel = 0; channel < 4; channel++)
-        tinted = tinted << 8 | (Color)(color_channel(color, channel) * color_channel(tint, channel) / UINT8_MAX);
+        tinted =
+            tinted << 8 | (Color)(color_channel(color, channel) * color_channel(tint, channel) / UINT8_MAX);
     return tinted;
 }
 
@@ -49,7 +50,8 @@ static inline Color flattened_tint(Color color, Color tint) {
 static inline Color flattened_color(const ScenePart *part, size_t vertex) {
     vertex = flattened_original(part, vertex);
     if (part->material.is_pattern)
-        return part->mesh.colors ? flattened_tint(part->material.color, part->mesh.colors[vertex]) : part->material.color;
+        return part->mesh.colors ? flattened_tint(part->material.color, part->mesh.colors[vertex])
+                                 : part->material.color;
     if (part->mesh.colors)
         return part->mesh.colors[vertex];
     const Texture *texture = &part->material.texture;

@@ -30,15 +30,18 @@ static json_t *describe_placing(GltfPlacing placing) {
 }
 
 // The parts from `first` up to `end` are all placed alike. Returns the mesh's index.
-static json_int_t add_mesh(GlbWriter *writer, const char *name, size_t first, size_t end, GltfPlacing *placing) {
+static json_int_t add_mesh(GlbWriter *writer, const char *name, size_t first, size_t end,
+                           GltfPlacing *placing) {
     Gltf *gltf = &writer->gltf;
     json_t *primitives = json_array();
     for (size_t index = first; index < end; index++) {
         const ScenePart *part = &writer->scene->parts[index];
-        GltfMesh stored = writer->storage == STORE_PLAIN    ? gltf_add_plain_mesh(gltf, part)
-                          : writer->storage == STORE_PACKED ? gltf_add_packed_mesh(gltf, part, &writer->grid)
-                                                            : gltf_add_streamed_mesh(gltf, &writer->streams, index);
-        json_object_set_new(stored.primitive, "material", json_integer(gltf_add_material(gltf, &writer->materials, index)));
+        GltfMesh stored = writer->storage == STORE_PLAIN ? gltf_add_plain_mesh(gltf, part)
+                          : writer->storage == STORE_PACKED
+                              ? gltf_add_packed_mesh(gltf, part, &writer->grid)
+                              : gltf_add_streamed_mesh(gltf, &writer->streams, index);
+        json_object_set_new(stored.primitive, "material",
+                            json_integer(gltf_add_material(gltf, &writer->materials, index)));
         json_array_append_new(primitives, stored.primitive);
         *placing = stored.placing;
     }
@@ -59,8 +62,10 @@ static json_int_t add_instanced(GlbWriter *writer, size_t index) {
     if (writer->storage == STORE_PLAIN)
         return add_node(writer, name, gltf_place_by_children(gltf, part, mesh, writer->scene->decimals));
     if (writer->storage == STORE_PACKED)
-        return add_node(writer, name, gltf_place_by_extension(gltf, gltf_add_plain_instances(gltf, part), mesh));
-    json_t *content = gltf_place_by_extension(gltf, gltf_add_streamed_instances(gltf, &writer->streams, index), mesh);
+        return add_node(writer, name,
+                        gltf_place_by_extension(gltf, gltf_add_plain_instances(gltf, part), mesh));
+    json_t *content =
+        gltf_place_by_extension(gltf, gltf_add_streamed_instances(gltf, &writer->streams, index), mesh);
     json_object_update_new(content, describe_placing((GltfPlacing){writer->streams.origin, 1}));
     return add_node(writer, name, content);
 }

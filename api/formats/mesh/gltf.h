@@ -38,8 +38,8 @@ typedef struct {
     size_t array_count;
     uint64_t size;          // of the binary chunk so far
     uint64_t unpacked_size; // of the arrays that are packed in it
-    // The nodes of instances are too many to hold as values. They come first in the file's list, so the others
-    // are numbered from `leaf_count`. Each ends with a comma.
+    // The nodes of instances are too many to hold as values. They come first in the file's list, so the
+    // others are numbered from `leaf_count`. Each ends with a comma.
     SinkMemory leaf_nodes;
     json_int_t leaf_count, leaves_written;
 } Gltf;

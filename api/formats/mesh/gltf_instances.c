@@ -61,7 +61,8 @@ static char *write_node(const void *state, size_t index, char *out) {
     int decimals = writer->decimals < 0 ? -1 : SHAPE_DECIMALS;
     out = number_write_integer(put_text(out, "{\"mesh\":"), writer->mesh);
     out = put_numbers(out, ",\"translation\":", (float[]){at.x, at.y, at.z}, 3, writer->decimals);
-    out = put_numbers(out, ",\"rotation\":", (float[]){axis.x, axis.y, axis.z, instance->turn_cosine}, 4, decimals);
+    out = put_numbers(out, ",\"rotation\":", (float[]){axis.x, axis.y, axis.z, instance->turn_cosine}, 4,
+                      decimals);
     out = put_numbers(out, ",\"scale\":", (float[]){scale.x, scale.y, scale.z}, 3, decimals);
     return put_text(out, "},");
 }
@@ -70,7 +71,8 @@ json_t *gltf_place_by_children(Gltf *gltf, const ScenePart *part, json_int_t mes
     Sink *sink = CONTEXT_NEW_HOST(gltf->context, Sink, 1);
     if (sink) {
         sink_open(sink, gltf->context, sink_to_memory, &gltf->leaf_nodes);
-        sink_items(sink, part->instance_count, NODE_TEXT_SIZE, write_node, &(NodeWriter){part->instances, mesh, decimals});
+        sink_items(sink, part->instance_count, NODE_TEXT_SIZE, write_node,
+                   &(NodeWriter){part->instances, mesh, decimals});
         sink_flush(sink);
     }
     context_free(gltf->context, sink);

@@ -43,7 +43,8 @@ static Picture halve_alpha(const Texture *texture, uint8_t *pixels) {
     Picture grey = {(texture->width + 1) / 2, (texture->height + 1) / 2, pixels};
     size_t width = (size_t)texture->width, height = (size_t)texture->height;
     for (size_t row = 0; row < height; row += 2) {
-        const uint8_t *upper = texture->pixels + 4 * width * row + 3, *lower = upper + (row + 1 < height ? 4 * width : 0);
+        const uint8_t *upper = texture->pixels + 4 * width * row + 3,
+                      *lower = upper + (row + 1 < height ? 4 * width : 0);
         for (size_t column = 0; column < width; column += 2, pixels += 4) {
             size_t left = 4 * column, right = 4 * MIN(column + 1, width - 1);
             memset(pixels, (upper[left] + upper[right] + lower[left] + lower[right] + 2) / 4, 4);
@@ -59,7 +60,8 @@ static void run_task(void *tasks, size_t index, int thread) {
     Context context;
     context_open(&context, backend_cpu(), 1);
     encode(&context, task->sink, jpeg_write_picture,
-           task->halved ? halve_alpha(texture, task->halved) : (Picture){texture->width, texture->height, texture->pixels},
+           task->halved ? halve_alpha(texture, task->halved)
+                        : (Picture){texture->width, texture->height, texture->pixels},
            &task->file);
     task->is_done = context_ok(&context);
     context_close(&context);
@@ -78,11 +80,14 @@ static size_t list_tasks(Context *context, const GltfMaterials *materials, JpegT
         if (!texture->pixels || scene_first_with_texture(materials->scene, part) != part)
             continue;
         if (is_jpeg(material, materials->compress))
-            tasks[count++] = (JpegTask){texture, NULL, CONTEXT_NEW_HOST(context, Sink, 1), .kept = &materials->looks[part].colors};
+            tasks[count++] = (JpegTask){texture, NULL, CONTEXT_NEW_HOST(context, Sink, 1),
+                                        .kept = &materials->looks[part].colors};
         if (material->alpha_use == ALPHA_ROUGHNESS)
-            tasks[count++] = (JpegTask){
-                texture, CONTEXT_NEW_HOST(context, uint8_t, ((size_t)texture->width + 1) * ((size_t)texture->height + 1)),
-                CONTEXT_NEW_HOST(context, Sink, 1), .kept = &materials->looks[part].roughness};
+            tasks[count++] =
+                (JpegTask){texture,
+                           CONTEXT_NEW_HOST(context, uint8_t,
+                                            ((size_t)texture->width + 1) * ((size_t)texture->height + 1)),
+                           CONTEXT_NEW_HOST(context, Sink, 1), .kept = &materials->looks[part].roughness};
     }
     return count;
 }
@@ -127,17 +132,20 @@ static void refer_to_textures(Gltf *gltf, const GltfMaterials *materials, size_t
         look->color_texture =
             is_jpeg(material, materials->compress)
                 ? add_texture(gltf, material, look->colors, "image/jpeg")
-                : add_texture(gltf, material, encode_texture(gltf->context, &material->texture, png_write_picture), "image/png");
+                : add_texture(gltf, material,
+                              encode_texture(gltf->context, &material->texture, png_write_picture),
+                              "image/png");
     json_object_set_new(surface, "baseColorTexture", json_pack("{sI}", "index", look->color_texture));
     if (material->alpha_use != ALPHA_ROUGHNESS)
         return;
     if (first == part)
         look->roughness_texture = add_texture(gltf, material, look->roughness, "image/jpeg");
-    json_object_set_new(surface, "metallicRoughnessTexture", json_pack("{sI}", "index", look->roughness_texture));
+    json_object_set_new(surface, "metallicRoughnessTexture",
+                        json_pack("{sI}", "index", look->roughness_texture));
 }
 
-// Viewers multiply the material's colour by the texture or the vertices' colours, so a part that has them keeps
-// it white.
+// Viewers multiply the material's colour by the texture or the vertices' colours, so a part that has them
+// keeps it white.
 static bool is_white(const ScenePart *part) {
     return part->mesh.colors || part->material.texture.pixels;
 }
@@ -146,10 +154,11 @@ static json_t *describe_surface(const ScenePart *part) {
     const Material *material = &part->material;
     json_t *factor = json_array();
     for (int channel = 0; channel < 3; channel++)
-        json_array_append_new(factor, json_real(is_white(part) ? 1 : color_to_light(color_channel(material->color, channel))));
+        json_array_append_new(
+            factor, json_real(is_white(part) ? 1 : color_to_light(color_channel(material->color, channel))));
     json_array_append_new(factor, json_real(color_channel(material->color, 3) / 255.0));
-    return json_pack("{sf sf so}", "metallicFactor", material->metalness, "roughnessFactor", material->roughness,
-                     "baseColorFactor", factor);
+    return json_pack("{sf sf so}", "metallicFactor", material->metalness, "roughnessFactor",
+                     material->roughness, "baseColorFactor", factor);
 }
 
 static bool share_material(const ScenePart *one, const ScenePart *other) {
@@ -171,7 +180,8 @@ json_int_t gltf_add_material(Gltf *gltf, const GltfMaterials *materials, size_t 
     const char *mode = has_holes ? "MASK" : color_channel(material->color, 3) < UINT8_MAX ? "BLEND" : NULL;
     materials->looks[index].material =
         gltf_add(gltf, "materials",
-                 json_pack("{ss so ss* so*}", "name", material->name ? material->name : part->name, "pbrMetallicRoughness",
-                           surface, "alphaMode", mode, "doubleSided", has_holes && !part->is_closed ? json_true() : NULL));
+                 json_pack("{ss so ss* so*}", "name", material->name ? material->name : part->name,
+                           "pbrMetallicRoughness", surface, "alphaMode", mode, "doubleSided",
+                           has_holes && !part->is_closed ? json_true() : NULL));
     return materials->looks[index].material;
 }

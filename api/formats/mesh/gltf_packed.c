@@ -151,7 +151,8 @@ void gltf_round_colors(const Mesh *mesh, const uint32_t *order, size_t count, vo
 static json_int_t add_colors(const PackedVertices *vertices) {
     void *items = context_alloc_host(vertices->gltf->context, vertices->count, SMALL_ITEM_SIZE);
     gltf_round_colors(&vertices->part->mesh, vertices->originals, vertices->count, items);
-    return add_attribute(vertices, items, SMALL_ITEM_SIZE, (GltfLayout){"VEC4", GL_UNSIGNED_BYTE, true}, NULL);
+    return add_attribute(vertices, items, SMALL_ITEM_SIZE, (GltfLayout){"VEC4", GL_UNSIGNED_BYTE, true},
+                         NULL);
 }
 
 // glTF allows no attribute of 32-bit integers, and a float holds an id exactly.
@@ -207,8 +208,8 @@ static void order_triangles(Context *context, const Mesh *mesh, uint32_t *indice
 
 json_int_t gltf_add_packed_indices(Gltf *gltf, GltfArray packed, size_t count, size_t vertex_count) {
     bool is_short = vertex_count < UINT16_MAX;
-    json_int_t view = gltf_add_packed_view(gltf, packed, count, is_short ? sizeof(uint16_t) : sizeof(uint32_t),
-                                           GL_ELEMENT_ARRAY_BUFFER, NULL);
+    json_int_t view = gltf_add_packed_view(
+        gltf, packed, count, is_short ? sizeof(uint16_t) : sizeof(uint32_t), GL_ELEMENT_ARRAY_BUFFER, NULL);
     return gltf_add_accessor(gltf, view, count,
                              (GltfLayout){"SCALAR", is_short ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT});
 }

@@ -1,5 +1,5 @@
-// Floats are stored as whole numbers of a step that is a power of two, which the EXPONENTIAL filter turns back
-// into floats. Neighbours then differ in their low bytes only, and the codec packs those differences.
+// Floats are stored as whole numbers of a step that is a power of two, which the EXPONENTIAL filter turns
+// back into floats. Neighbours then differ in their low bytes only, and the codec packs those differences.
 #include "api/formats/mesh/gltf_streams.h"
 
 #include "engine/scene/measure.h"
@@ -92,7 +92,8 @@ static void pack_stream(void *streams, size_t index, int thread) {
         return;
     }
     prepare_items(stream);
-    stream->size = meshopt_encodeVertexBuffer(stream->packed, stream->size, stream->items, stream->count, stream->item_size);
+    stream->size = meshopt_encodeVertexBuffer(stream->packed, stream->size, stream->items, stream->count,
+                                              stream->item_size);
 }
 
 // A step is a texel.
@@ -107,24 +108,31 @@ static GltfStream plan_stream(const ScenePart *part, StreamKind kind, const Gltf
     size_t vertices = mesh->vertex_count, copies = part->instance_count;
     switch (kind) {
     case STREAM_POSITIONS:
-        return (GltfStream){kind, part, mesh->positions, vertices, sizeof(Vec3), sizeof(Vec3), grid->exponent,
-                            first ? (Point3){0} : grid->origin};
+        return (GltfStream){kind,         part,         mesh->positions, vertices,
+                            sizeof(Vec3), sizeof(Vec3), grid->exponent,  first ? (Point3){0} : grid->origin};
     case STREAM_INDICES:
         return (GltfStream){kind, part, mesh->triangles, 3 * (size_t)mesh->triangle_count};
     case STREAM_UVS:
-        return (GltfStream){kind, part, mesh->uvs, vertices, sizeof(Uv), sizeof(Uv), uv_exponent(&part->material.texture)};
+        return (GltfStream){
+            kind, part, mesh->uvs, vertices, sizeof(Uv), sizeof(Uv), uv_exponent(&part->material.texture)};
     case STREAM_NORMALS:
         return (GltfStream){kind, part, part->is_faceted ? NULL : mesh->normals, vertices, .item_size = 4};
     case STREAM_COLORS:
-        return (GltfStream){kind, part, gltf_stores_colors(part) ? mesh->colors : NULL, vertices, .item_size = 4};
+        return (GltfStream){kind, part, gltf_stores_colors(part) ? mesh->colors : NULL, vertices,
+                            .item_size = 4};
     case STREAM_IDS:
         return (GltfStream){kind, part, mesh->ids, vertices, .item_size = sizeof(float)};
     case STREAM_TRANSLATIONS:
-        return (GltfStream){kind, part, first ? &first->position : NULL, copies, sizeof *first, sizeof(Vec3), grid->exponent, grid->origin};
+        return (GltfStream){kind,           part,          first ? &first->position : NULL,
+                            copies,         sizeof *first, sizeof(Vec3),
+                            grid->exponent, grid->origin};
     case STREAM_ROTATIONS:
-        return (GltfStream){kind, part, first ? &first->turn_axis : NULL, copies, sizeof *first, 4 * sizeof(float), TURN_EXPONENT};
+        return (GltfStream){kind,         part,          first ? &first->turn_axis : NULL,
+                            copies,       sizeof *first, 4 * sizeof(float),
+                            TURN_EXPONENT};
     default:
-        return (GltfStream){kind, part, first ? &first->scale : NULL, copies, sizeof *first, sizeof(Vec3), SCALE_EXPONENT};
+        return (GltfStream){kind,         part,          first ? &first->scale : NULL, copies, sizeof *first,
+                            sizeof(Vec3), SCALE_EXPONENT};
     }
 }
 
@@ -178,8 +186,8 @@ GltfStreams gltf_pack_streams(Context *context, const Scene *scene) {
 }
 
 // Adds nothing for an array that the part lacks.
-static void add_attribute(Gltf *gltf, json_t *attributes, const char *name, const GltfStream *stream, GltfLayout layout,
-                          const char *filter) {
+static void add_attribute(Gltf *gltf, json_t *attributes, const char *name, const GltfStream *stream,
+                          GltfLayout layout, const char *filter) {
     if (!stream->source)
         return;
     if (stream->kind == STREAM_NORMALS)
@@ -192,7 +200,8 @@ static void add_attribute(Gltf *gltf, json_t *attributes, const char *name, cons
 static Point3 as_stored(const GltfStream *stream, Point3 point) {
     double steps_in_one = ldexp(1, -stream->exponent);
     point = point3_minus(point, stream->origin);
-    return (Point3){count_steps(point.x, steps_in_one) / steps_in_one, count_steps(point.y, steps_in_one) / steps_in_one,
+    return (Point3){count_steps(point.x, steps_in_one) / steps_in_one,
+                    count_steps(point.y, steps_in_one) / steps_in_one,
                     count_steps(point.z, steps_in_one) / steps_in_one};
 }
 
@@ -200,23 +209,32 @@ GltfMesh gltf_add_streamed_mesh(Gltf *gltf, const GltfStreams *streams, size_t i
     const GltfStream *own = &streams->streams[STREAM_COUNT * index], *indices = &own[STREAM_INDICES];
     const int target = GL_ARRAY_BUFFER;
     json_t *attributes = json_object();
-    add_attribute(gltf, attributes, "POSITION", own, (GltfLayout){"VEC3", GL_FLOAT, false, target}, "EXPONENTIAL");
+    add_attribute(gltf, attributes, "POSITION", own, (GltfLayout){"VEC3", GL_FLOAT, false, target},
+                  "EXPONENTIAL");
     PointBox box = part_bounds(gltf->context, own->part);
     gltf_set_bounds(gltf, json_integer_value(json_object_get(attributes, "POSITION")),
                     (PointBox){as_stored(own, box.low), as_stored(own, box.high)});
-    add_attribute(gltf, attributes, "NORMAL", &own[STREAM_NORMALS], (GltfLayout){"VEC3", GL_BYTE, true, target}, "OCTAHEDRAL");
-    add_attribute(gltf, attributes, "TEXCOORD_0", &own[STREAM_UVS], (GltfLayout){"VEC2", GL_FLOAT, false, target}, "EXPONENTIAL");
-    add_attribute(gltf, attributes, "COLOR_0", &own[STREAM_COLORS], (GltfLayout){"VEC4", GL_UNSIGNED_BYTE, true, target}, NULL);
-    add_attribute(gltf, attributes, own->part->id_name, &own[STREAM_IDS], (GltfLayout){"SCALAR", GL_FLOAT, false, target}, NULL);
-    json_int_t triangles = gltf_add_packed_indices(gltf, (GltfArray){indices->packed, indices->size, 1}, indices->count, own->count);
+    add_attribute(gltf, attributes, "NORMAL", &own[STREAM_NORMALS],
+                  (GltfLayout){"VEC3", GL_BYTE, true, target}, "OCTAHEDRAL");
+    add_attribute(gltf, attributes, "TEXCOORD_0", &own[STREAM_UVS],
+                  (GltfLayout){"VEC2", GL_FLOAT, false, target}, "EXPONENTIAL");
+    add_attribute(gltf, attributes, "COLOR_0", &own[STREAM_COLORS],
+                  (GltfLayout){"VEC4", GL_UNSIGNED_BYTE, true, target}, NULL);
+    add_attribute(gltf, attributes, own->part->id_name, &own[STREAM_IDS],
+                  (GltfLayout){"SCALAR", GL_FLOAT, false, target}, NULL);
+    json_int_t triangles = gltf_add_packed_indices(gltf, (GltfArray){indices->packed, indices->size, 1},
+                                                   indices->count, own->count);
     return (GltfMesh){json_pack("{so sI}", "attributes", attributes, "indices", triangles), {own->origin, 1}};
 }
 
 json_t *gltf_add_streamed_instances(Gltf *gltf, const GltfStreams *streams, size_t index) {
     const GltfStream *own = &streams->streams[STREAM_COUNT * index];
     json_t *attributes = json_object();
-    add_attribute(gltf, attributes, "TRANSLATION", &own[STREAM_TRANSLATIONS], (GltfLayout){"VEC3", GL_FLOAT}, "EXPONENTIAL");
-    add_attribute(gltf, attributes, "ROTATION", &own[STREAM_ROTATIONS], (GltfLayout){"VEC4", GL_FLOAT}, "EXPONENTIAL");
-    add_attribute(gltf, attributes, "SCALE", &own[STREAM_SCALES], (GltfLayout){"VEC3", GL_FLOAT}, "EXPONENTIAL");
+    add_attribute(gltf, attributes, "TRANSLATION", &own[STREAM_TRANSLATIONS], (GltfLayout){"VEC3", GL_FLOAT},
+                  "EXPONENTIAL");
+    add_attribute(gltf, attributes, "ROTATION", &own[STREAM_ROTATIONS], (GltfLayout){"VEC4", GL_FLOAT},
+                  "EXPONENTIAL");
+    add_attribute(gltf, attributes, "SCALE", &own[STREAM_SCALES], (GltfLayout){"VEC3", GL_FLOAT},
+                  "EXPONENTIAL");
     return attributes;
 }

@@ -7,18 +7,19 @@
 
 #define BUCKETS_FOR_A_BUILDING 2
 #define TRIANGLES_FOR_A_BUILDING 100
-#define BYTES_FOR_A_TRIANGLE 84    // with its vertices, which few others share
-#define BYTES_FOR_A_BUILDING 192   // its runs, and its entries in the index
+#define BYTES_FOR_A_TRIANGLE 84  // with its vertices, which few others share
+#define BYTES_FOR_A_BUILDING 192 // its runs, and its entries in the index
 #define BYTES_FOR_A_SITE (PROP_COUNT * sizeof(uint32_t))
-#define TREES_FOR_A_SQUARE 1.2     // in a wood or among gardens; fields have next to none
-#define METRES_FOR_A_PROP 25       // of road
+#define TREES_FOR_A_SQUARE 1.2 // in a wood or among gardens; fields have next to none
+#define METRES_FOR_A_PROP 25   // of road
 #define MS_FOR_A_BUILDING 0.02
 #define MS_FOR_A_SQUARE 1.5e-3
 
 static const MaterialKind BUILDING_MATERIALS[PEN_LAYERS] = {
-    MATERIAL_COTTAGE_WALL, MATERIAL_STUCCO_WALL, MATERIAL_BRICK_WALL, MATERIAL_PANEL_WALL, MATERIAL_GLASS_WALL,
-    MATERIAL_SHED_WALL,    MATERIAL_FRONTS,      MATERIAL_PLASTER,    MATERIAL_BRICK,      MATERIAL_ROOF_TILES,
-    MATERIAL_SHEET_METAL,  MATERIAL_CONCRETE,    MATERIAL_STONE,      MATERIAL_HEDGE};
+    MATERIAL_COTTAGE_WALL, MATERIAL_STUCCO_WALL, MATERIAL_BRICK_WALL,  MATERIAL_PANEL_WALL,
+    MATERIAL_GLASS_WALL,   MATERIAL_SHED_WALL,   MATERIAL_FRONTS,      MATERIAL_PLASTER,
+    MATERIAL_BRICK,        MATERIAL_ROOF_TILES,  MATERIAL_SHEET_METAL, MATERIAL_CONCRETE,
+    MATERIAL_STONE,        MATERIAL_HEDGE};
 
 static FootprintIndex index_footprints(Context *context, const City *city) {
     size_t count = city->buildings.count;
@@ -28,7 +29,8 @@ static FootprintIndex index_footprints(Context *context, const City *city) {
     size_t buckets = args.index.bucket_count;
     args.counts = args.index.starts = CONTEXT_NEW_ZEROED(context, uint32_t, buckets + 1);
     street_list_footprints(context, count, &args);
-    args.index.entries = CONTEXT_NEW(context, uint32_t, primitive_scan(context, args.index.starts, buckets + 1) + 1);
+    args.index.entries =
+        CONTEXT_NEW(context, uint32_t, primitive_scan(context, args.index.starts, buckets + 1) + 1);
     args.counts = CONTEXT_NEW_ZEROED(context, uint32_t, buckets);
     street_list_footprints(context, count, &args);
     context_free(context, args.counts);
@@ -80,18 +82,20 @@ static void add_buildings(Context *context, Scene *scene, BuildingArgs *args, Ma
         if (args->to.meshes[layer].triangle_count > 0)
             scene_add(context, scene,
                       &(ScenePart){model_part_names[MODEL_BUILDINGS], args->to.meshes[layer],
-                                   materials_get(context, materials, BUILDING_MATERIALS[layer]), .is_closed = true,
-                                   .id_name = BUILDING_ID_NAME, .is_faceted = true});
+                                   materials_get(context, materials, BUILDING_MATERIALS[layer]),
+                                   .is_closed = true, .id_name = BUILDING_ID_NAME, .is_faceted = true});
 }
 
 // Leaves the instances of each kind in `args`, and their numbers in `counts`.
 static void place_props(Context *context, PlantingArgs *args, uint32_t counts[PROP_COUNT]) {
     Extent window = args->world.window;
     Box squares = {math_floor(window.low[0] / PLANTING_SQUARE), math_floor(window.low[1] / PLANTING_SQUARE),
-                   math_floor(window.high[0] / PLANTING_SQUARE), math_floor(window.high[1] / PLANTING_SQUARE)};
+                   math_floor(window.high[0] / PLANTING_SQUARE),
+                   math_floor(window.high[1] / PLANTING_SQUARE)};
     args->squares = squares;
     if (args->has_trees)
-        args->square_count = (uint32_t)(squares.east - squares.west + 1) * (uint32_t)(squares.north - squares.south + 1);
+        args->square_count =
+            (uint32_t)(squares.east - squares.west + 1) * (uint32_t)(squares.north - squares.south + 1);
     size_t sites = args->square_count + args->world.city.edge_count;
     args->tally = tally_allocate(context, sites, PROP_COUNT);
     args->is_counting = true;
@@ -105,10 +109,12 @@ static void place_props(Context *context, PlantingArgs *args, uint32_t counts[PR
 }
 
 static void add_props(Context *context, Scene *scene, PlantingArgs *planting, Materials *materials) {
-    static const char *const names[PROP_COUNT] = {"oak", "lime", "spruce", "bush", "oak_grove", "spruce_grove", "lamp"};
+    static const char *const names[PROP_COUNT] = {"oak",       "lime",         "spruce", "bush",
+                                                  "oak_grove", "spruce_grove", "lamp"};
     uint32_t counts[PROP_COUNT];
     place_props(context, planting, counts);
-    PropShapeArgs shapes = {materials->seed, {tally_allocate(context, 1, 2 * PROP_COUNT), .is_counting = true}};
+    PropShapeArgs shapes = {materials->seed,
+                            {tally_allocate(context, 1, 2 * PROP_COUNT), .is_counting = true}};
     street_shape_props(context, PROP_COUNT, &shapes);
     allocate_layers(context, &shapes.to, false);
     street_shape_props(context, PROP_COUNT, &shapes);
@@ -116,12 +122,14 @@ static void add_props(Context *context, Scene *scene, PlantingArgs *planting, Ma
     for (PropKind kind = 0; kind < PROP_COUNT; kind++)
         if (counts[kind] > 0)
             scene_add(context, scene,
-                      &(ScenePart){model_part_names[kind == PROP_LAMP ? MODEL_LAMPS : MODEL_TREES], shapes.to.meshes[kind],
+                      &(ScenePart){model_part_names[kind == PROP_LAMP ? MODEL_LAMPS : MODEL_TREES],
+                                   shapes.to.meshes[kind],
                                    materials_get(context, materials, prop_material(kind)), .is_closed = true,
                                    planting->instances[kind], counts[kind], .shape_name = names[kind]});
 }
 
-void town_add(Context *context, Scene *scene, const StreetWorld *world, unsigned parts, Materials *materials) {
+void town_add(Context *context, Scene *scene, const StreetWorld *world, unsigned parts,
+              Materials *materials) {
     bool has_trees = model_has(parts, MODEL_TREES), has_lamps = model_has(parts, MODEL_LAMPS);
     FootprintIndex footprints = index_footprints(context, &world->city);
     if (model_has(parts, MODEL_BUILDINGS) && world->city.buildings.count > 0)
@@ -157,7 +165,8 @@ TownSize town_estimate(const City *city, Extent window, unsigned parts) {
 
 size_t town_memory(const City *city, Extent window, unsigned parts) {
     TownSize size = town_estimate(city, window, parts);
-    return (size_t)(BYTES_FOR_A_TRIANGLE * size.triangles + (sizeof(Instance) + BYTES_FOR_A_SITE) * size.instances +
+    return (size_t)(BYTES_FOR_A_TRIANGLE * size.triangles +
+                    (sizeof(Instance) + BYTES_FOR_A_SITE) * size.instances +
                     BYTES_FOR_A_BUILDING * street_world_share(city, window) * (double)city->buildings.count);
 }
 

@@ -70,7 +70,9 @@ export async function readWithThree(format, bytes) {
     child.traverse((mesh) => {
       if (!mesh.isMesh) return;
       const part = (parts[child.name] ??= { triangles: [], material: mesh.material });
-      part.triangles = part.triangles.concat(placings(three, mesh).flatMap((matrix) => trianglesOf(three, mesh, matrix)));
+      part.triangles = part.triangles.concat(
+        placings(three, mesh).flatMap((matrix) => trianglesOf(three, mesh, matrix)),
+      );
     });
   return parts;
 }

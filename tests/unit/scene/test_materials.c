@@ -12,7 +12,8 @@ static void check_each_pattern(MaterialCheck *check) {
     context_open(&context, backend_cpu(), 2);
     Materials one = {1}, other = {2};
     for (MaterialKind kind = 0; kind < MATERIAL_COUNT; kind++) {
-        Material material = materials_get(&context, &one, kind), second = materials_get(&context, &other, kind);
+        Material material = materials_get(&context, &one, kind),
+                 second = materials_get(&context, &other, kind);
         assert_ptr_equal(material.texture.pixels, materials_get(&context, &one, kind).texture.pixels);
         if (material.is_pattern)
             check(kind, &material, &second);
@@ -33,7 +34,9 @@ static double step_after(const Texture *texture, int line, bool is_row) {
 // The two atlases are not meant to repeat, and a shed's wall only sideways.
 static void check_seams(MaterialKind kind, const Material *material, const Material *of_other_seed) {
     const Texture *texture = &material->texture;
-    int directions = kind == MATERIAL_FRONTS || kind == MATERIAL_FOLIAGE ? 0 : kind == MATERIAL_SHED_WALL ? 1 : 2;
+    int directions = kind == MATERIAL_FRONTS || kind == MATERIAL_FOLIAGE ? 0
+                     : kind == MATERIAL_SHED_WALL                        ? 1
+                                                                         : 2;
     for (int is_row = 0; is_row < directions; is_row++) {
         double greatest = 0;
         for (int line = 0; line + 1 < texture->width; line++)
@@ -41,7 +44,8 @@ static void check_seams(MaterialKind kind, const Material *material, const Mater
         if (step_after(texture, texture->width - 1, is_row) > 1.2 * greatest)
             fail_msg("%s has a seam", material->name);
     }
-    assert_memory_not_equal(texture->pixels, of_other_seed->texture.pixels, 4 * (size_t)(texture->width * texture->height));
+    assert_memory_not_equal(texture->pixels, of_other_seed->texture.pixels,
+                            4 * (size_t)(texture->width * texture->height));
 }
 
 static void textures_tile_and_follow_the_seed(void **state) {

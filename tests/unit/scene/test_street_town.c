@@ -56,7 +56,8 @@ static void town_close(Town *town) {
 }
 
 static Vec3 face_normal(const Face *face) {
-    return vec3_cross(vec3_sub(face->corners[1], face->corners[0]), vec3_sub(face->corners[2], face->corners[0]));
+    return vec3_cross(vec3_sub(face->corners[1], face->corners[0]),
+                      vec3_sub(face->corners[2], face->corners[0]));
 }
 
 // Also demands that it is of one building, and that its normals are on its outer side.
@@ -78,7 +79,8 @@ static Face read_face(const ScenePart *part, size_t triangle, uint32_t *id) {
 
 static FaceList *faces_by_building(const Town *town) {
     FaceList *all = calloc(town->city.buildings.count, sizeof *all);
-    for (const ScenePart *part = town->scene.parts; part < town->scene.parts + town->scene.part_count; part++) {
+    for (const ScenePart *part = town->scene.parts; part < town->scene.parts + town->scene.part_count;
+         part++) {
         for (size_t triangle = 0; part->mesh.ids && triangle < part->mesh.triangle_count; triangle++) {
             uint32_t id;
             Face face = read_face(part, triangle, &id);
@@ -108,7 +110,8 @@ static bool is_stopped(const FaceList *faces, Vec3 from, Vec3 to) {
         for (int at = 0; at < 3 && is_inside; at++) {
             Vec3 side = vec3_sub(face->corners[(at + 1) % 3], face->corners[at]);
             Vec3 point = vec3_step(vec3_sub(from, face->corners[at]), way, share);
-            is_inside = vec3_dot(vec3_cross(side, point), normal) >= -1e-3F * vec3_length(side) * vec3_length(normal);
+            is_inside =
+                vec3_dot(vec3_cross(side, point), normal) >= -1e-3F * vec3_length(side) * vec3_length(normal);
         }
         if (is_inside)
             return true;
@@ -133,12 +136,14 @@ static bool has_sharp_corner(const City *city, uint32_t building) {
         outline.corners[at] = vec((float)corners[2 * at], (float)corners[2 * at + 1]);
     bool is_sharp = false;
     for (int side = 0; side < outline.count; side++)
-        is_sharp |= vec_dot(outline_direction(&outline, side), outline_direction(&outline, outline_before(&outline, side))) < -SHARP_COSINE;
+        is_sharp |= vec_dot(outline_direction(&outline, side),
+                            outline_direction(&outline, outline_before(&outline, side))) < -SHARP_COSINE;
     return is_sharp;
 }
 
-// Looks at its middle from all round: from the sky, and from just above the ground at the wall, where a missing
-// foundation would show. A ray that the hill stops proves nothing, nor a low one where a corner is cut off.
+// Looks at its middle from all round: from the sky, and from just above the ground at the wall, where a
+// missing foundation would show. A ray that the hill stops proves nothing, nor a low one where a corner is
+// cut off.
 static void check_closed(const Town *town, uint32_t building, const FaceList *faces) {
     Vec middle = footprint_middle(&town->city, building);
     float level = world_height(&town->world, middle.x, middle.y);
@@ -168,7 +173,8 @@ static double gap_to_roads(const City *city, Vec place) {
     double least = INFINITY;
     for (uint32_t edge = 0; edge < city->edge_count; edge++) {
         const double *from = city_tail(city, 2 * edge), *to = city_tail(city, 2 * edge + 1);
-        Vec nearest = segment_nearest(vec((float)from[0], (float)from[1]), vec((float)to[0], (float)to[1]), place);
+        Vec nearest =
+            segment_nearest(vec((float)from[0], (float)from[1]), vec((float)to[0], (float)to[1]), place);
         least = fmin(least, vec_length(vec_sub(nearest, place)) - city_half_width(city, edge));
     }
     return least;
@@ -185,7 +191,8 @@ static bool check_doors(const Town *town, size_t building, const FaceList *faces
         has_shop |= cell >= FRONT_SHOPS && cell < FRONT_LOBBY;
         Vec3 at = vec3_scale(vec3_add(face->corners[0], face->corners[2]), 0.5F);
         Vec3 out = vec3_step(at, vec3_unit(face_normal(face), at), 0.5F);
-        faces_road = faces_road || gap_to_roads(&town->city, vec(out.x, -out.z)) < gap_to_roads(&town->city, vec(at.x, -at.z)) - 0.3;
+        faces_road = faces_road || gap_to_roads(&town->city, vec(out.x, -out.z)) <
+                                       gap_to_roads(&town->city, vec(at.x, -at.z)) - 0.3;
     }
     assert_true(has_door);
     assert_int_equal(has_shop, city_building_use(&town->city, building) == USE_COMMERCIAL);
@@ -228,15 +235,19 @@ static void trees_and_lamps_stand_on_free_dry_ground(void **state) {
     for (size_t i = 0; i < COUNT_OF(REQUESTS); i++) {
         Town town;
         town_open(&town, REQUESTS[i], false);
-        for (const ScenePart *part = town.scene.parts; part < town.scene.parts + town.scene.part_count; part++) {
+        for (const ScenePart *part = town.scene.parts; part < town.scene.parts + town.scene.part_count;
+             part++) {
             if (!part->instances)
                 continue;
             bool is_grove = strstr(part->shape_name, "grove");
-            *(is_grove ? &groves : strcmp(part->name, "lamps") == 0 ? &lamps : &trees) += part->instance_count;
+            *(is_grove                           ? &groves
+              : strcmp(part->name, "lamps") == 0 ? &lamps
+                                                 : &trees) += part->instance_count;
             for (const Instance *one = part->instances; one < part->instances + part->instance_count; one++)
                 for (int tree = 0; tree < (is_grove ? GROVE_TREES : 1); tree++) {
                     Vec trunk = is_grove ? grove_trunk(tree) : vec(0, 0);
-                    check_foot(&town, instance_place(one, vec3(trunk.x, 0, -trunk.y)), is_grove ? 2.5F * one->scale.y : 0.01F);
+                    check_foot(&town, instance_place(one, vec3(trunk.x, 0, -trunk.y)),
+                               is_grove ? 2.5F * one->scale.y : 0.01F);
                 }
         }
         town_close(&town);
@@ -259,7 +270,8 @@ static uint64_t sum_of_things(const Scene *scene) {
         for (size_t at = 0; part->instances && at < part->instance_count; at++)
             sum += hash_bytes(kind, &part->instances[at], sizeof(Instance));
         for (size_t at = 0; !part->instances && at < part->mesh.vertex_count; at++)
-            sum += hash_bytes(kind + part->mesh.ids[at] + part->mesh.colors[at], &part->mesh.positions[at], sizeof(Vec3));
+            sum += hash_bytes(kind + part->mesh.ids[at] + part->mesh.colors[at], &part->mesh.positions[at],
+                              sizeof(Vec3));
     }
     return sum;
 }
@@ -271,12 +283,14 @@ static void windows_share_out_the_whole_town(void **state) {
     uint64_t sum = 0;
     for (int window = 0; window < 9; window++) {
         const double *x = &cuts[window % 3], *y = &cuts[window / 3];
-        Scene scene = street_scene(&town.context, &town.city, (Extent){{x[0], y[0]}, {x[1], y[1]}}, TOWN_PARTS);
+        Scene scene =
+            street_scene(&town.context, &town.city, (Extent){{x[0], y[0]}, {x[1], y[1]}}, TOWN_PARTS);
         sum += sum_of_things(&scene);
     }
     assert_int_equal(sum, sum_of_things(&town.scene));
     Scene trees = street_scene(&town.context, &town.city, city_extent(&town.city), 1U << MODEL_TREES);
-    Scene rest = street_scene(&town.context, &town.city, city_extent(&town.city), TOWN_PARTS ^ 1U << MODEL_TREES);
+    Scene rest =
+        street_scene(&town.context, &town.city, city_extent(&town.city), TOWN_PARTS ^ 1U << MODEL_TREES);
     assert_int_equal(sum, sum_of_things(&trees) + sum_of_things(&rest));
     town_close(&town);
 }
@@ -303,7 +317,8 @@ static void the_mask_of_trees_is_set_under_each(void **state) {
     const int side = 2001; // a sample a metre
     Town town;
     town_open(&town, RIVER_TOWN, false);
-    SampleSheet sheet = {side, side, {2000, 2000}, CONTEXT_NEW_ZEROED(&town.context, uint32_t, (size_t)side * side)};
+    SampleSheet sheet = {
+        side, side, {2000, 2000}, CONTEXT_NEW_ZEROED(&town.context, uint32_t, (size_t)side * side)};
     town_sample_trees(&town.context, &town.world, &sheet);
     double crowns = 0, covered = 0;
     for (const ScenePart *part = town.scene.parts; part < town.scene.parts + town.scene.part_count; part++) {
@@ -311,7 +326,8 @@ static void the_mask_of_trees_is_set_under_each(void **state) {
             bool is_grove = strstr(part->shape_name, "grove");
             Vec trunk = is_grove ? grove_trunk(0) : vec(0, 0);
             Vec3 foot = instance_place(&part->instances[at], vec3(trunk.x, 0, -trunk.y));
-            assert_int_equal(sheet.values[(side - 1 + math_round(foot.z)) * side + math_round(foot.x)], MASK_SET);
+            assert_int_equal(sheet.values[(side - 1 + math_round(foot.z)) * side + math_round(foot.x)],
+                             MASK_SET);
             crowns += is_grove ? GROVE_TREES : 1;
         }
     }
