@@ -4,7 +4,7 @@
 #include "kernels/street_model/town.h"
 
 KERNEL_FN void building_build(Pen *pen, const BuildingArgs *a, uint32_t building) {
-    Plot plot;
+    Plot plot = {0};
     plot_survey(&plot, &a->world, &a->footprints, building);
     Style style = style_choose(&plot, building);
     pen->x = plot.x;

@@ -22,4 +22,4 @@ GltfMaterials gltf_open_materials(Context *context, const Scene *scene, bool com
 
 // Parts must come in order. Returns the index of the part's material, which it shares with an earlier part if
 // the two have the same name.
-json_int_t gltf_add_material(Gltf *gltf, const GltfMaterials *materials, size_t part);
+json_int_t gltf_add_material(Gltf *gltf, const GltfMaterials *materials, size_t index);

@@ -11,7 +11,7 @@ typedef struct {
 
 GltfStreams gltf_pack_streams(Context *context, const Scene *scene);
 
-GltfMesh gltf_add_streamed_mesh(Gltf *gltf, const GltfStreams *streams, size_t part);
+GltfMesh gltf_add_streamed_mesh(Gltf *gltf, const GltfStreams *streams, size_t index);
 
 // Returns the attributes of EXT_mesh_gpu_instancing. Their node must move them to the origin.
-json_t *gltf_add_streamed_instances(Gltf *gltf, const GltfStreams *streams, size_t part);
+json_t *gltf_add_streamed_instances(Gltf *gltf, const GltfStreams *streams, size_t index);
