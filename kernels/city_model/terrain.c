@@ -8,6 +8,8 @@
 #define CORNER_MARGIN 0.02F
 #define ROUGH_SAMPLES 5 // along each side of a square
 #define ROUGH_WET_SHARE 0.25F
+#define DISTANT_COLOR 0x385018ffU
+#define DISTANT_SHARE 0.55
 #define CHANNEL_WETNESS 0.1F
 #define PROBES_IN_A_STEP 4  // along and across a road, in search of ground that is too high
 #define LEAST_PROBE_GAP 0.5 // metres
@@ -201,7 +203,8 @@ KERNEL_FN void add_vertex(const TerrainArgs *a, MeshCursor *cursor, uint32_t cor
     Color color = terrain_use_color((LandUse)use);
     if (!a->is_water && !color)
         color = terrain_land_color(&a->city, vec(point.x, -point.z), terrain->step_x);
-    cursor_vertex(cursor, point, color);
+    cursor_vertex(cursor, point,
+                  terrain->is_distant ? color_mix(color, DISTANT_COLOR, DISTANT_SHARE) : color);
 }
 
 // The vertex on the shore between two corners of a square, which are numbered as its south-west corner's

@@ -16,8 +16,9 @@ typedef struct {
     int columns, rows;      // of squares
     double step_x, step_y;
     bool is_flat;
-    bool is_draped; // roads follow it, and not the graph
-    bool is_rough;  // much coarser than usual, to save triangles
+    bool is_draped;  // roads follow it, and not the graph
+    bool is_distant; // it lies behind the street model, whose darker colours it must match
+    bool is_rough;   // much coarser than usual, to save triangles
     float *heights;
     float *wetness; // positive in the water, and never 0
     uint32_t *uses; // that of the block, if it has a colour of its own; else 0

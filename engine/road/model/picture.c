@@ -167,20 +167,23 @@ static City import_distant(Context *context, const City *city) {
     return land;
 }
 
-static void draw_distant(Renderer *renderer, const City *city, Extent extent) {
+static void draw_distant(Renderer *renderer, const City *city, Extent extent, Material water) {
     Context *context = renderer->context;
     CityShot shot = {.terrain = terrain_plan(city, extent.low, extent.high)};
     shot.terrain.is_draped = true; // it gets no roads
+    shot.terrain.is_distant = true;
     terrain_lay(context, city, &shot.terrain);
     shot.choice.buildings = items_choose_anchored(context, city, extent);
     draw_items(renderer, city, &shot, PART_BUILDINGS);
     draw_and_free(renderer, terrain_surface(context, city, &shot.terrain, false));
-    draw_and_free(renderer, terrain_surface(context, city, &shot.terrain, true));
+    ScenePart surface = terrain_surface(context, city, &shot.terrain, true);
+    surface.material = water;
+    draw_and_free(renderer, surface);
     terrain_free(context, &shot.terrain);
     context_free(context, shot.choice.buildings.chosen);
 }
 
-void city_draw_beyond(Renderer *renderer, const City *city, Extent window, Extent seen) {
+void city_draw_beyond(Renderer *renderer, const City *city, Extent window, Extent seen, Material water) {
     seen = extent_within(seen, (Extent){{0, 0}, {city->width, city->height}});
     window = extent_within(window, seen);
     const Extent around[] = {{{seen.low[0], seen.low[1]}, {seen.high[0], window.low[1]}},
@@ -193,7 +196,7 @@ void city_draw_beyond(Renderer *renderer, const City *city, Extent window, Exten
             continue;
         if (!imported.figures)
             imported = import_distant(renderer->context, city);
-        draw_distant(renderer, &imported, around[side]);
+        draw_distant(renderer, &imported, around[side], water);
     }
 }
 

@@ -16,7 +16,7 @@ typedef struct {
 Picture city_render(Context *context, const City *city, const CityView *view);
 
 // Draws the land, water and buildings of `seen` that lie outside `window`, which another model fills.
-void city_draw_beyond(Renderer *renderer, const City *city, Extent window, Extent seen);
+void city_draw_beyond(Renderer *renderer, const City *city, Extent window, Extent seen, Material water);
 
 // What it takes from the arena at most, and roughly from one core.
 size_t city_render_memory(const City *city, const CityView *view);

@@ -16,6 +16,11 @@ static PixelKind pixel_kind(const ChannelView *view) {
 }
 
 Picture street_channel(Context *context, const City *city, const ChannelView *view) {
+    if (view->channel == CHANNEL_TREES && extent_area(city_extent(city)) > STREET_MAX_AREA) {
+        context_fail(context, STATUS_TOO_LARGE,
+                     "channel=trees needs a world of at most %.0f square kilometres", STREET_MAX_AREA / 1e6);
+        return (Picture){0};
+    }
     SampleSheet sheet = {view->width,
                          view->height,
                          {city->width, city->height},

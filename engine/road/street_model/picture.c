@@ -3,6 +3,7 @@
 #include "engine/road/street_model/picture.h"
 
 #include "engine/render/render.h"
+#include "engine/road/street_model/materials.h"
 #include "engine/road/street_model/model.h"
 #include "kernels/street_model/samples.h"
 
@@ -122,7 +123,8 @@ Picture street_render(Context *context, const City *city, const CityView *view) 
     for (size_t part = scene.part_count; part-- > 0;)
         render_draw(&renderer, &scene.parts[part]);
     if (has_perspective(view))
-        city_draw_beyond(&renderer, city, window, extent_of_box(aim.seen));
+        city_draw_beyond(&renderer, city, window, extent_of_box(aim.seen),
+                         materials_get(context, &(Materials){city->seed}, MATERIAL_WATER));
     return render_finish(&renderer);
 }
 

@@ -232,6 +232,7 @@ static void options_that_clash_are_refused_by_name(void **state) {
         {"stl", "detail=streets", "detail"},
         {"png", "detail=streets", "needs a 3D view"},
         {"png", "detail=streets&azimuth=0", "by zoom"},
+        {"png", "channel=trees", "a world of at most 400"},
         {"png", "channel=roads&zoom=2", "takes no zoom"},
         {"png", "channel=roads&azimuth=2", "takes no azimuth"},
     };
