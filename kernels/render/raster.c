@@ -50,10 +50,19 @@ KERNEL_FN Vec3 face_eye(const RasterArgs *a, const SeenTriangle *triangle, Vec3 
     return vec3_scale(axes_measure(&a->camera.axes, normal), triangle->coverage.faces_away ? -1.0F : 1.0F);
 }
 
+KERNEL_FN Color filtered(Color color, Color filter) {
+    Color product = 0;
+    for (int channel = 0; channel < 3; channel++)
+        product =
+            (product | (Color)(color_channel(color, channel) * color_channel(filter, channel) / UINT8_MAX))
+            << 8;
+    return filter ? product : color;
+}
+
 KERNEL_FN void look_up_surface(const RasterArgs *a, const SeenTriangle *triangle, Surface *surface) {
     for (int corner = 0; corner < 3; corner++) {
         uint32_t vertex = triangle->vertices[corner];
-        surface->colors[corner] = a->mesh.colors ? a->mesh.colors[vertex] : a->color;
+        surface->colors[corner] = filtered(a->mesh.colors ? a->mesh.colors[vertex] : a->color, a->filter);
         if (!a->mesh.normals)
             continue;
         Vec3 normal = a->mesh.normals[vertex];

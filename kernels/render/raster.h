@@ -21,6 +21,7 @@ typedef struct {
     const Instance *instances; // or NULL
     const uint32_t *chosen;    // those of them that are drawn
     Color color;
+    Color filter; // it multiplies that colour, or the vertices'; 0 for none
     Mipmap texture;
     bool is_closed;
     bool is_outdoors;   // as in RenderView

@@ -18,8 +18,9 @@
 #define SHARP_HEIGHTS 4
 #define LEAST_SHARP_REACH 120
 #define MOST_DISTANT_ITEMS 300000
-#define LEAST_DISTANT_SIDE 1   // metres
-#define MS_FOR_A_TRIANGLE 3e-5 // to model it
+#define LEAST_DISTANT_SIDE 1           // metres
+#define DISTANT_LAND_FILTER 0x7d8f64ff // takes the plain model's pale land to the green of the detailed one
+#define MS_FOR_A_TRIANGLE 3e-5         // to model it
 
 // What is to be drawn.
 typedef struct {
@@ -174,7 +175,9 @@ static void draw_distant(Renderer *renderer, const City *city, Extent extent) {
     terrain_lay(context, city, &shot.terrain);
     shot.choice.buildings = items_choose_anchored(context, city, extent);
     draw_items(renderer, city, &shot, PART_BUILDINGS);
+    renderer->raster.filter = DISTANT_LAND_FILTER;
     draw_and_free(renderer, terrain_surface(context, city, &shot.terrain, false));
+    renderer->raster.filter = 0;
     draw_and_free(renderer, terrain_surface(context, city, &shot.terrain, true));
     terrain_free(context, &shot.terrain);
     context_free(context, shot.choice.buildings.chosen);
