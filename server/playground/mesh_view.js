@@ -40,6 +40,20 @@ export function dispose(model) {
   });
 }
 
+/**
+ * Gives a renderer as many pixels as its canvas has on the screen. Returns whether it has any.
+ * @param {import('three').WebGLRenderer} renderer
+ */
+export function fitToCanvas(renderer) {
+  const { clientWidth, clientHeight, width, height } = renderer.domElement;
+  const isFitted =
+    width === Math.floor(clientWidth * devicePixelRatio) &&
+    height === Math.floor(clientHeight * devicePixelRatio);
+  if (clientWidth > 0 && !isFitted)
+    renderer.setDrawingBufferSize(clientWidth, clientHeight, devicePixelRatio);
+  return clientWidth > 0;
+}
+
 export class MeshView {
   node = byId('mesh', 'canvas');
   #renderer;
@@ -115,13 +129,7 @@ export class MeshView {
     this.#isDrawDue = true;
     requestAnimationFrame(() => {
       this.#isDrawDue = false;
-      const { clientWidth, clientHeight, width, height } = this.node;
-      if (clientWidth === 0) return;
-      if (
-        width !== Math.floor(clientWidth * devicePixelRatio) ||
-        height !== Math.floor(clientHeight * devicePixelRatio)
-      )
-        this.#renderer.setDrawingBufferSize(clientWidth, clientHeight, devicePixelRatio);
+      if (!fitToCanvas(this.#renderer)) return;
       this.orbit.focus();
       this.#renderer.render(this.#scene, this.orbit.camera);
     });

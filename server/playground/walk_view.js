@@ -1,6 +1,6 @@
 // A city at eye level. It draws only while something moves, and fetches more of the city as the walker goes.
 import { byId } from './dom.js';
-import { dispose, loadThree } from './mesh_view.js';
+import { dispose, fitToCanvas, loadThree } from './mesh_view.js';
 import { meshesOf } from './survey.js';
 import { followWalking } from './walk_input.js';
 import { WINDOW_REACH, WINDOW_STEP, loadWindow } from './walk_model.js';
@@ -213,14 +213,8 @@ export class WalkView {
   }
 
   #render() {
-    const { clientWidth, clientHeight, width, height } = this.node;
-    if (clientWidth === 0) return;
-    if (
-      width !== Math.floor(clientWidth * devicePixelRatio) ||
-      height !== Math.floor(clientHeight * devicePixelRatio)
-    )
-      this.#renderer.setDrawingBufferSize(clientWidth, clientHeight, devicePixelRatio);
-    this.#camera.aspect = clientWidth / clientHeight;
+    if (!fitToCanvas(this.#renderer)) return;
+    this.#camera.aspect = this.node.clientWidth / this.node.clientHeight;
     this.#camera.updateProjectionMatrix();
     this.#walker.aim(this.#camera);
     this.#placeSun();
