@@ -126,10 +126,10 @@ test('slow, idle and vanished clients cannot crowd out the rest', async (t) => {
 
 test('streams of a job with bulky params cannot take all the memory', async (t) => {
   const server = await serve(t, ['--threads=1', '--max-memory=2G']);
-  // It holds up the queue, so that the job's streams stay open.
+  // It holds up the other long job, so that the streams of that stay open.
   await server.submit({ type: 'coral', params: { particles: 3e6 } });
   const points = Array.from({ length: 10_000 }, (_, i) => [i * Math.PI, i * Math.E]);
-  const job = await server.submit({ type: 'road', params: { world_width: 40_000, spawn_points: points } });
+  const job = await server.submit({ type: 'road', params: { world_width: 90_000, spawn_points: points } });
   const streams = [];
   do streams.push(await server.open('GET', job.links.events));
   while (streams.at(-1).statusCode === 200 && streams.length < 400);
