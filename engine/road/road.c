@@ -77,6 +77,10 @@ static void grow_highways(RoadWork *work) {
     uint32_t named_places = work->place_count, first_painted = work->first_painted_place;
     road_take_existing(work);
     bool has_routes = !road_has_town(work) || first_painted < named_places || work->cut_count > 0;
+    // Only a site that the user gave binds routes. A place that an edit makes needs a lane from far off.
+    Raster site = work->ground.maps[MAP_SITE];
+    if (first_painted < named_places)
+        work->ground.maps[MAP_SITE] = work->site;
     Terrain terrain = has_routes ? road_survey_terrain(work) : (Terrain){0};
     if (road_has_town(work))
         grow_from_town(work);
@@ -89,6 +93,7 @@ static void grow_highways(RoadWork *work) {
     if (work->cut_count > 0)
         road_mend_highways(work, terrain);
     road_free_terrain(work->context, &terrain);
+    work->ground.maps[MAP_SITE] = site;
 }
 
 static void grow_streets(RoadWork *work) {

@@ -426,6 +426,22 @@ static void people_painted_in_the_country_get_a_town_that_is_joined(void **state
     test_job_free(plain);
 }
 
+static void people_painted_far_from_an_earlier_jobs_roads_get_a_lane(void **state) {
+    TestJob *earlier =
+        road_run("\"world_width\": 3000, \"spawn_points\": [[500, 500]], \"urban_share\": 0.05,"
+                 " \"max_highway_derivation\": 6, \"elevation_map\": {\"polygons\": []}");
+    const double at[] = {2300, 2300};
+    City before = city_of(earlier->result);
+    assert_between(to_roads(&before, 0, at), 1000, 3000);
+    TestJob *job = road_run("%s, %s", reference_to(earlier), dot("population", at, 200));
+    City after = city_of(job->result);
+    assert_between(to_roads(&after, 0, at), 0, 30);
+    assert_between(new_length(&after), 2500, 20000);
+    assert_int_equal(road_figure(job, "components"), 1);
+    test_job_free(job);
+    test_job_free(earlier);
+}
+
 static void a_site_alone_gets_a_town_of_its_own(void **state) {
     for (int seed = 0; seed < 8; seed++) {
         const double site[] = {1500 + 300 * seed, 3500 - 250 * seed, seed % 2 ? 200 : 600};
@@ -464,6 +480,7 @@ int main(void) {
         cmocka_unit_test(a_small_change_stays_small),
         cmocka_unit_test(strokes_cover_what_they_should_in_order),
         cmocka_unit_test(people_painted_in_the_country_get_a_town_that_is_joined),
+        cmocka_unit_test(people_painted_far_from_an_earlier_jobs_roads_get_a_lane),
         cmocka_unit_test(a_site_alone_gets_a_town_of_its_own),
         cmocka_unit_test(a_site_that_no_road_reaches_is_named),
     };
