@@ -45,9 +45,11 @@ static void prepare_land(RoadWork *work) {
     road_paint_ground(work);
     road_lay_site(work);
     if (!road_has_town(work) && (work->inputs->dab_count > 0 || work->site.pixels))
-        road_move_places_ashore(work);
+        road_move_places_ashore(work, 0);
     work->first_painted_place = work->place_count;
     road_found_painted_places(work);
+    if (work->place_count > work->first_painted_place)
+        road_move_places_ashore(work, work->first_painted_place);
     work->settings = road_find_settings(work);
     road_store_places(work);
 }

@@ -58,14 +58,15 @@ KERNEL_FN Centre find_centre(const GrowthArgs *a, Spot place, const Vec *arms) {
 KERNEL_HEAVY(road_plant_arms, BudArgs) {
     const GrowthArgs *growth = &a->growth;
     Place place = growth->places[i];
-    if (place.population < a->least_people || i < a->first_place)
+    bool is_small = place.population < a->least_people;
+    if (i < a->first_place || (is_small && !a->serves_unreached))
         return;
     Vec arms[PLACE_ARMS] = {
         zone_axis(&growth->rules, &growth->ground, zone_at(&growth->rules, spot_metres(place.at)))};
     for (int arm = 1; arm < PLACE_ARMS; arm++)
         arms[arm] = vec_left(arms[arm - 1]);
     Centre centre = find_centre(growth, place.at, arms);
-    if (centre.node != ROAD_NONE && node_is_closed(&growth->nodes[centre.node]))
+    if (centre.node != ROAD_NONE && (is_small || node_is_closed(&growth->nodes[centre.node])))
         return;
     if (centre.node == ROAD_NONE) {
         centre.node = atomic_take_u32(&growth->counters->nodes, 1);

@@ -11,6 +11,7 @@ typedef struct {
     // Places with so many people have arms. Those of the first `trunk_places` are trunks.
     uint32_t least_people, trunk_places;
     uint32_t first_place;       // those before it have no arms
+    bool serves_unreached;      // a smaller place has arms too, if no route has come to it
     const uint32_t *road_towns; // as for edge_town
 } BudArgs;
 

@@ -92,6 +92,8 @@ KERNEL_FN Vec district_block(const Rules *rules, uint64_t plan, Pattern pattern,
 KERNEL_FN District district_beside(const DistrictArgs *a, uint32_t half, Vec point) {
     const Rules *rules = &a->rules;
     uint32_t face = a->face_of[half];
+    // A stroke of people may be narrower than one of a grid's long blocks.
+    bool is_new_land = raster_byte(&a->unsteered_people, point) == 0 && ground_density(&a->ground, point) > 0;
     float side = rules->branching_distance;
     bool is_closed = face != ROAD_NONE && a->neighbourhoods[face].area < LARGEST_NEIGHBOURHOOD * side * side;
     point = is_closed ? centroid_of(&a->neighbourhoods[face])
@@ -105,7 +107,9 @@ KERNEL_FN District district_beside(const DistrictArgs *a, uint32_t half, Vec poi
     Place town = a->places[is_closed ? a->towns[face] : edge_town(&a->graph.edges[half / 2], a->road_towns)];
     District district;
     district.centre = town.at;
-    district.pattern = zone_pattern(rules, &a->ground, plan, point, town);
+    district.pattern = is_new_land && rules->pattern == PATTERN_MIXED
+                           ? PATTERN_NATURAL
+                           : zone_pattern(rules, &a->ground, plan, point, town);
     district.axis = zone_axis(rules, &a->ground, zone);
     district.block =
         district_block(rules, plan, district.pattern,

@@ -22,6 +22,7 @@ typedef struct {
     const uint32_t *face_of;
     const Cell *neighbourhoods;
     const Place *places;
+    Raster unsteered_people;    // the population before drawn roads and edits added to it
     const uint32_t *road_towns; // as for edge_town
     float least_infill;         // the area that a neighbourhood with existing streets needs, to get more
     uint32_t *towns;            // for each neighbourhood, like the next

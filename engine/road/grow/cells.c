@@ -48,7 +48,11 @@ void road_store_cells(RoadWork *work) {
 Sowing road_sow_neighbourhoods(RoadWork *work) {
     Context *context = work->context;
     size_t halves = 2 * (size_t)work->graph.edge_count;
-    DistrictArgs args = {work->rules, work->ground, work->graph, .places = work->places,
+    DistrictArgs args = {work->rules,
+                         work->ground,
+                         work->graph,
+                         .places = work->places,
+                         .unsteered_people = work->unsteered_people,
                          .road_towns = work->road_towns};
     float block = work->rules.street_length * work->rules.street_length;
     args.least_infill =

@@ -105,7 +105,7 @@ void road_grow_routes(RoadWork *work, LinkArgs *links, uint32_t count) {
 // Given spawn points all have arms. Otherwise the towns have, and the largest place however small it is.
 static BudArgs plan_arms(const RoadWork *work, uint32_t first_place) {
     if (first_place > 0 || road_has_town(work))
-        return (BudArgs){.least_people = TOWN_PEOPLE, .first_place = first_place};
+        return (BudArgs){.least_people = TOWN_PEOPLE, .first_place = first_place, .serves_unreached = true};
     if (work->places_are_given)
         return (BudArgs){.least_people = 0, .trunk_places = work->place_count};
     uint32_t largest = work->place_count > 0 && work->host_places ? work->host_places[0].population : 0;

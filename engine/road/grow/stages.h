@@ -69,7 +69,8 @@ void road_store_ground(RoadWork *work);
 // land/places.c
 void road_settle_places(RoadWork *work); // also invents the population, if the ground has none
 void road_add_places(RoadWork *work, const Place *places, uint32_t count); // from host memory
-void road_move_places_ashore(RoadWork *work); // off what has been painted since, and onto the site
+void road_move_places_ashore(RoadWork *work,
+                             uint32_t first); // off what has been painted since, and onto the site
 void road_store_places(RoadWork *work);
 
 // routes.c. The roads between towns come before the highways, and the lanes to all other places after them.

@@ -102,14 +102,14 @@ void road_list_places(RoadWork *work, Territories found) {
     road_add_places(work, places, found.count);
 }
 
-void road_move_places_ashore(RoadWork *work) {
+void road_move_places_ashore(RoadWork *work, uint32_t first) {
     Context *context = work->context;
-    uint32_t count = work->place_count, kept = 0;
+    uint32_t count = work->place_count, kept = first;
     Spot *spots = CONTEXT_NEW_HOST(context, Spot, count);
     for (uint32_t i = 0; spots && i < count; i++)
         spots[i] = work->host_places[i].at;
     move_ashore(work, spots, spots, count);
-    for (uint32_t i = 0; i < count && context_ok(context); i++)
+    for (uint32_t i = first; i < count && context_ok(context); i++)
         if (spots[i].x >= 0)
             work->host_places[kept++] = (Place){spots[i], work->host_places[i].population};
     work->place_count = kept;

@@ -136,9 +136,11 @@ static float density_at(Context *context, const Raster *map, Spot at) {
     return (float)shade / UINT8_MAX;
 }
 
-// It must lie where nobody lived before, where no later stroke has emptied it, and apart from the others.
+// It must lie on any site, where nobody lived before, where no later stroke has emptied it, and apart from
+// the others.
 static bool is_new_place(RoadWork *work, Place place, float radius) {
-    if (density_at(work->context, &work->unsteered_people, place.at) >= BUILT_UP_DENSITY ||
+    if (road_is_off_site(work, place.at) ||
+        density_at(work->context, &work->unsteered_people, place.at) >= BUILT_UP_DENSITY ||
         density_at(work->context, &work->ground.maps[MAP_POPULATION], place.at) < BUILT_UP_DENSITY)
         return false;
     for (uint32_t i = 0; i < work->place_count; i++)

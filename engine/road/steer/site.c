@@ -25,7 +25,33 @@ static Raster implied_site(RoadWork *work) {
     return road_area_of_edits(work, work->inputs->dab_count > 0 ? EDITED_PIXEL : INFINITY, (float)spread);
 }
 
+static Raster host_site(const RoadWork *work) {
+    const Raster *given = &work->inputs->maps[MAP_SITE];
+    return raster_over(work->ground.size, given->pixels, given->width, given->height);
+}
+
+bool road_is_off_site(const RoadWork *work, Spot at) {
+    Raster site = host_site(work);
+    return raster_leaves(&site, at, at, 0);
+}
+
+// It looks at four points on the rim of each end of a dab.
+static bool edits_leave_site(const RoadWork *work) {
+    for (size_t i = 0; i < 2 * work->inputs->dab_count; i++) {
+        const Dab *dab = &work->inputs->dabs[i / 2];
+        Vec arm = vec(dab->radius, 0);
+        for (int side = 0; side < 4; side++, arm = vec_left(arm))
+            if (road_is_off_site(work, spot_move(i % 2 ? dab->b : dab->a, arm)))
+                return true;
+    }
+    return false;
+}
+
 void road_lay_site(RoadWork *work) {
+    if (road_has_earlier_job(work) && edits_leave_site(work))
+        context_warn(work->context, "edits_outside_site",
+                     "edits reach beyond the site, where they paint the ground but leave the roads and "
+                     "buildings on it");
     work->ground.maps[MAP_SITE] = work->site.pixels ? work->site : implied_site(work);
 }
 
@@ -54,8 +80,7 @@ static SiteSurvey survey_site(const Raster *site, int32_t stride, Vec point) {
 }
 
 Spot road_site_centre(const RoadWork *work) {
-    const Raster *given = &work->inputs->maps[MAP_SITE];
-    Raster site = raster_over(work->ground.size, given->pixels, given->width, given->height);
+    Raster site = host_site(work);
     int32_t stride = MAX(site.width, site.height) / SITE_SAMPLES + 1;
     SiteSurvey all = survey_site(&site, stride, vec(0, 0));
     if (all.count == 0) {

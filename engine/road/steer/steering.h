@@ -20,6 +20,7 @@ void road_found_painted_places(RoadWork *work);
 
 // site.c
 void road_lay_site(RoadWork *work);
+bool road_is_off_site(const RoadWork *work, Spot at); // the user's, if there is one
 // The point of the user's site that is nearest its middle.
 Spot road_site_centre(const RoadWork *work);
 

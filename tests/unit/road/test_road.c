@@ -9,7 +9,7 @@
 static const char *const patterns[] = {"mixed", "natural", "raster", "radial"};
 
 static void the_digest_is_pinned(void **state) {
-    test_digest_is("62a48f775758e964b7e9d7ed280f79f5",
+    test_digest_is("ee60050b74d1b675c6a22012fcb6b6f0",
                    "{\"type\": \"road\", \"params\": {\"seed\": 7, \"buildings\": true}}");
 }
 

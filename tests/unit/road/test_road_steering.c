@@ -442,6 +442,33 @@ static void people_painted_far_from_an_earlier_jobs_roads_get_a_lane(void **stat
     test_job_free(earlier);
 }
 
+static void a_village_painted_in_a_wood_is_built(void **state) {
+    const double spots[][3] = {{558, 1344, 250}, {2687, 537, 250}, {1917, 2966, 250}};
+    for (size_t i = 0; i < COUNT_OF(spots); i++) {
+        TestJob *job = road_run("\"seed\": 2, \"world_width\": 4000, \"landscape\": \"plain\", "
+                                "\"urban_share\": 0.05, \"buildings\": true, %s",
+                                dot("population", spots[i], 200));
+        Things houses = buildings_of(job, is_within, spots[i]);
+        assert_between((double)houses.count, 20, 1000);
+        free(houses.hashes);
+        test_job_free(job);
+    }
+}
+
+static void an_edit_beyond_the_site_founds_nothing_and_is_named(void **state) {
+    TestJob *earlier =
+        road_run("\"seed\": 2, \"world_width\": 4000, \"landscape\": \"plain\", \"urban_share\": 0.05");
+    const double site[] = {2700, 2300, 200}, beyond[] = {2654, 1214};
+    for (int is_beyond_site = 0; is_beyond_site < 2; is_beyond_site++) {
+        TestJob *job = road_run("%s, %s, %s", reference_to(earlier), square_site(site),
+                                dot("population", is_beyond_site ? beyond : site, 150));
+        assert_int_equal(test_warned(job, "edits_outside_site"), is_beyond_site);
+        assert_true(!is_beyond_site || road_figure(job, "places") == road_figure(earlier, "places"));
+        test_job_free(job);
+    }
+    test_job_free(earlier);
+}
+
 static void a_site_alone_gets_a_town_of_its_own(void **state) {
     for (int seed = 0; seed < 8; seed++) {
         const double site[] = {1500 + 300 * seed, 3500 - 250 * seed, seed % 2 ? 200 : 600};
@@ -481,6 +508,8 @@ int main(void) {
         cmocka_unit_test(strokes_cover_what_they_should_in_order),
         cmocka_unit_test(people_painted_in_the_country_get_a_town_that_is_joined),
         cmocka_unit_test(people_painted_far_from_an_earlier_jobs_roads_get_a_lane),
+        cmocka_unit_test(a_village_painted_in_a_wood_is_built),
+        cmocka_unit_test(an_edit_beyond_the_site_founds_nothing_and_is_named),
         cmocka_unit_test(a_site_alone_gets_a_town_of_its_own),
         cmocka_unit_test(a_site_that_no_road_reaches_is_named),
     };
