@@ -17,7 +17,7 @@ KERNEL_FN Color building_flat_roof(LandUse use, double chance) {
 KERNEL_FN void building_colors(LandUse use, const double *corner, double height, Color *wall, Color *roof) {
     const Color walls[] = {0xf3ead9ff, WALL_COLOR, 0xf6f1e8ff, 0xe3cdb5ff, 0xdfd9cfff};
     const double flat_roof_height = 16, flat_roof_spread = 12, tower_height = 38; // metres
-    uint64_t key = spot_key(spot(math_round(100 * corner[0]), math_round(100 * corner[1])));
+    uint64_t key = spot_key(spot_of(corner));
     double chance = random_unit(key, 0);
     *wall = height > tower_height   ? color_mix(0xdde3e8ff, 0x93b0c6ff, chance)
             : use == USE_INDUSTRIAL ? color_mix(0xd5d8daff, 0xaeb6bcff, chance)

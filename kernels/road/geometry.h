@@ -129,6 +129,11 @@ KERNEL_FN Spot spot(int32_t x, int32_t y) {
     return place;
 }
 
+// From x and y in metres, as results and requests hold them.
+KERNEL_FN Spot spot_of(const double *point) {
+    return spot(math_round(100 * point[0]), math_round(100 * point[1]));
+}
+
 KERNEL_FN bool spot_equal(Spot a, Spot b) {
     return a.x == b.x && a.y == b.y;
 }

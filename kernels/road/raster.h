@@ -17,6 +17,10 @@ KERNEL_FN Raster raster_over(Spot size, const void *pixels, int32_t width, int32
     return raster;
 }
 
+KERNEL_FN size_t raster_pixel_count(const Raster *raster) {
+    return (size_t)raster->width * (size_t)raster->height;
+}
+
 KERNEL_FN Vec raster_pixel_centre(const Raster *raster, uint32_t index) {
     int32_t row = (int32_t)(index / (uint32_t)raster->width), column = (int32_t)index - row * raster->width;
     return vec((float)((column + 0.5) / raster->columns_per_metre),

@@ -6,10 +6,6 @@
 #define FRONT_REACH 14.0F // metres from a lot to the middle of the widest road that it can front
 #define LOT_SIGHT 60.0F   // metres round a lot in which roads are looked for
 
-KERNEL_FN Spot spot_of(const double *point) {
-    return spot(math_round(100 * point[0]), math_round(100 * point[1]));
-}
-
 // A shape's hash is a sum, since a ring may start at any of its corners.
 KERNEL_HEAVY(kept_key_blocks, KeptLotArgs) {
     const City *city = &a->earlier;

@@ -99,7 +99,7 @@ static void add_stem(Namer *namer, StemKind kind) {
 }
 
 static uint64_t key_of_point(uint64_t seed, const double *point) {
-    return random_hash(seed, spot_key(spot(math_round(100 * point[0]), math_round(100 * point[1]))));
+    return random_hash(seed, spot_key(spot_of(point)));
 }
 
 static Name invent_way_name(const City *city, uint32_t anchor) {

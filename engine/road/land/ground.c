@@ -17,17 +17,13 @@ static size_t pixel_size(MapKind kind) {
     return kind == MAP_ELEVATION ? sizeof(float) : 1;
 }
 
-static size_t pixel_count(const Raster *raster) {
-    return (size_t)raster->width * raster->height;
-}
-
 static Raster blank_raster(const RoadWork *work, GridShape shape) {
     return raster_over(work->ground.size, NULL, shape.columns, shape.rows);
 }
 
 // Kernels paint these maps a word at a time.
 static uint8_t *new_painted_map(Context *context, const Raster *map) {
-    return (uint8_t *)CONTEXT_NEW(context, uint32_t, (pixel_count(map) + 3) / 4);
+    return (uint8_t *)CONTEXT_NEW(context, uint32_t, (raster_pixel_count(map) + 3) / 4);
 }
 
 // A map whose pixels are those of `map`, cut up to be about as fine as those of `other`.
@@ -38,8 +34,8 @@ static Raster cut_up(const RoadWork *work, Raster map, Raster other) {
 
 static Raster overlay(Context *context, OverlayArgs args,
                       void (*kernel)(Context *, size_t, const OverlayArgs *)) {
-    args.target.pixels = args.pixels = CONTEXT_NEW(context, uint8_t, pixel_count(&args.target));
-    kernel(context, pixel_count(&args.target), &args);
+    args.target.pixels = args.pixels = CONTEXT_NEW(context, uint8_t, raster_pixel_count(&args.target));
+    kernel(context, raster_pixel_count(&args.target), &args);
     return args.target;
 }
 
@@ -72,7 +68,7 @@ static void invent_water(RoadWork *work, const Drainage *drainage) {
 
 static void invent_elevation(RoadWork *work, const Drainage *drainage) {
     ElevationArgs args = {*drainage, blank_raster(work, road_coarse_map_shape(work->params))};
-    args.target.pixels = args.heights = CONTEXT_NEW(work->context, float, pixel_count(&args.target));
+    args.target.pixels = args.heights = CONTEXT_NEW(work->context, float, raster_pixel_count(&args.target));
     land_raise_hills(work->context, raster_run_count(&args.target), &args);
     work->ground.maps[MAP_ELEVATION] = args.target;
 }
@@ -88,7 +84,8 @@ static void invent_landscape(RoadWork *work) {
 static Raster import_map(RoadWork *work, MapKind kind, const Raster *map) {
     if (!map->pixels)
         return (Raster){0};
-    const void *pixels = context_import(work->context, map->pixels, pixel_count(map) * pixel_size(kind));
+    const void *pixels =
+        context_import(work->context, map->pixels, raster_pixel_count(map) * pixel_size(kind));
     return raster_over(work->ground.size, pixels, map->width, map->height);
 }
 
@@ -130,7 +127,7 @@ static void clear_places(RoadWork *work, const WoodsArgs *woods) {
         .woods = woods->target,
         .pixels = woods->pixels,
     };
-    args.tile_firsts = context_alloc_filled(context, pixel_count(&args.tiles), sizeof(uint32_t), 0xff);
+    args.tile_firsts = context_alloc_filled(context, raster_pixel_count(&args.tiles), sizeof(uint32_t), 0xff);
     land_tile_places(context, work->place_count, &args);
     land_find_neighbours(context, work->place_count, &args);
     land_clear_strips(context, (size_t)work->place_count * STRIP_PARTS, &args);
@@ -145,7 +142,7 @@ void road_plant_woods(RoadWork *work) {
                       blank_raster(work, road_fine_map_shape(work->params))};
     args.target.pixels = args.pixels = new_painted_map(context, &args.target);
     uint64_t mark = context_mark(context);
-    args.coarse.pixels = args.woodiness = CONTEXT_NEW(context, float, pixel_count(&args.coarse));
+    args.coarse.pixels = args.woodiness = CONTEXT_NEW(context, float, raster_pixel_count(&args.coarse));
     args.bins = CONTEXT_NEW_ZEROED(context, uint32_t, WOODINESS_BINS);
     args.threshold = CONTEXT_NEW(context, float, 1);
     land_weigh_woods(context, raster_run_count(&args.coarse), &args);
@@ -163,7 +160,7 @@ static Raster map_to_show(RoadWork *work, MapKind kind) {
     if (!map.pixels)
         return work->ground.maps[kind];
     ShownMapArgs args = {work->graph.edges, map, new_painted_map(work->context, &map), kind == MAP_WATER};
-    context_copy(work->context, args.pixels, map.pixels, pixel_count(&map));
+    context_copy(work->context, args.pixels, map.pixels, raster_pixel_count(&map));
     land_uncover_roads(work->context, work->graph.edge_count, &args);
     context_free(work->context, map.pixels);
     map.pixels = args.pixels;
@@ -180,7 +177,7 @@ void road_store_ground(RoadWork *work) {
         if (!map.pixels)
             continue;
         // A copy, because on the CPU the map may be the caller's own memory.
-        size_t bytes = pixel_count(&map) * pixel_size(kind);
+        size_t bytes = raster_pixel_count(&map) * pixel_size(kind);
         void *copy = context_alloc_host(work->context, bytes, 1);
         context_download(work->context, copy, map.pixels, bytes);
         context_free(work->context, map.pixels);

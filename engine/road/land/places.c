@@ -23,7 +23,7 @@ static uint32_t take_given_points(RoadWork *work, const RoadInputs *inputs, Spot
     Spot *given = CONTEXT_NEW_HOST(context, Spot, count);
     for (size_t i = 0; given && i < count; i++) {
         const double *point = inputs->spawn_points + 2 * i;
-        given[i] = ground_clamp(&work->ground, spot(math_round(point[0] * 100), math_round(point[1] * 100)));
+        given[i] = ground_clamp(&work->ground, spot_of(point));
     }
     move_ashore(work, given, towns, count);
     uint32_t kept = 0;

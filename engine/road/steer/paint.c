@@ -10,10 +10,6 @@
 
 #define POPULATION_PIXEL 25.0 // metres
 
-static size_t pixel_count(const Raster *map) {
-    return (size_t)map->width * (size_t)map->height;
-}
-
 static bool is_painted(const RoadWork *work, MapKind kind) {
     for (size_t i = 0; i < work->inputs->dab_count; i++)
         if (work->inputs->dabs[i].map == kind)
@@ -28,16 +24,16 @@ Raster road_refine_map(RoadWork *work, Raster map, double pixel, bool is_smooth)
     }
     double across = 1 / (pixel * map.columns_per_metre), up = 1 / (pixel * map.rows_per_metre);
     double shrinking =
-        MIN(sqrt(MOST_REFINED_PIXELS / (MAX(across, 1) * MAX(up, 1) * (double)pixel_count(&map))), 1);
+        MIN(sqrt(MOST_REFINED_PIXELS / (MAX(across, 1) * MAX(up, 1) * (double)raster_pixel_count(&map))), 1);
     RefineArgs args = {map,
                        raster_over(work->ground.size, NULL, map.width * (int32_t)MAX(across * shrinking, 1),
                                    map.height * (int32_t)MAX(up * shrinking, 1)),
                        .is_smooth = is_smooth};
-    args.target.pixels = args.pixels = CONTEXT_NEW(work->context, uint8_t, pixel_count(&args.target));
-    if (map.pixels && pixel_count(&map) == pixel_count(&args.target))
-        context_copy(work->context, args.pixels, map.pixels, pixel_count(&map));
+    args.target.pixels = args.pixels = CONTEXT_NEW(work->context, uint8_t, raster_pixel_count(&args.target));
+    if (map.pixels && raster_pixel_count(&map) == raster_pixel_count(&args.target))
+        context_copy(work->context, args.pixels, map.pixels, raster_pixel_count(&map));
     else
-        steer_refine(work->context, pixel_count(&args.target), &args);
+        steer_refine(work->context, raster_pixel_count(&args.target), &args);
     return args.target;
 }
 
@@ -51,8 +47,8 @@ static Raster paint(RoadWork *work, Raster target, MapKind kind, Brush brush, fl
 }
 
 static Raster new_solid(RoadWork *work, Raster unpainted, Raster painted) {
-    RefineArgs args = {unpainted, painted, CONTEXT_NEW(work->context, uint8_t, pixel_count(&painted))};
-    steer_keep_new_solid(work->context, pixel_count(&painted), &args);
+    RefineArgs args = {unpainted, painted, CONTEXT_NEW(work->context, uint8_t, raster_pixel_count(&painted))};
+    steer_keep_new_solid(work->context, raster_pixel_count(&painted), &args);
     painted.pixels = args.pixels;
     return painted;
 }

@@ -43,8 +43,7 @@ static void take_earlier_places(RoadWork *work) {
     Place *places = CONTEXT_NEW_HOST(work->context, Place, city->spawn_point_count);
     for (size_t i = 0; places && i < city->spawn_point_count; i++) {
         const double *point = city->spawn_points + 2 * i;
-        places[i] = (Place){spot(math_round(100 * point[0]), math_round(100 * point[1])),
-                            city_place_population(city, i)};
+        places[i] = (Place){spot_of(point), city_place_population(city, i)};
     }
     road_add_places(work, places, (uint32_t)city->spawn_point_count);
 }
