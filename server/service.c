@@ -207,6 +207,7 @@ bool service_start(Service *service) {
 
 void service_tick(Service *service) {
     scheduler_tick(service->workshop.scheduler);
+    writes_tick(service->writes);
     chores_tick(service->chores);
 }
 

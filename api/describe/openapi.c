@@ -12,6 +12,8 @@
 EMBED_TEXT(openapi_frame, "api/describe/openapi.json");
 
 #define RESULT_PATH "/v1/jobs/{id}/result.{format}"
+#define TILES_FOLDER "/v1/jobs/{id}/tiles/"
+#define TILE_TEMPLATE "x-tile-file" // a path, of which each file under that folder gets a copy
 
 static char *finish_document(json_t *document) {
     Text text;
@@ -143,6 +145,47 @@ static void add_formats(json_t *document) {
     json_decref(options);
 }
 
+static json_t *tile_option(const TileFile *file, const Param *param) {
+    char braced[64];
+    snprintf(braced, sizeof braced, "{%s}", param->name);
+    bool is_in_path = strstr(file->pattern, braced) != NULL;
+    return json_pack("{ss ss sb ss so}", "name", param->name, "in", is_in_path ? "path" : "query", "required",
+                     is_in_path, "description", param->description, "schema", param_schema(param, false));
+}
+
+// Such as "getRoadTilesZXYPng".
+static json_t *tile_operation_id(const JobType *type, const TileFile *file) {
+    char words[96], id[sizeof words];
+    snprintf(words, sizeof words, "get %s tiles %s", type->name, file->pattern);
+    size_t length = 0;
+    for (const char *c = words; *c; c++)
+        if (isalnum(*c))
+            id[length++] = (char)(c > words && !isalnum(c[-1]) ? toupper(*c) : *c);
+    return json_stringn(id, length);
+}
+
+static void add_tile_file(json_t *document, const JobType *type, const TileFile *file) {
+    json_t *path = json_deep_copy(find(document, TILE_TEMPLATE)), *operation = find(path, "get");
+    json_object_set_new(operation, "operationId", tile_operation_id(type, file));
+    json_object_set_new(operation, "summary", json_sprintf("A %s job's %s", type->name, file->pattern));
+    json_object_set_new(operation, "description", json_string(file->format.description));
+    FOR_EACH_PARAM (param, file->format.options)
+        json_array_append_new(find(operation, "parameters"), tile_option(file, param));
+    json_t *content = json_pack("{s{}}", file->format.media_type);
+    json_object_set(find(operation, "responses 200"), "content", content);
+    json_object_set_new(find(operation, "responses 206"), "content", content);
+    char name[128];
+    snprintf(name, sizeof name, TILES_FOLDER "%s", file->pattern);
+    json_object_set_new(find(document, "paths"), name, path);
+}
+
+static void add_tiles(json_t *document) {
+    for (const JobType *const *type = job_types; *type; type++)
+        for (const TileFile *file = (*type)->tiles; file && file->pattern; file++)
+            add_tile_file(document, *type, file);
+    json_object_del(document, TILE_TEMPLATE);
+}
+
 char *openapi_document(const char *server_url) {
     json_t *document = json_constant(openapi_frame);
     json_object_set_new(find(document, "info"), "version", json_string(SPRAWL_VERSION));
@@ -150,5 +193,6 @@ char *openapi_document(const char *server_url) {
     for (const JobType *const *type = job_types; *type; type++)
         add_request(document, *type);
     add_formats(document);
+    add_tiles(document);
     return finish_document(document);
 }

@@ -2,7 +2,14 @@
 
 Draft draft_open(Context *context, const View *view, const Result *result, const ResultLabel *label,
                  const void *params) {
-    Draft draft = {{context, result, params, view->options, view->format}, label};
+    return draft_open_with_atlas(context, view, result, label, params, NULL);
+}
+
+Draft draft_open_with_atlas(Context *context, const View *view, const Result *result,
+                            const ResultLabel *label, const void *params, const void *atlas) {
+    Draft draft = {{context, result, params, view->options, view->format, &view->links, atlas}, label};
+    if (view->format->make_atlas && !atlas && context_ok(context))
+        draft.call.atlas = view->format->make_atlas(&draft.call);
     if (view->format->load && context_ok(context))
         draft.call.loaded = view->format->load(&draft.call);
     draft.mark = context_mark(context);

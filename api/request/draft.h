@@ -17,6 +17,10 @@ typedef struct {
 Draft draft_open(Context *context, const View *view, const Result *result, const ResultLabel *label,
                  const void *params);
 
+// The same with the atlas of an earlier write. If that is NULL, a format that needs one makes its own.
+Draft draft_open_with_atlas(Context *context, const View *view, const Result *result,
+                            const ResultLabel *label, const void *params, const void *atlas);
+
 // Roughly the time that draft_make takes on one core, or 0 if it has nothing for a GPU to do.
 double draft_cpu_ms(const Draft *draft);
 

@@ -50,6 +50,8 @@ void view_free(View *view) {
     if (view->format)
         params_free(view->format->options, view->options);
     free(view->options);
+    free((char *)view->links.folder);
+    free((char *)view->links.token);
     *view = (View){0};
 }
 
@@ -57,8 +59,10 @@ char *view_name(const View *view) {
     Text text;
     Sink *sink = text_open(&text);
     json_t *options = params_to_json(view->format->options, view->options);
-    sink_text(sink, view->format->name);
+    sink_text(sink, view->tile ? view->tile->pattern : view->format->name);
     json_write(sink, options);
+    if (view->links.folder)
+        sink_printf(sink, "%s?%s", view->links.folder, view->links.token);
     json_decref(options);
     return text_close(&text);
 }

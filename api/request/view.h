@@ -8,6 +8,8 @@
 typedef struct {
     const Format *format;
     void *options;
+    const TileFile *tile; // the row that the format is from, if it is one of the type's tiles
+    TileLinks links;      // for a tile's document; the caller sets them, and view_free frees both texts
 } View;
 
 // The result as it is stored. This is every type's last format.
@@ -21,9 +23,12 @@ const Format *type_find_format(const JobType *type, const char *name, Problem *p
 
 // Reads the options in `query`, which may be NULL. Call view_free even if this fails.
 bool view_read(View *view, const Format *format, const json_t *query, Problem *problem);
+
+// The same for the file at `path` under a job's tiles/. If there is none, the problem is a 404.
+bool view_read_tile(View *view, const JobType *type, const char *path, const json_t *query, Problem *problem);
 void view_free(View *view);
 
-// A name for the cache: two views have the same one if their formats and options are equal. The caller
+// A name for the cache: two views have the same one if their formats, options and links are equal. The caller
 // frees it.
 char *view_name(const View *view);
 

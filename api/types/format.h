@@ -12,6 +12,12 @@
 
 typedef struct Format Format;
 
+// Where a client finds a job's tiles.
+typedef struct {
+    const char *folder; // an absolute URL, with its final slash
+    const char *token;  // "" if none is needed
+} TileLinks;
+
 typedef struct {
     Context *context;
     const Result *result;
@@ -19,6 +25,8 @@ typedef struct {
                          // `reads_inputs`
     const void *options; // the struct that the format's options fill
     const Format *format;
+    const TileLinks *links; // only for the documents of api/types/tiles.h
+    const void *atlas;      // what the format's `make_atlas` gave, perhaps for an earlier write
     const void *loaded;     // what the format's `load` gave
     Sink *sink;             // only for `write`
     const Picture *picture; // for the `write` of a format that also has `picture`
@@ -41,6 +49,9 @@ struct Format {
     Scene (*scene)(const WriteCall *call);
     // Decodes the job's inputs beforehand, on the CPU, so that the GPU need not wait for that. May be NULL.
     const void *(*load)(const WriteCall *call);
+    // Indexes the result, on the CPU and before `load`. It may not read the options, since all the formats of
+    // a type that have this hook share what it leaves in the arena. May be NULL.
+    const void *(*make_atlas)(const WriteCall *call);
     // Whether these options need the job's inputs, in a type whose other writes do not. May be NULL.
     bool (*reads_inputs)(const void *options);
     // Roughly the time that `picture` or `scene` takes on one core. NULL keeps it on the CPU.

@@ -5,7 +5,7 @@
 // failure on it.
 #pragma once
 
-#include "api/types/format.h"
+#include "api/types/tiles.h"
 
 // A stored array that clients may rely on.
 typedef struct {
@@ -39,6 +39,7 @@ typedef struct {
     const Format *formats; // all but safetensors, which every type has
     const PublicArray *arrays;
     const Example *examples;
+    const TileFile *tiles; // NULL if it has none
     bool writers_read_inputs;
 
     // Checks what the table cannot (parameters against each other, inline data, file headers) and

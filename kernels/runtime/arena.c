@@ -159,6 +159,15 @@ void context_switch_backend(Context *context, const Backend *backend) {
     context->backend = backend;
 }
 
+void context_hand_over(Context *context, Context *keeper) {
+    assert(context->device_bytes == 0 && !keeper->blocks);
+    keeper->blocks = context->blocks;
+    keeper->blocks_made = context->blocks_made;
+    keeper->host_bytes = context->host_bytes;
+    context->blocks = NULL;
+    context->host_bytes = 0;
+}
+
 // An exported block still counts toward the context's host bytes, since the job still holds it.
 void *context_export(Context *context, void *memory, size_t bytes) {
     memory = context_fetch(context, memory, bytes);

@@ -68,6 +68,9 @@ void *context_fetch(Context *context, void *memory, size_t bytes);
 // Goes on with another back end. What the arena still holds on a GPU is freed, and host memory stays.
 void context_switch_backend(Context *context, const Backend *backend);
 
+// Moves all that the arena holds, which is host memory, to the empty arena of another context.
+void context_hand_over(Context *context, Context *keeper);
+
 // Takes a block out of the arena as host memory that the caller frees with free.
 void *context_export(Context *context, void *memory, size_t bytes);
 

@@ -38,7 +38,7 @@ struct Exchange {
     const char *route;  // its pattern
     const void *parts;  // of the service, that the route uses; each route knows their type
     char id[ID_SIZE];   // of the job or file that the request is about; empty if it is no valid id
-    char name[32];      // what else the path names: a format, or a file of the playground
+    char name[64];      // what else the path names: a format, a tile, or a file of the playground
     const char *origin; // if it is allowed
     bool has_key;
     char owner[OWNER_SIZE];

@@ -107,6 +107,12 @@ bool reply_if_unchanged(Exchange *exchange, const Download *download) {
 void reply_download(Exchange *exchange, const Download *download, int file) {
     struct stat facts = {0};
     fstat(file, &facts);
+    if (facts.st_size == 0 && download->may_be_empty) {
+        close(file);
+        reply_empty(exchange, 204);
+        add_cache_headers(exchange, download);
+        return;
+    }
     const char *if_range = exchange_header(exchange, "If-Range");
     bool is_current = !if_range || strcmp(if_range, download->tag) == 0;
     Range range = header_range(is_current ? exchange_header(exchange, "Range") : NULL, facts.st_size);
@@ -126,7 +132,7 @@ void reply_download(Exchange *exchange, const Download *download, int file) {
     add_cache_headers(exchange, download);
     add_header(exchange, "Content-Type", download->media_type);
     add_header(exchange, "Accept-Ranges", "bytes");
-    if (download->is_gzipped)
+    if (download->is_gzipped && facts.st_size > 0)
         add_header(exchange, "Content-Encoding", "gzip");
     reply_header(exchange, "Content-Disposition", "%s; filename=\"%s\"",
                  download->is_attachment ? "attachment" : "inline", download->file_name);

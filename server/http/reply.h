@@ -21,6 +21,7 @@ typedef struct {
     char tag[64]; // the ETag, quotes included
     const char *media_type;
     bool is_text, is_gzipped;
+    bool may_be_empty; // and then the answer is 204
     char file_name[96];
     bool is_attachment;
     int64_t expires_at;

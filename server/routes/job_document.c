@@ -48,6 +48,14 @@ void job_link_write(Sink *sink, const Job *job, const char *base, const char *pa
         sink_text(sink, pieces[i]);
 }
 
+static void add_reading_link(Sink *sink, const Job *job, const LinkStyle *links, const char *name,
+                             const char *folder, const char *file) {
+    char path[64];
+    stpcpy(stpcpy(path, folder), file); // both are the program's own, and short
+    sink_printf(sink, "\",\"%s\":\"", name);
+    job_link_write(sink, job, links->base, path, links->read_token);
+}
+
 void job_document_end(Sink *sink, const Job *job, const LinkStyle *links) {
     sink_text(sink, ",\"links\":{\"self\":\"");
     job_link_write(sink, job, links->base, "", links->read_token);
@@ -57,11 +65,10 @@ void job_document_end(Sink *sink, const Job *job, const LinkStyle *links) {
     job_link_write(sink, job, links->base, "/cancel", links->cancel_token);
     const JobType *type = job_type_find(job->type);
     const Format *format;
-    for (size_t i = 0; type && (format = type_format(type, i)); i++) {
-        char path[64] = "/result.";
-        strncat(path, format->name, sizeof path - sizeof "/result.");
-        sink_printf(sink, "\",\"%s\":\"", format->name);
-        job_link_write(sink, job, links->base, path, links->read_token);
-    }
+    for (size_t i = 0; type && (format = type_format(type, i)); i++)
+        add_reading_link(sink, job, links, format->name, "/result.", format->name);
+    for (const TileFile *file = type ? type->tiles : NULL; file && file->pattern; file++)
+        if (file->link)
+            add_reading_link(sink, job, links, file->link, "/tiles/", file->pattern);
     sink_text(sink, "\"}}");
 }

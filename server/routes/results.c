@@ -4,11 +4,13 @@
 #include "api/request/faults.h"
 #include "server/http/headers.h"
 #include "server/routes/result_tag.h"
+#include "server/routes/tile_links.h"
 #include "server/store/holdings.h"
 
 #define RECHECK_SECONDS 10
 
 typedef struct {
+    bool is_tile;
     WriteOrder order;
     Download download;
     Write *write;
@@ -22,6 +24,16 @@ static void clean_up(Exchange *exchange) {
     free(fetch);
 }
 
+static bool read_view(Exchange *exchange, const JobType *type, const json_t *options, Fetch *fetch) {
+    const ResultRoutes *routes = exchange->parts;
+    View *view = &fetch->order.view;
+    if (fetch->is_tile)
+        return view_read_tile(view, type, exchange->name, options, &exchange->problem) &&
+               (!view->tile->link || tile_links_find(routes->viewer.access, exchange, &view->links));
+    const Format *format = type_find_format(type, exchange->name, &exchange->problem);
+    return format && view_read(view, format, options, &exchange->problem);
+}
+
 static bool read_options(Exchange *exchange, const Job *job, Fetch *fetch) {
     static const Param table[] = {
         {"download", PARAM_BOOLEAN, offsetof(Download, is_attachment), .fallback = "false"}, {0}};
@@ -29,17 +41,16 @@ static bool read_options(Exchange *exchange, const Job *job, Fetch *fetch) {
     if (!type)
         return problem_set(&exchange->problem, 404, "unknown_format", "this release has no %s jobs",
                            job->type);
-    const Format *format = type_find_format(type, exchange->name, &exchange->problem);
     json_t *own = json_pack("{sO*}", "download", json_object_get(exchange->query, "download"));
     json_t *options = json_copy(exchange->query);
     json_object_del(options, "download");
     json_object_del(options, "token");
     json_object_del(options, "wait");
     Faults faults = {0};
-    if (format)
+    bool valid = read_view(exchange, type, options, fetch);
+    if (valid)
         params_read_query(table, &fetch->download, own, "an option", &faults);
-    bool valid = format && faults_finish(&faults, &exchange->problem) &&
-                 view_read(&fetch->order.view, format, options, &exchange->problem);
+    valid = valid && faults_finish(&faults, &exchange->problem);
     json_decref(own);
     json_decref(options);
     return valid;
@@ -77,6 +88,7 @@ static bool describe(const ResultRoutes *routes, Exchange *exchange, Fetch *fetc
     snprintf(download->tag, sizeof download->tag, "\"%s\"", tag);
     download->media_type = format->media_type;
     download->expires_at = job->expires_at;
+    download->may_be_empty = fetch->is_tile;
     download->is_text = format->is_text;
     download->is_gzipped = order->is_gzipped;
     snprintf(download->file_name, sizeof download->file_name, "%s-%.8s.%s", job->type, job->id, format->name);
@@ -106,7 +118,8 @@ static void order_write(const ResultRoutes *routes, Exchange *exchange, Fetch *f
         return;
     }
     BlobRecord result = {0}; // if it cannot be found, the write says why
-    records_held_blob(routes->store->records, exchange->id, exchange->id, &result);
+    if (!fetch->is_tile)
+        records_held_blob(routes->store->records, exchange->id, exchange->id, &result);
     order->result_bytes = result.checksum.size;
     fetch->write = writes_request(routes->writes, order, &exchange->problem);
     exchange->step = await_write;
@@ -129,7 +142,7 @@ static void send_result(Exchange *exchange) {
         exchange_continue(exchange, routes->fetchers, send_stored);
         return;
     }
-    int file = cache_open(routes->store->cache, fetch->order.name);
+    int file = cache_open(routes->store->cache, write_order_shelf(&fetch->order), fetch->order.name);
     if (file >= 0)
         reply_download(exchange, &fetch->download, file);
     else
@@ -159,9 +172,18 @@ static void check_request(Exchange *exchange) {
     exchange->step = await_job;
 }
 
-void job_result(Exchange *exchange) {
+static void begin_fetch(Exchange *exchange, bool is_tile) {
     const ResultRoutes *routes = exchange->parts;
-    exchange->state = allocate(sizeof(Fetch));
+    Fetch *fetch = exchange->state = allocate(sizeof *fetch);
+    fetch->is_tile = is_tile;
     exchange->clean_up = clean_up;
     exchange_continue(exchange, routes->viewer.readers, check_request);
+}
+
+void job_result(Exchange *exchange) {
+    begin_fetch(exchange, false);
+}
+
+void job_tile(Exchange *exchange) {
+    begin_fetch(exchange, true);
 }

@@ -1,4 +1,5 @@
-// The route of a job's result in a format: from the store as it is, from the cache, or from a write.
+// The routes of a job's result in a format, and of its tiles: from the store as it is, from the cache, or
+// from a write.
 #pragma once
 
 #include "server/routes/job_view.h"
@@ -11,4 +12,4 @@ typedef struct {
     Pool *verifiers, *fetchers;
 } ResultRoutes;
 
-Step job_result;
+Step job_result, job_tile;

@@ -20,6 +20,7 @@ static const Route routes[] = {
     {"POST", "/v1/jobs", GRANT_OWNER, submit_begin, PARTS(submit), .takes_body = true},
     {"GET", "/v1/jobs", GRANT_OWNER, job_list, PARTS(jobs)},
     {"GET", "/v1/jobs/{id}/result.{format}", GRANT_READ, job_result, PARTS(results)},
+    {"GET", "/v1/jobs/{id}/tiles/{path}", GRANT_READ, job_tile, PARTS(results)},
     {"GET", "/v1/jobs/{id}/events", GRANT_READ, job_events, PARTS(events)},
     {"POST", "/v1/jobs/{id}/cancel", GRANT_CANCEL, job_cancel, PARTS(jobs)},
     {"POST", "/v1/files", GRANT_OWNER, upload_begin, PARTS(files), .takes_body = true},
@@ -36,7 +37,7 @@ static const Route routes[] = {
     {"GET", "/playground/{name}", GRANT_NONE, serve_page_file, PARTS(pages)},
 };
 
-// Fills in the exchange's `id` and `name` only if all of the path matches.
+// Fills in the exchange's `id` and `name` only if all of the path matches. A {path} takes all the rest.
 static bool match_path(Exchange *exchange, const char *pattern, const char *path) {
     char id[2 * ID_SIZE] = "", name[sizeof exchange->name] = "";
     while (*pattern) {
@@ -45,7 +46,7 @@ static bool match_path(Exchange *exchange, const char *pattern, const char *path
                 return false;
             continue;
         }
-        int length = (int)strcspn(path, "/");
+        int length = (int)strcspn(path, strcmp(pattern, "{path}") == 0 ? "" : "/");
         if (length == 0)
             return false;
         if (strncmp(pattern, "{id}", 4) == 0)

@@ -33,6 +33,8 @@ static struct {
                             NULL},
     [METRIC_DROPPED_CONNECTIONS] = {"sprawl_http_dropped_connections_total", false,
                                     "Connections closed for being stale, or to make room.", NULL},
+    [METRIC_TILE_SOURCES] = {"sprawl_tile_sources_total", false,
+                             "Results that were opened, or indexed, for their tiles.", NULL},
     [METRIC_DAMAGED] = {"sprawl_damaged_total", false, "Stored files that were found damaged, by kind.",
                         NULL},
     [METRIC_WEBHOOKS] = {"sprawl_webhook_tries_total", false, "Tries to deliver a webhook, by outcome.",

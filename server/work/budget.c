@@ -21,11 +21,13 @@ typedef struct Waiter {
 
 struct Budget {
     size_t total, ordinary_limit;
+    void (*shed)(void *user);
+    void *user;
     pthread_mutex_t mutex; // guards the rest
     pthread_cond_t changed;
     TAILQ_HEAD(, Waiter) waiters; // oldest first
     LIST_HEAD(, Reservation) short_holders;
-    size_t taken, taken_by_long;
+    size_t taken, taken_by_long, spare; // the last two are parts of the first
     bool is_closed;
 };
 
@@ -46,6 +48,19 @@ void budget_destroy(Budget *budget) {
 void budget_close(Budget *budget) {
     pthread_mutex_lock(&budget->mutex);
     budget->is_closed = true;
+    pthread_mutex_unlock(&budget->mutex);
+}
+
+void budget_set_shedder(Budget *budget, void (*shed)(void *user), void *user) {
+    budget->shed = shed;
+    budget->user = user;
+}
+
+void budget_free_spare(Budget *budget, size_t bytes) {
+    pthread_mutex_lock(&budget->mutex);
+    budget->taken -= bytes;
+    budget->spare -= bytes;
+    pthread_cond_broadcast(&budget->changed);
     pthread_mutex_unlock(&budget->mutex);
 }
 
@@ -75,6 +90,16 @@ static bool waits_for_long_work(const Budget *budget, const Waiter *waiter) {
 
 static bool fits(const Budget *budget, const Waiter *waiter) {
     return waiter->bytes <= budget->total - budget->taken && !waits_for_long_work(budget, waiter);
+}
+
+// It lets go of the mutex meanwhile.
+static void shed_spare_for(Budget *budget, const Waiter *waiter) {
+    size_t room = budget->total - budget->taken;
+    if (waiter->bytes <= room || waiter->bytes > room + budget->spare || waits_for_long_work(budget, waiter))
+        return;
+    pthread_mutex_unlock(&budget->mutex);
+    budget->shed(budget->user);
+    pthread_mutex_lock(&budget->mutex);
 }
 
 // `waiter` need not be in the queue, and then comes after all that are.
@@ -112,6 +137,8 @@ static void grant(Reservation *reservation, size_t bytes) {
 
 static bool grant_in_turn(Reservation *reservation, const Waiter *waiter) {
     mark_overruns(reservation->budget);
+    if (has_its_turn(reservation->budget, waiter))
+        shed_spare_for(reservation->budget, waiter);
     bool is_granted = fits(reservation->budget, waiter) && has_its_turn(reservation->budget, waiter);
     if (is_granted)
         grant(reservation, waiter->bytes);
@@ -142,10 +169,23 @@ bool reservation_try(Reservation *reservation, size_t bytes) {
     return is_granted;
 }
 
+void reservation_leave_spare(Reservation *reservation, size_t bytes) {
+    Budget *budget = reservation->budget;
+    pthread_mutex_lock(&budget->mutex);
+    reservation->bytes -= bytes;
+    if (reservation->bytes == 0 && !reservation->is_long)
+        LIST_REMOVE(reservation, link);
+    budget->taken_by_long -= reservation->is_long ? bytes : 0;
+    budget->spare += bytes;
+    pthread_mutex_unlock(&budget->mutex);
+}
+
 // It goes ahead of every waiter, because the memory that it holds comes free only once it has ended.
 bool reservation_grow(Reservation *reservation, size_t more_bytes) {
+    Waiter waiter = {.reservation = reservation, .bytes = more_bytes};
     pthread_mutex_lock(&reservation->budget->mutex);
-    bool is_granted = fits(reservation->budget, &(Waiter){.reservation = reservation, .bytes = more_bytes});
+    shed_spare_for(reservation->budget, &waiter);
+    bool is_granted = fits(reservation->budget, &waiter);
     if (is_granted)
         grant(reservation, more_bytes);
     else

@@ -5,6 +5,9 @@
 // kept for it, which long work takes only if it could not run otherwise. And if an earlier waiter must wait
 // for long work to end, short work goes ahead of it, because that does not delay it. Whatever has held its
 // memory for some time counts as long.
+//
+// Work may leave behind spare memory, which is of use to later work but is given up as soon as it is in the
+// way.
 #pragma once
 
 #include "kernels/runtime/context.h"
@@ -18,6 +21,10 @@ void budget_destroy(Budget *budget);
 
 // Makes every wait, now and later, give up.
 void budget_close(Budget *budget);
+
+// `shed` is to free the spare memory, at once or when it is no longer in use. It is called on any thread.
+void budget_set_shedder(Budget *budget, void (*shed)(void *user), void *user);
+void budget_free_spare(Budget *budget, size_t bytes);
 
 size_t budget_total(const Budget *budget);
 size_t budget_taken(Budget *budget);
@@ -39,6 +46,9 @@ typedef struct Reservation {
 bool reservation_take(Reservation *reservation, size_t bytes, Context *context);
 bool reservation_try(Reservation *reservation, size_t bytes);
 void reservation_give_back(Reservation *reservation);
+
+// Makes a part of the reservation spare memory, until budget_free_spare.
+void reservation_leave_spare(Reservation *reservation, size_t bytes);
 
 // For work that has outgrown its estimate. It never waits, since two that waited could block each other.
 bool reservation_grow(Reservation *reservation, size_t more_bytes);

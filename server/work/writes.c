@@ -8,7 +8,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#define MAX_WRITES_PER_OWNER 256
+// Unfinished writes of one owner. Tiles are counted apart, and have room for many viewers' screens at once.
+#define MAX_FORMATS_PER_OWNER 256
+#define MAX_TILES_PER_OWNER 2048
 
 struct Write {
     TAILQ_ENTRY(Write) link; // until it is done
@@ -27,6 +29,7 @@ struct Writes {
     void (*on_done)(void *user, const char *name);
     void *user;
     Pool *pool;
+    OpenResults *open_results;
     pthread_mutex_t mutex;
     TAILQ_HEAD(, Write) unfinished;
     int count;
@@ -36,15 +39,22 @@ Writes *writes_create(const Workshop *workshop, void (*on_done)(void *user, cons
     Writes *writes = allocate(sizeof *writes);
     *writes = (Writes){workshop, on_done, user};
     writes->pool = pool_create("writer", scheduler_capacity(workshop->scheduler, LANE_WRITES) + 1);
+    writes->open_results = open_results_create(workshop);
     pthread_mutex_init(&writes->mutex, NULL);
     TAILQ_INIT(&writes->unfinished);
     return writes;
 }
 
 void writes_destroy(Writes *writes) {
-    if (writes)
-        pool_destroy(writes->pool);
+    if (!writes)
+        return;
+    pool_destroy(writes->pool);
+    open_results_destroy(writes->open_results);
     free(writes);
+}
+
+void writes_tick(Writes *writes) {
+    open_results_tick(writes->open_results);
 }
 
 static bool is_canceled(const Write *write) {
@@ -61,7 +71,7 @@ static void free_write(Write *write) {
 }
 
 static void add_to_cache(Store *store, const WriteOrder *order, Spool *spool, const Checksum *checksum) {
-    cache_add(store->cache, order->name, order->job.id, spool->path, checksum);
+    cache_add(store->cache, write_order_shelf(order), order->name, order->job.id, spool->path, checksum);
     spool_give_up_room(spool);
     quota_trim_cache(store->quota);
 }
@@ -142,6 +152,7 @@ static Write *add_write(Writes *writes, WriteOrder *order) {
     *write = (Write){
         .writes = writes,
         .writing = {writes->workshop,
+                    writes->open_results,
                     *order,
                     {LANE_WRITES, .since = clock_now()},
                     .work = {start_write, write}},
@@ -160,20 +171,22 @@ static Write *add_write(Writes *writes, WriteOrder *order) {
 
 Write *writes_request(Writes *writes, WriteOrder *order, Problem *problem) {
     pthread_mutex_lock(&writes->mutex);
+    bool is_tile = order->view.tile != NULL;
     int owned = 0;
     Write *write;
     TAILQ_FOREACH (write, &writes->unfinished, link) {
         if (strcmp(write->writing.order.name, order->name) == 0 && !is_canceled(write))
             break;
-        owned += strcmp(write->writing.demand.owner, order->job.owner) == 0;
+        owned += strcmp(write->writing.demand.owner, order->job.owner) == 0 &&
+                 (write->writing.order.view.tile != NULL) == is_tile;
     }
-    if (!write && owned < MAX_WRITES_PER_OWNER)
+    if (!write && owned < (is_tile ? MAX_TILES_PER_OWNER : MAX_FORMATS_PER_OWNER))
         write = add_write(writes, order);
     if (write)
         write->requests++;
     else
-        problem_set(problem, 429, "too_many_formats",
-                    "%d formats are waiting to be written, which is the limit", owned);
+        problem_set(problem, 429, "too_many_formats", "%d %s are waiting to be written, which is the limit",
+                    owned, is_tile ? "tiles" : "formats");
     shed_unwanted(writes);
     pthread_mutex_unlock(&writes->mutex);
     return write;
@@ -212,6 +225,8 @@ void writes_forget_job(Writes *writes, const char *job) {
         if (!job || strcmp(write->writing.order.job.id, job) == 0)
             cancel(write);
     pthread_mutex_unlock(&writes->mutex);
-    if (job)
-        cache_forget_job(writes->workshop->store->cache, job);
+    if (!job)
+        return;
+    open_results_forget_job(writes->open_results, job);
+    cache_forget_job(writes->workshop->store->cache, job);
 }

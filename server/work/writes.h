@@ -12,14 +12,21 @@ typedef struct Write Write;
 Writes *writes_create(const Workshop *workshop, void (*on_done)(void *user, const char *name), void *user);
 void writes_destroy(Writes *writes); // takes NULL
 
+// Call it now and then, so that results whose tiles nobody asks for are closed.
+void writes_tick(Writes *writes);
+
 // What is to be written.
 typedef struct {
     char name[CACHE_NAME_SIZE]; // of its entry in the cache
     Job job;
     View view;
     bool is_gzipped;
-    int64_t result_bytes; // the size of the stored result
+    int64_t result_bytes; // the size of the stored result; 0 for a tile, which reads little of it
 } WriteOrder;
+
+static inline CacheShelf write_order_shelf(const WriteOrder *order) {
+    return order->view.tile ? CACHE_TILES : CACHE_FORMATS;
+}
 
 // Joins the write of that name, or starts it. A new write takes over the order's job and view, and leaves
 // them empty. NULL comes with a 429.
@@ -29,5 +36,5 @@ Write *writes_request(Writes *writes, WriteOrder *order, Problem *problem);
 bool write_result(Write *write, int *file, Problem *problem);
 void write_release(Write *write); // takes NULL
 
-// Stops the job's writes and evicts its formats. With NULL, stops every write.
+// Stops the job's writes, closes its result and evicts its formats. With NULL, stops every write.
 void writes_forget_job(Writes *writes, const char *job);

@@ -1,13 +1,11 @@
 #include "server/work/writing.h"
 
+#include "api/io/gzip.h"
 #include "api/request/draft.h"
 #include "kernels/math/math.h"
 #include "server/store/holdings.h"
 #include "server/system/metrics.h"
 #include "server/work/gpu_draft.h"
-#include "server/work/gzip.h"
-
-#include <unistd.h>
 
 // For buffers, and for what libraries take outside the arena.
 #define WRITE_OVERHEAD ((size_t)4 << 20)
@@ -24,9 +22,9 @@
 
 // What a format is written from.
 typedef struct {
-    Mapping mapping;
-    Result result;
-    ResultLabel label;
+    const StoredResult *stored; // one of the next two
+    StoredResult own;
+    OpenResult *shared; // for a tile
     Request request;
 } WriteSource;
 
@@ -44,15 +42,19 @@ static bool fits_its_slot(Writing *writing, size_t result_bytes, size_t work_byt
            scheduler_keep_as(writing->workshop->scheduler, &writing->work, demand);
 }
 
-static bool open_result(Store *store, const Job *job, WriteSource *source, Problem *problem) {
-    int file = holdings_open(store, job->id, job->id, NULL, problem);
-    if (file < 0)
-        return false;
-    bool is_mapped = mapping_open(&source->mapping, file);
-    close(file);
-    return (is_mapped &&
-            safetensors_read(source->mapping.bytes, source->mapping.size, &source->result, &source->label)) ||
-           problem_set(problem, 500, "internal_error", "the stored result cannot be read");
+static ResultUser as_user(Writing *writing) {
+    return (ResultUser){&writing->work, &writing->context};
+}
+
+static bool open_result(Writing *writing, WriteSource *source, Problem *problem) {
+    const char *job = writing->order.job.id;
+    if (!writing->order.view.tile) {
+        source->stored = &source->own;
+        return stored_result_open(&source->own, writing->workshop->store, job, problem);
+    }
+    source->shared = open_results_take(writing->open_results, job, as_user(writing), problem);
+    source->stored = source->shared ? open_result_stored(source->shared) : NULL;
+    return source->shared != NULL;
 }
 
 static bool reads_inputs(const Job *job, const View *view) {
@@ -61,12 +63,12 @@ static bool reads_inputs(const Job *job, const View *view) {
            (format->reads_inputs && format->reads_inputs(view->options));
 }
 
-static bool open_source(Store *store, const Job *job, const View *view, WriteSource *source,
-                        Problem *problem) {
-    if (!open_result(store, job, source, problem))
+static bool open_source(Writing *writing, WriteSource *source, Problem *problem) {
+    if (!open_result(writing, source, problem))
         return false;
-    HeldSource held = held_source(store, job->id);
-    InputSource *inputs = reads_inputs(job, view) ? &held.base : NULL;
+    const Job *job = &writing->order.job;
+    HeldSource held = held_source(writing->workshop->store, job->id);
+    InputSource *inputs = reads_inputs(job, &writing->order.view) ? &held.base : NULL;
     return request_restore(&source->request, job->type, job->params, inputs, problem) ||
            held_source_blame(&held, problem);
 }
@@ -84,18 +86,34 @@ static void make_draft(Writing *writing, Draft *draft) {
         draft_make(draft, backend_cpu());
 }
 
+// NULL if the format reads none, or is no tile and so makes its own.
+static SharedAtlas *take_atlas(Writing *writing, const WriteSource *source) {
+    const Format *format = writing->order.view.format;
+    if (!source->shared || !format->make_atlas)
+        return NULL;
+    WriteCall call = {&writing->context, &source->stored->result, source->request.params};
+    return open_result_take_atlas(source->shared, as_user(writing), &writing->memory, format->make_atlas,
+                                  &call);
+}
+
 static void fill_spool(Writing *writing, const WriteSource *source, Spool *spool) {
     Gzip *gzip = writing->order.is_gzipped ? gzip_open(drain_to_spool, spool) : NULL;
     Sink sink;
     sink_open(&sink, &writing->context, gzip ? gzip_drain : drain_to_spool, gzip ? (void *)gzip : spool);
     context_progress(&writing->context, STAGE, 0);
-    Draft draft = draft_open(&writing->context, &writing->order.view, &source->result, &source->label,
-                             source->request.params);
+    SharedAtlas *atlas = take_atlas(writing, source);
+    Draft draft = draft_open_with_atlas(&writing->context, &writing->order.view, &source->stored->result,
+                                        &source->stored->label, source->request.params,
+                                        atlas ? shared_atlas_data(atlas) : NULL);
     make_draft(writing, &draft);
     draft_write(&draft, &sink);
     if (gzip)
         gzip_close(gzip, &writing->context);
     context_release(&writing->context, 0);
+    // Another try may have to make the atlas again.
+    if (atlas && writing->memory.refused > 0)
+        writing->memory.refused += shared_atlas_bytes(atlas);
+    shared_atlas_release(atlas);
 }
 
 static bool reserve_memory(Writing *writing, size_t bytes) {
@@ -123,7 +141,7 @@ static void on_progress(void *listener, const char *stage, double fraction) {
 }
 
 static size_t mapped_bytes(const WriteSource *source) {
-    return source->mapping.size + request_input_bytes(&source->request);
+    return source->own.mapping.size + request_input_bytes(&source->request);
 }
 
 static Spool *try_writing(Writing *writing, const WriteSource *source, size_t reserved, Problem *problem) {
@@ -175,17 +193,18 @@ WritingEnd writing_run(Writing *writing, Spool **spool, Problem *problem) {
     WritingEnd end = WRITING_DONE;
     WriteSource source = {0};
     *spool = NULL;
-    if (open_source(workshop->store, &order->job, &order->view, &source, problem)) {
-        size_t work_bytes = view_memory(&order->view, &source.result);
+    if (open_source(writing, &source, problem)) {
+        size_t work_bytes = view_memory(&order->view, &source.stored->result);
         if (fits_its_slot(writing, mapped_bytes(&source), work_bytes))
             *spool = write_source(writing, &source, work_bytes, problem);
         else
             end = WRITING_DEFERRED;
     }
     request_free(&source.request);
-    mapping_close(&source.mapping);
+    stored_result_close(&source.own);
+    open_result_release(source.shared);
     if (*spool)
-        metrics_add(METRIC_FORMAT_SECONDS, (clock_ms() - began) / 1000, "type=\"%s\",format=\"%s\"",
-                    order->job.type, order->view.format->name);
+        metrics_add(METRIC_FORMAT_SECONDS, (clock_ms() - began) / 1000, "type=\"%s\",format=\"%s%s\"",
+                    order->job.type, order->view.tile ? "tiles/" : "", order->view.format->name);
     return end;
 }

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "server/store/spool.h"
+#include "server/work/open_results.h"
 #include "server/work/writes.h"
 
-// The caller fills in the first three fields, opens `context` on the CPU, and zeroes the rest.
+// The caller fills in the first four fields, opens `context` on the CPU, and zeroes the rest.
 typedef struct {
     const Workshop *workshop;
+    OpenResults *open_results;
     WriteOrder order;
     Demand demand;
     Context context;

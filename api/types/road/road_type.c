@@ -6,6 +6,7 @@
 #include "api/types/road/steering/earlier_job.h"
 #include "api/types/road/steering/edits.h"
 #include "api/types/road/steering/existing.h"
+#include "api/types/road/tiles/tiles.h"
 #include "engine/road/city.h"
 #include "engine/road/estimate.h"
 #include "engine/road/road.h"
@@ -189,6 +190,7 @@ const JobType road_type = {
     .formats = road_formats,
     .arrays = arrays,
     .examples = examples,
+    .tiles = road_tiles,
     .settle = road_settle,
     .estimate = estimate,
     .load = load,

@@ -1,4 +1,4 @@
-#include "server/work/gzip.h"
+#include "api/io/gzip.h"
 
 #include "api/io/allocate.h"
 
@@ -43,7 +43,8 @@ void gzip_drain(Context *context, void *target, const void *bytes, size_t size) 
 }
 
 void gzip_close(Gzip *gzip, Context *context) {
-    pump(gzip, context, Z_FINISH);
+    if (gzip->stream.total_in > 0)
+        pump(gzip, context, Z_FINISH);
     deflateEnd(&gzip->stream);
     free(gzip);
 }

@@ -7,5 +7,5 @@ typedef struct Gzip Gzip;
 
 Gzip *gzip_open(SinkDrain *drain, void *target);
 SinkDrain gzip_drain; // `target` is the Gzip
-// Writes the stream's end, unless the context has failed, and frees it.
+// Writes the stream's end, unless the context has failed, and frees it. Of no bytes it has made no bytes.
 void gzip_close(Gzip *gzip, Context *context);
