@@ -14,11 +14,14 @@
 #define MAP_MARGIN_ROWS 4
 #define SEARCH_CHUNK ((size_t)1 << 12)
 #define SHARE_SAMPLES 2048
-#define BYTES_FOR_AN_EDGE 200 // with its nodes and its share of the blocks
-#define BYTES_FOR_A_LOT 300   // with its building
+#define BYTES_FOR_AN_EDGE 200        // with its nodes and its share of the blocks
+#define BYTES_FOR_A_SKETCHED_EDGE 80 // and as much again for the blocks on its sides
+#define BYTES_FOR_A_LOT 300          // with its building
 #define ALL_ARRAYS                                                                                           \
     (CITY_GRAPH | CITY_NEXT | CITY_BLOCKS | CITY_LOTS | CITY_BUILDINGS | CITY_OWNERS | CITY_SPAWN_POINTS)
 #define ALL_MAPS (CITY_POPULATION | CITY_WATER | CITY_BLOCKADES | CITY_ELEVATION)
+
+#define NOWHERE ((Extent){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
 
 // Indices in ascending order.
 typedef struct {
@@ -39,9 +42,14 @@ static Extent measure_edge(const City *city, size_t edge) {
     return extent_with(extent_around(from[0], from[1]), to[0], to[1]);
 }
 
+// A street has a box that touches nothing.
+static Extent measure_highway(const City *city, size_t edge) {
+    return city->flags[edge] & EDGE_HIGHWAY ? measure_edge(city, edge) : NOWHERE;
+}
+
 static Extent measure_block(const City *city, size_t block) {
     const uint32_t *ring = &city->ring_starts[city->block_starts[block]];
-    Extent box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    Extent box = NOWHERE;
     for (uint32_t at = ring[0]; at < ring[1]; at++) {
         const double *position = city->positions + 3 * (size_t)city->ring_nodes[at];
         box = extent_with(box, position[0], position[1]);
@@ -96,10 +104,7 @@ typedef struct {
     double south, north;
 } Band;
 
-static IdList find_items(Context *context, const City *city, Measure *measure, size_t count, Extent extent,
-                         Band searched) {
-    ItemSearch search = {city, measure, extent, first_north_of(city, measure, count, searched.south),
-                         first_north_of(city, measure, count, searched.north)};
+static IdList search_items(Context *context, ItemSearch search) {
     search.end = MAX(search.begin, search.end);
     size_t chunks = (search.end - search.begin + SEARCH_CHUNK - 1) / SEARCH_CHUNK;
     size_t words = chunks * SEARCH_CHUNK / 64, total = 0;
@@ -115,6 +120,13 @@ static IdList find_items(Context *context, const City *city, Measure *measure, s
             list.items[list.count++] = (uint32_t)(search.begin + 64 * word + (size_t)__builtin_ctzll(bits));
     context_free(context, search.found);
     return list;
+}
+
+static IdList find_items(Context *context, const City *city, Measure *measure, size_t count, Extent extent,
+                         Band searched) {
+    return search_items(context, (ItemSearch){city, measure, extent,
+                                              first_north_of(city, measure, count, searched.south),
+                                              first_north_of(city, measure, count, searched.north)});
 }
 
 // Holds, whole, every edge that comes within a band. A higher node lies further north, so it is enough to
@@ -134,17 +146,25 @@ static Band band_of_edges(const City *city, Band band) {
                   MAX(band.north, measure_node(city, northmost).low[1])};
 }
 
-static IdList find_edges_touching(Context *context, const City *city, Extent extent) {
-    Band searched = {band_of_edges(city, (Band){extent.low[1], extent.high[1]}).south, extent.high[1]};
-    return find_items(context, city, measure_edge, city->edge_count, extent, searched);
+static IdList find_edges_touching(Context *context, const City *city, Measure *measure, Extent extent) {
+    double south = band_of_edges(city, (Band){extent.low[1], extent.high[1]}).south;
+    return search_items(context,
+                        (ItemSearch){city, measure, extent,
+                                     first_north_of(city, measure_edge, city->edge_count, south),
+                                     first_north_of(city, measure_edge, city->edge_count, extent.high[1])});
+}
+
+static IdList find_blocks(Context *context, const City *city, Extent extent) {
+    return find_items(context, city, measure_block, city->block_count, extent,
+                      (Band){extent.low[1] - LOOK_BACK, extent.high[1]});
 }
 
 static IdList find_edges(Context *context, const City *city, Extent extent) {
-    IdList near = find_edges_touching(context, city, extent);
+    IdList near = find_edges_touching(context, city, measure_edge, extent);
     for (size_t at = 0; at < near.count; at++)
         extent = extent_join(extent, extent_widen(measure_edge(city, near.items[at]), FAN_MARGIN));
     context_free(context, near.items);
-    return find_edges_touching(context, city, extent);
+    return find_edges_touching(context, city, measure_edge, extent);
 }
 
 // Where bisection by their own places is sure to pass all the lots in an extent. A job that grew from another
@@ -248,7 +268,9 @@ static const uint32_t *link_kept(Context *context, const City *city, IdList edge
     return next;
 }
 
-static void keep_graph(Context *context, City *city, IdList edges, IdList blocks) {
+// With `shares_nodes` the graph stays joined up. Without, each end and each corner gets a node of its own,
+// which takes no sorting.
+static void keep_graph(Context *context, City *city, IdList edges, IdList blocks, bool shares_nodes) {
     IdList rings = gather_groups(context, &city->block_starts, blocks);
     IdList corners = gather_groups(context, &city->ring_starts, rings);
     uint32_t *ring_nodes = gather(context, city->ring_nodes, sizeof(uint32_t), corners);
@@ -256,12 +278,20 @@ static void keep_graph(Context *context, City *city, IdList edges, IdList blocks
     IdList nodes = {CONTEXT_NEW_HOST(context, uint32_t, 2 * edges.count + corners.count)};
     if (!context_ok(context))
         return;
-    for (size_t at = 0; at < 2 * edges.count + corners.count; at++)
-        nodes.items[nodes.count++] = at < corners.count ? ring_nodes[at] : ends[at - corners.count];
-    put_in_order(&nodes);
-    city->next = link_kept(context, city, edges);
-    city->ends = renumber(ends, 2 * edges.count, nodes);
-    city->ring_nodes = renumber(ring_nodes, corners.count, nodes);
+    for (; nodes.count < 2 * edges.count + corners.count; nodes.count++) {
+        uint32_t *node =
+            nodes.count < corners.count ? &ring_nodes[nodes.count] : &ends[nodes.count - corners.count];
+        nodes.items[nodes.count] = *node;
+        *node = shares_nodes ? *node : (uint32_t)nodes.count;
+    }
+    if (shares_nodes) {
+        put_in_order(&nodes);
+        renumber(ends, 2 * edges.count, nodes);
+        renumber(ring_nodes, corners.count, nodes);
+    }
+    city->next = shares_nodes ? link_kept(context, city, edges) : NULL;
+    city->ends = ends;
+    city->ring_nodes = ring_nodes;
     city->positions = gather(context, city->positions, 3 * sizeof(double), nodes);
     city->junctions = gather(context, city->junctions, 1, nodes);
     city->flags = gather(context, city->flags, 1, edges);
@@ -272,16 +302,20 @@ static void keep_graph(Context *context, City *city, IdList edges, IdList blocks
     city->block_count = blocks.count;
 }
 
+static void keep_buildings(Context *context, City *city, IdList buildings) {
+    keep_polygons(context, &city->buildings, buildings);
+    city->building_heights = gather(context, city->building_heights, sizeof(double), buildings);
+    city->building_uses = gather(context, city->building_uses, 1, buildings);
+    city->building_levels = gather(context, city->building_levels, 1, buildings);
+}
+
 static void keep_plots(Context *context, City *city, IdList blocks, IdList lots, IdList buildings) {
     keep_polygons(context, &city->lots, lots);
-    keep_polygons(context, &city->buildings, buildings);
+    keep_buildings(context, city, buildings);
     city->lot_blocks =
         renumber(gather(context, city->lot_blocks, sizeof(uint32_t), lots), lots.count, blocks);
     city->building_lots =
         renumber(gather(context, city->building_lots, sizeof(uint32_t), buildings), buildings.count, lots);
-    city->building_heights = gather(context, city->building_heights, sizeof(double), buildings);
-    city->building_uses = gather(context, city->building_uses, 1, buildings);
-    city->building_levels = gather(context, city->building_levels, 1, buildings);
 }
 
 // Rows are counted from the north, so leaving out those north of `extent` moves no other. Those to its south
@@ -298,6 +332,14 @@ static void import_map_rows(Context *context, Raster *map, size_t pixel_size, Ex
     map->height = north;
 }
 
+Ground city_excerpt_ground(Context *context, const City *city, Extent extent) {
+    Ground ground = city->ground;
+    for (MapKind kind = MAP_POPULATION; kind <= MAP_ELEVATION; kind++)
+        import_map_rows(context, &ground.maps[kind], kind == MAP_ELEVATION ? sizeof(float) : 1,
+                        extent_widen(extent, MAP_MARGIN));
+    return ground;
+}
+
 static Extent reach_of(const City *host, Extent extent) {
     for (size_t edge = 0; edge < host->edge_count; edge++)
         extent = extent_join(extent, measure_edge(host, edge));
@@ -312,24 +354,39 @@ static bool covers_world(const City *city, Extent extent) {
 CityExcerpt city_excerpt(Context *context, const City *city, Extent extent) {
     if (covers_world(city, extent))
         return (CityExcerpt){city_import(context, city, ALL_ARRAYS | ALL_MAPS), NULL, extent};
-    Band of_lots = band_of_lots(city, extent), of_blocks = {extent.low[1] - LOOK_BACK, extent.high[1]};
+    Band of_lots = band_of_lots(city, extent);
     IdList buildings = find_items(context, city, measure_building, city->buildings.count, extent, of_lots);
     IdList lots = find_items(context, city, measure_lot, city->lots.count, extent, of_lots);
     lots = with_owners(context, lots, city->building_lots, buildings);
-    IdList blocks = find_items(context, city, measure_block, city->block_count, extent, of_blocks);
-    blocks = with_owners(context, blocks, city->lot_blocks, lots);
+    IdList blocks = with_owners(context, find_blocks(context, city, extent), city->lot_blocks, lots);
     City near = *city;
-    keep_graph(context, &near, find_edges(context, city, extent), blocks);
+    keep_graph(context, &near, find_edges(context, city, extent), blocks, true);
     keep_plots(context, &near, blocks, lots, buildings);
     if (!context_ok(context))
         return (CityExcerpt){0};
     CityExcerpt excerpt = {city_import(context, &near, ALL_ARRAYS),
                            context_import(context, buildings.items, buildings.count * sizeof(uint32_t)),
                            reach_of(&near, extent)};
-    for (MapKind kind = MAP_POPULATION; kind <= MAP_ELEVATION; kind++)
-        import_map_rows(context, &excerpt.city.ground.maps[kind], kind == MAP_ELEVATION ? sizeof(float) : 1,
-                        extent_widen(excerpt.reach, MAP_MARGIN));
+    excerpt.city.ground = city_excerpt_ground(context, city, excerpt.reach);
     return excerpt;
+}
+
+CitySketch city_sketch(Context *context, const City *city, Extent extent, unsigned wanted) {
+    IdList edges = {0}, blocks = {0}, buildings = {0};
+    if (wanted & (SKETCH_ROADS | SKETCH_HIGHWAYS))
+        edges = find_edges_touching(context, city, wanted & SKETCH_ROADS ? measure_edge : measure_highway,
+                                    extent);
+    if (wanted & SKETCH_BLOCKS)
+        blocks = find_blocks(context, city, extent);
+    if (wanted & SKETCH_BUILDINGS)
+        buildings = find_items(context, city, measure_building, city->buildings.count, extent,
+                               band_of_lots(city, extent));
+    City near = *city;
+    keep_graph(context, &near, edges, blocks, false);
+    keep_buildings(context, &near, buildings);
+    near.lots = (Polygons){0};
+    near.lot_blocks = near.building_lots = NULL;
+    return context_ok(context) ? (CitySketch){near, buildings.items} : (CitySketch){0};
 }
 
 // From a sample of the edges in the extent's band of the world.
@@ -350,5 +407,12 @@ size_t city_excerpt_memory(const City *city, Extent extent) {
         return 0;
     double whole = BYTES_FOR_AN_EDGE * (double)city->edge_count + BYTES_FOR_A_LOT * (double)city->lots.count;
     size_t bits = MAX(city->edge_count, city->lots.count) + SEARCH_CHUNK;
+    return (size_t)(city_excerpt_share(city, extent) * whole) + bits / 8;
+}
+
+size_t city_sketch_memory(const City *city, Extent extent, unsigned wanted) {
+    double whole = (wanted & SKETCH_BLOCKS ? 2 : 1) * BYTES_FOR_A_SKETCHED_EDGE * (double)city->edge_count +
+                   (wanted & SKETCH_BUILDINGS ? BYTES_FOR_A_LOT * (double)city->buildings.count : 0);
+    size_t bits = MAX(city->edge_count, city->buildings.count) + SEARCH_CHUNK;
     return (size_t)(city_excerpt_share(city, extent) * whole) + bits / 8;
 }

@@ -8,6 +8,7 @@
 
 #define SCENE_MAX_TRIANGLES 50000000 // of a file, with every instance counted
 #define SCENE_LEAST_BUDGET_SHARE 0.7 // of `max_triangles`, that a scene which had to be cut down must use
+#define SCENE_MATRIX_SIZE 16         // a matrix is stored column by column
 #define USUAL_ROUGHNESS 0.8
 
 // What the alpha of a material's texture stands for.
@@ -28,6 +29,9 @@ typedef struct {
     bool is_pattern;
     AlphaUse alpha_use;
     const char *name; // NULL for that of the part
+    // For glb only: the URLs of a pattern that is kept in files of its own. The texture then has a size but
+    // no pixels, and the second is NULL without ALPHA_ROUGHNESS.
+    const char *color_file, *roughness_file;
 } Material;
 
 // Parts that follow each other under one name are one object in a file, with several materials.
@@ -57,6 +61,7 @@ typedef struct {
     // runs of neighbours, which pack well as they are. None of its arrays is in host memory before
     // scene_fetch.
     bool is_detailed;
+    const double *matrix; // for glb only: places the whole scene; in host memory, or NULL
 } Scene;
 
 static inline Material material_plain(Color color) {

@@ -6,6 +6,11 @@
 
 #define WALL_COLOR 0xeadcc4ffU
 
+// `shade` is from 0 to 1, which is black.
+KERNEL_FN Color building_shaded(Color color, double shade) {
+    return color_mix(color, 0x000000ff, shade);
+}
+
 KERNEL_FN Color building_flat_roof(LandUse use, double chance) {
     return use == USE_INDUSTRIAL ? color_mix(0xe2e4e4ff, 0x8f9ca8ff, chance)
            : use == USE_CIVIC    ? color_mix(0x93aca0ff, 0xa9adaaff, chance)

@@ -98,8 +98,8 @@ KERNEL_FN float relief_height(const Relief *relief, double x, double y) {
 KERNEL_FN uint32_t relief_nearest(const Relief *relief, double x, double y) {
     const Terrain *lattice = &relief->lattice;
     return terrain_corner(lattice,
-                          raster_clamp((x - lattice->low[0]) / GROUND_STEP + 0.5, lattice->columns + 1),
-                          raster_clamp((y - lattice->low[1]) / GROUND_STEP + 0.5, lattice->rows + 1));
+                          raster_clamp((x - lattice->low[0]) / lattice->step_x + 0.5, lattice->columns + 1),
+                          raster_clamp((y - lattice->low[1]) / lattice->step_y + 0.5, lattice->rows + 1));
 }
 
 typedef struct {

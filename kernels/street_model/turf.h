@@ -12,8 +12,7 @@ KERNEL_FN bool turf_equal(Turf one, Turf other) {
     return one.sheet == other.sheet && one.crop == other.crop;
 }
 
-KERNEL_RARE_FN Turf turf_at(const StreetWorld *world, double x, double y) {
-    GroundCover cover = world_cover(world, x, y);
+KERNEL_FN Turf turf_of_cover(const StreetWorld *world, GroundCover cover, double x, double y) {
     Turf turf = {(uint8_t)(cover == GROUND_WOODS   ? SHEET_WOODS
                            : cover == GROUND_PAVED ? SHEET_PAVED
                            : cover == GROUND_SHORE ? SHEET_SHORE
@@ -24,6 +23,10 @@ KERNEL_RARE_FN Turf turf_at(const StreetWorld *world, double x, double y) {
         turf.sheet = turf.crop == 0 ? SHEET_GRASS : SHEET_FIELD; // the first crop is pasture
     }
     return turf;
+}
+
+KERNEL_RARE_FN Turf turf_at(const StreetWorld *world, double x, double y) {
+    return turf_of_cover(world, world_cover(world, x, y), x, y);
 }
 
 // Grass is lush or dry in patches, and thins to bare earth where it is steep.

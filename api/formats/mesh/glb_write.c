@@ -9,6 +9,7 @@
 
 typedef enum {
     STORE_PLAIN,
+    STORE_LEAN,
     STORE_PACKED,
     STORE_STREAMED,
 } MeshStorage;
@@ -36,7 +37,8 @@ static json_int_t add_mesh(GlbWriter *writer, const char *name, size_t first, si
     json_t *primitives = json_array();
     for (size_t index = first; index < end; index++) {
         const ScenePart *part = &writer->scene->parts[index];
-        GltfMesh stored = writer->storage == STORE_PLAIN ? gltf_add_plain_mesh(gltf, part)
+        GltfMesh stored = writer->storage == STORE_PLAIN  ? gltf_add_plain_mesh(gltf, part)
+                          : writer->storage == STORE_LEAN ? gltf_add_lean_mesh(gltf, part)
                           : writer->storage == STORE_PACKED
                               ? gltf_add_packed_mesh(gltf, part, &writer->grid)
                               : gltf_add_streamed_mesh(gltf, &writer->streams, index);
@@ -61,7 +63,7 @@ static json_int_t add_instanced(GlbWriter *writer, size_t index) {
     json_int_t mesh = add_mesh(writer, name, index, index + 1, &(GltfPlacing){0});
     if (writer->storage == STORE_PLAIN)
         return add_node(writer, name, gltf_place_by_children(gltf, part, mesh, writer->scene->decimals));
-    if (writer->storage == STORE_PACKED)
+    if (writer->storage != STORE_STREAMED)
         return add_node(writer, name,
                         gltf_place_by_extension(gltf, gltf_add_plain_instances(gltf, part), mesh));
     json_t *content =
@@ -87,9 +89,19 @@ static json_int_t add_object(GlbWriter *writer, size_t first, size_t end) {
     return add_node(writer, part->name, json_pack("{so}", "children", children));
 }
 
-static void choose_storage(GlbWriter *writer, bool compress) {
+// Takes the nodes of the objects, and returns those of the scene.
+static json_t *place_objects(GlbWriter *writer, json_t *nodes) {
+    if (!nodes || !writer->scene->matrix)
+        return nodes;
+    json_t *matrix = json_array();
+    for (size_t at = 0; at < SCENE_MATRIX_SIZE; at++)
+        json_array_append_new(matrix, json_real(writer->scene->matrix[at]));
+    return json_pack("[I]",
+                     add_node(writer, "scene", json_pack("{so so}", "matrix", matrix, "children", nodes)));
+}
+
+static void prepare_storage(GlbWriter *writer) {
     const Scene *scene = writer->scene;
-    writer->storage = !compress ? STORE_PLAIN : scene->is_detailed ? STORE_STREAMED : STORE_PACKED;
     if (writer->storage == STORE_PACKED)
         writer->grid = gltf_choose_grid(writer->gltf.context, scene);
     if (writer->storage == STORE_STREAMED)
@@ -98,13 +110,13 @@ static void choose_storage(GlbWriter *writer, bool compress) {
         writer->gltf.leaf_count += scene->parts[i].instances ? scene->parts[i].instance_count : 0;
 }
 
-void glb_write_scene(Sink *sink, const Scene *scene, const MeshFileOptions *options) {
+static void write_file(Sink *sink, const Scene *scene, MeshStorage storage) {
     Context *context = sink->context;
     if (!scene_check_single_precision(context, scene, "glb"))
         return;
     GlbWriter writer = {gltf_open(context, ARRAYS_OF_A_PART * scene->part_count), scene,
-                        gltf_open_materials(context, scene, options->compress)};
-    choose_storage(&writer, options->compress);
+                        gltf_open_materials(context, scene, storage != STORE_PLAIN), storage};
+    prepare_storage(&writer);
     json_t *nodes = scene->part_count > 0 ? json_array() : NULL;
     for (size_t first = 0, end; first < scene->part_count && context_ok(context); first = end) {
         end = first + 1;
@@ -112,6 +124,18 @@ void glb_write_scene(Sink *sink, const Scene *scene, const MeshFileOptions *opti
             end++;
         json_array_append_new(nodes, json_integer(add_object(&writer, first, end)));
     }
-    gltf_add(&writer.gltf, "scenes", json_pack("{so*}", "nodes", nodes));
+    gltf_add(&writer.gltf, "scenes", json_pack("{so*}", "nodes", place_objects(&writer, nodes)));
     gltf_write(&writer.gltf, sink);
+}
+
+static MeshStorage compressed_storage(const Scene *scene) {
+    return scene->is_detailed ? STORE_STREAMED : STORE_PACKED;
+}
+
+void glb_write_scene(Sink *sink, const Scene *scene, const MeshFileOptions *options) {
+    write_file(sink, scene, options->compress ? compressed_storage(scene) : STORE_PLAIN);
+}
+
+void glb_write_tile(Sink *sink, const Scene *scene, const MeshFileOptions *options) {
+    write_file(sink, scene, options->compress ? compressed_storage(scene) : STORE_LEAN);
 }

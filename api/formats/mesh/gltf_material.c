@@ -39,7 +39,7 @@ static GltfArray encode_texture(Context *context, const Texture *texture, Raster
     return keep_file(context, file);
 }
 
-static Picture halve_alpha(const Texture *texture, uint8_t *pixels) {
+Picture gltf_roughness_picture(const Texture *texture, uint8_t *pixels) {
     Picture grey = {(texture->width + 1) / 2, (texture->height + 1) / 2, pixels};
     size_t width = (size_t)texture->width, height = (size_t)texture->height;
     for (size_t row = 0; row < height; row += 2) {
@@ -60,7 +60,7 @@ static void run_task(void *tasks, size_t index, int thread) {
     Context context;
     context_open(&context, backend_cpu(), 1);
     encode(&context, task->sink, jpeg_write_picture,
-           task->halved ? halve_alpha(texture, task->halved)
+           task->halved ? gltf_roughness_picture(texture, task->halved)
                         : (Picture){texture->width, texture->height, texture->pixels},
            &task->file);
     task->is_done = context_ok(&context);
@@ -68,8 +68,8 @@ static void run_task(void *tasks, size_t index, int thread) {
 }
 
 // JPEG has no holes.
-static bool is_jpeg(const Material *material, bool compress) {
-    return (compress || material->is_pattern) && material->alpha_use != ALPHA_CUTOUT;
+static bool is_jpeg(const Material *material, bool is_lossy) {
+    return (is_lossy || material->is_pattern) && material->alpha_use != ALPHA_CUTOUT;
 }
 
 static size_t list_tasks(Context *context, const GltfMaterials *materials, JpegTask *tasks) {
@@ -79,7 +79,7 @@ static size_t list_tasks(Context *context, const GltfMaterials *materials, JpegT
         const Texture *texture = &material->texture;
         if (!texture->pixels || scene_first_with_texture(materials->scene, part) != part)
             continue;
-        if (is_jpeg(material, materials->compress))
+        if (is_jpeg(material, materials->is_lossy))
             tasks[count++] = (JpegTask){texture, NULL, CONTEXT_NEW_HOST(context, Sink, 1),
                                         .kept = &materials->looks[part].colors};
         if (material->alpha_use == ALPHA_ROUGHNESS)
@@ -92,8 +92,8 @@ static size_t list_tasks(Context *context, const GltfMaterials *materials, JpegT
     return count;
 }
 
-GltfMaterials gltf_open_materials(Context *context, const Scene *scene, bool compress) {
-    GltfMaterials materials = {scene, compress, CONTEXT_NEW_HOST(context, GltfPartLook, scene->part_count)};
+GltfMaterials gltf_open_materials(Context *context, const Scene *scene, bool is_lossy) {
+    GltfMaterials materials = {scene, is_lossy, CONTEXT_NEW_HOST(context, GltfPartLook, scene->part_count)};
     JpegTask *tasks = CONTEXT_NEW_HOST(context, JpegTask, GLTF_ARRAYS_OF_A_MATERIAL * scene->part_count);
     if (!context_ok(context))
         return materials;
@@ -130,7 +130,7 @@ static void refer_to_textures(Gltf *gltf, const GltfMaterials *materials, size_t
     GltfPartLook *look = &materials->looks[first];
     if (first == part)
         look->color_texture =
-            is_jpeg(material, materials->compress)
+            is_jpeg(material, materials->is_lossy)
                 ? add_texture(gltf, material, look->colors, "image/jpeg")
                 : add_texture(gltf, material,
                               encode_texture(gltf->context, &material->texture, png_write_picture),
@@ -144,10 +144,18 @@ static void refer_to_textures(Gltf *gltf, const GltfMaterials *materials, size_t
                         json_pack("{sI}", "index", look->roughness_texture));
 }
 
+static void refer_to_file(Gltf *gltf, json_t *surface, const char *use, const char *url) {
+    if (!url)
+        return;
+    json_int_t image = gltf_add(gltf, "images", json_pack("{ss}", "uri", url));
+    json_int_t texture = gltf_add(gltf, "textures", json_pack("{sI}", "source", image));
+    json_object_set_new(surface, use, json_pack("{sI}", "index", texture));
+}
+
 // Viewers multiply the material's colour by the texture or the vertices' colours, so a part that has them
 // keeps it white.
 static bool is_white(const ScenePart *part) {
-    return part->mesh.colors || part->material.texture.pixels;
+    return part->mesh.colors || part->material.texture.pixels || part->material.color_file;
 }
 
 static json_t *describe_surface(const ScenePart *part) {
@@ -176,6 +184,8 @@ json_int_t gltf_add_material(Gltf *gltf, const GltfMaterials *materials, size_t 
     json_t *surface = describe_surface(part);
     if (material->texture.pixels)
         refer_to_textures(gltf, materials, index, surface);
+    refer_to_file(gltf, surface, "baseColorTexture", material->color_file);
+    refer_to_file(gltf, surface, "metallicRoughnessTexture", material->roughness_file);
     bool has_holes = material->alpha_use == ALPHA_CUTOUT;
     const char *mode = has_holes ? "MASK" : color_channel(material->color, 3) < UINT8_MAX ? "BLEND" : NULL;
     materials->looks[index].material =

@@ -27,6 +27,8 @@ typedef struct {
 } PositionGrid;
 
 GltfMesh gltf_add_plain_mesh(Gltf *gltf, const ScenePart *part);
+// The same with small integers for normals, colours and indices, which viewers read without a decoder.
+GltfMesh gltf_add_lean_mesh(Gltf *gltf, const ScenePart *part);
 
 PositionGrid gltf_choose_grid(Context *context, const Scene *scene);
 GltfMesh gltf_add_packed_mesh(Gltf *gltf, const ScenePart *part, const PositionGrid *grid);

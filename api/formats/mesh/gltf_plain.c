@@ -1,6 +1,7 @@
 #include "api/formats/mesh/gltf_mesh.h"
 
-#define FAR_EXTENTS 256 // a part is far if its distance from the origin is this many times its own size
+#define FAR_EXTENTS 256  // a part is far if its distance from the origin is this many times its own size
+#define LEAN_ITEM_SIZE 4 // bytes of a normal or a colour
 
 typedef struct {
     const Color *colors;
@@ -62,7 +63,45 @@ static json_int_t add_ids(Gltf *gltf, const Mesh *mesh) {
                           (GltfLayout){"SCALAR", GL_FLOAT, .target = GL_ARRAY_BUFFER});
 }
 
-GltfMesh gltf_add_plain_mesh(Gltf *gltf, const ScenePart *part) {
+static char *convert_normal(const void *normals, size_t vertex, char *out) {
+    Vec3 steps = vec3_scale(((const Vec3 *)normals)[vertex], INT8_MAX);
+    return item_put(
+        out,
+        (int8_t[]){(int8_t)math_round(steps.x), (int8_t)math_round(steps.y), (int8_t)math_round(steps.z), 0},
+        LEAN_ITEM_SIZE);
+}
+
+static json_int_t add_normals(Gltf *gltf, const Mesh *mesh, bool is_lean) {
+    if (!is_lean)
+        return add_floats(gltf, mesh->normals, mesh->vertex_count, sizeof(Vec3), "VEC3");
+    gltf_require_extension(gltf, GLTF_QUANTIZATION);
+    return gltf_add_array(gltf,
+                          (GltfArray){mesh->normals, mesh->vertex_count, LEAN_ITEM_SIZE, convert_normal},
+                          (GltfLayout){"VEC3", GL_BYTE, true, GL_ARRAY_BUFFER});
+}
+
+static json_int_t add_lean_colors(Gltf *gltf, const Mesh *mesh) {
+    void *items = context_alloc_host(gltf->context, mesh->vertex_count, LEAN_ITEM_SIZE);
+    gltf_round_colors(mesh, NULL, mesh->vertex_count, items);
+    return gltf_add_array(gltf, (GltfArray){items, mesh->vertex_count, LEAN_ITEM_SIZE},
+                          (GltfLayout){"VEC4", GL_UNSIGNED_BYTE, true, GL_ARRAY_BUFFER});
+}
+
+static char *convert_short_index(const void *indices, size_t corner, char *out) {
+    return item_put(out, &(uint16_t){(uint16_t)((const uint32_t *)indices)[corner]}, sizeof(uint16_t));
+}
+
+static json_int_t add_indices(Gltf *gltf, const Mesh *mesh, bool is_lean) {
+    bool is_short = is_lean && mesh->vertex_count < UINT16_MAX;
+    return gltf_add_array(gltf,
+                          (GltfArray){mesh->triangles, 3 * (size_t)mesh->triangle_count,
+                                      is_short ? sizeof(uint16_t) : sizeof(uint32_t),
+                                      is_short ? convert_short_index : NULL},
+                          (GltfLayout){"SCALAR", is_short ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
+                                       .target = GL_ELEMENT_ARRAY_BUFFER});
+}
+
+static GltfMesh add_mesh(Gltf *gltf, const ScenePart *part, bool is_lean) {
     ScenePart stored = *part;
     GltfPlacing placing = {.scale = 1};
     if (stored.exact_positions)
@@ -72,19 +111,24 @@ GltfMesh gltf_add_plain_mesh(Gltf *gltf, const ScenePart *part) {
     gltf_set_bounds(gltf, positions, part_bounds(gltf->context, &stored));
     json_t *attributes = json_pack("{sI}", "POSITION", positions);
     if (mesh->normals)
-        json_object_set_new(
-            attributes, "NORMAL",
-            json_integer(add_floats(gltf, mesh->normals, mesh->vertex_count, sizeof(Vec3), "VEC3")));
+        json_object_set_new(attributes, "NORMAL", json_integer(add_normals(gltf, mesh, is_lean)));
     if (mesh->uvs)
         json_object_set_new(
             attributes, "TEXCOORD_0",
             json_integer(add_floats(gltf, mesh->uvs, mesh->vertex_count, sizeof(Uv), "VEC2")));
     if (gltf_stores_colors(&stored))
-        json_object_set_new(attributes, "COLOR_0", json_integer(add_colors(gltf, mesh)));
+        json_object_set_new(attributes, "COLOR_0",
+                            json_integer((is_lean ? add_lean_colors : add_colors)(gltf, mesh)));
     if (mesh->ids)
         json_object_set_new(attributes, part->id_name, json_integer(add_ids(gltf, mesh)));
-    json_int_t indices =
-        gltf_add_array(gltf, (GltfArray){mesh->triangles, 3 * (size_t)mesh->triangle_count, sizeof(uint32_t)},
-                       (GltfLayout){"SCALAR", GL_UNSIGNED_INT, .target = GL_ELEMENT_ARRAY_BUFFER});
+    json_int_t indices = add_indices(gltf, mesh, is_lean);
     return (GltfMesh){json_pack("{so sI}", "attributes", attributes, "indices", indices), placing};
+}
+
+GltfMesh gltf_add_plain_mesh(Gltf *gltf, const ScenePart *part) {
+    return add_mesh(gltf, part, false);
+}
+
+GltfMesh gltf_add_lean_mesh(Gltf *gltf, const ScenePart *part) {
+    return add_mesh(gltf, part, true);
 }

@@ -10,6 +10,7 @@
 // The steps, as powers of two.
 #define POSITION_EXPONENT (-7) // 8 mm, which keeps paint above its road
 #define UNTEXTURED_UV_STEPS 16
+#define CLAMPED_UV_STEPS 16 // in a texel
 #define TURN_EXPONENT (-10)
 #define SCALE_EXPONENT (-6)
 
@@ -96,9 +97,10 @@ static void pack_stream(void *streams, size_t index, int thread) {
                                               stream->item_size);
 }
 
-// A step is a texel.
-static int uv_exponent(const Texture *texture) {
-    return -ilogb(texture->pixels ? MAX(texture->width, texture->height) : UNTEXTURED_UV_STEPS);
+// A step is a texel, or less in a texture that is worn once and must meet its neighbour's.
+static int uv_exponent(const Material *material) {
+    int side = MAX(material->texture.width, material->texture.height);
+    return -ilogb(side == 0 ? UNTEXTURED_UV_STEPS : material->is_clamped ? CLAMPED_UV_STEPS * side : side);
 }
 
 // `grid` is that of the scene's positions.
@@ -114,7 +116,7 @@ static GltfStream plan_stream(const ScenePart *part, StreamKind kind, const Gltf
         return (GltfStream){kind, part, mesh->triangles, 3 * (size_t)mesh->triangle_count};
     case STREAM_UVS:
         return (GltfStream){
-            kind, part, mesh->uvs, vertices, sizeof(Uv), sizeof(Uv), uv_exponent(&part->material.texture)};
+            kind, part, mesh->uvs, vertices, sizeof(Uv), sizeof(Uv), uv_exponent(&part->material)};
     case STREAM_NORMALS:
         return (GltfStream){kind, part, part->is_faceted ? NULL : mesh->normals, vertices, .item_size = 4};
     case STREAM_COLORS:

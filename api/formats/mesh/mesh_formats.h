@@ -28,6 +28,10 @@ typedef struct {
 // The scene is in host memory. A writer records a failure on the sink's context.
 typedef void MeshWriter(Sink *sink, const Scene *scene, const MeshFileOptions *options);
 
+// A glb for viewers that stream. Even without `compress` it has JPEG textures, and the extensions for small
+// integers and for instances, which need no decoder.
+MeshWriter glb_write_tile;
+
 bool mesh_writer_stores_textures(MeshWriter *writer);
 
 // The most that any of them takes from the arena, beside the scene.

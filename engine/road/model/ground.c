@@ -10,7 +10,8 @@
 // Its arrays and runs, and a vertex and two triangles with half as much again for the shore.
 #define BYTES_FOR_A_CORNER 80
 
-static Terrain plan_grid(const City *city, const double low[2], const double high[2], int columns, int rows) {
+Terrain terrain_plan_grid(const City *city, const double low[2], const double high[2], int columns,
+                          int rows) {
     return (Terrain){{low[0], low[1]},
                      {high[0], high[1]},
                      columns,
@@ -23,7 +24,8 @@ static Terrain plan_grid(const City *city, const double low[2], const double hig
 Terrain terrain_plan(const City *city, const double low[2], const double high[2]) {
     double width = high[0] - low[0], height = high[1] - low[1], longer = MAX(width, height);
     double step = MAX(MIN(longer / USUAL_SQUARES, TERRAIN_WIDEST_STEP), longer / MAX_SQUARES);
-    return plan_grid(city, low, high, MAX(math_round(width / step), 1), MAX(math_round(height / step), 1));
+    return terrain_plan_grid(city, low, high, MAX(math_round(width / step), 1),
+                             MAX(math_round(height / step), 1));
 }
 
 Terrain terrain_plan_whole(const City *city) {
@@ -51,8 +53,8 @@ Terrain terrain_plan_coarse(const City *city, uint32_t squares) {
     int shorter = MAX(math_round(MIN(usual.columns, usual.rows) * sqrt(share)), 1);
     int longer = (int)squares / shorter;
     bool is_wide = usual.columns >= usual.rows;
-    Terrain plan =
-        plan_grid(city, usual.low, usual.high, is_wide ? longer : shorter, is_wide ? shorter : longer);
+    Terrain plan = terrain_plan_grid(city, usual.low, usual.high, is_wide ? longer : shorter,
+                                     is_wide ? shorter : longer);
     plan.is_rough = share < ROUGH_SHARE;
     return plan;
 }
@@ -83,8 +85,12 @@ void terrain_lay(Context *context, const City *city, Terrain *terrain) {
     lay_bare(context, city, terrain);
     if (!terrain->is_draped)
         press_under_roads(context, city, terrain);
+    terrain_mark_uses(context, city, terrain, false);
+}
+
+void terrain_mark_uses(Context *context, const City *city, Terrain *terrain, bool marks_all) {
     terrain->uses = CONTEXT_NEW_ZEROED(context, uint32_t, terrain_corner_count(terrain));
-    TerrainArgs args = {*city, *terrain};
+    TerrainArgs args = {*city, *terrain, marks_all};
     terrain_cross_blocks(context, city->block_count, &args);
     terrain_fill_blocks(context, (size_t)terrain->rows + 1, &args);
 }

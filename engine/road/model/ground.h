@@ -9,6 +9,7 @@
 
 // The grid for a part of the world, without its arrays.
 Terrain terrain_plan(const City *city, const double low[2], const double high[2]);
+Terrain terrain_plan_grid(const City *city, const double low[2], const double high[2], int columns, int rows);
 Terrain terrain_plan_whole(const City *city);
 // The squares of the whole world's grid that come nearest to covering an extent.
 Terrain terrain_plan_squares(const City *city, Extent extent);
@@ -21,6 +22,8 @@ static inline uint32_t terrain_square_count(const Terrain *plan) {
 
 // Allocates and fills the arrays.
 void terrain_lay(Context *context, const City *city, Terrain *terrain);
+// Only the uses: of all blocks, or else of those with a colour of their own.
+void terrain_mark_uses(Context *context, const City *city, Terrain *terrain, bool marks_all);
 void terrain_free(Context *context, const Terrain *terrain);
 
 // The height that terrain_height will give before roads press it, from a plan and a city in host memory.

@@ -58,17 +58,24 @@ static void draw_roads(Drawing *drawing, const City *city, Shapes roads, bool of
 }
 
 // A roof has the colour that most meshed ones of its use have.
-static void draw_roofs(Context *context, Drawing *drawing, const City *city) {
-    static const Color tiles[] = {0xbc7c60ff, 0xb08570ff, 0xb58f7cff};
+void texture_draw_roofs(Context *context, Drawing *drawing, const City *city, double shade) {
+    static const Color plain_tiles[] = {0xbc7c60ff, 0xb08570ff, 0xb58f7cff};
+    Color *tiles = CONTEXT_NEW_HOST(context, Color, COUNT_OF(plain_tiles));
+    if (!tiles)
+        return;
+    for (size_t at = 0; at < COUNT_OF(plain_tiles); at++)
+        tiles[at] = building_shaded(plain_tiles[at], shade);
     Shapes roofs = city_shapes_of_buildings(context, city, &drawing->viewport);
     roofs.tag_mask = UINT8_MAX;
     roofs.tag = USE_RESIDENTIAL;
     drawing_add(
         drawing,
-        (Layer){{"roofs"}, SHAPE_AREA, .shapes = roofs, .palette = tiles, .palette_size = COUNT_OF(tiles)});
+        (Layer){
+            {"roofs"}, SHAPE_AREA, .shapes = roofs, .palette = tiles, .palette_size = COUNT_OF(plain_tiles)});
     for (roofs.tag = USE_COMMERCIAL; roofs.tags && roofs.tag <= USE_CIVIC; roofs.tag++)
-        drawing_add(drawing,
-                    (Layer){{"roofs", building_flat_roof(roofs.tag, 0.5)}, SHAPE_AREA, .shapes = roofs});
+        drawing_add(drawing, (Layer){{"roofs", building_shaded(building_flat_roof(roofs.tag, 0.5), shade)},
+                                     SHAPE_AREA,
+                                     .shapes = roofs});
 }
 
 GroundTexture texture_paint(Context *context, const City *city, const City *imported,
@@ -81,7 +88,7 @@ GroundTexture texture_paint(Context *context, const City *city, const City *impo
     Layer water = city_land_layer(context, city, MAP_WATER, &viewport);
     water.style.fill = WATER_COLOR;
     drawing_add(&drawing, water);
-    draw_roofs(context, &drawing, city);
+    texture_draw_roofs(context, &drawing, city, 0);
     Shapes surface = city_shapes_of_tunnels(graph.roads, false);
     draw_roads(&drawing, city, surface, false);
     draw_roads(&drawing, city, surface, true);

@@ -2,6 +2,7 @@
 // triangles for: the true shore, the land's uses, and every road and building.
 #pragma once
 
+#include "engine/draw/drawing.h"
 #include "engine/scene/scene.h"
 #include "kernels/city_model/texture.h"
 
@@ -13,6 +14,9 @@ typedef struct {
 // The city is in host memory, and `imported` is the same from city_import. The texture's size suits a model
 // of `max_triangles`.
 GroundTexture texture_paint(Context *context, const City *city, const City *imported, uint32_t max_triangles);
+
+// Adds the roofs of a city in host memory, darkened by `shade`.
+void texture_draw_roofs(Context *context, Drawing *drawing, const City *city, double shade);
 
 void texture_put_on(Context *context, const GroundTexture *texture, const Terrain *terrain, ScenePart *part);
 

@@ -41,20 +41,34 @@ static const MaterialRow ROWS[MATERIAL_COUNT] = {
     [MATERIAL_METAL] = {"metal", 0, 0x4a5054ff, 0.5},
 };
 
-Material materials_get(Context *context, Materials *materials, MaterialKind kind) {
+Material material_of_kind(MaterialKind kind) {
     const MaterialRow *row = &ROWS[kind];
-    Texture *texture = &materials->textures[kind];
-    if (row->side > 0 && !texture->pixels) {
-        size_t texels = (size_t)row->side * (size_t)row->side;
-        *texture = (Texture){row->side, row->side, CONTEXT_NEW(context, uint8_t, 4 * texels)};
-        surfaces_draw(context, texels, &(SurfaceArgs){kind, materials->seed, *texture});
-    }
     return (Material){.color = row->color,
                       .roughness = row->roughness,
-                      .texture = *texture,
+                      .texture = {row->side, row->side},
                       .is_pattern = row->side > 0,
                       .alpha_use = row->alpha_use,
                       .name = row->name};
+}
+
+Material materials_get(Context *context, Materials *materials, MaterialKind kind) {
+    Material material = material_of_kind(kind);
+    if (!material.is_pattern)
+        return material;
+    if (materials->files) {
+        material.color_file = materials->files[kind].colors;
+        material.roughness_file = materials->files[kind].roughness;
+        return material;
+    }
+    Texture *texture = &materials->textures[kind];
+    if (!texture->pixels) {
+        size_t texels = (size_t)material.texture.width * (size_t)material.texture.height;
+        *texture = material.texture;
+        texture->pixels = CONTEXT_NEW(context, uint8_t, 4 * texels);
+        surfaces_draw(context, texels, &(SurfaceArgs){kind, materials->seed, *texture});
+    }
+    material.texture = *texture;
+    return material;
 }
 
 static size_t count_texels(void) {

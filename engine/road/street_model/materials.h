@@ -4,11 +4,20 @@
 #include "engine/scene/scene.h"
 #include "kernels/surfaces/kinds.h"
 
-// It starts as zeros, but for the seed.
+// The files that a material's texture is kept in, where many scenes share it.
+typedef struct {
+    const char *colors, *roughness;
+} MaterialFiles;
+
+// It starts as zeros, but for the seed and the files.
 typedef struct {
     uint64_t seed;
+    const MaterialFiles *files; // for each kind; with these, no texture is drawn
     Texture textures[MATERIAL_COUNT];
 } Materials;
+
+// Its texture has a size, but no pixels.
+Material material_of_kind(MaterialKind kind);
 
 // The texture is in the arena, so it must not be first asked for between a mark and its release.
 Material materials_get(Context *context, Materials *materials, MaterialKind kind);

@@ -8,9 +8,10 @@
 #define MS_FOR_A_TRIANGLE 6e-4
 #define MS_FOR_A_SQUARE_METRE 1.5e-5
 
-Scene street_scene_of_world(Context *context, const StreetWorld *world, unsigned parts) {
+Scene street_scene_of_world(Context *context, const StreetWorld *world, unsigned parts,
+                            const MaterialFiles *files) {
     Scene scene = {.decimals = DECIMALS, .is_upright = true, .is_detailed = true};
-    Materials materials = {world->city.seed};
+    Materials materials = {world->city.seed, files};
     street_add_ground(context, &scene, world, parts, &materials);
     town_add(context, &scene, world, parts, &materials);
     if (model_has(parts, MODEL_COLLISION))
@@ -20,7 +21,7 @@ Scene street_scene_of_world(Context *context, const StreetWorld *world, unsigned
 
 Scene street_scene(Context *context, const City *city, Extent window, unsigned parts) {
     StreetWorld world = street_world(context, city, window);
-    return context_ok(context) ? street_scene_of_world(context, &world, parts) : (Scene){0};
+    return context_ok(context) ? street_scene_of_world(context, &world, parts, NULL) : (Scene){0};
 }
 
 static double count_sheets(const City *city, Extent window, unsigned parts) {

@@ -3,11 +3,14 @@
 #pragma once
 
 #include "engine/road/model/parts.h"
+#include "engine/road/street_model/materials.h"
 #include "engine/road/street_model/world.h"
 #include "engine/scene/scene.h"
 
 Scene street_scene(Context *context, const City *city, Extent window, unsigned parts);
-Scene street_scene_of_world(Context *context, const StreetWorld *world, unsigned parts);
+// `files` is as in Materials.
+Scene street_scene_of_world(Context *context, const StreetWorld *world, unsigned parts,
+                            const MaterialFiles *files);
 
 // About how many triangles that scene has, and what making it takes from the arena and from one core.
 double street_scene_triangles(const City *city, Extent window, unsigned parts);

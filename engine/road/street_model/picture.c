@@ -115,7 +115,7 @@ Picture street_render(Context *context, const City *city, const CityView *view) 
     Stance stance = stance_on_maps(city, view);
     stand_on_model(context, &world, &stance);
     RenderAim aim = aim_from(context, view, &stance, box);
-    Scene scene = street_scene_of_world(context, &world, MODEL_VISIBLE_PARTS);
+    Scene scene = street_scene_of_world(context, &world, MODEL_VISIBLE_PARTS, NULL);
     if (!context_ok(context))
         return (Picture){0};
     Renderer renderer = render_open(context, &view->render, &aim);

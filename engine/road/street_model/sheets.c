@@ -38,6 +38,10 @@ static SheetLook look_of(int sheet) {
     return (SheetLook){MODEL_STREETS + number / ROAD_FINISH_COUNT, finishes[number % ROAD_FINISH_COUNT]};
 }
 
+Color street_sheet_color(int sheet) {
+    return material_of_kind(look_of(sheet).material).color;
+}
+
 static size_t half_tile_count(const StreetWorld *world) {
     const Terrain *lattice = &world->relief.lattice;
     return 2 * (size_t)(lattice->columns / TILE_SQUARES) * (size_t)(lattice->rows / TILE_SQUARES);

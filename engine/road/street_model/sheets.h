@@ -9,6 +9,9 @@
 void street_add_ground(Context *context, Scene *scene, const StreetWorld *world, unsigned parts,
                        Materials *materials);
 
+// The mean colour of a Sheet, before its vertices tint it.
+Color street_sheet_color(int sheet);
+
 // The ground, the roads, the bridges and a prism for each building, with positions alone.
 void street_add_collision(Context *context, Scene *scene, const StreetWorld *world);
 

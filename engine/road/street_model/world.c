@@ -1,5 +1,6 @@
 #include "engine/road/street_model/world.h"
 
+#include "engine/road/model/ground.h"
 #include "kernels/runtime/primitives.h"
 
 // Metres round the window. One more tile settles the triangles of the margin, and the roads beyond that still
@@ -75,13 +76,6 @@ static Terrain plan_lattice(Extent window) {
                      GROUND_STEP};
 }
 
-static void mark_uses(Context *context, const City *city, Terrain *lattice) {
-    lattice->uses = CONTEXT_NEW_ZEROED(context, uint32_t, terrain_corner_count(lattice));
-    TerrainArgs args = {*city, *lattice, .marks_all_uses = true};
-    terrain_cross_blocks(context, city->block_count, &args);
-    terrain_fill_blocks(context, (size_t)lattice->rows + 1, &args);
-}
-
 static void judge_sides(Context *context, ReliefArgs *args) {
     const Terrain *lattice = &args->relief.lattice;
     for (args->reach = 1; args->reach < TILE_SQUARES; args->reach *= 2) {
@@ -102,7 +96,7 @@ static Relief lay_relief(Context *context, const StreetWorld *world) {
     relief->ceilings = CONTEXT_NEW(context, float, corners);
     relief->is_split = CONTEXT_NEW(context, uint8_t, corners);
     street_grade_ground(context, corners, &args);
-    mark_uses(context, &world->city, &relief->lattice);
+    terrain_mark_uses(context, &world->city, &relief->lattice, true);
     judge_sides(context, &args);
     context_free(context, relief->ceilings);
     relief->ceilings = NULL;

@@ -46,7 +46,7 @@ static void town_open(Town *town, const char *request, bool is_of_0_1_0) {
     if (is_of_0_1_0)
         town->city.building_uses = town->city.building_levels = town->city.classes = NULL;
     town->world = street_world(&town->context, &town->city, city_extent(&town->city));
-    town->scene = street_scene_of_world(&town->context, &town->world, TOWN_PARTS);
+    town->scene = street_scene_of_world(&town->context, &town->world, TOWN_PARTS, NULL);
     assert_true(context_ok(&town->context) && town->city.buildings.count > 100);
 }
 
