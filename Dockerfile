@@ -34,9 +34,10 @@ COPY engine engine
 COPY api api
 COPY server server
 COPY LICENSE deploy/runtime-packages.sh ./
-# A build that cannot reach npm goes on without three.js; an image must not.
+# A build that cannot reach npm goes on without three.js and MapLibre; an image must not.
 RUN make CUDA=1 install PREFIX=/usr/local DESTDIR=/out \
     && grep -q WebGLRenderer build/web/three.js \
+    && grep -q setWorkerUrl build/web/maplibre.js \
     && strip /out/usr/local/bin/sprawl \
     && ./runtime-packages.sh /out/usr/local/bin/sprawl >/out/usr/local/share/doc/sprawl/packages
 

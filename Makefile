@@ -79,9 +79,11 @@ $(BUILD)/configuration: FORCE
 	@mkdir -p $(@D)
 	@echo '$(OBJECTS)' | cmp -s - $@ || echo '$(OBJECTS)' > $@
 
-# Files that are built into the program. The playground's three.js is served as a bundle.
+# Files that are built into the program. The playground's libraries are served as bundles.
 export WEB_BUILD ?= $(BUILD)/web
-PAGE_FILES := $(filter-out %/three.js,$(wildcard $(addprefix server/playground/*.,js css svg))) $(WEB_BUILD)/three.js
+BUNDLE_ENTRIES := server/playground/three.js server/playground/maplibre.js
+BUNDLES := $(addprefix $(WEB_BUILD)/,three.js maplibre.js maplibre_worker.js)
+PAGE_FILES := $(filter-out $(BUNDLE_ENTRIES),$(wildcard $(addprefix server/playground/*.,js css svg))) $(BUNDLES)
 PAGE_LIST = -DPAGE_FILES='$(foreach file,$(PAGE_FILES),X($(subst .,_,$(notdir $(file))),"$(notdir $(file))","$(file)"))'
 
 $(call objects,api/describe/openapi.c): api/describe/openapi.json
@@ -89,14 +91,14 @@ $(call objects,api/types/segment/segment_type.c): api/types/segment/farmland.bas
 $(call objects,server/routes/playground.c): $(PAGE_FILES) server/playground/index.html api/client/sprawl.js
 $(call objects,server/routes/playground.c): C_FLAGS += $(PAGE_LIST)
 
-$(WEB_BUILD)/three.js: server/playground/three.js server/playground/package-lock.json
-	@server/playground/bundle-three.sh $(@D)
+$(BUNDLES) &: $(BUNDLE_ENTRIES) server/playground/package-lock.json
+	@server/playground/bundle.sh $(WEB_BUILD)
 
 # Without traps to keep in order, the compiler can vectorise loops that compare numbers. The results are the same.
 $(call objects,api/types/road/maps/map_tone.c api/formats/gdal/warp.c): C_FLAGS += -fno-trapping-math
 
 # These kernels are many small functions, which gain from being inlined.
-$(foreach folder,road route land blocks steer render city_model surfaces,$(OBJ)/kernels/$(folder)/%.c.o): C_FLAGS += $(if $(SANITIZE),,-O3)
+$(foreach folder,road route land blocks steer render city_model surfaces tileset,$(OBJ)/kernels/$(folder)/%.c.o): C_FLAGS += $(if $(SANITIZE),,-O3)
 
 $(OBJ)/%.c.o: %.c
 	@mkdir -p $(@D)

@@ -79,6 +79,7 @@ echo "The image takes $megabytes MB."
 start
 [ "$(stat -c %u "/proc/$server")" != 0 ] || fail "the server is root"
 call /playground/three.js | grep WebGLRenderer >/dev/null || fail "three.js is not bundled"
+call /playground/maplibre.js | grep setWorkerUrl >/dev/null || fail "MapLibre is not bundled"
 for type in $(call /v1/types | jq -r '.types[].name'); do
     call /v1/types | jq --arg type "$type" '.types[] | select(.name == $type).examples[0]' >"$scratch/request"
     job=$(call '/v1/jobs?wait=60' --data-binary "@$scratch/request" | jq -er 'select(.status == "succeeded").id') ||

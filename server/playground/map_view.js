@@ -1,4 +1,4 @@
-// A picture to pan and zoom, by mouse, touch or keys. Places on it run from 0 to 1, from the top left.
+// A picture or a map to pan and zoom, by mouse, touch or keys. Places on it run from 0 to 1, from the top left.
 import { byId, swapImage } from './dom.js';
 import { clamp, followKeys, followPointers } from './gestures.js';
 
@@ -25,7 +25,18 @@ import { clamp, followKeys, followPointers } from './gestures.js';
  * @property {(part: Part, width: number, signal: AbortSignal) => Promise<Blob>} draw
  */
 
-const MAX_ZOOM = 64;
+/** @typedef {{centre: Place, width: number}} Layout What is in the middle, and the CSS pixels across the whole. */
+
+/**
+ * @typedef {object} Backdrop A map that draws itself, in place of a picture.
+ * @property {HTMLElement} node
+ * @property {number} mostZoom
+ * @property {(place: Place) => number} aspectAt Its width over its height, if it had everywhere the scale that it
+ *   has there.
+ * @property {(layout: Layout) => void} lay
+ */
+
+const MAX_ZOOM = 64; // of a picture
 const KEY_STEP = 40; // pixels
 const DETAIL_DELAY_MS = 120;
 const WORTH_REDRAWING = 1.1; // the change of scale at which a picture begins to look soft
@@ -44,6 +55,8 @@ export class MapView {
   #sheet = byId('sheet');
   #picture = byId('picture', 'img');
   #detail = byId('detail', 'img');
+  /** @type {Backdrop | undefined} */
+  #backdrop;
   #aspect = 1;
   #zoom = WHOLE.zoom;
   #centre = WHOLE.centre;
@@ -101,10 +114,27 @@ export class MapView {
   async show(picture, description, signal, sharpener) {
     const { naturalWidth, naturalHeight } = await swapImage(this.#picture, picture, signal);
     this.#picture.alt = description;
-    this.#aspect = naturalWidth / naturalHeight;
-    this.#sharpener = sharpener;
-    this.#detail.hidden = true;
-    this.#lay();
+    this.#take(naturalWidth / naturalHeight, { sharpener });
+  }
+
+  get backdrop() {
+    return this.#backdrop;
+  }
+
+  /** @param {Backdrop} backdrop */
+  showBackdrop(backdrop) {
+    this.#picture.hidden = true;
+    this.#take(backdrop.aspectAt(WHOLE.centre), { backdrop });
+  }
+
+  /**
+   * How a backdrop would lie if it were shown now.
+   * @param {Backdrop} backdrop
+   * @returns {Layout}
+   */
+  layoutOf(backdrop) {
+    const fitted = this.fittedWidth(backdrop.aspectAt(WHOLE.centre)) / devicePixelRatio;
+    return { centre: this.#centre, width: Math.max(this.#zoom * fitted, 1) };
   }
 
   /**
@@ -135,14 +165,31 @@ export class MapView {
     return this.#size().width;
   }
 
+  /** @type {(aspect: number, means: {sharpener?: Sharpener, backdrop?: Backdrop}) => void} */
+  #take(aspect, { sharpener, backdrop }) {
+    this.#backdrop?.node.classList.remove('shown');
+    backdrop?.node.classList.add('shown');
+    this.#aspect = aspect;
+    this.#sharpener = sharpener;
+    this.#backdrop = backdrop;
+    this.#zoom = Math.min(this.#zoom, this.#mostZoom());
+    this.#detail.hidden = true;
+    this.#lay();
+  }
+
+  #mostZoom() {
+    return Math.max(this.#backdrop?.mostZoom ?? 0, MAX_ZOOM);
+  }
+
   #size() {
     const width = (this.#zoom * this.fittedWidth(this.#aspect)) / devicePixelRatio;
-    return { width, height: width / this.#aspect };
+    return { width, height: width / (this.#backdrop?.aspectAt(this.#centre) ?? this.#aspect) };
   }
 
   #lay() {
-    const { width, height } = this.#size();
     this.#centre = { x: clamp(this.#centre.x, 0, 1), y: clamp(this.#centre.y, 0, 1) };
+    const { width, height } = this.#size();
+    this.#backdrop?.lay(this.layoutOf(this.#backdrop));
     Object.assign(this.#sheet.style, {
       width: `${width}px`,
       height: `${height}px`,
@@ -205,7 +252,7 @@ export class MapView {
 
   /** @type {(place: Place, factor: number) => void} */
   #zoomAbout(place, factor) {
-    const zoom = clamp(this.#zoom * factor, 1, MAX_ZOOM);
+    const zoom = clamp(this.#zoom * factor, 1, this.#mostZoom());
     const share = this.#zoom / zoom;
     this.#centre = {
       x: place.x + (this.#centre.x - place.x) * share,

@@ -1,5 +1,6 @@
 // Meshes to orbit. It draws only when something changes.
 import { byId } from './dom.js';
+import { loadThree } from './libraries.js';
 import { Orbit } from './orbit.js';
 import { meshesOf, survey } from './survey.js';
 
@@ -12,17 +13,6 @@ const POINT_DIGITS = 9; // enough for metres on a map of the Earth
 
 /** @type {MeshView | undefined} */
 let opened;
-let failedLoads = 0;
-
-/** A browser remembers that an import failed, so each try after an outage needs an address of its own. */
-export async function loadThree() {
-  try {
-    return /** @type {Three} */ (await import(`./three.js${failedLoads > 0 ? `?try=${failedLoads}` : ''}`));
-  } catch {
-    failedLoads++;
-    return undefined;
-  }
-}
 
 /** Resolves to nothing if three.js is missing, or the browser has no WebGL. */
 export async function openMeshView() {

@@ -173,7 +173,7 @@ export function showStage(playground) {
   const { store, stage } = playground;
   byId('cancel').onclick = () => playground.cancel();
   byId('reset-view').onclick = () => {
-    const views = { picture: stage.map, mesh: stage.mesh?.orbit, walk: stage.walk };
+    const views = { picture: stage.map, mesh: stage.mesh?.orbit, flight: stage.city, walk: stage.city };
     views[playground.state.shown?.kind ?? 'picture']?.reset();
   };
   store.watch(

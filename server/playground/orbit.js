@@ -8,7 +8,7 @@ import { clamp, followKeys } from './gestures.js';
  * @typedef {object} Framing
  * @property {string} subject The camera stays where the user put it for as long as this is the same.
  * @property {number} elevation The degrees above the horizon that it is first seen from.
- * @property {'floor' | 'terrain'} [ground] What it stands on: a level floor, or the part of that name.
+ * @property {'floor'} [ground] What it stands on, if anything.
  */
 
 const FIELD_OF_VIEW = 30; // degrees, from top to bottom
@@ -69,10 +69,9 @@ export class Orbit {
     this.#framing = framing;
     const isSame = framing.subject === before?.subject;
     // A coral's early growth is seen in the frame of the whole.
-    this.#survey = isSame && this.#survey ? { ...this.#survey, heightAt: survey.heightAt } : survey;
+    this.#survey = isSame && this.#survey ? { ...this.#survey, floor: survey.floor } : survey;
     Object.assign(this.#controls, {
       maxPolarAngle: framing.ground ? (90 - LOWEST_ELEVATION) * RADIANS : Math.PI,
-      screenSpacePanning: framing.ground !== 'terrain',
       minDistance: NEAREST * this.#survey.radius,
       maxDistance: FARTHEST * this.#survey.radius,
     });
@@ -107,9 +106,8 @@ export class Orbit {
     if (!this.#survey) return;
     const { centre, radius } = this.#survey;
     const distance = this.camera.position.distanceTo(centre);
-    const clearance = this.camera.position.y - this.#survey.heightAt(this.camera.position);
+    const clearance = this.camera.position.y - this.#survey.floor;
     const nearby = Math.min(this.#offset().length() * NEAR_PLANE_SHARE, clearance);
-    // Roads lie a hand above the ground, so depth needs all the precision that it can get.
     Object.assign(this.camera, {
       aspect: this.#aspect(),
       near: Math.max(distance - 2 * radius, nearby),
@@ -156,11 +154,11 @@ export class Orbit {
     this.#controls.update();
   }
 
-  // A limit on the angle is not enough: the user can pan downward, and zoom into a hill.
+  // A limit on the angle is not enough: the user can pan downward.
   #keepAboveGround() {
     if (!this.#survey) return;
     const { position } = this.camera;
-    position.y = Math.max(position.y, this.#survey.heightAt(position) + HEADROOM * this.#survey.radius);
+    position.y = Math.max(position.y, this.#survey.floor + HEADROOM * this.#survey.radius);
     this.camera.lookAt(this.#controls.target);
   }
 }

@@ -21,6 +21,15 @@ function pause(milliseconds) {
 }
 
 /**
+ * Whether waiting may mend a failure. A job that has failed stays failed, whatever the status of its error.
+ * @param {unknown} error
+ * @returns {error is SprawlError}
+ */
+export function isOutage(error) {
+  return error instanceof SprawlError && !error.job && PASSING_STATUSES.includes(error.status);
+}
+
+/**
  * Repeats `attempt` until it succeeds, fails in a way that waiting will not mend, or is aborted.
  * @template R
  * @param {() => Promise<R>} attempt
@@ -34,9 +43,7 @@ export async function persist(attempt, onOutage, signal) {
       return await attempt();
     } catch (error) {
       signal?.throwIfAborted();
-      // A job that has failed stays failed, whatever the status of its error.
-      if (!(error instanceof SprawlError && !error.job && PASSING_STATUSES.includes(error.status)))
-        throw error;
+      if (!isOutage(error)) throw error;
       onOutage?.(error);
     }
     await pause(Math.min(FIRST_PAUSE_MS * 2 ** failures, LONGEST_PAUSE_MS));

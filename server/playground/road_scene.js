@@ -1,15 +1,17 @@
-// A city: its map, which the tools work on, its model, or its streets to walk in.
+// A city: its map, which the tools work on, or its 3D tiles to fly over and walk in.
 import { askAboutSize } from './city_size.js';
+import { openCityView } from './city_view.js';
+import { FIRST_ELEVATION, wholeArea } from './flight.js';
 import { clamp } from './gestures.js';
 import { hintFor, roadTools } from './road_tools.js';
-import { SCREEN_TRIANGLES, STILL_HINT, orbitHint } from './stage.js';
-import { openWalkView } from './walk_view.js';
+import { STILL_HINT } from './stage.js';
 
 /** @typedef {import('./state.js').Job} Job */
 /** @typedef {import('./state.js').Values} Values */
 /** @typedef {import('./scenes.js').Drawn} Drawn */
 
-const STILL_CAMERA = { azimuth: 25, elevation: 38 };
+const STILL_CAMERA = { azimuth: 25, elevation: FIRST_ELEVATION };
+const FLIGHT_HINT = 'Drag to orbit, scroll to zoom, and double-click to fly down';
 const WALK_HINT = 'Walk with W, A, S and D, or press and hold. Drag to look round; Shift runs';
 const STILL_WALK = { back: 150, height: 45 }; // metres; it cannot find a street to stand in
 const STREET_LEVEL = { detail: 'streets' };
@@ -18,6 +20,11 @@ const MOST_DETAIL_WIDTH = 2400;
 // The server's `default` and `roads` stand for several layers, which a row of boxes could not show.
 const GROUPS_OF_LAYERS = ['default', 'roads'];
 const USUAL_LAYERS = 'terrain,blocks,blockades,water,buildings,streets,highways,land,places,road_names';
+
+/** @param {string} [layers] */
+function isUsual(layers = USUAL_LAYERS) {
+  return layers.split(',').sort().join() === USUAL_LAYERS.split(',').sort().join();
+}
 
 /**
  * The options that show a part of a map. A part gets a scale bar too.
@@ -36,27 +43,13 @@ function partOptions({ params }, look, { zoom, centre }) {
   };
 }
 
-/**
- * The options of a picture that is seen as the model is. A mesh's axes are (x, height, -y).
- * @param {Job} city
- * @param {import('./orbit.js').Orbit} orbit
- * @returns {Values}
- */
-function orbitOptions({ params }, orbit) {
-  const { azimuth, elevation, zoom, target } = orbit.viewpoint();
-  if (zoom <= 1) return { azimuth, elevation };
-  const center_x = Math.round(clamp(target[0], 0, params.world_width));
-  const center_y = Math.round(clamp(-target[2], 0, params.world_height));
-  return { azimuth, elevation, zoom, center_x, center_y };
-}
-
 /** @type {import('./scenes.js').SceneMaker} */
 export function roadScene(type, playground) {
-  const { stage } = playground;
-  const { layers } = type.format_details.png.options.properties;
+  const { stage, sprawl } = playground;
+  const { layers, zoom } = type.format_details.png.options.properties;
 
-  /** @type {(subject: import('./scenes.js').Subject, signal: AbortSignal) => Promise<Drawn>} */
-  async function drawMap({ job, look, tools }, signal) {
+  /** @type {(subject: import('./scenes.js').Subject, signal: AbortSignal) => Promise<void>} */
+  async function showMapPicture({ job, look }, signal) {
     const longer = job.params.world_width >= job.params.world_height ? 'width' : 'height';
     await stage.showPicture(job, { ...look, [longer]: stage.pictureSide() }, signal, {
       draw: (part, width, signal) =>
@@ -66,23 +59,43 @@ export function roadScene(type, playground) {
           { signal },
         ),
     });
+  }
+
+  /**
+   * The tiles have only the usual layers, so the server draws a map of any others.
+   * @type {(subject: import('./scenes.js').Subject, signal: AbortSignal) => Promise<Drawn>}
+   */
+  async function drawMap(subject, signal) {
+    const { job, look, tools } = subject;
+    const isTiled = isUsual(look.layers) && (await stage.showStreetMap(sprawl, job, signal));
+    if (!isTiled) await showMapPicture(subject, signal);
     return { kind: 'picture', hint: hintFor(tools.mode), options: look };
   }
 
+  const showsTiles = () => ['flight', 'walk'].includes(String(playground.state.shown?.kind));
+
+  /**
+   * What is in view on the map.
+   * @param {Job} job
+   */
+  function mapArea(job) {
+    const { zoom, centre } = stage.map.visiblePart();
+    const { world_width, world_height } = job.params;
+    return {
+      x: centre.x * world_width,
+      y: (1 - centre.y) * world_height,
+      reach: wholeArea(job).reach / zoom,
+    };
+  }
+
   /** @type {(job: Job, signal: AbortSignal) => Promise<Drawn>} */
-  async function drawModel(job, signal) {
-    const view = await stage.showMesh(
-      job.id,
-      async (view) => [await view.load(job, { max_triangles: SCREEN_TRIANGLES }, signal)],
-      // While the world keeps its size, the user can watch one place as the city changes.
-      {
-        subject: `${job.params.world_width} by ${job.params.world_height}`,
-        elevation: STILL_CAMERA.elevation,
-        ground: 'terrain',
-      },
-      signal,
-    );
-    if (view) return { kind: 'mesh', hint: orbitHint(view), options: {} };
+  async function drawFlight(job, signal) {
+    const view = (stage.city ??= await openCityView(sprawl));
+    if (view) {
+      const isOnShow = showsTiles();
+      await view.fly(job, { area: isOnShow ? undefined : mapArea(job), isOnShow }, signal);
+      return { kind: 'flight', hint: FLIGHT_HINT, options: {} };
+    }
     await stage.showPicture(
       job,
       { ...STILL_CAMERA, width: stage.pictureSide(), background: 'transparent' },
@@ -95,24 +108,18 @@ export function roadScene(type, playground) {
    * A walk goes on through a change of city, and else starts at the middle of what is in view.
    * @param {Job} job
    */
-  function walkStart({ params: { world_width, world_height } }) {
-    const { shown } = playground.state;
-    const { centre } = stage.map.visiblePart();
-    const { center_x, center_y } =
-      shown?.kind === 'mesh' && stage.mesh ? orbitOptions(shown.job, stage.mesh.orbit) : {};
-    const { x, y } =
-      shown?.kind === 'walk' && stage.walk
-        ? stage.walk.place
-        : { x: center_x ?? centre.x * world_width, y: center_y ?? (1 - centre.y) * world_height };
+  function walkStart(job) {
+    const { world_width, world_height } = job.params;
+    const { x, y } = showsTiles() && stage.city ? stage.city.place : mapArea(job);
     return { x: clamp(x, 0, world_width), y: clamp(y, 0, world_height) };
   }
 
   /** @type {(job: Job, signal: AbortSignal) => Promise<Drawn>} */
   async function drawWalk(job, signal) {
     const { x, y } = walkStart(job);
-    const view = (stage.walk ??= await openWalkView());
+    const view = (stage.city ??= await openCityView(sprawl));
     if (view) {
-      await view.enter(job, { x, y }, signal);
+      await view.walk(job, { place: { x, y }, isOnShow: showsTiles() }, signal);
       return { kind: 'walk', hint: WALK_HINT, options: STREET_LEVEL };
     }
     const options = {
@@ -130,7 +137,7 @@ export function roadScene(type, playground) {
     draw(subject, signal) {
       const { job, tools } = subject;
       if (tools.mode === 'Walk') return drawWalk(job, signal);
-      return tools.mode === '3D' ? drawModel(job, signal) : drawMap(subject, signal);
+      return tools.mode === '3D' ? drawFlight(job, signal) : drawMap(subject, signal);
     },
 
     lookOptions({ tools }) {
@@ -148,9 +155,11 @@ export function roadScene(type, playground) {
 
     viewpoint({ shown }) {
       if (!shown || shown.options.azimuth || shown.options.eye) return {};
-      if (shown.kind === 'walk' && stage.walk) return stage.walk.cameraOptions();
-      if (shown.kind === 'mesh' && stage.mesh) return orbitOptions(shown.job, stage.mesh.orbit);
-      return partOptions(shown.job, shown.options, stage.map.visiblePart());
+      const options =
+        showsTiles() && stage.city
+          ? stage.city.cameraOptions()
+          : partOptions(shown.job, shown.options, stage.map.visiblePart());
+      return 'zoom' in options ? { ...options, zoom: Math.min(Number(options.zoom), zoom.maximum) } : options;
     },
 
     ask: askAboutSize(playground.sprawl),

@@ -13,7 +13,7 @@ import { segmentScene } from './segment_scene.js';
 
 /**
  * @typedef {object} Drawn What a drawing has put on the stage.
- * @property {'picture' | 'mesh' | 'walk'} kind
+ * @property {'picture' | 'mesh' | 'flight' | 'walk'} kind
  * @property {string} hint What can be done with it.
  * @property {Values} options The format options that it was drawn with, and that downloads inherit.
  * @property {import('./figures.js').Figure[]} [figures] Those that the job's summary lacks.

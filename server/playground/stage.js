@@ -1,7 +1,8 @@
-// Where results are shown: a picture, a mesh, or a city to walk in. What is on it already is not fetched again.
+// Where results are shown: a picture or a map, a mesh, or a city in 3D. What is on it already is not fetched again.
 import { byId } from './dom.js';
 import { MapView } from './map_view.js';
 import { openMeshView } from './mesh_view.js';
+import { fitsMercator, openStreetMaps } from './street_map.js';
 
 /** @typedef {import('./state.js').Job} Job */
 /** @typedef {import('./mesh_view.js').MeshView} MeshView */
@@ -21,14 +22,17 @@ export class Stage {
   marks = byId('marks');
   /** @type {MeshView | undefined} Once a mesh has been shown. */
   mesh;
-  /** @type {import('./walk_view.js').WalkView | undefined} Once a city has been walked in. */
-  walk;
+  /** @type {import('./city_view.js').CityView | undefined} Once a city has been shown in 3D. */
+  city;
+  /** @type {import('./street_map.js').StreetMaps | undefined} */
+  #streetMaps;
   #pictureUrl = '';
   #meshName = '';
 
   resetViews() {
     this.map.reset();
     this.mesh?.orbit.forget();
+    this.city?.forget();
   }
 
   /** The pixels along the side of a square picture that looks sharp here. */
@@ -50,6 +54,21 @@ export class Stage {
     const picture = await job.blob('png', options, { signal });
     await this.map.show(picture, `The result of the ${job.type.replace('_', ' ')} job`, signal, sharpener);
     this.#pictureUrl = url;
+  }
+
+  /**
+   * Shows a city's vector tiles. Resolves to whether this page can.
+   * @param {import('../sprawl.js').Sprawl} sprawl
+   * @param {Job} job
+   * @param {AbortSignal} signal
+   */
+  async showStreetMap(sprawl, job, signal) {
+    if (job.links.style === this.#pictureUrl) return true;
+    const maps = fitsMercator(job) && (this.#streetMaps ??= await openStreetMaps());
+    if (!maps) return false;
+    await maps.show(sprawl, job, this.map, signal);
+    this.#pictureUrl = job.links.style;
+    return true;
   }
 
   /**

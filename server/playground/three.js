@@ -1,4 +1,6 @@
-// The parts of three.js that the playground uses. The build serves a bundle in this file's place.
+// The parts of three.js and its add-ons that the playground uses. The build serves a bundle in this file's place.
+export { TilesRenderer } from '3d-tiles-renderer/three';
+export { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 export {
   Box3,
   BoxGeometry,
@@ -17,12 +19,16 @@ export {
   Matrix4,
   Mesh,
   MeshStandardMaterial,
+  OrthographicCamera,
   PerspectiveCamera,
   Raycaster,
+  RepeatWrapping,
   SRGBColorSpace,
   Scene,
   Sphere,
   Spherical,
+  Texture,
+  TextureLoader,
   Triangle,
   Vector3,
   WebGLRenderer,

@@ -2,7 +2,6 @@
 import { clamp } from './gestures.js';
 
 /** @typedef {import('./mesh_view.js').Three} Three */
-/** @typedef {import('./mesh_view.js').Model} Model */
 
 export const EYE_HEIGHT = 1.7; // metres, like the next four
 const HIGHEST_STEP = 0.9;
@@ -26,16 +25,14 @@ export class Walker {
   pitch = 0;
   /** Where the feet are. A mesh's axes are (x, height, -y). */
   place;
-  /** @type {Model | undefined} */
-  solid;
+  /** @type {import('./city_tiles.js').CityTiles | undefined} */
+  tiles;
   #three;
-  #ray;
 
   /** @param {Three} three */
   constructor(three) {
     this.#three = three;
     this.place = new three.Vector3();
-    this.#ray = new three.Raycaster();
   }
 
   /** @type {(right: number, down: number) => void} In radians. */
@@ -47,18 +44,21 @@ export class Walker {
   /**
    * Stands on the stretch of road that is nearest to a place, and looks along it the way that is more open.
    * @param {import('three').Vector3} place
-   * @param {import('three').Mesh[]} roads
    */
-  arrive(place, roads) {
+  arrive(place) {
     const triangle = new this.#three.Triangle();
     const middle = place.clone();
     let along = new this.#three.Vector3(0, 0, -1);
     let least = Infinity;
     this.place.copy(place).setY(ABOVE_ALL);
-    for (const { index, attributes } of roads.map(({ geometry }) => geometry)) {
+    for (const { geometry, matrixWorld } of this.tiles?.roads() ?? []) {
+      const { index, attributes } = geometry;
       for (let first = 0; index && first < index.count; first += 3) {
         const [one, two, three] = [0, 1, 2].map((corner) => index.getX(first + corner));
-        triangle.setFromAttributeAndIndices(attributes.position, one, two, three).getMidpoint(middle);
+        triangle
+          .setFromAttributeAndIndices(attributes.position, one, two, three)
+          .getMidpoint(middle)
+          .applyMatrix4(matrixWorld);
         const distance = Math.hypot(middle.x - place.x, middle.z - place.z);
         const side = distance < least && longestSide(triangle);
         if (!side || side.length() < LEAST_STRETCH) continue;
@@ -88,6 +88,11 @@ export class Walker {
     if (floor !== undefined) this.place.copy(next).setY(floor);
   }
 
+  /** @param {import('three').Vector3} place */
+  hasFloorAt(place) {
+    return this.#floorUnder(place.clone().setY(ABOVE_ALL), Infinity) !== undefined;
+  }
+
   /** @param {import('three').Camera} camera */
   aim(camera) {
     camera.position.copy(this.place).y += EYE_HEIGHT;
@@ -96,9 +101,7 @@ export class Walker {
 
   /** @type {(from: import('three').Vector3, toward: import('three').Vector3, reach: number) => import('three').Intersection[]} */
   #hits(from, toward, reach) {
-    this.#ray.set(from, toward);
-    this.#ray.far = reach;
-    return this.solid ? this.#ray.intersectObject(this.solid) : [];
+    return this.tiles?.solidHits(from, toward, reach) ?? [];
   }
 
   /** @type {(from: import('three').Vector3, reach: number) => number | undefined} */
