@@ -15,7 +15,7 @@ FONT ?= /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 SUBMAKE = @+$(MAKE) --no-print-directory $(JOBS)
 
-LIBRARIES := libmicrohttpd jansson sqlite3 libpng zlib libxxhash nettle libjpeg libexif stb libpq libcurl expat \
+LIBRARIES := libmicrohttpd jansson sqlite3 libpng zlib libxxhash nettle libjpeg libexif stb libpq libcurl expat geos \
 	$(if $(filter 0,$(GDAL)),,gdal proj libtiff-4 libzip)
 WARNINGS := -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 # Every machine must round alike, so no multiply may be fused with an add.

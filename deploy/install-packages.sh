@@ -10,7 +10,7 @@ packages_of() {
     build) echo gcc g++ libc6-dev pkg-config libmicrohttpd-dev libjansson-dev libsqlite3-dev libpng-dev \
         zlib1g-dev libxxhash-dev nettle-dev libjpeg-dev libtiff-dev libgdal-dev libproj-dev \
         libexif-dev libpq-dev libcurl4-gnutls-dev libstb-dev libunistring-dev libexpat1-dev \
-        libmeshoptimizer-dev libzip-dev fonts-dejavu-core ;;
+        libmeshoptimizer-dev libzip-dev libgeos-dev libprotozero-dev fonts-dejavu-core ;;
     demo) echo curl jq ;;
     test) echo libcmocka-dev python3 libgmp-dev nodejs npm ca-certificates ;;
     lint) echo clang clang-format clang-tidy libclang-rt-dev ;;

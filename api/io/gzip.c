@@ -48,3 +48,14 @@ void gzip_close(Gzip *gzip, Context *context) {
     deflateEnd(&gzip->stream);
     free(gzip);
 }
+
+SinkMemory gzip_to_memory(Context *context, void (*write)(Sink *sink, const void *state), const void *state) {
+    SinkMemory memory = {0};
+    Gzip *gzip = gzip_open(sink_to_memory, &memory);
+    Sink sink;
+    sink_open(&sink, context, gzip_drain, gzip);
+    write(&sink, state);
+    sink_flush(&sink);
+    gzip_close(gzip, context);
+    return memory;
+}

@@ -36,7 +36,6 @@ KERNEL_WITH_GRAIN(country_cut_fields, FieldArgs, 256) {
     }
 }
 
-// The light comes from the north-west, as on all maps.
 KERNEL(country_shade_hills, ShadeArgs) {
     const SampleGrid *grid = &a->heights;
     int y = (int)(i / (uint32_t)grid->columns), x = (int)(i % (uint32_t)grid->columns);
@@ -46,6 +45,5 @@ KERNEL(country_shade_hills, ShadeArgs) {
                      (float)((east - west) * grid->step_x);
     float northward = (contour_sample(grid, x, north) - contour_sample(grid, x, south)) /
                       (float)((north - south) * grid->step_y);
-    // Part of it goes by the steepness alone, so that a slope that runs toward the light shows too.
-    a->shades[i] = 0.5F * (northward - eastward) + 0.3F * vec_length(vec(eastward, northward));
+    a->shades[i] = country_shade(eastward, northward);
 }

@@ -22,5 +22,11 @@ typedef struct {
     float *shades; // for each sample: how steeply the ground falls away from the light
 } ShadeArgs;
 
+// Of ground with these grades. The light comes from the north-west, as on all maps. Part of the shade goes by
+// the steepness alone, so that a slope that runs toward the light shows too.
+KERNEL_FN float country_shade(float eastward, float northward) {
+    return 0.5F * (northward - eastward) + 0.3F * vec_length(vec(eastward, northward));
+}
+
 KERNEL_DECLARE(country_cut_fields, FieldArgs); // for each field
 KERNEL_DECLARE(country_shade_hills, ShadeArgs);

@@ -47,9 +47,7 @@ KERNEL(map_find_node_sides, NodeSideArgs) {
 }
 
 KERNEL(map_tag_roads, RoadTagArgs) {
-    uint8_t flags = a->city.flags[i];
-    a->tags[i] = (uint8_t)(flags % MAP_TAG_TUNNEL | (flags & EDGE_TUNNEL ? MAP_TAG_TUNNEL : 0) |
-                           city_edge_class(&a->city, i) << MAP_TAG_CLASS_SHIFT);
+    a->tags[i] = map_road_tag(&a->city, i);
 }
 
 // A shape with very many corners is left to the rasteriser, which shares it among threads.

@@ -43,14 +43,20 @@ typedef struct {
 
 typedef struct {
     City city;
-    uint8_t *
-        tags; // each edge's three lowest flags and MAP_TAG_TUNNEL, with its class from MAP_TAG_CLASS_SHIFT up
+    uint8_t *tags;
 } RoadTagArgs;
 
 typedef struct {
     Shapes roads;
     uint8_t *is_shown;
 } ShownRoadArgs;
+
+// An edge's three lowest flags and MAP_TAG_TUNNEL, with its class from MAP_TAG_CLASS_SHIFT up.
+KERNEL_FN uint8_t map_road_tag(const City *city, size_t edge) {
+    uint8_t flags = city->flags[edge];
+    return (uint8_t)(flags % MAP_TAG_TUNNEL | (flags & EDGE_TUNNEL ? MAP_TAG_TUNNEL : 0) |
+                     city_edge_class(city, edge) << MAP_TAG_CLASS_SHIFT);
+}
 
 KERNEL_DECLARE(map_sample, MapSampleArgs);
 KERNEL_DECLARE(map_find_range, MapRangeArgs);

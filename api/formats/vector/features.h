@@ -25,6 +25,14 @@ typedef struct {
         *text; // of a FIELD_TEXT; UTF-8, or NULL for none. It lasts until the next feature is described
 } FeatureValue;
 
+static inline FeatureValue feature_number(double value) {
+    return (FeatureValue){.number = value};
+}
+
+static inline FeatureValue feature_text(const char *value) {
+    return (FeatureValue){.text = value};
+}
+
 typedef struct {
     const char *name;
     GeometryKind kind;

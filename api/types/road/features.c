@@ -11,14 +11,6 @@ const char *const city_feature_names[] = {
     [FEATURES_LOTS] = "lots",   [FEATURES_BUILDINGS] = "buildings", [FEATURES_WATER] = "water",
     [FEATURES_LAND] = "land",   [FEATURES_PLACES] = "places",       NULL};
 
-static FeatureValue number(double value) {
-    return (FeatureValue){.number = value};
-}
-
-static FeatureValue text(const char *value) {
-    return (FeatureValue){.text = value};
-}
-
 static const FeatureField road_fields[] = {{"index", FIELD_INTEGER},    {"kind", FIELD_TEXT},
                                            {"source", FIELD_INTEGER},   {"target", FIELD_INTEGER},
                                            {"bridge", FIELD_BOOLEAN},   {"filament", FIELD_BOOLEAN},
@@ -30,19 +22,19 @@ static const FeatureField road_fields[] = {{"index", FIELD_INTEGER},    {"kind",
 static void describe_road(void *state, uint32_t edge, FeatureValue *values) {
     CityFeatures *features = state;
     const City *city = &features->city;
-    *values++ = number(edge);
-    *values++ = text(city_edge_kind(city, edge));
-    *values++ = number(city->ends[2 * (size_t)edge]);
-    *values++ = number(city->ends[2 * (size_t)edge + 1]);
-    *values++ = number((city->flags[edge] & EDGE_BRIDGE) != 0);
-    *values++ = number((city->flags[edge] & EDGE_FILAMENT) != 0);
-    *values++ = number(city_edge_length(city, edge));
-    *values++ = text(road_class_name(city_edge_class(city, edge)));
-    *values++ = number(city_edge_lanes(city, edge));
-    *values++ = number(2 * city_half_width(city, edge));
-    *values++ = number(city_edge_speed(city, edge));
-    *values++ = text(city_way_name(city, features->anchors[edge], &features->name));
-    *values = number((city->flags[edge] & EDGE_EXISTING) != 0);
+    *values++ = feature_number(edge);
+    *values++ = feature_text(city_edge_kind(city, edge));
+    *values++ = feature_number(city->ends[2 * (size_t)edge]);
+    *values++ = feature_number(city->ends[2 * (size_t)edge + 1]);
+    *values++ = feature_number((city->flags[edge] & EDGE_BRIDGE) != 0);
+    *values++ = feature_number((city->flags[edge] & EDGE_FILAMENT) != 0);
+    *values++ = feature_number(city_edge_length(city, edge));
+    *values++ = feature_text(road_class_name(city_edge_class(city, edge)));
+    *values++ = feature_number(city_edge_lanes(city, edge));
+    *values++ = feature_number(2 * city_half_width(city, edge));
+    *values++ = feature_number(city_edge_speed(city, edge));
+    *values++ = feature_text(city_way_name(city, features->anchors[edge], &features->name));
+    *values = feature_number((city->flags[edge] & EDGE_EXISTING) != 0);
 }
 
 static const FeatureField block_fields[] = {
@@ -50,23 +42,23 @@ static const FeatureField block_fields[] = {
 
 static void describe_block(void *state, uint32_t block, FeatureValue *values) {
     const City *city = &((CityFeatures *)state)->city;
-    *values++ = number(block);
-    *values++ = number(city->block_areas[block]);
-    *values = text(land_use_name(city->block_uses[block]));
+    *values++ = feature_number(block);
+    *values++ = feature_number(city->block_areas[block]);
+    *values = feature_text(land_use_name(city->block_uses[block]));
 }
 
 static const FeatureField cell_fields[] = {{"index", FIELD_INTEGER}, {"area", FIELD_REAL}, {0}};
 
 static void describe_cell(void *state, uint32_t cell, FeatureValue *values) {
-    *values++ = number(cell);
-    *values = number(((CityFeatures *)state)->city.cells[cell].area);
+    *values++ = feature_number(cell);
+    *values = feature_number(((CityFeatures *)state)->city.cells[cell].area);
 }
 
 static const FeatureField lot_fields[] = {{"index", FIELD_INTEGER}, {"block", FIELD_INTEGER}, {0}};
 
 static void describe_lot(void *state, uint32_t lot, FeatureValue *values) {
-    *values++ = number(lot);
-    *values = number(((CityFeatures *)state)->city.lot_blocks[lot]);
+    *values++ = feature_number(lot);
+    *values = feature_number(((CityFeatures *)state)->city.lot_blocks[lot]);
 }
 
 static const FeatureField building_fields[] = {{"index", FIELD_INTEGER},  {"lot", FIELD_INTEGER},
@@ -75,24 +67,24 @@ static const FeatureField building_fields[] = {{"index", FIELD_INTEGER},  {"lot"
 
 static void describe_building(void *state, uint32_t building, FeatureValue *values) {
     const City *city = &((CityFeatures *)state)->city;
-    *values++ = number(building);
-    *values++ = number(city->building_lots[building]);
-    *values++ = number(city->building_heights[building]);
-    *values++ = text(land_use_name(city_building_use(city, building)));
-    *values = number(city_building_levels(city, building));
+    *values++ = feature_number(building);
+    *values++ = feature_number(city->building_lots[building]);
+    *values++ = feature_number(city->building_heights[building]);
+    *values++ = feature_text(land_use_name(city_building_use(city, building)));
+    *values = feature_number(city_building_levels(city, building));
 }
 
 static const FeatureField water_fields[] = {{"index", FIELD_INTEGER}, {0}};
 
 static void describe_water(void *state, uint32_t body, FeatureValue *values) {
-    *values = number(body);
+    *values = feature_number(body);
 }
 
 static const FeatureField land_fields[] = {{"index", FIELD_INTEGER}, {"use", FIELD_TEXT}, {0}};
 
 static void describe_land(void *state, uint32_t area, FeatureValue *values) {
-    *values++ = number(area);
-    *values = text(land_use_name(((CityFeatures *)state)->land_uses[area]));
+    *values++ = feature_number(area);
+    *values = feature_text(land_use_name(((CityFeatures *)state)->land_uses[area]));
 }
 
 static const FeatureField place_fields[] = {{"index", FIELD_INTEGER},
@@ -107,12 +99,12 @@ static void describe_place(void *state, uint32_t place, FeatureValue *values) {
     CityFeatures *features = state;
     const City *city = &features->city;
     features->name = city_place_name(city, place);
-    *values++ = number(place);
-    *values++ = text(features->name.text);
-    *values++ = number(city->spawn_points[2 * (size_t)place]);
-    *values++ = number(city->spawn_points[2 * (size_t)place + 1]);
-    *values++ = number(city_place_population(city, place));
-    *values = text(place_kind_name(city_place_kind(city, place)));
+    *values++ = feature_number(place);
+    *values++ = feature_text(features->name.text);
+    *values++ = feature_number(city->spawn_points[2 * (size_t)place]);
+    *values++ = feature_number(city->spawn_points[2 * (size_t)place + 1]);
+    *values++ = feature_number(city_place_population(city, place));
+    *values = feature_text(place_kind_name(city_place_kind(city, place)));
 }
 
 static Shapes polygon_shapes(const Polygons *polygons) {

@@ -6,6 +6,7 @@
 #include "api/types/road/meshes.h"
 #include "api/types/road/osm_ways.h"
 #include "api/types/road/picture_options.h"
+#include "api/types/road/tiles/archive.h"
 #include "api/types/road/writers.h"
 #include "engine/road/gazetteer/ways.h"
 #include "engine/road/model/picture.h"
@@ -119,6 +120,9 @@ const Format road_formats[] = {
      false, FORMAT_OPTIONS(gpkg_options, FeatureOptions), .write = road_write_gpkg, .memory = road_gpkg_memory},
     {"osm", "application/xml", "OpenStreetMap XML, for routers and traffic simulators.", true,
      .write = road_write_osm, .memory = text_memory},
+    {"pmtiles", "application/vnd.pmtiles", "All the vector tiles in one file, for static hosting.", false,
+     FORMAT_OPTIONS(city_archive_options, ArchiveOptions), .write = city_write_archive, .memory = city_archive_memory,
+     .make_atlas = city_tiles_atlas},
     {0},
 };
 // clang-format on

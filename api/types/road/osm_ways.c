@@ -7,15 +7,6 @@
 #define OSM_MAX_WAY 1999 // edges, since a way may have 2000 nodes
 #define MOST_STRAY 0.01  // metres from a straight line, which is as far as rounding puts a crossing
 
-static bool is_one_way(const City *city, uint32_t edge) {
-    const GivenRoad *given = city_given_road(city, edge);
-    return given && given->is_one_way;
-}
-
-bool osm_is_against_traffic(const City *city, uint32_t half) {
-    return is_one_way(city, half / 2) && (half & 1) != ((city->flags[half / 2] & EDGE_BACKWARD) != 0);
-}
-
 int osm_layer(const City *city, uint32_t edge) {
     const GivenRoad *given = city_given_road(city, edge);
     if (given && given->layer)
@@ -30,8 +21,7 @@ static bool have_same_tags(const City *city, uint32_t half, uint32_t other_half)
            city_edge_speed(city, edge) == city_edge_speed(city, other) &&
            city_edge_lanes(city, edge) == city_edge_lanes(city, other) &&
            osm_layer(city, edge) == osm_layer(city, other) &&
-           is_one_way(city, edge) == is_one_way(city, other) &&
-           osm_is_against_traffic(city, half) == osm_is_against_traffic(city, other_half);
+           city_half_traffic(city, half) == city_half_traffic(city, other_half);
 }
 
 typedef struct {

@@ -6,9 +6,6 @@
 // Calls `visit` with each run of edges that have the same tags.
 void osm_visit_stretches(Context *context, const City *city, WayVisitor *visit, void *state);
 
-// Whether the half-edge runs against the traffic of a one-way road.
-bool osm_is_against_traffic(const City *city, uint32_t half);
-
 int osm_layer(const City *city, uint32_t edge);
 
 // Ways that share a node meet there, and so do those of two nodes in one place, to netconvert. So a road

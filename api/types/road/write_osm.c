@@ -126,7 +126,7 @@ static void write_stop(const OsmWriter *writer, uint32_t half) {
 
 // A one-way road is written in the direction of its traffic.
 static void write_stops(const OsmWriter *writer, WayPiece stretch) {
-    bool is_reversed = osm_is_against_traffic(&writer->city, stretch.halves[0]);
+    bool is_reversed = city_half_traffic(&writer->city, stretch.halves[0]) == TRAFFIC_AGAINST;
     uint32_t half = 0;
     for (size_t i = 0; i < stretch.count; i++) {
         half = is_reversed ? stretch.halves[stretch.count - 1 - i] ^ 1 : stretch.halves[i];

@@ -65,6 +65,13 @@ int city_edge_speed(const City *city, size_t edge) {
     return is_slow ? traits.town_speed : traits.country_speed;
 }
 
+Traffic city_half_traffic(const City *city, uint32_t half) {
+    const GivenRoad *given = city_given_road(city, half / 2);
+    if (!given || !given->is_one_way)
+        return TRAFFIC_BOTH_WAYS;
+    return (half & 1) != ((city->flags[half / 2] & EDGE_BACKWARD) != 0) ? TRAFFIC_AGAINST : TRAFFIC_ALONG;
+}
+
 int city_building_levels(const City *city, size_t building) {
     if (city->building_levels)
         return city->building_levels[building];

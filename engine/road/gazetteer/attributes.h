@@ -13,6 +13,14 @@ const char *city_edge_kind(const City *city, size_t edge);
 int city_edge_lanes(const City *city, size_t edge);
 int city_edge_speed(const City *city, size_t edge); // the limit, in km/h
 
+typedef enum {
+    TRAFFIC_BOTH_WAYS,
+    TRAFFIC_ALONG,
+    TRAFFIC_AGAINST,
+} Traffic;
+
+Traffic city_half_traffic(const City *city, uint32_t half);
+
 int city_building_levels(const City *city, size_t building);
 
 typedef enum {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define ANCHORING_PIECE 4096 // edges
+#define HALVES_AT_ONCE 16384
 #define MOST_PIECE_BYTES ((size_t)1 << 20)
 #define WAY_STRAIGHTNESS 0.7F // the cosine of the sharpest turn that a way takes at a junction
 
@@ -46,17 +47,33 @@ static uint32_t straightest_partner(const City *city, uint32_t half) {
     return best;
 }
 
+typedef struct {
+    const City *city;
+    uint32_t *partners; // of every half-edge; NULL if only a few ways are walked
+} WayFinder;
+
+static void find_partners(void *state, size_t batch, int thread) {
+    const WayFinder *finder = state;
+    size_t end = MIN((batch + 1) * HALVES_AT_ONCE, 2 * finder->city->edge_count);
+    for (size_t half = batch * HALVES_AT_ONCE; half < end; half++)
+        finder->partners[half] = straightest_partner(finder->city, (uint32_t)half);
+}
+
+static uint32_t partner_of(const WayFinder *finder, uint32_t half) {
+    return finder->partners ? finder->partners[half] : straightest_partner(finder->city, half);
+}
+
 // The half-edge by which a way goes on, or ROAD_NONE where it ends.
-static uint32_t way_next(const City *city, uint32_t half) {
-    uint32_t partner = straightest_partner(city, half ^ 1);
-    return partner != ROAD_NONE && straightest_partner(city, partner) == (half ^ 1) ? partner : ROAD_NONE;
+static uint32_t way_next(const WayFinder *finder, uint32_t half) {
+    uint32_t partner = partner_of(finder, half ^ 1);
+    return partner != ROAD_NONE && partner_of(finder, partner) == (half ^ 1) ? partner : ROAD_NONE;
 }
 
 // The first half-edge of an edge's way. It walks back to where the way begins, or once round if it is a ring.
-static uint32_t way_start(const City *city, uint32_t edge) {
+static uint32_t way_start(const WayFinder *finder, uint32_t edge) {
     uint32_t backward = 2 * edge + 1;
     for (;;) {
-        uint32_t earlier = way_next(city, backward);
+        uint32_t earlier = way_next(finder, backward);
         if (earlier == ROAD_NONE || earlier / 2 == edge)
             return backward ^ 1;
         backward = earlier;
@@ -64,11 +81,11 @@ static uint32_t way_start(const City *city, uint32_t edge) {
 }
 
 // A way's direction and name follow from its least edge, wherever the way is entered.
-static uint32_t least_edge_of_way(const City *city, uint32_t edge) {
+static uint32_t least_edge_of_way(const WayFinder *finder, uint32_t edge) {
     uint32_t least = edge;
     for (uint32_t side = 0; side < 2; side++)
-        for (uint32_t half = way_next(city, 2 * edge + side); half != ROAD_NONE && half / 2 != edge;
-             half = way_next(city, half))
+        for (uint32_t half = way_next(finder, 2 * edge + side); half != ROAD_NONE && half / 2 != edge;
+             half = way_next(finder, half))
             least = MIN(least, half / 2);
     return least;
 }
@@ -81,7 +98,10 @@ void city_visit_ways_of(Context *context, const City *city, const uint32_t *edge
                         size_t most, WayVisitor *visit, void *state) {
     uint32_t *halves = CONTEXT_NEW_HOST(context, uint32_t, most);
     uint8_t *is_done = CONTEXT_NEW_HOST(context, uint8_t, city->edge_count);
-    if (!is_done)
+    WayFinder finder = {city, edges ? NULL : CONTEXT_NEW_HOST(context, uint32_t, 2 * city->edge_count)};
+    if (finder.partners)
+        context_parallel(context, 2 * city->edge_count / HALVES_AT_ONCE + 1, find_partners, &finder);
+    if (!context_ok(context))
         return;
     memset(is_done, 0, city->edge_count);
     for (uint32_t i = 0; i < edge_count && context->status == STATUS_OK; i++) {
@@ -89,10 +109,10 @@ void city_visit_ways_of(Context *context, const City *city, const uint32_t *edge
         if (is_done[edge])
             continue;
         if (edges)
-            edge = least_edge_of_way(city, edge);
-        for (uint32_t half = way_start(city, edge); half != ROAD_NONE && !is_done[half / 2];) {
+            edge = least_edge_of_way(&finder, edge);
+        for (uint32_t half = way_start(&finder, edge); half != ROAD_NONE && !is_done[half / 2];) {
             size_t count = 0;
-            for (; count < most && half != ROAD_NONE && !is_done[half / 2]; half = way_next(city, half)) {
+            for (; count < most && half != ROAD_NONE && !is_done[half / 2]; half = way_next(&finder, half)) {
                 is_done[half / 2] = 1;
                 halves[count++] = half;
             }
@@ -101,6 +121,7 @@ void city_visit_ways_of(Context *context, const City *city, const uint32_t *edge
     }
     context_free(context, halves);
     context_free(context, is_done);
+    context_free(context, finder.partners);
 }
 
 static void note_anchor(void *anchors, WayPiece piece) {
@@ -115,5 +136,5 @@ const uint32_t *city_find_anchors(Context *context, const City *city) {
 }
 
 size_t city_ways_memory(const City *city) {
-    return city->edge_count * (sizeof(uint32_t) + 1) + MOST_PIECE_BYTES;
+    return city->edge_count * (3 * sizeof(uint32_t) + 1) + MOST_PIECE_BYTES;
 }

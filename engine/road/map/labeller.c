@@ -4,8 +4,6 @@
 
 #define TILE 8             // pixels
 #define LEAST_CLEARANCE 12 // pixels from the middle line of a label
-#define HALO_COLOR 0xffffffdd
-#define HALO_WIDTH 2.8 // pixels
 
 // The middle line of a label, in pixels.
 typedef struct {
@@ -16,11 +14,12 @@ typedef struct {
 // picture.
 static bool visit_tiles(Labeller *labeller, LabelLine line, double reach, bool takes) {
     int steps = (int)((fabs(line.end.x - line.begin.x) + fabs(line.end.y - line.begin.y)) / TILE) + 1;
+    double inset = reach + labeller->margin;
     for (int step = 0; step <= steps; step++) {
         double x = math_mix(line.begin.x, line.end.x, (double)step / steps),
                y = math_mix(line.begin.y, line.end.y, (double)step / steps);
-        if (!takes && (x < reach || y < reach || x + reach >= labeller->columns * TILE ||
-                       y + reach >= labeller->rows * TILE))
+        if (!takes && (x < inset || y < inset || x + inset >= labeller->columns * TILE ||
+                       y + inset >= labeller->rows * TILE))
             return false;
         int left = MAX(math_floor((x - reach) / TILE), 0),
             right = MIN(math_floor((x + reach) / TILE), labeller->columns - 1);
@@ -50,7 +49,7 @@ bool labeller_open(Labeller *labeller, Context *context, Drawing *drawing) {
 void labeller_begin_layer(Labeller *labeller, const char *name, Color color, double pixels) {
     Drawing *drawing = labeller->drawing;
     double pixel = drawing->viewport.pixel;
-    drawing_add(drawing, (Layer){{name, color, HALO_COLOR, HALO_WIDTH * pixel, pixels * pixel},
+    drawing_add(drawing, (Layer){{name, color, LABEL_HALO_COLOR, LABEL_HALO_WIDTH * pixel, pixels * pixel},
                                  SHAPE_TEXT,
                                  .labels = {labeller->next_label}});
     labeller->layer = &drawing->layers[drawing->layer_count - 1];

@@ -4,10 +4,14 @@
 #include "engine/draw/drawing.h"
 #include "kernels/road/geometry.h"
 
+#define LABEL_HALO_COLOR 0xffffffdd
+#define LABEL_HALO_WIDTH 2.8 // pixels, of both sides together
+
 typedef struct {
     Drawing *drawing;
     uint8_t *taken;
     int columns, rows;
+    double margin;     // pixels that labels keep from the picture's sides; the caller may raise it from 0
     Label *next_label; // in a block with room for all that the picture can hold
     Layer *layer;      // that labels are added to
 } Labeller;

@@ -47,7 +47,8 @@ void city_draw_labels(Context *context, const MapText *text, Drawing *drawing) {
     if (text->numbers_cells)
         label_cells(text->city, &labeller);
     if (text->names_places)
-        city_label_places(context, text->city, &labeller);
+        city_label_places(context, text->city,
+                          (PlaceList){text->city->spawn_point_count, text->city->spawn_points}, &labeller);
     if (text->names_roads)
         city_label_roads(context, text->city, text->roads, &labeller);
     context_free(context, labeller.taken);

@@ -1,5 +1,6 @@
 #include "engine/road/map/land.h"
 
+#include "engine/road/map/areas.h"
 #include "kernels/road_map/country.h"
 #include "kernels/road_map/map.h"
 
@@ -8,21 +9,7 @@
 #define SLOPE_PIXELS 3.0  // and between those of the elevation and the population
 #define COARSEST_FACTOR 4 // the greatest distance, over the least
 #define POPULATION_SHADES 8
-#define LEAST_CONTOUR_INTERVAL 5 // metres
 #define MOST_CONTOUR_LINES 14
-#define FARTHEST_CONTOUR_PIXEL 16.0 // metres; from further away the shading alone shows the hills
-#define WOOD_COLOR 0xbcd9a6ff
-#define FAR_WOOD_COLOR 0xd5e5c2ff // paler, or the many small woods of a region would drown its roads
-#define PALING_PIXEL 10.0         // metres
-#define RELIEF_SHADES 6
-#define RELIEF_COLOR 0x3a403000U
-#define RELIEF_OPACITY 10 // of 255, for each shade
-// Metres. From near the steps between the shades would show, so they fade out between these sizes of pixel.
-#define RELIEF_GONE_PIXEL 1.5
-#define RELIEF_FULL_PIXEL 5.0
-#define RELIEF_STEP                                                                                          \
-    0.05 // of grade between two shades, where a slope is taken over RELIEF_BASE metres or less
-#define RELIEF_BASE 60.0
 
 // A grid over the part of a map that is in view, as fine as the map or the picture allows. It may be empty.
 static SampleGrid grid_in_view(const City *city, MapKind kind, const Viewport *view) {
@@ -78,9 +65,7 @@ static void find_range(Context *context, SampleGrid field, float scale, int32_t 
 static Contours terrain_contours(Context *context, SampleGrid field) {
     int32_t range[2];
     find_range(context, field, 1, range);
-    double low = range[0], high = range[1], interval = LEAST_CONTOUR_INTERVAL;
-    while (high - low > MOST_CONTOUR_LINES * interval)
-        interval *= 2;
+    double low = range[0], high = range[1], interval = map_contour_interval(high - low, MOST_CONTOUR_LINES);
     int first = math_floor(low / interval) + 1, end = -math_floor(-high / interval);
     return (Contours){field, MAX(end - first, 0), (float)(first * interval), (float)interval};
 }
@@ -90,19 +75,17 @@ Layer city_land_layer(Context *context, const City *city, MapKind kind, const Vi
     SampleGrid field = sample_map(context, city, kind, viewport);
     Layer layer = {.kind = SHAPE_CONTOUR, .contours = {field, 1, GROUND_SOLID - 0.5F}};
     if (kind == MAP_ELEVATION) {
-        layer.style = (LayerStyle){"terrain", .stroke = 0x94865a38, .width = 0.8 * viewport->pixel};
+        layer.style =
+            (LayerStyle){"terrain", .stroke = MAP_CONTOUR_COLOR, .width = MAP_FINE_LINE * viewport->pixel};
         layer.contours =
-            viewport->pixel <= FARTHEST_CONTOUR_PIXEL ? terrain_contours(context, field) : (Contours){field};
+            viewport->pixel <= MAP_LAST_CONTOUR_PIXEL ? terrain_contours(context, field) : (Contours){field};
     } else if (kind == MAP_POPULATION) {
         layer.style = (LayerStyle){"population", .fill = 0xd6452422};
         layer.contours = (Contours){field, POPULATION_SHADES, population_step / 2, population_step};
     } else if (kind == MAP_WATER) {
-        layer.style = (LayerStyle){"water", .fill = 0xa6d0e6ff};
+        layer.style = (LayerStyle){"water", .fill = MAP_WATER_COLOR};
     } else {
-        layer.style = (LayerStyle){
-            "blockades",
-            .fill = color_mix(WOOD_COLOR, FAR_WOOD_COLOR,
-                              math_smoothstep(PALING_PIXEL, 10 * PALING_PIXEL, viewport->pixel))};
+        layer.style = (LayerStyle){"blockades", .fill = map_wood_color(viewport->pixel)};
     }
     if (!field.values)
         layer.contours.level_count = 0;
@@ -115,22 +98,18 @@ Layer city_built_up_layer(Context *context, const City *city, const Viewport *vi
         {"built-up"}, SHAPE_CONTOUR, .contours = {field, field.values != NULL, UINT8_MAX * BUILT_UP_DENSITY}};
 }
 
-// Slopes are gentler when they are taken over longer stretches, so from afar the shades come closer together.
 Layer city_relief_layer(Context *context, const City *city, const Layer *terrain, double pixel) {
     ShadeArgs args = {terrain->contours.field};
-    Color opacity =
-        (Color)math_round(RELIEF_OPACITY * math_smoothstep(RELIEF_GONE_PIXEL, RELIEF_FULL_PIXEL, pixel));
-    Layer layer = {{"relief", .fill = RELIEF_COLOR | opacity}, SHAPE_CONTOUR, .contours = {args.heights}};
-    if (!args.heights.values || opacity == 0)
+    Layer layer = {{"relief", .fill = map_relief_color(pixel)}, SHAPE_CONTOUR, .contours = {args.heights}};
+    if (!args.heights.values || color_channel(layer.style.fill, 3) == 0)
         return layer;
     double map_pixel = 1 / city->ground.maps[MAP_ELEVATION].columns_per_metre;
     args.reach = math_round(CLAMP(map_pixel / args.heights.step_x, 1.0, (double)MAX_FIELD_SIDE));
     layer.contours.field.values = args.shades = CONTEXT_NEW(context, float, samples_in(args.heights));
     country_shade_hills(context, samples_in(args.heights), &args);
-    float step =
-        (float)(RELIEF_STEP / sqrt(sqrt(MAX(2 * args.reach * args.heights.step_x / RELIEF_BASE, 1))));
+    float step = map_relief_step(2 * args.reach * args.heights.step_x);
     int32_t range[2];
     find_range(context, layer.contours.field, 1 / step, range);
-    layer.contours = (Contours){layer.contours.field, CLAMP(range[1] - 1, 0, RELIEF_SHADES), step, step};
+    layer.contours = (Contours){layer.contours.field, CLAMP(range[1] - 1, 0, MAP_RELIEF_SHADES), step, step};
     return layer;
 }

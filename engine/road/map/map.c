@@ -8,11 +8,6 @@
 #include "engine/road/map/land.h"
 #include "engine/road/map/roads.h"
 
-#define OUTLINED_PIXEL 1.5 // metres: with pixels smaller than this, buildings have outlines
-#define LEAST_BLOCK 4      // pixels: with blocks narrower than this, the built-up area stands for the homes
-#define FARTHEST_BUILDINGS 8.0 // metres: with larger pixels it stands for the buildings too
-#define HOMES_COLOR 0xe4ded3ff
-#define FAR_TOWN_COLOR 0xd6cbbfff // darker, since no buildings and casings darken it
 #define SMALL_ARRAYS_MEMORY 4096
 #define TRACING_BYTES_PER_SAMPLE 8
 #define LEAST_TRACING_MEMORY ((size_t)8 << 20)
@@ -21,15 +16,6 @@
 #define MS_PER_SAMPLE 2e-5
 #define MS_PER_SHOWN_SHAPE 3e-4
 #define MS_PER_HIDDEN_SHAPE 5e-6
-
-static const struct {
-    LandUse use;
-    LayerStyle style;
-} block_styles[] = {
-    {USE_RESIDENTIAL, {"blocks", HOMES_COLOR}}, {USE_COMMERCIAL, {"blocks", 0xf1d9d0ff}},
-    {USE_INDUSTRIAL, {"blocks", 0xe2d9e6ff}},   {USE_CIVIC, {"blocks", 0xf5edc6ff}},
-    {USE_PARK, {"parks", 0xcbe8b6ff}},
-};
 
 static bool has_layer(unsigned layers, MapLayer layer) {
     return layers >> layer & 1;
@@ -48,7 +34,7 @@ static unsigned single_layers(unsigned layers) {
 
 static unsigned shown_layers(const CityMap *map) {
     unsigned layers = single_layers(map->layers);
-    bool are_specks = has_layer(layers, LAYER_LAND) && map->viewport.pixel > FARTHEST_BUILDINGS;
+    bool are_specks = has_layer(layers, LAYER_LAND) && map->viewport.pixel > MAP_LAST_BUILDING_PIXEL;
     return are_specks ? layers & ~(1U << LAYER_BUILDINGS) : layers;
 }
 
@@ -58,24 +44,16 @@ static void draw_areas(Drawing *drawing, Shapes areas, LayerStyle style) {
 
 static void draw_land_use(Context *context, Drawing *drawing, const City *city, Shapes blocks,
                           unsigned layers) {
-    double block = city->street_length / drawing->viewport.pixel;
-    Color homes =
-        color_mix(FAR_TOWN_COLOR, HOMES_COLOR, math_smoothstep(LEAST_BLOCK, 4 * LEAST_BLOCK, block));
     bool has_land = has_layer(layers, LAYER_LAND);
     if (has_land && drawing->viewport.background == MAP_OPEN_LAND)
         city_draw_fields(context, city, drawing);
     if (has_land) {
         Layer built_up = city_built_up_layer(context, city, &drawing->viewport);
-        built_up.style.fill = homes;
+        built_up.style.fill = map_homes_color(city, drawing->viewport.pixel);
         drawing_add(drawing, built_up);
     }
-    for (size_t i = 0; i < COUNT_OF(block_styles) && has_layer(layers, LAYER_BLOCKS); i++) {
-        LayerStyle style = block_styles[i].style;
-        bool is_homes = block_styles[i].use == USE_RESIDENTIAL;
-        style.fill = is_homes ? homes : style.fill;
-        if (!(is_homes && has_land && block < LEAST_BLOCK))
-            draw_areas(drawing, city_shapes_tagged(blocks, UINT8_MAX, block_styles[i].use), style);
-    }
+    if (has_layer(layers, LAYER_BLOCKS))
+        map_draw_blocks(drawing, city, blocks, has_land);
 }
 
 static void draw_ground(Context *context, Drawing *drawing, const City *city, unsigned layers) {
@@ -104,21 +82,6 @@ static void draw_network(Drawing *drawing, const City *city, Shapes roads, unsig
                             .shapes = city_shapes_tagged(roads, EDGE_FILAMENT, EDGE_FILAMENT)});
 }
 
-static void draw_buildings(Context *context, Drawing *drawing, const City *city) {
-    static const Color fills[] = {[USE_RESIDENTIAL] = 0xcfc2b4ff,
-                                  [USE_COMMERCIAL] = 0xddbdb2ff,
-                                  [USE_INDUSTRIAL] = 0xc4b8cbff,
-                                  [USE_CIVIC] = 0xd3c396ff};
-    const Color shadow = 0x4a3c30ff;
-    double pixel = drawing->viewport.pixel;
-    Shapes buildings = city_shapes_of_buildings(context, city, &drawing->viewport);
-    for (LandUse use = USE_RESIDENTIAL; use <= (city->building_uses ? USE_CIVIC : USE_RESIDENTIAL); use++)
-        draw_areas(drawing, city->building_uses ? city_shapes_tagged(buildings, UINT8_MAX, use) : buildings,
-                   (LayerStyle){"buildings", fills[use],
-                                pixel < OUTLINED_PIXEL ? color_mix(fills[use], shadow, 0.25) : 0,
-                                0.7 * pixel});
-}
-
 static void draw_polygons(Context *context, Drawing *drawing, const City *city, unsigned layers) {
     static const Color tints[] = {0x4e79a750, 0xf28e2b50, 0x59a14f50, 0xe1575950,
                                   0xb07aa150, 0xedc94850, 0x76b7b250};
@@ -128,7 +91,7 @@ static void draw_polygons(Context *context, Drawing *drawing, const City *city, 
         draw_areas(drawing, city_shapes_of_polygons(context, city, viewport, &city->lots),
                    (LayerStyle){"lots", .stroke = 0xb5a793ff, .width = MIN(pixel, 0.8)});
     if (has_layer(layers, LAYER_BUILDINGS))
-        draw_buildings(context, drawing, city);
+        map_draw_buildings(drawing, city, city_shapes_of_buildings(context, city, viewport));
     if (has_layer(layers, LAYER_CELLS))
         drawing_add(drawing,
                     (Layer){{"cells", tints[0], 0x3b4a6bff, pixel},

@@ -1,8 +1,7 @@
 // A city as a street map.
 #pragma once
 
-#include "engine/draw/drawing.h"
-#include "engine/road/city.h"
+#include "engine/road/map/areas.h"
 
 typedef enum {
     LAYER_TERRAIN,
@@ -24,8 +23,6 @@ typedef enum {
     LAYER_PLACES,
     LAYER_ROAD_NAMES,
 } MapLayer;
-
-#define MAP_OPEN_LAND 0xf1f0e3ffU // the usual background; one of the user's own has no fields on it
 
 typedef struct {
     const City *city; // in host memory

@@ -1,9 +1,29 @@
 // The names of places on a street map.
 #pragma once
 
-#include "engine/road/city.h"
+#include "engine/road/gazetteer/attributes.h"
 #include "engine/road/map/labeller.h"
 
-void city_label_places(Context *context, const City *city, Labeller *labeller);
+#define PLACE_DOTTED_PIXEL 25.0 // metres; from further away a place has a dot
+#define PLACE_DOT_RADIUS 2.6    // pixels
+#define PLACE_DOT_OUTLINE 1.2   // pixels
+#define PLACE_DOT_COLOR 0x48443eff
+#define PLACE_MOST_RADIUS 1800.0 // pixels; a larger place is not named
+
+typedef struct {
+    double size, clearance; // pixels
+    Color color;
+} PlaceStyle;
+
+extern const PlaceStyle place_styles[PLACE_KIND_COUNT];
+
+// Some of a city's places, in host memory.
+typedef struct {
+    size_t count;
+    const double *centres;  // in the drawing's units
+    const uint32_t *places; // NULL if they are the city's first `count`
+} PlaceList;
+
+void city_label_places(Context *context, const City *city, PlaceList list, Labeller *labeller);
 
 size_t city_place_labels_memory(const City *city);

@@ -1,30 +1,17 @@
-// Writes names along the straight stretches of ways, the greatest class first. Each label depends on those
+// Names the ways, the greatest class first. Each label depends on those
 // before it, so the host places them, but it looks only at the ways that a kernel finds in view.
 #include "engine/road/map/road_names.h"
 
 #include "engine/road/gazetteer/names.h"
 #include "engine/road/gazetteer/ways.h"
 #include "engine/road/map/city_shapes.h"
+#include "engine/road/map/line_label.h"
 #include "kernels/road_map/map.h"
 #include "kernels/runtime/primitives.h"
 
 #define MAX_WAY 4096 // edges
 
-// Pixels.
-#define MOST_BEND 3.0 // by which a road may stray from its name
-#define TRIAL_STEP 16.0
-#define REPEAT_DISTANCE 650.0
-#define CLEARANCE 8.0
-
-typedef struct {
-    RoadClass road_class;
-    bool is_highway;
-    double last_named; // the largest pixel, in metres; for streets in hundredths of `street_length`
-    double size;       // pixels
-    Color color;
-} NameStyle;
-
-static const NameStyle styles[] = {
+const RoadNameStyle road_name_styles[ROAD_STYLE_COUNT] = {
     {CLASS_MOTORWAY, true, 4, 12, 0x5c1f30ff},         {CLASS_TRUNK, true, 4, 12, 0x5e2a17ff},
     {CLASS_PRIMARY, true, 4, 12, 0x573a10ff},          {CLASS_SECONDARY, true, 2.8, 11.5, 0x4a4417ff},
     {CLASS_TERTIARY, true, 2.4, 11, 0x45413bff},       {CLASS_UNCLASSIFIED, true, 2.4, 10.5, 0x55504aff},
@@ -32,79 +19,41 @@ static const NameStyle styles[] = {
     {CLASS_RESIDENTIAL, false, 1.3, 10.5, 0x55504aff},
 };
 
+// The two tables have the same rows, in opposite orders.
+const RoadNameStyle *road_name_style_of(RoadClass road_class, bool is_highway) {
+    return &road_name_styles[ROAD_STYLE_COUNT - 1 - (road_style_of(road_class, is_highway) - road_styles)];
+}
+
+double road_name_last_pixel(const City *city, const RoadNameStyle *style) {
+    return road_style_pixel(city, road_style_of(style->road_class, style->is_highway), style->last_named);
+}
+
+bool road_names_begin_layer(Labeller *labeller, const City *city, const RoadNameStyle *style) {
+    if (!city_may_have_class(city, style->road_class, style->is_highway) ||
+        labeller->drawing->viewport.pixel > road_name_last_pixel(city, style))
+        return false;
+    labeller_begin_layer(labeller, style->is_highway ? "highway-names" : "street-names", style->color,
+                         style->size);
+    return true;
+}
+
 typedef struct {
     const City *city;
     Labeller *labeller;
+    double *points; // room for those of a way
 } RoadLabeller;
-
-// A point on a way, which only moves forward.
-typedef struct {
-    size_t edge;  // counted along the way
-    double begun; // the distance along the way at which that edge begins
-    double at[2];
-} WayCursor;
-
-// Returns false if the way ends before that distance.
-static bool move_to(const City *city, const WayPiece *way, double distance, WayCursor *cursor) {
-    for (; cursor->edge < way->count; cursor->edge++) {
-        uint32_t half = way->halves[cursor->edge];
-        double length = city_edge_length(city, half / 2), share = (distance - cursor->begun) / length;
-        if (share <= 1) {
-            for (int axis = 0; axis < 2; axis++)
-                cursor->at[axis] =
-                    math_mix(city_tail(city, half)[axis], city_tail(city, half ^ 1)[axis], share);
-            return true;
-        }
-        cursor->begun += length;
-    }
-    return false;
-}
-
-static Vec between(const double *from, const double *to) {
-    return vec((float)(to[0] - from[0]), (float)(to[1] - from[1]));
-}
-
-static bool label_stretch(const RoadLabeller *roads, const WayPiece *way, const char *name,
-                          const WayCursor *from, const WayCursor *to) {
-    Vec direction = vec_unit(between(from->at, to->at), vec(1, 0));
-    double left = 0, right = 0;
-    for (size_t edge = from->edge + 1; edge <= to->edge; edge++) {
-        double aside = vec_cross(direction, between(from->at, city_tail(roads->city, way->halves[edge])));
-        left = MAX(left, aside);
-        right = MIN(right, aside);
-    }
-    if (left - right > 2 * MOST_BEND * roads->labeller->drawing->viewport.pixel)
-        return false;
-    double shift = (left + right) / 2;
-    double centre[] = {(from->at[0] + to->at[0]) / 2 - shift * direction.y,
-                       (from->at[1] + to->at[1]) / 2 + shift * direction.x};
-    return labeller_place(roads->labeller, name, centre, direction, CLEARANCE);
-}
-
-// How far a point on the way can move on before it could be in the picture.
-static double distance_from_view(const Viewport *view, const double *point) {
-    double across = MAX(view->left - point[0], point[0] - view->left - view->width * view->pixel);
-    double up = MAX(point[1] - view->top, view->top - view->height * view->pixel - point[1]);
-    return MAX(across, up);
-}
 
 static void label_way(void *state, WayPiece way) {
     const RoadLabeller *roads = state;
-    const Viewport *view = &roads->labeller->drawing->viewport;
     Name invented;
     const char *name = city_way_name(roads->city, way.anchor, &invented);
-    if (!name || !lettering_can_set(name))
+    if (!name)
         return;
-    double width = labeller_width(roads->labeller, name), length = 0;
-    for (size_t edge = 0; edge < way.count; edge++)
-        length += city_edge_length(roads->city, way.halves[edge] / 2);
-    WayCursor from = {0}, to = {0};
-    double distance = CLAMP((length - width) / 2, 0.0, REPEAT_DISTANCE / 4 * view->pixel);
-    while (move_to(roads->city, &way, distance, &from) && move_to(roads->city, &way, distance + width, &to)) {
-        double outside = distance_from_view(view, from.at);
-        bool is_placed = outside <= 0 && label_stretch(roads, &way, name, &from, &to);
-        distance += MAX((is_placed ? REPEAT_DISTANCE : TRIAL_STEP) * view->pixel, outside);
+    for (size_t at = 0; at <= way.count; at++) {
+        uint32_t half = at < way.count ? way.halves[at] : way.halves[at - 1] ^ 1;
+        memcpy(roads->points + 2 * at, city_tail(roads->city, half), 2 * sizeof(double));
     }
+    label_line(roads->labeller, name, roads->points, way.count + 1);
 }
 
 static void label_class(Context *context, RoadLabeller *labeller, Shapes roads) {
@@ -120,18 +69,14 @@ static void label_class(Context *context, RoadLabeller *labeller, Shapes roads) 
 }
 
 void city_label_roads(Context *context, const City *city, Shapes roads, Labeller *labeller) {
-    double pixel = labeller->drawing->viewport.pixel;
-    for (const NameStyle *style = styles; style < styles + COUNT_OF(styles); style++) {
-        if (!city_may_have_class(city, style->road_class, style->is_highway) ||
-            (style->is_highway ? pixel : 100 * pixel / city->street_length) > style->last_named)
-            continue;
-        labeller_begin_layer(labeller, style->is_highway ? "highway-names" : "street-names", style->color,
-                             style->size);
-        label_class(context, &(RoadLabeller){city, labeller},
-                    city_shapes_of_class(roads, style->road_class, style->is_highway));
-    }
+    RoadLabeller state = {city, labeller, CONTEXT_NEW_HOST(context, double, 2 * (MAX_WAY + 1))};
+    for (const RoadNameStyle *style = road_name_styles; style < road_name_styles + ROAD_STYLE_COUNT; style++)
+        if (road_names_begin_layer(labeller, city, style))
+            label_class(context, &state, city_shapes_of_class(roads, style->road_class, style->is_highway));
+    context_free(context, state.points);
 }
 
 size_t city_road_labels_memory(const City *city) {
-    return city->edge_count * (2 + sizeof(uint32_t)) + MAX_WAY * sizeof(uint32_t);
+    return city->edge_count * (2 + sizeof(uint32_t)) +
+           (MAX_WAY + 1) * (sizeof(uint32_t) + 2 * sizeof(double));
 }

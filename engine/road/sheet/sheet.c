@@ -1,0 +1,176 @@
+#include "engine/road/sheet/sheet.h"
+
+#include "engine/road/gazetteer/attributes.h"
+#include "engine/road/map/areas.h"
+#include "engine/road/map/fields.h"
+#include "engine/road/sheet/land.h"
+#include "kernels/road_map/country.h"
+#include "kernels/road_map/map.h"
+
+// Pixels by which a simplified road may stray.
+#define TOLERANCE 0.2
+#define LAST_TOLERANCE 0.03
+
+#define FEW_PLACES 12 // a world of no more has them all at every zoom
+
+typedef struct {
+    Context *context;
+    CitySheet *sheet;
+    const City *city;
+    const TileFrame *frame;
+} SheetMaker;
+
+static void add_ring(const SheetMaker *maker, ShapeList *list, const Shapes *shapes, uint32_t ring) {
+    uint32_t first = shape_ring_start(shapes, ring), count = shape_ring_start(shapes, ring + 1) - first;
+    double *out = shape_list_begin_ring(maker->context, list, count);
+    if (!out)
+        return;
+    for (uint32_t corner = 0; corner < count; corner++)
+        tile_frame_place(maker->frame, shape_corner(shapes, first + corner), out + 2 * (size_t)corner);
+    shape_list_end_ring(list, count);
+}
+
+static bool is_in_window(const Shapes *shapes, uint32_t shape, Extent window) {
+    Extent box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    for (uint32_t at = shape_first_corner(shapes, shape); at < shape_first_corner(shapes, shape + 1); at++)
+        box = extent_with(box, shape_corner(shapes, at)[0], shape_corner(shapes, at)[1]);
+    return extent_touches(box, window);
+}
+
+// `shapes` are in the world's metres.
+static void add_shape(const SheetMaker *maker, SheetLayer layer, const Shapes *shapes, uint32_t shape,
+                      int tag) {
+    if (!is_in_window(shapes, shape, maker->frame->window))
+        return;
+    ShapeList *list = &maker->sheet->layers[layer];
+    for (uint32_t ring = shape_first_ring(shapes, shape); ring < shape_first_ring(shapes, shape + 1); ring++)
+        add_ring(maker, list, shapes, ring);
+    shape_list_end_shape(maker->context, list, (uint8_t)tag, shape);
+}
+
+static void add_fields(const SheetMaker *maker) {
+    Shapes fields = city_cut_fields(maker->context, maker->city, maker->frame->window, maker->frame->pixel);
+    for (uint32_t field = 0; field < fields.count && maker->context->status == STATUS_OK; field++)
+        if (fields.tags[field] != FIELD_HIDDEN)
+            add_shape(maker, SHEET_FIELDS, &fields, field, fields.tags[field]);
+}
+
+static void add_blocks(const SheetMaker *maker) {
+    const City *city = maker->city;
+    const Shapes blocks = {
+        (uint32_t)city->block_count,       city->positions, true, city->ring_nodes, city->ring_starts,
+        .shape_starts = city->block_starts};
+    FoundItems found = box_tree_find(maker->context, &maker->sheet->atlas->plots.blocks, maker->frame->window,
+                                     city_sheet_thinning_pixel(maker->sheet));
+    for (size_t at = 0; at < found.count; at++)
+        if (map_block_color(city->block_uses[found.items[at]]))
+            add_shape(maker, SHEET_BLOCKS, &blocks, found.items[at], city->block_uses[found.items[at]]);
+}
+
+static void add_buildings(const SheetMaker *maker) {
+    const City *city = maker->city;
+    const Plots *plots = &maker->sheet->atlas->plots;
+    const Shapes buildings = {(uint32_t)city->buildings.count, city->buildings.corners,
+                              .ring_starts = city->buildings.starts};
+    FoundItems blocks = box_tree_find(maker->context, &plots->blocks, maker->frame->window, 0);
+    for (size_t at = 0; at < blocks.count; at++)
+        for (uint32_t run = plots->last_runs[blocks.items[at]]; run != ROAD_NONE;
+             run = plots->runs[run].earlier)
+            for (uint32_t building = plots->runs[run].first; building < plots->runs[run].end; building++)
+                add_shape(maker, SHEET_BUILDINGS, &buildings, building, city_building_use(city, building));
+}
+
+// Points of one line, from `first` to `last`.
+typedef struct {
+    uint32_t line, first, last;
+} LinePart;
+
+// A piece, drawn out at both ends to a point that is needed. So its sides are those of the whole line.
+static LinePart part_round(const RoadLines *roads, uint32_t piece, float tolerance) {
+    LinePart part = {roads->pieces[piece].line, roads->pieces[piece].first};
+    part.last = MIN(part.first + ROAD_PIECE_EDGES, roads->lines[part.line].last);
+    while (roads->needs[part.first] <= tolerance)
+        part.first--;
+    while (roads->needs[part.last] <= tolerance)
+        part.last++;
+    return part;
+}
+
+static void add_line_part(const SheetMaker *maker, LinePart part, float tolerance) {
+    const RoadLines *roads = &maker->sheet->atlas->roads;
+    ShapeList *list = &maker->sheet->layers[SHEET_ROADS];
+    double *out = shape_list_begin_ring(maker->context, list, part.last - part.first + 1);
+    if (!out)
+        return;
+    size_t count = 0;
+    for (uint32_t point = part.first; point <= part.last; point++)
+        if (roads->needs[point] > tolerance)
+            tile_frame_place(maker->frame, maker->city->positions + 3 * (size_t)roads->nodes[point],
+                             out + 2 * count++);
+    shape_list_end_ring(list, count);
+    shape_list_end_shape(maker->context, list, map_road_tag(maker->city, roads->lines[part.line].half / 2),
+                         part.line);
+}
+
+static void add_roads(const SheetMaker *maker) {
+    const RoadLines *roads = &maker->sheet->atlas->roads;
+    bool is_last = maker->sheet->purpose == SHEET_FOR_LAST_VECTORS;
+    float tolerance = (float)((is_last ? LAST_TOLERANCE : TOLERANCE) * maker->frame->pixel);
+    // From near, half of a road is wider than the margin.
+    Extent window =
+        extent_widen(maker->frame->window, class_half_width(CLASS_TRUNK, (float)maker->city->street_length));
+    FoundItems pieces =
+        box_tree_find(maker->context, &roads->tree, window, city_sheet_thinning_pixel(maker->sheet));
+    for (size_t at = 0; at < pieces.count;) {
+        LinePart part = part_round(roads, pieces.items[at++], tolerance);
+        for (; at < pieces.count; at++) {
+            const RoadPiece *piece = &roads->pieces[pieces.items[at]];
+            if (piece->line != part.line)
+                break;
+            if (piece->first + ROAD_PIECE_EDGES <= part.last)
+                continue;
+            LinePart next = part_round(roads, pieces.items[at], tolerance);
+            if (next.first > part.last)
+                break;
+            part.last = next.last;
+        }
+        add_line_part(maker, part, tolerance);
+    }
+}
+
+// A painted tile makes its own choice among the places.
+static void add_places(const SheetMaker *maker) {
+    static const double last_pixels[PLACE_KIND_COUNT] = {
+        [PLACE_HAMLET] = 40, [PLACE_VILLAGE] = 160, [PLACE_TOWN] = 1300, [PLACE_CITY] = INFINITY};
+    const City *city = maker->city;
+    const Shapes places = {(uint32_t)city->spawn_point_count, city->spawn_points, .ring_size = 1};
+    bool has_all = maker->sheet->purpose == SHEET_FOR_PAINTING || places.count <= FEW_PLACES;
+    for (uint32_t place = 0; place < places.count; place++)
+        if (has_all || city_sheet_thinning_pixel(maker->sheet) <= last_pixels[city_place_kind(city, place)])
+            add_shape(maker, SHEET_PLACES, &places, place, 0);
+}
+
+static bool has_buildings(const CitySheet *sheet) {
+    return sheet->purpose == SHEET_FOR_LAST_VECTORS ||
+           (sheet->purpose == SHEET_FOR_PAINTING && sheet->viewport.pixel <= MAP_LAST_BUILDING_PIXEL);
+}
+
+void city_sheet_make(Context *context, CitySheet *sheet, const CityAtlas *atlas, const EarthWorld *world,
+                     TileAddress address, SheetPurpose purpose) {
+    double pixel = earth_world_pixel(world, address.zoom);
+    *sheet = (CitySheet){atlas, purpose, {TILE_PIXELS, TILE_PIXELS, 0, TILE_PIXELS * pixel, pixel}};
+    // The part of a world that is east of 180 is in the first columns.
+    for (int round = 0; round < 2; round++, address.column += (int64_t)1 << address.zoom) {
+        TileFrame frame;
+        if (!tile_frame_open(&frame, world, address))
+            continue;
+        SheetMaker maker = {context, sheet, &atlas->city, &frame};
+        sheet_trace_land(context, sheet, &frame);
+        add_fields(&maker);
+        add_blocks(&maker);
+        if (has_buildings(sheet))
+            add_buildings(&maker);
+        add_roads(&maker);
+        add_places(&maker);
+    }
+}
