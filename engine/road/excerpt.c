@@ -16,18 +16,11 @@
 #define SHARE_SAMPLES 2048
 #define BYTES_FOR_AN_EDGE 200        // with its nodes and its share of the blocks
 #define BYTES_FOR_A_SKETCHED_EDGE 80 // and as much again for the blocks on its sides
-#define BYTES_FOR_A_LOT 300          // with its building
-#define ALL_ARRAYS                                                                                           \
-    (CITY_GRAPH | CITY_NEXT | CITY_BLOCKS | CITY_LOTS | CITY_BUILDINGS | CITY_OWNERS | CITY_SPAWN_POINTS)
+#define BYTES_FOR_A_BUILDING 200
+#define ALL_ARRAYS (CITY_GRAPH | CITY_NEXT | CITY_BLOCKS | CITY_BUILDINGS | CITY_SPAWN_POINTS)
 #define ALL_MAPS (CITY_POPULATION | CITY_WATER | CITY_BLOCKADES | CITY_ELEVATION)
 
 #define NOWHERE ((Extent){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
-
-// Indices in ascending order.
-typedef struct {
-    uint32_t *items;
-    size_t count;
-} IdList;
 
 // The box round one item of a list. Items are in order of its south side, or nearly.
 typedef Extent Measure(const City *city, size_t index);
@@ -57,17 +50,9 @@ static Extent measure_block(const City *city, size_t block) {
     return box;
 }
 
-static Extent measure_first_corner(const Polygons *polygons, size_t index) {
-    const double *corner = polygons->corners + 2 * (size_t)polygons->starts[index];
-    return extent_around(corner[0], corner[1]);
-}
-
-static Extent measure_lot(const City *city, size_t lot) {
-    return measure_first_corner(&city->lots, lot);
-}
-
 static Extent measure_building(const City *city, size_t building) {
-    return measure_first_corner(&city->buildings, building);
+    const double *corner = city->buildings.corners + 2 * (size_t)city->buildings.starts[building];
+    return extent_around(corner[0], corner[1]);
 }
 
 static size_t first_north_of(const City *city, Measure *measure, size_t count, double y) {
@@ -154,11 +139,6 @@ static IdList find_edges_touching(Context *context, const City *city, Measure *m
                                      first_north_of(city, measure_edge, city->edge_count, extent.high[1])});
 }
 
-static IdList find_blocks(Context *context, const City *city, Extent extent) {
-    return find_items(context, city, measure_block, city->block_count, extent,
-                      (Band){extent.low[1] - LOOK_BACK, extent.high[1]});
-}
-
 static IdList find_edges(Context *context, const City *city, Extent extent) {
     IdList near = find_edges_touching(context, city, measure_edge, extent);
     for (size_t at = 0; at < near.count; at++)
@@ -174,6 +154,12 @@ static Band band_of_lots(const City *city, Extent extent) {
         return (Band){-INFINITY, INFINITY};
     Band edges = band_of_edges(city, (Band){extent.low[1] - LOT_REACH, extent.high[1] + LOT_REACH});
     return (Band){edges.south - LOT_REACH, edges.north + LOT_REACH};
+}
+
+static PlotLists find_plots(Context *context, const City *city, Extent extent) {
+    IdList blocks = find_items(context, city, measure_block, city->block_count, extent,
+                               (Band){extent.low[1] - LOOK_BACK, extent.high[1]});
+    return (PlotLists){blocks, find_items(context, city, measure_building, city->buildings.count, extent, band_of_lots(city, extent))};
 }
 
 static int compare_ids(const void *one, const void *other) {
@@ -198,21 +184,6 @@ static uint32_t place_in(IdList list, uint32_t id) {
     for (size_t count = list.count; count > 1; count -= count / 2)
         low += list.items[low + count / 2] <= id ? count / 2 : 0;
     return list.count > 0 && list.items[low] == id ? (uint32_t)low : ROAD_NONE;
-}
-
-// Adds to `list` the owner of each of `owned`.
-static IdList with_owners(Context *context, IdList list, const uint32_t *owners, IdList owned) {
-    IdList all = {CONTEXT_NEW_HOST(context, uint32_t, list.count + owned.count)};
-    if (!context_ok(context))
-        return (IdList){0};
-    for (size_t at = 0; at < list.count; at++)
-        all.items[all.count++] = list.items[at];
-    for (size_t at = 0; at < owned.count; at++)
-        if (place_in(list, owners[owned.items[at]]) == ROAD_NONE)
-            all.items[all.count++] = owners[owned.items[at]];
-    if (all.count > list.count)
-        put_in_order(&all);
-    return all;
 }
 
 // The chosen rows of an array, which may be NULL.
@@ -303,19 +274,12 @@ static void keep_graph(Context *context, City *city, IdList edges, IdList blocks
 }
 
 static void keep_buildings(Context *context, City *city, IdList buildings) {
+    city->lots = (Polygons){0};
+    city->lot_blocks = city->building_lots = NULL;
     keep_polygons(context, &city->buildings, buildings);
     city->building_heights = gather(context, city->building_heights, sizeof(double), buildings);
     city->building_uses = gather(context, city->building_uses, 1, buildings);
     city->building_levels = gather(context, city->building_levels, 1, buildings);
-}
-
-static void keep_plots(Context *context, City *city, IdList blocks, IdList lots, IdList buildings) {
-    keep_polygons(context, &city->lots, lots);
-    keep_buildings(context, city, buildings);
-    city->lot_blocks =
-        renumber(gather(context, city->lot_blocks, sizeof(uint32_t), lots), lots.count, blocks);
-    city->building_lots =
-        renumber(gather(context, city->building_lots, sizeof(uint32_t), buildings), buildings.count, lots);
 }
 
 // Rows are counted from the north, so leaving out those north of `extent` moves no other. Those to its south
@@ -351,17 +315,14 @@ static bool covers_world(const City *city, Extent extent) {
            extent.high[1] >= city->height;
 }
 
-CityExcerpt city_excerpt(Context *context, const City *city, Extent extent) {
+CityExcerpt city_excerpt(Context *context, const City *city, Extent extent, const PlotLists *plots) {
     if (covers_world(city, extent))
         return (CityExcerpt){city_import(context, city, ALL_ARRAYS | ALL_MAPS), NULL, extent};
-    Band of_lots = band_of_lots(city, extent);
-    IdList buildings = find_items(context, city, measure_building, city->buildings.count, extent, of_lots);
-    IdList lots = find_items(context, city, measure_lot, city->lots.count, extent, of_lots);
-    lots = with_owners(context, lots, city->building_lots, buildings);
-    IdList blocks = with_owners(context, find_blocks(context, city, extent), city->lot_blocks, lots);
+    PlotLists found = plots ? *plots : find_plots(context, city, extent);
+    IdList buildings = found.buildings;
     City near = *city;
-    keep_graph(context, &near, find_edges(context, city, extent), blocks, true);
-    keep_plots(context, &near, blocks, lots, buildings);
+    keep_graph(context, &near, find_edges(context, city, extent), found.blocks, true);
+    keep_buildings(context, &near, buildings);
     if (!context_ok(context))
         return (CityExcerpt){0};
     CityExcerpt excerpt = {city_import(context, &near, ALL_ARRAYS),
@@ -371,22 +332,12 @@ CityExcerpt city_excerpt(Context *context, const City *city, Extent extent) {
     return excerpt;
 }
 
-CitySketch city_sketch(Context *context, const City *city, Extent extent, unsigned wanted) {
-    IdList edges = {0}, blocks = {0}, buildings = {0};
-    if (wanted & (SKETCH_ROADS | SKETCH_HIGHWAYS))
-        edges = find_edges_touching(context, city, wanted & SKETCH_ROADS ? measure_edge : measure_highway,
-                                    extent);
-    if (wanted & SKETCH_BLOCKS)
-        blocks = find_blocks(context, city, extent);
-    if (wanted & SKETCH_BUILDINGS)
-        buildings = find_items(context, city, measure_building, city->buildings.count, extent,
-                               band_of_lots(city, extent));
+City city_sketch(Context *context, const City *city, Extent extent, const PlotLists *plots, bool has_streets) {
+    IdList edges = find_edges_touching(context, city, has_streets ? measure_edge : measure_highway, extent);
     City near = *city;
-    keep_graph(context, &near, edges, blocks, false);
-    keep_buildings(context, &near, buildings);
-    near.lots = (Polygons){0};
-    near.lot_blocks = near.building_lots = NULL;
-    return context_ok(context) ? (CitySketch){near, buildings.items} : (CitySketch){0};
+    keep_graph(context, &near, edges, plots->blocks, false);
+    keep_buildings(context, &near, plots->buildings);
+    return context_ok(context) ? near : (City){0};
 }
 
 // From a sample of the edges in the extent's band of the world.
@@ -405,14 +356,14 @@ double city_excerpt_share(const City *city, Extent extent) {
 size_t city_excerpt_memory(const City *city, Extent extent) {
     if (covers_world(city, extent))
         return 0;
-    double whole = BYTES_FOR_AN_EDGE * (double)city->edge_count + BYTES_FOR_A_LOT * (double)city->lots.count;
-    size_t bits = MAX(city->edge_count, city->lots.count) + SEARCH_CHUNK;
+    double whole = BYTES_FOR_AN_EDGE * (double)city->edge_count + BYTES_FOR_A_BUILDING * (double)city->buildings.count;
+    size_t bits = MAX(city->edge_count, city->buildings.count) + SEARCH_CHUNK;
     return (size_t)(city_excerpt_share(city, extent) * whole) + bits / 8;
 }
 
-size_t city_sketch_memory(const City *city, Extent extent, unsigned wanted) {
-    double whole = (wanted & SKETCH_BLOCKS ? 2 : 1) * BYTES_FOR_A_SKETCHED_EDGE * (double)city->edge_count +
-                   (wanted & SKETCH_BUILDINGS ? BYTES_FOR_A_LOT * (double)city->buildings.count : 0);
+size_t city_sketch_memory(const City *city, Extent extent, bool has_blocks, bool has_buildings) {
+    double whole = (has_blocks ? 2 : 1) * BYTES_FOR_A_SKETCHED_EDGE * (double)city->edge_count +
+                   (has_buildings ? BYTES_FOR_A_BUILDING * (double)city->buildings.count : 0);
     size_t bits = MAX(city->edge_count, city->buildings.count) + SEARCH_CHUNK;
     return (size_t)(city_excerpt_share(city, extent) * whole) + bits / 8;
 }

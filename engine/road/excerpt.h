@@ -5,9 +5,21 @@
 #include "engine/road/city.h"
 #include "kernels/city_model/extent.h"
 
+// Indices in ascending order.
 typedef struct {
-    // In the back end's memory: the graph, `next`, the blocks, lots, buildings, spawn points and maps. Each
-    // list keeps its order, but is numbered anew. The maps may be read only near what the excerpt holds.
+    uint32_t *items;
+    size_t count;
+} IdList;
+
+// The blocks that touch some extent and the buildings whose first corner lies in it, for a caller that has found
+// them by an index.
+typedef struct {
+    IdList blocks, buildings;
+} PlotLists;
+
+typedef struct {
+    // In the back end's memory: the graph, `next`, the blocks, buildings, spawn points and maps. Each list
+    // keeps its order, but is numbered anew. The maps may be read only near what the excerpt holds.
     City city;
     const uint32_t *building_ids; // each building's index in the whole city; NULL if they are the same
     Extent reach;                 // holds its edges, and what it was asked for
@@ -17,26 +29,13 @@ static inline Extent city_extent(const City *city) {
     return (Extent){{0, 0}, {city->width, city->height}};
 }
 
-// Holds at least the edges and blocks that touch `extent`, all other edges at their nodes, and the lots and
-// buildings whose first corner lies in it. `city` is in host memory.
-CityExcerpt city_excerpt(Context *context, const City *city, Extent extent);
+// Holds at least the edges and blocks that touch `extent`, all other edges at their nodes, and the buildings
+// whose first corner lies in it. `city` is in host memory. `plots` cover the extent, or are NULL.
+CityExcerpt city_excerpt(Context *context, const City *city, Extent extent, const PlotLists *plots);
 
-// A lighter excerpt, in host memory, for those who draw things and do not follow them: its edges and blocks
-// share no nodes, and it has no `next`, lots or owners.
-typedef struct {
-    City city;
-    const uint32_t *building_ids;
-} CitySketch;
-
-enum {
-    SKETCH_HIGHWAYS = 1 << 0,
-    SKETCH_ROADS = 1 << 1, // highways and all others
-    SKETCH_BLOCKS = 1 << 2,
-    SKETCH_BUILDINGS = 1 << 3,
-};
-
-// Holds the wanted edges and blocks that touch `extent`, and the buildings whose first corner lies in it.
-CitySketch city_sketch(Context *context, const City *city, Extent extent, unsigned wanted);
+// A lighter excerpt, in host memory, for those who draw things and do not follow them: its edges and blocks share
+// no nodes, and it has no `next`. It holds the plots, and the roads or only the highways that touch `extent`.
+City city_sketch(Context *context, const City *city, Extent extent, const PlotLists *plots, bool has_streets);
 
 // A city's maps in the back end's memory. They may be read only near `extent`.
 Ground city_excerpt_ground(Context *context, const City *city, Extent extent);
@@ -46,4 +45,4 @@ double city_excerpt_share(const City *city, Extent extent);
 
 // What each takes from the arena.
 size_t city_excerpt_memory(const City *city, Extent extent);
-size_t city_sketch_memory(const City *city, Extent extent, unsigned wanted);
+size_t city_sketch_memory(const City *city, Extent extent, bool has_blocks, bool has_buildings);

@@ -21,7 +21,7 @@ static Extent surroundings(const City *city, Extent window) {
 }
 
 static UncutParts mesh_parts(Context *context, const City *host, Extent window, unsigned wanted) {
-    CityExcerpt excerpt = city_excerpt(context, host, surroundings(host, window));
+    CityExcerpt excerpt = city_excerpt(context, host, surroundings(host, window), NULL);
     UncutParts uncut = {0};
     if (!context_ok(context))
         return uncut;

@@ -14,6 +14,10 @@
 #define BYTES_FOR_AN_EDGE (2 * sizeof(Arm) + 64)
 #define BYTES_FOR_A_METRE 2 // of road, in the grid's lists
 
+Extent street_world_reach(Extent window) {
+    return extent_widen(window, EXCERPT_MARGIN);
+}
+
 static Arm *lay_arms(Context *context, const City *city) {
     size_t count = 2 * city->edge_count;
     ArmArgs args = {*city, CONTEXT_NEW(context, Arm, count), CONTEXT_NEW(context, float, count)};
@@ -59,11 +63,15 @@ static RoadGrid list_edges(Context *context, const StreetWorld *world) {
     return args.grid;
 }
 
-StreetWorld street_world_roads(Context *context, const City *city, Extent window) {
-    CityExcerpt excerpt = city_excerpt(context, city, extent_widen(window, EXCERPT_MARGIN));
+static StreetWorld lay_roads(Context *context, const City *city, Extent window, const PlotLists *plots) {
+    CityExcerpt excerpt = city_excerpt(context, city, street_world_reach(window), plots);
     StreetWorld world = {excerpt.city, excerpt.building_ids, window, lay_arms(context, &excerpt.city)};
     world.grid = list_edges(context, &world);
     return world;
+}
+
+StreetWorld street_world_roads(Context *context, const City *city, Extent window) {
+    return lay_roads(context, city, window, NULL);
 }
 
 static Terrain plan_lattice(Extent window) {
@@ -104,6 +112,10 @@ static Relief lay_relief(Context *context, const StreetWorld *world) {
 }
 
 StreetWorld street_world(Context *context, const City *city, Extent window) {
+    return street_world_of_plots(context, city, window, NULL);
+}
+
+StreetWorld street_world_of_plots(Context *context, const City *city, Extent window, const PlotLists *plots) {
     if (extent_area(window) > STREET_MAX_AREA) {
         context_fail(
             context, STATUS_TOO_LARGE,
@@ -112,20 +124,20 @@ StreetWorld street_world(Context *context, const City *city, Extent window) {
             STREET_MAX_AREA / 1e6, ceil(extent_area(window) / 1e6));
         return (StreetWorld){0};
     }
-    StreetWorld world = street_world_roads(context, city, window);
+    StreetWorld world = lay_roads(context, city, window, plots);
     world.relief = lay_relief(context, &world);
     return world;
 }
 
 double street_world_share(const City *city, Extent window) {
-    return city_excerpt_share(city, extent_widen(window, EXCERPT_MARGIN));
+    return city_excerpt_share(city, street_world_reach(window));
 }
 
 size_t street_world_roads_memory(const City *city, Extent window) {
     RoadGrid grid = plan_grid(window);
     double roads = (double)(BYTES_FOR_AN_EDGE * city->edge_count) +
                    BYTES_FOR_A_METRE * city->figures[FIGURE_TOTAL_LENGTH];
-    return city_excerpt_memory(city, extent_widen(window, EXCERPT_MARGIN)) +
+    return city_excerpt_memory(city, street_world_reach(window)) +
            BYTES_FOR_A_CELL * cell_count(&grid) + (size_t)(street_world_share(city, window) * roads);
 }
 

@@ -13,6 +13,10 @@ StreetWorld street_world_roads(Context *context, const City *city, Extent window
 // Fails the context, naming the limit, if the window is larger than STREET_MAX_AREA.
 StreetWorld street_world(Context *context, const City *city, Extent window);
 
+// The same with plots that were found beforehand, at least as far as `street_world_reach`.
+StreetWorld street_world_of_plots(Context *context, const City *city, Extent window, const PlotLists *plots);
+Extent street_world_reach(Extent window);
+
 // What each of them takes from the arena.
 size_t street_world_roads_memory(const City *city, Extent window);
 size_t street_world_memory(const City *city, Extent window);

@@ -13,10 +13,6 @@
 #define GROUND_ROUGHNESS 0.95
 #define DECIMALS 2
 
-// The largest texels, in metres, at which these are still shown one by one.
-#define BUILDINGS_TEXEL 8
-#define STREETS_TEXEL 16
-
 #define LEAST_BULK_TEXELS 2      // a smaller building is only painted
 #define MOST_MASS_VERTICES 50000 // which keeps a file under 2 MB
 #define BULK_GROWTH 1.06         // of the least that is built, for as long as there are too many
@@ -27,12 +23,6 @@
 
 static double texel_of(const City *city, TileKey key) {
     return tile_side(city, key.level) / TILE_TEXELS;
-}
-
-static unsigned wanted_at(double texel) {
-    return texel > STREETS_TEXEL
-               ? SKETCH_HIGHWAYS
-               : SKETCH_ROADS | SKETCH_BLOCKS | (texel > BUILDINGS_TEXEL ? 0 : SKETCH_BUILDINGS);
 }
 
 static Terrain plan_grid(const City *city, Extent extent, double step) {
@@ -80,29 +70,28 @@ static void add_masses(Context *context, Scene *scene, MassArgs args) {
                            .id_name = BUILDING_ID_NAME});
 }
 
-Scene far_scene(Context *context, const City *city, TileKey key) {
+Scene far_scene(Context *context, const TileSketch *sketch) {
+    const City *city = sketch->city;
+    TileKey key = sketch->key;
     Scene scene = {.decimals = DECIMALS, .is_upright = true, .is_detailed = true};
     Extent extent = tile_extent(city, key);
     double texel = texel_of(city, key), step = tile_side(city, key.level) / GROUND_SQUARES;
-    CitySketch sketch = tile_sketch(context, city, key, wanted_at(texel));
-    if (!context_ok(context))
-        return scene;
-    StreetWorld world = {city_import(context, &sketch.city, CITY_GRAPH | CITY_BLOCKS | CITY_BUILDINGS),
+    StreetWorld world = {city_import(context, &sketch->near, CITY_GRAPH | CITY_BLOCKS | CITY_BUILDINGS),
                          .window = extent, .relief = {plan_grid(city, extent, texel)}};
     world.city.ground = city_excerpt_ground(context, city, extent_widen(extent, step));
     terrain_mark_uses(context, &world.city, &world.relief.lattice, true);
     AerialArgs aerial = {tile_land(&world), viewport_over(extent, texel), plan_grid(city, extent, step),
-                         .has_roofs = texel <= BUILDINGS_TEXEL || city->buildings.count == 0};
+                         .has_roofs = tile_has_buildings(tile_side(city, key.level))};
     Mesh ground = mesh_ground(context, &world.city.ground, &aerial.terrain, &aerial.viewport);
-    Material picture = {LAND_COLOR, GROUND_ROUGHNESS, .texture = aerial_paint(context, &sketch.city, aerial),
+    Material picture = {LAND_COLOR, GROUND_ROUGHNESS, .texture = aerial_paint(context, &sketch->near, aerial),
                         .is_clamped = true};
     scene_add(context, &scene, &(ScenePart){model_part_names[MODEL_TERRAIN], ground, picture});
-    skirt_add(context, &scene, &aerial.land, &aerial.terrain, tile_floor(city, &sketch.city, key));
-    size_t buildings = sketch.city.buildings.count;
+    skirt_add(context, &scene, &aerial.land, &aerial.terrain, sketch->floor);
+    size_t buildings = sketch->near.buildings.count;
     if (buildings > 0)
         add_masses(context, &scene,
                    (MassArgs){world.city,
-                              context_import(context, sketch.building_ids, buildings * sizeof(uint32_t)),
+                              context_import(context, sketch->plots.buildings.items, buildings * sizeof(uint32_t)),
                               extent, LEAST_BULK_TEXELS * texel, aerial.terrain});
     return scene;
 }
@@ -111,17 +100,16 @@ double far_scene_triangles(void) {
     return 2 * GROUND_SQUARES * (GROUND_SQUARES + 4) + MOST_MASS_VERTICES;
 }
 
-size_t far_scene_memory(const City *city, TileKey key) {
+size_t far_scene_memory(void) {
     size_t vertices = MOST_MASS_VERTICES + (GROUND_SQUARES + 1) * (GROUND_SQUARES + 9);
-    return tile_sketch_memory(city, key, wanted_at(texel_of(city, key))) +
-           paint_memory(TILE_TEXELS, TILE_TEXELS) +
+    return paint_memory(TILE_TEXELS, TILE_TEXELS) +
            BYTES_FOR_A_TEXEL * (size_t)(TILE_TEXELS + 1) * (TILE_TEXELS + 1) + BYTES_FOR_A_VERTEX * vertices;
 }
 
 double far_scene_cpu_ms(const City *city, TileKey key) {
     Extent extent = tile_extent(city, key);
     double texel = texel_of(city, key);
-    size_t items = city->edge_count + (texel > BUILDINGS_TEXEL ? 0 : city->buildings.count);
+    size_t items = city->edge_count + (tile_has_buildings(tile_side(city, key.level)) ? city->buildings.count : 0);
     return MS_FOR_A_TEXEL * extent_area(extent) / (texel * texel) +
            MS_FOR_AN_ITEM * city_excerpt_share(city, extent) * (double)items;
 }

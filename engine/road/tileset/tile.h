@@ -3,14 +3,15 @@
 #pragma once
 
 #include "engine/road/street_model/materials.h"
-#include "engine/road/tileset/tree.h"
+#include "engine/road/tileset/sketch.h"
 
 // `files` is as in Materials.
-Scene tile_scene(Context *context, const City *city, TileKey key, const MaterialFiles *files);
+Scene tile_scene(Context *context, const TileSketch *sketch, const MaterialFiles *files);
 
 typedef struct {
     double triangles, cpu_ms;
     size_t memory;
 } TileCost;
 
+// With that of its sketch.
 TileCost tile_cost(const City *city, TileKey key);

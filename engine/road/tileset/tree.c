@@ -1,7 +1,6 @@
 #include "engine/road/tileset/tree.h"
 
 // All of these are metres.
-#define SKETCH_MARGIN 200 // as far as a building reaches from its first corner
 #define ROAD_MARGIN 48    // as far as a road moves the ground
 #define OVERHANG 16       // of a crown or a hedge, beyond a tile's side or a footprint
 #define DEPTH 8           // of the water's bed or a foundation, below the maps and the roads
@@ -34,14 +33,6 @@ bool tile_exists(const City *city, TileKey key) {
 
 double tile_error(double side) {
     return side > STREET_TILE_SIDE ? side / TILE_TEXELS * TEXELS_OF_ERROR : 0;
-}
-
-CitySketch tile_sketch(Context *context, const City *city, TileKey key, unsigned wanted) {
-    return city_sketch(context, city, extent_widen(tile_extent(city, key), SKETCH_MARGIN), wanted);
-}
-
-size_t tile_sketch_memory(const City *city, TileKey key, unsigned wanted) {
-    return city_sketch_memory(city, extent_widen(tile_extent(city, key), SKETCH_MARGIN), wanted);
 }
 
 static void include(double heights[2], double height) {
@@ -117,28 +108,28 @@ TileSurvey tile_survey(const City *city, const City *near, TileKey key) {
     return with_allowances(survey, tallest);
 }
 
-static TileSurvey survey_all_ground(const City *city) {
-    TileSurvey survey = {city_extent(city)};
-    city_height_range(city, survey.heights);
-    return survey;
+static TileSurvey survey_all_ground(const CityAtlas *atlas) {
+    return (TileSurvey){city_extent(&atlas->city), {atlas->height_range[0], atlas->height_range[1]}};
 }
 
-TileSurvey tile_survey_world(const City *city) {
+TileSurvey tile_survey_world(const CityAtlas *atlas) {
+    const City *city = &atlas->city;
     double tallest = 0;
     for (size_t building = 0; building < city->buildings.count; building++)
         tallest = MAX(tallest, city->building_heights[building]);
-    return with_allowances(survey_all_ground(city), tallest);
+    return with_allowances(survey_all_ground(atlas), tallest);
 }
 
 TileSurvey tile_survey_roughly(const City *city, const TileSurvey *world, TileKey key) {
     TileSurvey survey = *world;
     survey.reach =
-        extent_within(extent_widen(tile_extent(city, key), SKETCH_MARGIN + OVERHANG), world->reach);
+        extent_within(extent_widen(tile_extent(city, key), BUILDING_REACH + OVERHANG), world->reach);
     return survey;
 }
 
-double tile_floor(const City *city, const City *near, TileKey key) {
+double tile_floor(const CityAtlas *atlas, const City *near, TileKey key) {
+    const City *city = &atlas->city;
     bool is_surveyed = tile_side(city, key.level) <= SURVEYED_TILE_SIDE;
-    return with_allowances(is_surveyed ? survey_ground(city, near, key) : survey_all_ground(city), 0)
+    return with_allowances(is_surveyed ? survey_ground(city, near, key) : survey_all_ground(atlas), 0)
         .heights[0];
 }

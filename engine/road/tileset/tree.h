@@ -2,6 +2,7 @@
 // powers of two in metres. Small ones hold the street model, and larger ones show the city from afar.
 #pragma once
 
+#include "engine/road/atlas/atlas.h"
 #include "engine/road/excerpt.h"
 
 // Metres along a tile's side.
@@ -9,6 +10,8 @@
 #define SMALLEST_TILE_SIDE 32   // that a crowded one is cut down to
 #define SURVEYED_TILE_SIDE 2048 // the largest whose heights are its own, and not the whole world's
 #define TILE_MOST_LEVEL 14      // of the smallest tile in the largest world
+
+#define BUILDING_REACH 200 // metres from its first corner
 
 #define TILE_TEXELS 512 // along the side of a far tile
 
@@ -29,10 +32,6 @@ static inline TileKey tile_child(TileKey key, uint32_t quarter) {
 // What a viewer is told that it misses by showing a tile of this side, in metres.
 double tile_error(double side);
 
-// Holds all that a tile and those within it show, as far as `wanted` goes.
-CitySketch tile_sketch(Context *context, const City *city, TileKey key, unsigned wanted);
-size_t tile_sketch_memory(const City *city, TileKey key, unsigned wanted);
-
 typedef struct {
     Extent reach;      // holds what the tile and those within it have, some of which stands over its sides
     double heights[2]; // likewise; its skirt hangs down to the first
@@ -43,8 +42,8 @@ typedef struct {
 TileSurvey tile_survey(const City *city, const City *near, TileKey key);
 
 // The same for the whole world, without `bytes`, which is what tiles over SURVEYED_TILE_SIDE go by.
-TileSurvey tile_survey_world(const City *city);
+TileSurvey tile_survey_world(const CityAtlas *atlas);
 TileSurvey tile_survey_roughly(const City *city, const TileSurvey *world, TileKey key);
 
 // The first of a survey's `heights`, for a tile of any size. `near` need have only roads.
-double tile_floor(const City *city, const City *near, TileKey key);
+double tile_floor(const CityAtlas *atlas, const City *near, TileKey key);

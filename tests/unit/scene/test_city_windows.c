@@ -106,8 +106,8 @@ static size_t count_first_corners(const Polygons *polygons, Extent extent) {
     return count;
 }
 
-// Edges and blocks with a node in the extent, lots and buildings.
-static void count_within(const City *city, Extent extent, size_t counts[4]) {
+// Edges and blocks with a node in the extent, and buildings.
+static void count_within(const City *city, Extent extent, size_t counts[3]) {
     counts[0] = counts[1] = 0;
     for (uint32_t half = 0; half < 2 * city->edge_count; half++)
         counts[0] += extent_holds(extent, city_tail(city, half)[0], city_tail(city, half)[1]);
@@ -117,8 +117,7 @@ static void count_within(const City *city, Extent extent, size_t counts[4]) {
             counts[1] += extent_holds(extent, city->positions[3 * (size_t)city->ring_nodes[at]],
                                       city->positions[3 * (size_t)city->ring_nodes[at] + 1]);
     }
-    counts[2] = count_first_corners(&city->lots, extent);
-    counts[3] = count_first_corners(&city->buildings, extent);
+    counts[2] = count_first_corners(&city->buildings, extent);
 }
 
 static void check_excerpts(const TestJob *job) {
@@ -128,8 +127,8 @@ static void check_excerpts(const TestJob *job) {
             extent_around(city.spawn_points[2 * place], city.spawn_points[2 * place + 1]), 400.005);
         Context context;
         context_open(&context, backend_cpu(), 2);
-        CityExcerpt excerpt = city_excerpt(&context, &city, extent);
-        size_t wanted[4], found[4];
+        CityExcerpt excerpt = city_excerpt(&context, &city, extent, NULL);
+        size_t wanted[3], found[3];
         count_within(&city, extent, wanted);
         count_within(&excerpt.city, extent, found);
         assert_memory_equal(found, wanted, sizeof wanted);

@@ -31,15 +31,16 @@ const Param tileset_texture_options[] = {
 };
 // clang-format on
 
-Earth tileset_earth(const WriteCall *call, const City *city) {
+Earth tileset_earth(const WriteCall *call) {
     if (((const TilesetOptions *)call->options)->flat)
         return (Earth){.is_flat = true};
     Bounds bounds;
     road_bounds(call->params, &bounds);
-    return earth_place(city_extent(city), (Extent){{bounds.west, bounds.south}, {bounds.east, bounds.north}});
+    return earth_place(city_extent(tileset_city(call)), (Extent){{bounds.west, bounds.south}, {bounds.east, bounds.north}});
 }
 
-bool tileset_find_tile(const WriteCall *call, const City *city, TileKey *key) {
+bool tileset_find_tile(const WriteCall *call, TileKey *key) {
+    const City *city = tileset_city(call);
     *key = tileset_key(call->options);
     if (tile_exists(city, *key))
         return true;

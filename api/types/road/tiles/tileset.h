@@ -1,6 +1,7 @@
 // A city as 3D Tiles: the documents that list its tiles, their content, and the textures that those share.
 #pragma once
 
+#include "api/types/road/tiles/grid.h"
 #include "api/types/tiles.h"
 #include "engine/road/tileset/earth.h"
 #include "engine/road/tileset/tree.h"
@@ -15,18 +16,23 @@ typedef struct {
 
 extern const Param tileset_options[], tileset_tile_options[], tileset_texture_options[];
 
+static inline const City *tileset_city(const WriteCall *call) {
+    return &((const CityAtlas *)call->atlas)->city;
+}
+
 static inline TileKey tileset_key(const TilesetOptions *options) {
     return (TileKey){(int)options->z, (uint32_t)options->x, (uint32_t)options->y};
 }
 
-Earth tileset_earth(const WriteCall *call, const City *city);
+Earth tileset_earth(const WriteCall *call);
 
 // Fails the context if the options name a tile that the city lacks.
-bool tileset_find_tile(const WriteCall *call, const City *city, TileKey *key);
+bool tileset_find_tile(const WriteCall *call, TileKey *key);
 
 void tileset_write_root(const WriteCall *call);
 void tileset_write_branch(const WriteCall *call);
 
+const void *tileset_content_load(const WriteCall *call);
 Scene tileset_content_scene(const WriteCall *call);
 size_t tileset_content_memory(const Result *result, const void *options);
 double tileset_content_cpu_ms(const Result *result, const void *options);
@@ -39,13 +45,14 @@ void tileset_write_roughness(const WriteCall *call);
 #define CITY_3D_TILE_FILES \
     {"tileset.json", "tileset", \
      {"json", "application/json", "The city as 3D Tiles 1.1, from its terrain down to detail=streets.", true, \
-      FORMAT_OPTIONS(tileset_options, TilesetOptions), .write = tileset_write_root}}, \
+      FORMAT_OPTIONS(tileset_options, TilesetOptions), .write = tileset_write_root, .make_atlas = city_tiles_atlas}}, \
     {"3d/{z}/{x}/{y}.json", "tileset_branch", \
      {"json", "application/json", "The part of the tileset that begins at one tile.", true, \
-      FORMAT_OPTIONS(tileset_tile_options, TilesetOptions), .write = tileset_write_branch}}, \
+      FORMAT_OPTIONS(tileset_tile_options, TilesetOptions), .write = tileset_write_branch, .make_atlas = city_tiles_atlas}}, \
     {"3d/{z}/{x}/{y}.glb", "tileset_content", \
      {"glb", "model/gltf-binary", "The content of one 3D tile.", false, \
-      FORMAT_OPTIONS(tileset_tile_options, TilesetOptions), .scene = tileset_content_scene, \
+      FORMAT_OPTIONS(tileset_tile_options, TilesetOptions), .make_atlas = city_tiles_atlas, \
+      .load = tileset_content_load, .scene = tileset_content_scene, \
       .memory = tileset_content_memory, .cpu_ms = tileset_content_cpu_ms, .mesh_writer = glb_write_tile, \
       .file_options_at = offsetof(TilesetOptions, file)}}, \
     {"3d/colors/{material}.jpg", NULL, \

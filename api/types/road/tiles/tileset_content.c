@@ -27,17 +27,22 @@ static MaterialFiles files_of(const WriteCall *call, MaterialKind kind) {
                            alpha_use == ALPHA_ROUGHNESS ? texture_url(call, "roughness", kind, "jpg") : NULL};
 }
 
-Scene tileset_content_scene(const WriteCall *call) {
-    City city = city_of(call->result);
+const void *tileset_content_load(const WriteCall *call) {
     TileKey key;
-    if (!tileset_find_tile(call, &city, &key))
-        return (Scene){0};
+    TileSketch *sketch = tileset_find_tile(call, &key) ? CONTEXT_NEW_HOST(call->context, TileSketch, 1) : NULL;
+    if (sketch)
+        *sketch = tile_sketch(call->context, call->atlas, key);
+    return sketch;
+}
+
+Scene tileset_content_scene(const WriteCall *call) {
+    const TileSketch *sketch = call->loaded;
     MaterialFiles files[MATERIAL_COUNT];
     for (MaterialKind kind = 0; kind < MATERIAL_COUNT; kind++)
         files[kind] = files_of(call, kind);
-    Scene scene = tile_scene(call->context, &city, key, files);
-    Earth earth = tileset_earth(call, &city);
-    earth_bend(call->context, &earth, tile_extent(&city, key), &scene);
+    Scene scene = tile_scene(call->context, sketch, files);
+    Earth earth = tileset_earth(call);
+    earth_bend(call->context, &earth, tile_extent(sketch->city, sketch->key), &scene);
     return scene;
 }
 

@@ -2,6 +2,7 @@
 // to further documents.
 #include "api/io/json.h"
 #include "api/types/road/tiles/tileset.h"
+#include "engine/road/tileset/sketch.h"
 
 #define BRANCH_LEVELS 3         // in a document, above the lowest ones
 #define MOST_STREET_BYTES 1.9e6 // by a survey, of a tile that is not cut into quarters
@@ -104,13 +105,14 @@ static json_t *describe_family(const Lister *lister, TileKey key, const TileSurv
 }
 
 // Only the first document places its tiles, and the others inherit that.
-static void write_document(const WriteCall *call, const City *city, TileKey key, bool is_first) {
+static void write_document(const WriteCall *call, TileKey key, bool is_first) {
+    const City *city = tileset_city(call);
     double side = tile_side(city, key.level);
-    Lister lister = {call, call->options, *city, tileset_earth(call, city), side <= SURVEYED_TILE_SIDE};
+    Lister lister = {call, call->options, *city, tileset_earth(call), side <= SURVEYED_TILE_SIDE};
     if (lister.is_surveyed)
-        lister.near = tile_sketch(call->context, city, key, SKETCH_ROADS | SKETCH_BUILDINGS).city;
+        lister.near = tile_sketch(call->context, call->atlas, key).near;
     else
-        lister.world = tile_survey_world(city);
+        lister.world = tile_survey_world(call->atlas);
     if (!context_ok(call->context))
         return;
     TileSurvey survey = survey_of(&lister, key);
@@ -129,13 +131,11 @@ static void write_document(const WriteCall *call, const City *city, TileKey key,
 }
 
 void tileset_write_root(const WriteCall *call) {
-    City city = city_of(call->result);
-    write_document(call, &city, (TileKey){0}, true);
+    write_document(call, (TileKey){0}, true);
 }
 
 void tileset_write_branch(const WriteCall *call) {
-    City city = city_of(call->result);
     TileKey key;
-    if (tileset_find_tile(call, &city, &key))
-        write_document(call, &city, key, false);
+    if (tileset_find_tile(call, &key))
+        write_document(call, key, false);
 }
