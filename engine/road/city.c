@@ -135,10 +135,6 @@ City city_import(Context *context, const City *city, unsigned wanted) {
             IMPORT(copy.building_levels, city->buildings.count);
         import_polygons(context, &copy.buildings);
     }
-    if (wanted & CITY_OWNERS) {
-        IMPORT(copy.lot_blocks, city->lots.count);
-        IMPORT(copy.building_lots, city->buildings.count);
-    }
     if (wanted & CITY_SPAWN_POINTS && city->place_populations)
         IMPORT(copy.place_populations, city->spawn_point_count);
     if (wanted & CITY_SPAWN_POINTS)

@@ -17,7 +17,6 @@ typedef enum {
     CITY_BLOCKADES = 1 << 8,
     CITY_ELEVATION = 1 << 9,
     CITY_SPAWN_POINTS = 1 << 10, // spawn_points and place_populations
-    CITY_OWNERS = 1 << 11,       // lot_blocks and building_lots
 } CityArrays;
 
 // Its arrays are the result's own, in host memory.

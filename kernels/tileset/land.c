@@ -1,5 +1,7 @@
 #include "kernels/tileset/land.h"
 
+#include "kernels/draw/canvas.h"
+
 #define SEED_CROWNS 44
 #define CROWN_SQUARE 10.0 // metres; each may have one tree
 #define CROWN_JITTER 0.14 // of that
@@ -85,6 +87,11 @@ KERNEL_WITH_GRAIN(tile_color_land, AerialArgs, 1024) {
     a->colors[i] = wet == 1   ? water
                    : wet == 0 ? dry_color(a, x, y)
                               : color_mix(dry_color(a, x, y), water, wet);
+}
+
+KERNEL(tile_gloss_water, GlossArgs) {
+    if (a->pixels[i] == canvas_pixel_of(a->water))
+        a->pixels[i] = canvas_pixel_of((a->water & ~0xffU) | a->roughness);
 }
 
 KERNEL_WITH_GRAIN(tile_mesh_ground, FarGroundArgs, 512) {

@@ -46,6 +46,15 @@ typedef struct {
 KERNEL_DECLARE(tile_color_land, AerialArgs); // for each pixel
 
 typedef struct {
+    uint32_t *pixels; // of a Picture
+    Color water;
+    uint8_t roughness;
+} GlossArgs;
+
+// Gives open water its roughness as alpha, so that it mirrors the sky as the street model's does. For each pixel.
+KERNEL_DECLARE(tile_gloss_water, GlossArgs);
+
+typedef struct {
     Ground ground;
     Terrain terrain;
     Viewport viewport; // what its texture shows

@@ -32,12 +32,14 @@ function sharingTextures(three, textures) {
       dispose() {},
     });
   }
-  return ({ json }) => ({
+  return ({ json, options }) => ({
     name: 'shared_textures',
     loadTexture(index) {
       const { uri } = json.images[json.textures[index].source];
-      if (uri && !textures.has(uri)) textures.set(uri, load(uri));
-      return textures.get(uri) ?? null;
+      if (!uri) return null;
+      const url = new URL(uri, options.path).href;
+      if (!textures.has(url)) textures.set(url, load(url));
+      return textures.get(url) ?? null;
     },
   });
 }
@@ -124,9 +126,9 @@ export class CityTiles {
 
   /** Whether all that the last update asked for is there. */
   get isSettled() {
-    return (
-      Boolean(this.#tiles.root) && this.#tiles.loadProgress === 1 && !this.#tiles.processNodeQueue.running
-    );
+    // Its `loadProgress` may be 1 while a tile is still on its way.
+    const { queued, downloading, parsing } = Reflect.get(this.#tiles, 'stats');
+    return Boolean(this.#tiles.root) && queued + downloading + parsing === 0 && !this.#tiles.processNodeQueue.running;
   }
 
   /** Reports a tile that has failed, once. The next update asks for it again. */

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { validateBytes } from 'gltf-validator';
+import { jsonOfGlb } from '../e2e/support/tilesets.mjs';
 
 /** For a test's `skip` option: false when Assimp is installed, else the reason. */
 export const withoutAssimp = spawnSync('assimp', ['version']).error ? 'assimp is not installed' : false;
@@ -25,9 +26,9 @@ export function readWithAssimp(path) {
   };
 }
 
-/** Fails on any error or warning. Returns the file's JSON. */
-export async function assertValidGlb(bytes) {
-  const { issues } = await validateBytes(new Uint8Array(bytes), { maxIssues: 20 });
-  assert.equal(issues.numErrors + issues.numWarnings, 0, JSON.stringify(issues.messages));
-  return JSON.parse(bytes.toString('utf8', 20, 20 + bytes.readUInt32LE(12)));
+/** Fails on any error or warning. Returns the file's JSON. `fetchFile` gives the bytes of a URL that it names. */
+export async function assertValidGlb(bytes, fetchFile) {
+  const { issues } = await validateBytes(new Uint8Array(bytes), { maxIssues: 200, externalResourceFunction: fetchFile });
+  assert.equal(issues.numErrors + issues.numWarnings, 0, JSON.stringify(issues.messages.filter(({ severity }) => severity < 2)));
+  return jsonOfGlb(bytes);
 }

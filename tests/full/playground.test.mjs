@@ -190,7 +190,7 @@ test('it works by keyboard alone', async (t) => {
     until(() =>
       page.keyboard.press('Tab').then(() => page.evaluate((id) => document.activeElement.id === id, id)),
     );
-  const pictureWidth = async () => (await page.locator('#picture').boundingBox()).width;
+  const pictureWidth = async () => (await page.locator('#sheet').boundingBox()).width;
   const fitted = await pictureWidth();
   await tabTo('theme');
   await page.keyboard.press('Enter');

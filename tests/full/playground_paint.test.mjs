@@ -217,12 +217,12 @@ test('a pinch zooms and a canceled touch does nothing, while a finger paints', a
   const { page, user } = await visit(t, PHONE);
   const city = await user.next();
   await user.choose('Paint', 'Water');
-  const before = await page.locator('#picture').boundingBox();
+  const before = await page.locator('#sheet').boundingBox();
   await user.touch('touchStart', [0.45, 0.5]);
   await user.touch('touchStart', [0.45, 0.5], [0.55, 0.5]);
   await user.touch('touchMove', [0.35, 0.5], [0.65, 0.5]);
   await user.touch('touchEnd');
-  assert.ok((await page.locator('#picture').boundingBox()).width > 2 * before.width);
+  assert.ok((await page.locator('#sheet').boundingBox()).width > 2 * before.width);
   await user.touch('touchStart', MIDDLE);
   await user.touch('touchCancel');
   assert.equal((await user.current()).id, city.id);

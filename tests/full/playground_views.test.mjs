@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 
 import { until } from '../e2e/support/server.mjs';
 import { withoutThree } from '../e2e/support/three.mjs';
-import { TOWN, link, test, visit } from './playground.mjs';
+import { TOWN, link, test, visit, withhold } from './playground.mjs';
 
 const STAGE = { on: '#stage' };
 const test3d = (name, body) => test(name, body, withoutThree);
@@ -35,17 +35,50 @@ async function scroll(page, turns) {
   for (let turn = 0; turn < Math.abs(turns); turn++) await page.mouse.wheel(0, -120 * Math.sign(turns));
 }
 
-test('a map pans, and zooms to its streets', async (t) => {
-  const { page, user } = await visit(t);
+const isWater = ([red, , blue]) => blue - red > 40;
+
+/** Resolves to the addresses that the page asks for from now on. */
+function requestsOf(page) {
+  const urls = [];
+  page.on('request', (request) => urls.push(request.url()));
+  return urls;
+}
+
+test3d('a map of tiles lies under the tools, and zooms from a region to its streets', async (t) => {
+  const pond = { map: 'water', value: 1, points: [[9000, 30_000]], radius: 900 };
+  const region = { landscape: 'plain', world_width: 40_000, world_height: 40_000, max_edges: 2000, edits: [pond] };
+  let urls;
+  const { page, user } = await visit(t, {
+    hash: link('road', { ...region, bounds: [10, 60, 11, 60.36] }),
+    before: ({ page }) => (urls = requestsOf(page)),
+  });
+  await user.next();
+  assert.ok(await page.locator('#picture').isHidden());
+  assert.deepEqual(urls.filter((url) => /three\.js|result\.png/.test(url)), []);
+  const before = await page.locator('#sheet').boundingBox();
+  const colorAt = async ([x, y]) => {
+    const [spot, stage] = [await user.spot([x / 40_000, 1 - y / 40_000]), await user.spot([0, 0], '#stage')];
+    return (await user.pixels()).at(Math.round(spot.x - stage.x), Math.round(spot.y - stage.y));
+  };
+  assert.ok(isWater(await colorAt([9000, 30_000])));
+  await user.drag([0.5, 0.5], [0.6, 0.5], STAGE);
+  assert.ok((await page.locator('#sheet').boundingBox()).x > before.x + 50);
+  await user.moveTo([9000 / 40_000, 1 - 30_900 / 40_000]);
+  await scroll(page, 15);
+  await until(() => urls.some((url) => /tiles\/14\/.*mvt/.test(url)));
+  await until(async () => isWater(await colorAt([9000, 30_830])) && !isWater(await colorAt([9000, 30_970])));
+  await user.press('Reset the view');
+  assert.deepEqual(await page.locator('#sheet').boundingBox(), before);
+});
+
+test('without MapLibre a map is a picture, which is drawn anew for each zoom', async (t) => {
+  const { page, user } = await visit(t, { before: ({ page }) => withhold(page, 'maplibre.js') });
   await user.next();
   const before = await page.locator('#picture').boundingBox();
-  await user.drag([0.5, 0.5], [0.6, 0.5], STAGE);
-  assert.ok((await page.locator('#picture').boundingBox()).x > before.x + 50);
+  await user.moveTo([0.5, 0.5]);
   await scroll(page, 4);
   await page.locator('#detail').waitFor();
-  await until(async () => (await page.locator('#picture').boundingBox()).width > 3 * before.width);
-  await user.press('Reset the view');
-  assert.deepEqual(await page.locator('#picture').boundingBox(), before);
+  assert.ok((await page.locator('#picture').boundingBox()).width > 3 * before.width);
 });
 
 test3d("a city's camera keeps above the ground, and 0 resets it", async (t) => {
@@ -57,11 +90,11 @@ test3d("a city's camera keeps above the ground, and 0 resets it", async (t) => {
   await user.drag([0.5, 0.8], [0.6, 0.2], STAGE);
   assert.ok((await cameraOf(user)).elevation > 0);
   await user.drag([0.5, 0.8], [0.5, 0.3], { ...STAGE, button: 'right' });
-  await page.focus('#mesh');
+  await page.focus('#city');
   for (let press = 0; press < 8; press++) await page.keyboard.press('ArrowDown');
   const low = await cameraOf(user);
   assert.ok(low.elevation > 0 && low.elevation < 10 && low.azimuth !== first.azimuth);
-  await page.focus('#mesh');
+  await page.focus('#city');
   await page.keyboard.press('0');
   assert.deepEqual(await cameraOf(user), first);
 });
@@ -124,10 +157,7 @@ test3d('a coral of 160,000 particles can be orbited', async (t) => {
 });
 
 test('without three.js it shows still pictures, and says so', async (t) => {
-  const before = ({ page }) =>
-    page.route('**/three.js', (route) =>
-      route.fulfill({ contentType: 'text/javascript', body: 'export {};' }),
-    );
+  const before = ({ page }) => withhold(page, 'three.js');
   const { server, page, user } = await visit(t, {
     before,
     hash: link('coral', { particles: 2000 }),

@@ -41,7 +41,7 @@ const isInside = (point, corners) =>
   });
 
 async function hold(page, keys, ms) {
-  await page.locator('#walk').focus();
+  await page.locator('#city').focus();
   for (const key of keys) await page.keyboard.down(key);
   await page.waitForTimeout(ms);
   for (const key of keys) await page.keyboard.up(key);
@@ -72,7 +72,7 @@ walkTest('a walk starts on a road under a sky, and the keys go the way that one 
   }, 'a step');
   assert.ok(toSegment(ahead, eye, target) < 0.2);
 
-  await user.drag([0.3, 0.5], [0.7, 0.5], { on: '#walk' });
+  await user.drag([0.3, 0.5], [0.7, 0.5], { on: '#city' });
   const turned = await eyeOf(user);
   assert.ok(toSegment(turned.target, eye, target) > 20);
 });

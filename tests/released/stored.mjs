@@ -4,6 +4,7 @@ import { readSafetensors } from '../e2e/support/cli.mjs';
 import { assertKeptOutside } from '../e2e/support/roads.mjs';
 import { assertProblem } from '../e2e/support/server.mjs';
 import { ring } from '../e2e/support/shapes.mjs';
+import { fetchOk, jsonOfGlb, toward, walkTiles } from '../e2e/support/tilesets.mjs';
 import { hash } from '../e2e/types/pinned.mjs';
 import { OTHER_KEY } from './releases.mjs';
 
@@ -50,13 +51,18 @@ async function checkPlainCity(server, { id }) {
     await get(name);
   for (const name of ['raw', 'png?channel=trees', 'png?detail=streets&eye=300,300,2&width=64'])
     await get(name);
-  const { bytes } = await get('glb?detail=streets&bbox=100,100,400,400');
-  const { meshes } = JSON.parse(bytes.toString('utf8', 20, 20 + bytes.readUInt32LE(12)));
-  for (const part of ['terrain', 'streets', 'buildings'])
-    assert.ok(
-      meshes.some(({ name }) => name === part),
-      part,
-    );
+  const { root } = (await fetchOk(server, `/v1/jobs/${id}/tiles/tileset.json?flat=true`)).json;
+  const tiles = [];
+  for await (const { tile } of walkTiles(server, root, toward(buildings[0].footprint[0])))
+    tiles.push(await fetchOk(server, tile.content.uri));
+  for (const [{ bytes }, parts] of [
+    [await get('glb?detail=streets&bbox=100,100,400,400'), ['terrain', 'streets', 'buildings']],
+    [tiles.at(-1), ['terrain', 'streets', 'buildings']],
+    [tiles.at(-2), ['terrain', 'buildings']],
+  ]) {
+    const names = jsonOfGlb(bytes).meshes.map(({ name }) => name);
+    for (const part of parts) assert.ok(names.includes(part), part);
+  }
 }
 
 // This is how a city is kept from one release to the next.

@@ -111,15 +111,16 @@ GltfMaterials gltf_open_materials(Context *context, const Scene *scene, bool is_
     return materials;
 }
 
-static json_t *refer_to_clamping(Gltf *gltf) {
-    json_t *sampler = json_pack("{si si}", "wrapS", GL_CLAMP_TO_EDGE, "wrapT", GL_CLAMP_TO_EDGE);
+// Cesium makes no mipmaps unless a sampler asks for them.
+static json_t *refer_to_sampler(Gltf *gltf, int wrapping) {
+    json_t *sampler = json_pack("{si si si si}", "magFilter", GL_LINEAR, "minFilter", GL_LINEAR_MIPMAP_LINEAR, "wrapS", wrapping, "wrapT", wrapping);
     return json_integer(gltf_add(gltf, "samplers", sampler));
 }
 
 static json_int_t add_texture(Gltf *gltf, const Material *material, GltfArray file, const char *type) {
     json_int_t view = gltf_add_view(gltf, file, 0);
     json_int_t image = gltf_add(gltf, "images", json_pack("{sI ss}", "bufferView", view, "mimeType", type));
-    json_t *sampler = material->is_clamped ? refer_to_clamping(gltf) : NULL;
+    json_t *sampler = material->is_clamped ? refer_to_sampler(gltf, GL_CLAMP_TO_EDGE) : NULL;
     return gltf_add(gltf, "textures", json_pack("{sI so*}", "source", image, "sampler", sampler));
 }
 
@@ -148,7 +149,7 @@ static void refer_to_file(Gltf *gltf, json_t *surface, const char *use, const ch
     if (!url)
         return;
     json_int_t image = gltf_add(gltf, "images", json_pack("{ss}", "uri", url));
-    json_int_t texture = gltf_add(gltf, "textures", json_pack("{sI}", "source", image));
+    json_int_t texture = gltf_add(gltf, "textures", json_pack("{sI so}", "source", image, "sampler", refer_to_sampler(gltf, GL_REPEAT)));
     json_object_set_new(surface, use, json_pack("{sI}", "index", texture));
 }
 

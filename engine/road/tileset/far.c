@@ -84,7 +84,7 @@ Scene far_scene(Context *context, const TileSketch *sketch) {
                          .has_roofs = tile_has_buildings(tile_side(city, key.level))};
     Mesh ground = mesh_ground(context, &world.city.ground, &aerial.terrain, &aerial.viewport);
     Material picture = {LAND_COLOR, GROUND_ROUGHNESS, .texture = aerial_paint(context, &sketch->near, aerial),
-                        .is_clamped = true};
+                        .is_clamped = true, .alpha_use = ALPHA_ROUGHNESS};
     scene_add(context, &scene, &(ScenePart){model_part_names[MODEL_TERRAIN], ground, picture});
     skirt_add(context, &scene, &aerial.land, &aerial.terrain, sketch->floor);
     size_t buildings = sketch->near.buildings.count;

@@ -175,7 +175,7 @@ test('the server serves this very module, and the page under a strict policy', a
   const server = await serve(t);
   assert.deepEqual((await server.get('/sprawl.js')).bytes, readFileSync(`${root}/api/client/sprawl.js`));
   const policy = (await server.get('/')).headers['content-security-policy'];
-  assert.match(policy, /^default-src 'none'; script-src 'self';/);
+  assert.match(policy, /^default-src 'none'; script-src 'self' 'wasm-unsafe-eval';/);
   assert.doesNotMatch(policy, /unsafe/);
   assert.equal((await server.get('/playground/nothing.js')).status, 404);
 });

@@ -7,18 +7,14 @@
 
 #define PATH_SIZE 64
 
-// The text is in the arena.
-static const char *texture_url(const WriteCall *call, const char *folder, MaterialKind kind,
-                               const char *extension) {
-    char path[PATH_SIZE];
-    snprintf(path, sizeof path, "3d/%s/%d.%s", folder, (int)kind, extension);
-    json_t *url = tile_url(call, path);
-    size_t size = json_string_length(url) + 1;
-    char *text = CONTEXT_NEW_HOST(call->context, char, size);
-    if (text)
-        memcpy(text, json_string_value(url), size);
-    json_decref(url);
-    return text;
+// It is relative to a tile's own, as glTF advises. The text is in the arena.
+static const char *texture_url(const WriteCall *call, const char *folder, MaterialKind kind, const char *extension) {
+    const char *token = call->links->token;
+    size_t size = PATH_SIZE + strlen(token);
+    char *url = CONTEXT_NEW_HOST(call->context, char, size);
+    if (url)
+        snprintf(url, size, "../../%s/%d.%s%s%s", folder, (int)kind, extension, *token ? "?token=" : "", token);
+    return url;
 }
 
 static MaterialFiles files_of(const WriteCall *call, MaterialKind kind) {
