@@ -11,26 +11,25 @@ const ANISOTROPY = 8;
 const KEPT_TILES = { minSize: 150, maxSize: 600, minBytesSize: Infinity, maxBytesSize: Infinity };
 const NOT_SOLID = ['trees', 'lamps', 'skirt'];
 
+/** @typedef {<R>(url: string, read: (reply: Response) => Promise<R>, signal?: AbortSignal) => Promise<R>} Fetcher */
+
+/** @param {Response} reply */
+const readTile = (reply) => (reply.headers.get('content-type')?.includes('json') ? reply.json() : reply.arrayBuffer());
+
 /**
  * Street tiles all wear the same few textures, but the loader would decode and upload them for each.
  * @param {Three} three
+ * @param {Fetcher} fetchFile
  * @param {Map<string, Promise<import('three').Texture>>} textures By their addresses.
  * @returns {(parser: any) => import('three/addons/loaders/GLTFLoader.js').GLTFLoaderPlugin}
  */
-function sharingTextures(three, textures) {
+function sharingTextures(three, fetchFile, textures) {
   /** @param {string} url */
   async function load(url) {
-    const texture = await new three.TextureLoader().loadAsync(url).catch((error) => {
-      textures.delete(url);
-      throw error;
-    });
+    const image = URL.createObjectURL(await fetchFile(url, (reply) => reply.blob()));
+    const texture = await new three.TextureLoader().loadAsync(image).finally(() => URL.revokeObjectURL(image));
     // A tile that is dropped must leave it to the others.
-    return Object.assign(texture, {
-      flipY: false,
-      wrapS: three.RepeatWrapping,
-      wrapT: three.RepeatWrapping,
-      dispose() {},
-    });
+    return Object.assign(texture, { flipY: false, wrapS: three.RepeatWrapping, wrapT: three.RepeatWrapping, dispose() {} });
   }
   return ({ json, options }) => ({
     name: 'shared_textures',
@@ -68,6 +67,7 @@ export class CityTiles {
   #tiles;
   #scout;
   #ray;
+  #life = new AbortController();
   /** @type {Map<string, Promise<import('three').Texture>>} */
   #textures = new Map();
   /** @type {unknown} Why a tile could not be loaded. */
@@ -83,26 +83,24 @@ export class CityTiles {
     const url = new URL(job.links.tileset);
     for (const name of ['flat', 'compress']) url.searchParams.set(name, 'true');
     const root = await sprawl.request(url.href, { signal }, (reply) => reply.json());
-    const tiles = new three.TilesRenderer(url.href);
-    /** @param {Response} reply */
-    const read = (reply) =>
-      reply.headers.get('content-type')?.includes('json') ? reply.json() : reply.arrayBuffer();
-    tiles.registerPlugin({
-      /** @type {(address: string, options: {signal?: AbortSignal}) => Promise<unknown>} */
-      fetchData: async (address, { signal }) =>
-        address === url.href
-          ? root
-          : persist(() => sprawl.request(address, { signal }, read), undefined, signal),
-    });
-    return new CityTiles(three, job, tiles);
+    return new CityTiles(three, sprawl, job, { url: url.href, root });
   }
 
   /**
    * @param {Three} three
+   * @param {import('../sprawl.js').Sprawl} sprawl
    * @param {import('./state.js').Job} job
-   * @param {import('3d-tiles-renderer/three').TilesRenderer} tiles
+   * @param {{url: string, root: object}} tileset Its first document.
    */
-  constructor(three, job, tiles) {
+  constructor(three, sprawl, job, { url, root }) {
+    /** @type {Fetcher} It waits out an outage. */
+    const fetchFile = (address, read, signal = this.#life.signal) =>
+      persist(() => sprawl.request(address, { signal }, read), undefined, signal);
+    const tiles = new three.TilesRenderer(url);
+    tiles.registerPlugin({
+      /** @type {(address: string, options: {signal?: AbortSignal}) => Promise<unknown>} */
+      fetchData: async (address, { signal }) => (address === url ? root : fetchFile(address, readTile, signal)),
+    });
     this.job = job;
     this.group = tiles.group;
     /** Whether other tiles are to be drawn than when this was last cleared. */
@@ -113,7 +111,7 @@ export class CityTiles {
     this.#scout = new three.OrthographicCamera(0, 0, 0, 0, 0, 2 * ABOVE_ALL).rotateX(-Math.PI / 2);
     const loader = new three.GLTFLoader(tiles.manager)
       .setMeshoptDecoder(three.MeshoptDecoder)
-      .register(sharingTextures(three, this.#textures));
+      .register(sharingTextures(three, fetchFile, this.#textures));
     tiles.manager.addHandler(/\.glb$/, loader);
     // The cache would count the shared textures once for each tile, so it goes by their number instead.
     Object.assign(tiles.lruCache, KEPT_TILES);
@@ -136,6 +134,7 @@ export class CityTiles {
     const failure = this.#failure;
     if (!failure) return;
     this.#failure = undefined;
+    for (const [url, loading] of this.#textures) loading.catch(() => this.#textures.delete(url));
     this.#tiles.resetFailedTiles();
     throw failure;
   }
@@ -198,6 +197,7 @@ export class CityTiles {
 
   dispose() {
     this.#tiles.dispose();
+    this.#life.abort();
     for (const loading of this.#textures.values())
       loading.then(
         (texture) => this.#three.Texture.prototype.dispose.call(texture),

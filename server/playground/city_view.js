@@ -85,10 +85,9 @@ export class CityView {
     });
   }
 
-  /** What the user looks at or stands on, in metres east and north. */
+  /** What the user looks at or stands on, in metres east and north; undefined once that is forgotten. */
   get place() {
-    const { x = 0, z = 0 } = this.#mover?.focus ?? {};
-    return { x, y: -z };
+    return this.#mover && { x: this.#mover.focus.x, y: -this.#mover.focus.z };
   }
 
   /**
@@ -99,10 +98,11 @@ export class CityView {
    * @param {AbortSignal} signal
    */
   async fly(job, { area, isOnShow }, signal) {
-    const isSameWorld = !area && this.#tiles && this.#mover && isSameSize(this.#tiles.job, job);
+    const { place } = this;
+    const isSameWorld = !area && place && this.#tiles && isSameSize(this.#tiles.job, job);
     const rises = isSameWorld && this.#mover === this.#walk;
     const stays = isSameWorld && !rises;
-    const wanted = area ?? (isSameWorld ? { ...this.place, reach: RISING_REACH } : wholeArea(job));
+    const wanted = area ?? (isSameWorld ? { ...place, reach: RISING_REACH } : wholeArea(job));
     const tiles = await this.#prepare(job, signal, async (tiles) => {
       const { reach } = stays ? wholeArea(job) : wanted;
       tiles.scout(wanted, reach, FIRST_SIGHT_PIXELS);
@@ -244,6 +244,6 @@ export class CityView {
     camera.updateProjectionMatrix();
     camera.updateMatrixWorld();
     tiles.look(camera, clientWidth, clientHeight);
-    if (mover === this.#walk && !this.#glide) tiles.scout(this.place, WALKING_REACH, STREET_PIXELS);
+    if (mover === this.#walk && !this.#glide) tiles.scout(this.#walk.place, WALKING_REACH, STREET_PIXELS);
   }
 }

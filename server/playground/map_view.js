@@ -134,7 +134,7 @@ export class MapView {
    */
   layoutOf(backdrop) {
     const fitted = this.fittedWidth(backdrop.aspectAt(WHOLE.centre)) / devicePixelRatio;
-    return { centre: this.#centre, width: Math.max(this.#zoom * fitted, 1) };
+    return { centre: this.#centre, width: Math.max(Math.min(this.#zoom, backdrop.mostZoom) * fitted, 1) };
   }
 
   /**
@@ -178,7 +178,7 @@ export class MapView {
   }
 
   #mostZoom() {
-    return Math.max(this.#backdrop?.mostZoom ?? 0, MAX_ZOOM);
+    return this.#backdrop?.mostZoom ?? MAX_ZOOM;
   }
 
   #size() {

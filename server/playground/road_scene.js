@@ -110,7 +110,7 @@ export function roadScene(type, playground) {
    */
   function walkStart(job) {
     const { world_width, world_height } = job.params;
-    const { x, y } = showsTiles() && stage.city ? stage.city.place : mapArea(job);
+    const { x, y } = (showsTiles() && stage.city?.place) || mapArea(job);
     return { x: clamp(x, 0, world_width), y: clamp(y, 0, world_height) };
   }
 

@@ -11,8 +11,11 @@ import { isOutage } from './outage.js';
 
 const SOURCE = 'sprawl';
 const FARTHEST_LATITUDE = 85; // that Web Mercator reaches
+const MOST_MAPLIBRE_ZOOM = 24;
 const EARTH_PIXELS = 512; // round the equator, at zoom 0
 const CLOSEST_VIEW = 100; // metres across
+const LEAST_MOST_ZOOM = 4; // even the smallest city can be magnified so many times
+const METRES_IN_A_DEGREE = 111_000;
 const RETRY_MS = 3000;
 const RADIANS = Math.PI / 180;
 
@@ -29,9 +32,14 @@ export async function openStreetMaps() {
   return (opened ??= new StreetMaps(maplibre));
 }
 
-/** @param {import('./state.js').Job} job */
-export function fitsMercator({ params: { bounds } }) {
-  return !bounds || Math.max(-bounds[1], bounds[3]) < FARTHEST_LATITUDE;
+/**
+ * Whether MapLibre can show a city: not at a pole, and not one that is smaller than its closest view.
+ * @param {import('./state.js').Job} job
+ */
+export function fitsMercator({ params: { bounds, world_width, world_height } }) {
+  if (!bounds) return Math.max(world_width, world_height) >= CLOSEST_VIEW;
+  const [, south, , north] = bounds;
+  return Math.max(-south, north) < FARTHEST_LATITUDE && (north - south) * METRES_IN_A_DEGREE >= CLOSEST_VIEW;
 }
 
 /** @implements {Backdrop} */
@@ -51,8 +59,10 @@ class StreetMap {
       interactive: false,
       attributionControl: false,
       fadeDuration: 0,
+      maxZoom: MOST_MAPLIBRE_ZOOM,
       transformConstrain: (center, zoom) => ({ center, zoom }),
     });
+    this.#map.on('move', () => this.#clip());
     this.#map.on('error', ({ error }) => this.#tryAgainAfter(error));
   }
 
@@ -69,8 +79,6 @@ class StreetMap {
       center: [west + centre.x * (east - west), north + centre.y * (south - north)],
       zoom: Math.log2((width / EARTH_PIXELS) * (360 / (east - west))),
     });
-    const [from, to] = [this.#map.project([west, north]), this.#map.project([east, south])];
-    this.node.style.clipPath = `inset(${from.y}px calc(100% - ${to.x}px) calc(100% - ${to.y}px) ${from.x}px)`;
   }
 
   /**
@@ -81,7 +89,7 @@ class StreetMap {
    */
   async load({ style, bounds, metres }, view, signal) {
     this.#bounds = bounds;
-    this.mostZoom = metres / CLOSEST_VIEW;
+    this.mostZoom = Math.max(metres / CLOSEST_VIEW, LEAST_MOST_ZOOM);
     this.lay(view.layoutOf(this));
     this.#map.setStyle(style, { diff: false });
     /** @type {import('maplibre-gl').Subscription[]} */
@@ -93,6 +101,13 @@ class StreetMap {
       );
       signal.addEventListener('abort', () => reject(signal.reason));
     }).finally(() => listeners.forEach((listener) => listener.unsubscribe()));
+  }
+
+  /** Hides the style's background beyond the world. */
+  #clip() {
+    const [west, south, east, north] = this.#bounds;
+    const [from, to] = [this.#map.project([west, north]), this.#map.project([east, south])];
+    this.node.style.clipPath = `inset(${from.y}px calc(100% - ${to.x}px) calc(100% - ${to.y}px) ${from.x}px)`;
   }
 
   /**

@@ -31,13 +31,12 @@ void serve_page(Exchange *exchange) {
     }
     reply_built_in(exchange, "text/html; charset=utf-8", playground_page);
     // three.js fetches the textures within a GLB from blob: addresses, and unpacks its meshes in WebAssembly.
-    const char *slash = *public_url ? "/" : "";
     reply_header(
         exchange, "Content-Security-Policy",
         "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; style-src 'self'; "
-        "img-src 'self' blob: data: %s%s; connect-src 'self' blob: %s%s; base-uri 'none'; "
+        "img-src 'self' blob: data:; connect-src 'self' blob: %s%s; base-uri 'none'; "
         "form-action 'none'; frame-ancestors 'none'",
-        public_url, slash, public_url, slash);
+        public_url, *public_url ? "/" : "");
 }
 
 void serve_client(Exchange *exchange) {

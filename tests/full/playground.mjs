@@ -26,7 +26,7 @@ export function fileOf(name, contents) {
   return path;
 }
 
-class User {
+export class User {
   #lastId;
 
   constructor(page, server, devtools) {
@@ -195,7 +195,7 @@ class User {
 }
 
 /** The gallery's jobs take longer than most tests, so they are left unanswered unless a test wants them. */
-function holdGallery(page) {
+export function holdGallery(page) {
   return page.route(
     '**/v1/jobs',
     (route) => route.request().postData()?.includes('"gallery: ') || route.fallback(),

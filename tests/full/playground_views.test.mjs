@@ -60,7 +60,7 @@ test3d('a map of tiles lies under the tools, and zooms from a region to its stre
     const [spot, stage] = [await user.spot([x / 40_000, 1 - y / 40_000]), await user.spot([0, 0], '#stage')];
     return (await user.pixels()).at(Math.round(spot.x - stage.x), Math.round(spot.y - stage.y));
   };
-  assert.ok(isWater(await colorAt([9000, 30_000])));
+  assert.ok(isWater(await colorAt([9000, 29_500])));
   await user.drag([0.5, 0.5], [0.6, 0.5], STAGE);
   assert.ok((await page.locator('#sheet').boundingBox()).x > before.x + 50);
   await user.moveTo([9000 / 40_000, 1 - 30_900 / 40_000]);

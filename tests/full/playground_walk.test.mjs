@@ -1,9 +1,12 @@
-// Walking through a city in the playground.
+// Flying down into, and walking through, a city in the playground.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import http from 'node:http';
 
-import { until } from '../e2e/support/server.mjs';
+import { serve, until } from '../e2e/support/server.mjs';
 import { withoutThree } from '../e2e/support/three.mjs';
-import { link, test, visit } from './playground.mjs';
+import { openPage } from './browser.mjs';
+import { User, holdGallery, link, test, visit } from './playground.mjs';
 
 const VILLAGE = { seed: 3, landscape: 'plain', world_width: 700, buildings: true };
 const walkTest = (name, body) => test(name, body, withoutThree);
@@ -89,4 +92,49 @@ walkTest('nobody walks into a building, and a changed city keeps the place', asy
   await user.next();
   const after = (await eyeOf(user)).eye;
   assert.ok(Math.hypot(after[0] - before[0], after[1] - before[1]) < 60);
+});
+
+/** A server with a key, behind a proxy that passes on only what is under /sprawl/. */
+async function serveBehindPrefix(t) {
+  const proxy = http.createServer((request, response) => {
+    if (!request.url.startsWith('/sprawl/')) return response.writeHead(404).end();
+    const { method, headers } = request;
+    const onward = http.request(server.url + request.url, { method, headers }, (reply) =>
+      reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
+    );
+    request.pipe(onward).on('error', () => response.destroy());
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => proxy.close().closeAllConnections());
+  const origin = `http://127.0.0.1:${proxy.address().port}`;
+  const server = await serve(t, ['--api-key=secret', `--public-url=${origin}/sprawl`], { key: 'secret' });
+  return { server, origin };
+}
+
+walkTest('behind a prefix and with a key, one goes from the map through the air into a street', async (t) => {
+  let server, origin;
+  const start = async () => [({ server, origin } = await serveBehindPrefix(t)).origin];
+  const page = await openPage(t, start, { viewport: { width: 900, height: 480 }, expected: /401/ });
+  const user = new User(page, server);
+  const statuses = new Map();
+  page.on('response', (reply) => reply.url().includes('/tiles/') && statuses.set(reply.url(), reply.status()));
+  const hasFetched = (pattern) => [...statuses.keys()].some((url) => pattern.test(url));
+  await holdGallery(page);
+  await page.goto(`${origin}/sprawl/${link('road', { ...VILLAGE, world_width: 3000, max_edges: 300 })}`);
+  await user.enter('key', 'secret');
+  await user.next();
+  assert.ok(hasFetched(/mvt/) && !hasFetched(/tileset/));
+
+  await user.choose('3D');
+  assert.ok(hasFetched(/3d\/0\/0\/0.glb/) && !hasFetched(/3d\/4\//));
+  const { x, y } = await user.spot([0.4, 0.55], '#city');
+  await page.mouse.dblclick(x, y);
+  const { zoom, center_x, center_y } = (await user.download('png')).options;
+  assert.ok(zoom > 4 && center_x < 1300, `${zoom} at ${center_x}`);
+
+  await user.choose('Walk');
+  const { eye } = await eyeOf(user);
+  assert.ok(Math.hypot(eye[0] - center_x, eye[1] - center_y) < 600);
+  assert.ok(hasFetched(/3d\/4\/.*glb/) && hasFetched(/3d\/colors/));
+  assert.ok([...statuses.values()].every((status) => status < 300));
 });
