@@ -2,6 +2,7 @@
 
 #include "api/types/road/tiles/flat_map.h"
 #include "api/types/road/tiles/style.h"
+#include "api/types/road/tiles/tileset.h"
 
 // clang-format off
 const TileFile road_tiles[] = {
@@ -17,6 +18,7 @@ const TileFile road_tiles[] = {
      .make_atlas = city_tiles_atlas}},
 
     // The city in 3D.
+    CITY_3D_TILE_FILES
 
     {0},
 };
