@@ -5,10 +5,11 @@
 # make test-tsan       the service's tests under ThreadSanitizer
 # make bench-service   the service's own speed and memory
 # make bench-formats   the time to a picture or a mesh over HTTP
+# make bench-tiles     the time to a tile of a large city
 # make bench-reading   the time to read a raster; ARGS names other builds to compare
 # make bench-cluster   the jobs a second that a cluster's queue carries
 
-.PHONY: probe installed-probe fuzz fuzz-short run-fuzzers test-tsan run-service-tests bench-service bench-formats bench-reading bench-cluster lint-js
+.PHONY: probe installed-probe fuzz fuzz-short run-fuzzers test-tsan run-service-tests bench-service bench-formats bench-tiles bench-reading bench-cluster lint-js
 
 # The probe is the program built for tests: its one job type does as it is told, and its GPU can be made to fail.
 PROBE := $(BUILD)/sprawl-probe
@@ -81,6 +82,11 @@ bench-formats:
 	@deploy/install-packages.sh build test
 	@$(SUBMAKE) program
 	SPRAWL=$(PROGRAM) node tests/bench/formats.mjs $(ARGS)
+
+bench-tiles:
+	@deploy/install-packages.sh build test
+	@$(SUBMAKE) program
+	SPRAWL=$(PROGRAM) node tests/bench/tiles.mjs $(ARGS)
 
 bench-reading:
 	@deploy/install-packages.sh build test full

@@ -9,12 +9,14 @@
 typedef struct {
     // Such as "{z}/{x}/{y}.png", where the braces name whole-number options of the format. NULL ends a table.
     const char *pattern;
-    const char *link; // its name among the job's links, or NULL. Only these documents may name URLs
+    const char *link; // its name among the job's links, or NULL
     Format format;    // a `write` that writes nothing is answered with 204
+    bool names_urls;  // as one with a link may anyway
 } TileFile;
 
-// Writes the absolute URL of a path under the job's tiles/, with the job's token. It needs no escaping in
-// JSON.
-void tile_url_write(const WriteCall *call, const char *path);
+static inline bool tile_file_names_urls(const TileFile *file) {
+    return file->link || file->names_urls;
+}
 
+// The absolute URL of a path under the job's tiles/, with the job's token.
 json_t *tile_url(const WriteCall *call, const char *path);

@@ -29,7 +29,8 @@ static bool read_view(Exchange *exchange, const JobType *type, const json_t *opt
     View *view = &fetch->order.view;
     if (fetch->is_tile)
         return view_read_tile(view, type, exchange->name, options, &exchange->problem) &&
-               (!view->tile->link || tile_links_find(routes->viewer.access, exchange, &view->links));
+               (!tile_file_names_urls(view->tile) ||
+                tile_links_find(routes->viewer.access, exchange, &view->links));
     const Format *format = type_find_format(type, exchange->name, &exchange->problem);
     return format && view_read(view, format, options, &exchange->problem);
 }

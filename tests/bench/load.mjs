@@ -16,10 +16,10 @@ class Connection {
   }
 
   /** Resolves to `{status, size, body}`; a large body is counted but not kept. */
-  send(method, path, json) {
+  send(method, path, json, moreHeaders = '') {
     const body = json ? JSON.stringify(json) : '';
     const headers = `Host: localhost\r\nAuthorization: Bearer ${this.key}\r\nContent-Length: ${body.length}`;
-    this.socket.write(`${method} ${path} HTTP/1.1\r\n${headers}\r\n\r\n${body}`);
+    this.socket.write(`${method} ${path} HTTP/1.1\r\n${headers}\r\n${moreHeaders}\r\n${body}`);
     this.response = undefined;
     return new Promise((resolve) => (this.resolve = resolve));
   }
@@ -60,6 +60,9 @@ export function forSeconds(seconds) {
   return () => performance.now() < end;
 }
 
+/** The value that the share `at` of them are below. */
+export const quantile = (values, at) => [...values].sort((a, b) => a - b)[Math.floor(at * values.length)];
+
 export function report(what, value, relation, target) {
   const met = relation === '>=' ? value >= target : value < target;
   console.log(
@@ -88,5 +91,12 @@ export async function startServer(flags, binary = program) {
   process.on('exit', () => child.kill());
   const port = Number(/:(\d+)\n/.exec((await once(child.stdout, 'data'))[0])[1]);
   const stop = () => child.kill() && once(child, 'exit');
-  return { ...clientFor(port, 'one'), other: clientFor(port, 'other'), port, pid: child.pid, stop };
+  return {
+    ...clientFor(port, 'one'),
+    other: clientFor(port, 'other'),
+    port,
+    pid: child.pid,
+    stop,
+    data: `${folder}/data`,
+  };
 }

@@ -8,9 +8,11 @@
 #define MOST_LINE_EDGES 1024 // which bounds the depth and the time of simplifying one
 #define LINES_AT_ONCE 1024
 
-// The largest pixels, in metres. Beyond these even the roads that a picture always has would be one blot.
-#define LAST_PRIMARY_PIXEL 700.0
-#define LAST_TRUNK_PIXEL 3000.0
+// The largest pixels, in metres. A tile has no scale that suits its world, so beyond these a region's roads
+// would be one blot.
+static const double last_pixels[CLASS_COUNT] = {
+    [CLASS_RESIDENTIAL] = 110, [CLASS_UNCLASSIFIED] = 110, [CLASS_TERTIARY] = 110, [CLASS_SECONDARY] = 110,
+    [CLASS_PRIMARY] = 220,     [CLASS_TRUNK] = 2500,       [CLASS_MOTORWAY] = 2500};
 
 typedef struct {
     const City *city;
@@ -69,7 +71,7 @@ static float last_pixel_of(const City *city, uint32_t edge) {
     RoadClass road_class = city_edge_class(city, edge);
     const RoadStyle *style = road_style_of(road_class, city->flags[edge] & EDGE_HIGHWAY);
     double last = road_style_pixel(city, style, style->last_shown);
-    return (float)MIN(last, road_class > CLASS_PRIMARY ? LAST_TRUNK_PIXEL : LAST_PRIMARY_PIXEL);
+    return (float)MIN(last, last_pixels[road_class]);
 }
 
 static const double *position_at(const LineBuilder *builder, uint32_t point) {

@@ -7,8 +7,13 @@
 
 #include <stdlib.h>
 
-#define LEAST_RADIUS 5.0 // pixels, of a place that is named
-#define ALWAYS_NAMED 12  // so many of the largest in view, however small
+// A place is named while its radius is between so many pixels.
+#define LEAST_RADIUS 5.0
+#define MOST_RADIUS 1800.0
+#define ALWAYS_NAMED 12   // so many of the largest in view, however small
+#define DOTTED_PIXEL 25.0 // metres
+#define DOT_RADIUS 2.6    // pixels
+#define DOT_OUTLINE 1.2   // pixels
 
 const PlaceStyle place_styles[PLACE_KIND_COUNT] = {
     [PLACE_HAMLET] = {11, 14, 0x6a655dff},
@@ -41,7 +46,7 @@ static size_t rank_places(const City *city, PlaceList list, const Viewport *view
 
 static bool suits_scale(const City *city, uint32_t place, size_t rank, double pixel) {
     double radius = place_radius((Place){.population = city_place_population(city, place)}) / pixel;
-    return radius <= PLACE_MOST_RADIUS && (radius >= LEAST_RADIUS || rank < ALWAYS_NAMED);
+    return radius <= MOST_RADIUS && (radius >= LEAST_RADIUS || rank < ALWAYS_NAMED);
 }
 
 // A name stands above its dot, or else below it. One that the picture's side would cut moves in.
@@ -50,7 +55,7 @@ static bool label_place(const City *city, uint32_t place, const double *at, Labe
     Name name = city_place_name(city, place);
     double size = labeller->layer->style.size, inset = labeller_width(labeller, name.text) / 2 + 1.5 * size;
     double x = CLAMP(at[0], view->left + inset, view->left + view->width * view->pixel - inset);
-    double lift = size / 2 + 2 * PLACE_DOT_RADIUS * view->pixel,
+    double lift = size / 2 + 2 * DOT_RADIUS * view->pixel,
            clearance = place_styles[city_place_kind(city, place)].clearance;
     return labeller_place(labeller, name.text, (double[]){x, at[1] + lift}, vec(1, 0), clearance) ||
            labeller_place(labeller, name.text, (double[]){x, at[1] - lift}, vec(1, 0), clearance);
@@ -58,8 +63,7 @@ static bool label_place(const City *city, uint32_t place, const double *at, Labe
 
 static bool has_room_for_dot(const Viewport *viewport, const double *centre) {
     PixelPoint at = viewport_to_pixels(viewport, centre);
-    return viewport_shows(viewport, (PixelBox){at.x, at.y, at.x, at.y},
-                          -(PLACE_DOT_RADIUS + PLACE_DOT_OUTLINE));
+    return viewport_shows(viewport, (PixelBox){at.x, at.y, at.x, at.y}, -(DOT_RADIUS + DOT_OUTLINE));
 }
 
 void city_label_places(Context *context, const City *city, PlaceList list, Labeller *labeller) {
@@ -84,11 +88,11 @@ void city_label_places(Context *context, const City *city, PlaceList list, Label
             has_room_for_dot(&labeller->drawing->viewport, centre))
             memcpy(dots + 2 * named++, centre, 2 * sizeof *dots);
     }
-    if (pixel >= PLACE_DOTTED_PIXEL)
-        drawing_copy_points(context, labeller->drawing,
-                            (LayerStyle){"places", 0xffffffff, PLACE_DOT_COLOR, PLACE_DOT_OUTLINE * pixel,
-                                         PLACE_DOT_RADIUS * pixel},
-                            SHAPE_DOT, dots, named);
+    if (pixel >= DOTTED_PIXEL)
+        drawing_copy_points(
+            context, labeller->drawing,
+            (LayerStyle){"places", 0xffffffff, 0x48443eff, DOT_OUTLINE * pixel, DOT_RADIUS * pixel},
+            SHAPE_DOT, dots, named);
     context_free(context, ranks);
     context_free(context, dots);
 }

@@ -4,12 +4,6 @@
 #include "engine/road/gazetteer/attributes.h"
 #include "engine/road/map/labeller.h"
 
-#define PLACE_DOTTED_PIXEL 25.0 // metres; from further away a place has a dot
-#define PLACE_DOT_RADIUS 2.6    // pixels
-#define PLACE_DOT_OUTLINE 1.2   // pixels
-#define PLACE_DOT_COLOR 0x48443eff
-#define PLACE_MOST_RADIUS 1800.0 // pixels; a larger place is not named
-
 typedef struct {
     double size, clearance; // pixels
     Color color;

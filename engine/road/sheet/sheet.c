@@ -11,6 +11,7 @@
 #define TOLERANCE 0.2
 #define LAST_TOLERANCE 0.03
 
+#define FEW_BUILDINGS 25000
 #define FEW_PLACES 12 // a world of no more has them all at every zoom
 
 typedef struct {
@@ -150,9 +151,13 @@ static void add_places(const SheetMaker *maker) {
             add_shape(maker, SHEET_PLACES, &places, place, 0);
 }
 
+// A vector tile is enlarged up to twice. That takes in too many buildings, unless the whole city has only a
+// few.
 static bool has_buildings(const CitySheet *sheet) {
-    return sheet->purpose == SHEET_FOR_LAST_VECTORS ||
-           (sheet->purpose == SHEET_FOR_PAINTING && sheet->viewport.pixel <= MAP_LAST_BUILDING_PIXEL);
+    if (sheet->purpose == SHEET_FOR_VECTORS)
+        return sheet->atlas->city.buildings.count <= FEW_BUILDINGS &&
+               sheet->viewport.pixel / 2 <= MAP_LAST_BUILDING_PIXEL;
+    return city_sheet_thinning_pixel(sheet) <= MAP_LAST_BUILDING_PIXEL;
 }
 
 void city_sheet_make(Context *context, CitySheet *sheet, const CityAtlas *atlas, const EarthWorld *world,

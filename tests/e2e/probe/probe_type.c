@@ -185,6 +185,27 @@ static double swatch_cpu_ms(const Result *result, const void *options) {
     return (double)((const Swatch *)options)->cpu_ms;
 }
 
+// It takes as much time and memory as the job did.
+static const void *make_atlas(const WriteCall *call) {
+    const Probe *probe = call->params;
+    keep_busy(call->context, "indexing", probe->busy_ms);
+    return context_alloc_filled(call->context, (size_t)probe->work_mib * MIB + 1, 1, 'A');
+}
+
+static void write_tile(const WriteCall *call) {
+    sink_printf(call->sink, "%c %u ", *(const char *)call->atlas,
+                *(const uint32_t *)result_data(call->result, "values"));
+    write_filler(call);
+}
+
+static const TileFile tiles[] = {
+    {"{size}.txt",
+     NULL,
+     {"txt", "text/plain", "Filler.", true, filler_options, sizeof(Filler), write_tile, filler_memory,
+      .make_atlas = make_atlas}},
+    {0},
+};
+
 const JobType probe_type = {
     .name = "probe",
     .description = "A job for testing the service.",
@@ -201,6 +222,7 @@ const JobType probe_type = {
         },
     .arrays = (const PublicArray[]){{"values", ARRAY_U32, "[count]", "The values."}, {0}},
     .examples = (const Example[]){{"A few values", "{\"count\": 3}"}, {0}},
+    .tiles = tiles,
     .writers_read_inputs = true,
     .settle = settle,
     .estimate = estimate,

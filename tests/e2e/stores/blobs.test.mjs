@@ -194,3 +194,16 @@ test('credentials that cannot work are named at the start', async (t) => {
     await assert.rejects(serveOn(t, mock, env), cause);
   }
 });
+
+test('a result is fetched from S3 once for all its tiles', async (t) => {
+  const mock = await startMockAws(t);
+  const server = await serveOn(t, mock);
+  const job = await server.run(probe());
+  const tile = (size) => server.get(`/v1/jobs/${job.id}/tiles/${size}.txt`);
+  const answers = [...(await Promise.all([0, 1, 2, 3, 4, 5].map(tile))), await tile(6)];
+  assert.ok(answers.every(({ status }) => status === 200));
+  assert.equal(
+    mock.requests.filter(({ method, path }) => method === 'GET' && path.includes(job.id)).length,
+    1,
+  );
+});

@@ -18,7 +18,7 @@
 
 const Param city_archive_options[] = {
     {"max_zoom", PARAM_INTEGER, offsetof(ArchiveOptions, max_zoom), "14", 0, VECTOR_MAX_ZOOM,
-     .description = "The last zoom to hold. Only 14 has the buildings."},
+     .description = "The last zoom to hold. Only 14 is sure to have the buildings."},
     {0},
 };
 

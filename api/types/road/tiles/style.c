@@ -248,16 +248,6 @@ static void add_road_names(const Styler *styler) {
     }
 }
 
-static void add_place_dots(const Styler *styler) {
-    json_t *layer =
-        add_layer(styler, "place-dots", "circle", "place_labels",
-                  json_pack("[s [ss] i]", ">=", "get", "population", TOWN_PEOPLE),
-                  json_pack("{sf ss so sf}", "circle-radius", PLACE_DOT_RADIUS - PLACE_DOT_OUTLINE / 2,
-                            "circle-color", "white", "circle-stroke-color", css(PLACE_DOT_COLOR),
-                            "circle-stroke-width", PLACE_DOT_OUTLINE));
-    json_object_set_new(layer, "maxzoom", json_real(zoom_of(styler, PLACE_DOTTED_PIXEL)));
-}
-
 static void add_place_names(const Styler *styler) {
     const double nearest_pixel = 0.8; // metres; from nearer the names of the streets take over
     for (PlaceKind kind = 0; kind < PLACE_KIND_COUNT; kind++) {
@@ -267,9 +257,8 @@ static void add_place_names(const Styler *styler) {
         json_t *layer = add_names(styler, id, "place_labels", is("kind", place_kind_name(kind)), style->color,
                                   style->size);
         json_object_update_new(json_object_get(layer, "layout"),
-                               json_pack("{ss s[ff] sf s[s[ss]]}", "text-anchor", "bottom", "text-offset",
-                                         0.0, -0.2, "text-padding", style->clearance / 2, "symbol-sort-key",
-                                         "-", "get", "population"));
+                               json_pack("{sf s[s[ss]]}", "text-padding", style->clearance / 2,
+                                         "symbol-sort-key", "-", "get", "population"));
         json_object_set_new(layer, "maxzoom", json_real(zoom_of(styler, nearest_pixel)));
     }
 }
@@ -279,7 +268,6 @@ void city_write_style(const WriteCall *call) {
     add_land(&styler);
     add_roads(&styler);
     add_buildings(&styler);
-    add_place_dots(&styler);
     add_road_names(&styler);
     add_place_names(&styler);
 

@@ -40,14 +40,14 @@ void tileset_write_roughness(const WriteCall *call);
     {"tileset.json", "tileset", \
      {"json", "application/json", "The city as 3D Tiles 1.1, from its terrain down to detail=streets.", true, \
       FORMAT_OPTIONS(tileset_options, TilesetOptions), .write = tileset_write_root}}, \
-    {"3d/{z}/{x}/{y}.json", "tileset_branch", \
+    {"3d/{z}/{x}/{y}.json", NULL, \
      {"json", "application/json", "The part of the tileset that begins at one tile.", true, \
-      FORMAT_OPTIONS(tileset_tile_options, TilesetOptions), .write = tileset_write_branch}}, \
-    {"3d/{z}/{x}/{y}.glb", "tileset_content", \
+      FORMAT_OPTIONS(tileset_tile_options, TilesetOptions), .write = tileset_write_branch}, .names_urls = true}, \
+    {"3d/{z}/{x}/{y}.glb", NULL, \
      {"glb", "model/gltf-binary", "The content of one 3D tile.", false, \
       FORMAT_OPTIONS(tileset_tile_options, TilesetOptions), .scene = tileset_content_scene, \
       .memory = tileset_content_memory, .cpu_ms = tileset_content_cpu_ms, .mesh_writer = glb_write_tile, \
-      .file_options_at = offsetof(TilesetOptions, file)}}, \
+      .file_options_at = offsetof(TilesetOptions, file)}, .names_urls = true}, \
     {"3d/colors/{material}.jpg", NULL, \
      {"jpg", "image/jpeg", "A texture that the 3D tiles share.", false, \
       FORMAT_OPTIONS(tileset_texture_options, TilesetOptions), .write = tileset_write_colors}}, \
