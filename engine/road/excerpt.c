@@ -159,7 +159,8 @@ static Band band_of_lots(const City *city, Extent extent) {
 static PlotLists find_plots(Context *context, const City *city, Extent extent) {
     IdList blocks = find_items(context, city, measure_block, city->block_count, extent,
                                (Band){extent.low[1] - LOOK_BACK, extent.high[1]});
-    return (PlotLists){blocks, find_items(context, city, measure_building, city->buildings.count, extent, band_of_lots(city, extent))};
+    return (PlotLists){blocks, find_items(context, city, measure_building, city->buildings.count, extent,
+                                          band_of_lots(city, extent))};
 }
 
 static int compare_ids(const void *one, const void *other) {
@@ -332,7 +333,8 @@ CityExcerpt city_excerpt(Context *context, const City *city, Extent extent, cons
     return excerpt;
 }
 
-City city_sketch(Context *context, const City *city, Extent extent, const PlotLists *plots, bool has_streets) {
+City city_sketch(Context *context, const City *city, Extent extent, const PlotLists *plots,
+                 bool has_streets) {
     IdList edges = find_edges_touching(context, city, has_streets ? measure_edge : measure_highway, extent);
     City near = *city;
     keep_graph(context, &near, edges, plots->blocks, false);
@@ -356,7 +358,8 @@ double city_excerpt_share(const City *city, Extent extent) {
 size_t city_excerpt_memory(const City *city, Extent extent) {
     if (covers_world(city, extent))
         return 0;
-    double whole = BYTES_FOR_AN_EDGE * (double)city->edge_count + BYTES_FOR_A_BUILDING * (double)city->buildings.count;
+    double whole =
+        BYTES_FOR_AN_EDGE * (double)city->edge_count + BYTES_FOR_A_BUILDING * (double)city->buildings.count;
     size_t bits = MAX(city->edge_count, city->buildings.count) + SEARCH_CHUNK;
     return (size_t)(city_excerpt_share(city, extent) * whole) + bits / 8;
 }

@@ -11,8 +11,8 @@ typedef struct {
     size_t count;
 } IdList;
 
-// The blocks that touch some extent and the buildings whose first corner lies in it, for a caller that has found
-// them by an index.
+// The blocks that touch some extent and the buildings whose first corner lies in it, for a caller that has
+// found them by an index.
 typedef struct {
     IdList blocks, buildings;
 } PlotLists;
@@ -33,8 +33,9 @@ static inline Extent city_extent(const City *city) {
 // whose first corner lies in it. `city` is in host memory. `plots` cover the extent, or are NULL.
 CityExcerpt city_excerpt(Context *context, const City *city, Extent extent, const PlotLists *plots);
 
-// A lighter excerpt, in host memory, for those who draw things and do not follow them: its edges and blocks share
-// no nodes, and it has no `next`. It holds the plots, and the roads or only the highways that touch `extent`.
+// A lighter excerpt, in host memory, for those who draw things and do not follow them: its edges and blocks
+// share no nodes, and it has no `next`. It holds the plots, and the roads or only the highways that touch
+// `extent`.
 City city_sketch(Context *context, const City *city, Extent extent, const PlotLists *plots, bool has_streets);
 
 // A city's maps in the back end's memory. They may be read only near `extent`.

@@ -75,7 +75,7 @@ KERNEL_FN void cross_rows(const Terrain *terrain, const double *from, const doub
 KERNEL(terrain_cross_blocks, TerrainArgs) {
     const City *city = &a->city;
     uint32_t use = city->block_uses[i];
-    if (!a->marks_all_uses && !terrain_use_color((LandUse)use))
+    if (use == 0 || (!a->marks_all_uses && !terrain_use_color((LandUse)use)))
         return;
     for (uint32_t ring = city->block_starts[i]; ring < city->block_starts[i + 1]; ring++) {
         uint32_t start = city->ring_starts[ring], end = city->ring_starts[ring + 1];

@@ -51,7 +51,8 @@ typedef struct {
     uint8_t roughness;
 } GlossArgs;
 
-// Gives open water its roughness as alpha, so that it mirrors the sky as the street model's does. For each pixel.
+// Gives open water its roughness as alpha, so that it mirrors the sky as the street model's does. For each
+// pixel.
 KERNEL_DECLARE(tile_gloss_water, GlossArgs);
 
 typedef struct {

@@ -14,7 +14,8 @@ const NOT_SOLID = ['trees', 'lamps', 'skirt'];
 /** @typedef {<R>(url: string, read: (reply: Response) => Promise<R>, signal?: AbortSignal) => Promise<R>} Fetcher */
 
 /** @param {Response} reply */
-const readTile = (reply) => (reply.headers.get('content-type')?.includes('json') ? reply.json() : reply.arrayBuffer());
+const readTile = (reply) =>
+  reply.headers.get('content-type')?.includes('json') ? reply.json() : reply.arrayBuffer();
 
 /**
  * Street tiles all wear the same few textures, but the loader would decode and upload them for each.
@@ -27,9 +28,16 @@ function sharingTextures(three, fetchFile, textures) {
   /** @param {string} url */
   async function load(url) {
     const image = URL.createObjectURL(await fetchFile(url, (reply) => reply.blob()));
-    const texture = await new three.TextureLoader().loadAsync(image).finally(() => URL.revokeObjectURL(image));
+    const texture = await new three.TextureLoader()
+      .loadAsync(image)
+      .finally(() => URL.revokeObjectURL(image));
     // A tile that is dropped must leave it to the others.
-    return Object.assign(texture, { flipY: false, wrapS: three.RepeatWrapping, wrapT: three.RepeatWrapping, dispose() {} });
+    return Object.assign(texture, {
+      flipY: false,
+      wrapS: three.RepeatWrapping,
+      wrapT: three.RepeatWrapping,
+      dispose() {},
+    });
   }
   return ({ json, options }) => ({
     name: 'shared_textures',
@@ -99,7 +107,8 @@ export class CityTiles {
     const tiles = new three.TilesRenderer(url);
     tiles.registerPlugin({
       /** @type {(address: string, options: {signal?: AbortSignal}) => Promise<unknown>} */
-      fetchData: async (address, { signal }) => (address === url ? root : fetchFile(address, readTile, signal)),
+      fetchData: async (address, { signal }) =>
+        address === url ? root : fetchFile(address, readTile, signal),
     });
     this.job = job;
     this.group = tiles.group;
@@ -126,7 +135,11 @@ export class CityTiles {
   get isSettled() {
     // Its `loadProgress` may be 1 while a tile is still on its way.
     const { queued, downloading, parsing } = Reflect.get(this.#tiles, 'stats');
-    return Boolean(this.#tiles.root) && queued + downloading + parsing === 0 && !this.#tiles.processNodeQueue.running;
+    return (
+      Boolean(this.#tiles.root) &&
+      queued + downloading + parsing === 0 &&
+      !this.#tiles.processNodeQueue.running
+    );
   }
 
   /** Reports a tile that has failed, once. The next update asks for it again. */

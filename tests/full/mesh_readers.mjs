@@ -28,7 +28,14 @@ export function readWithAssimp(path) {
 
 /** Fails on any error or warning. Returns the file's JSON. `fetchFile` gives the bytes of a URL that it names. */
 export async function assertValidGlb(bytes, fetchFile) {
-  const { issues } = await validateBytes(new Uint8Array(bytes), { maxIssues: 200, externalResourceFunction: fetchFile });
-  assert.equal(issues.numErrors + issues.numWarnings, 0, JSON.stringify(issues.messages.filter(({ severity }) => severity < 2)));
+  const { issues } = await validateBytes(new Uint8Array(bytes), {
+    maxIssues: 200,
+    externalResourceFunction: fetchFile,
+  });
+  assert.equal(
+    issues.numErrors + issues.numWarnings,
+    0,
+    JSON.stringify(issues.messages.filter(({ severity }) => severity < 2)),
+  );
   return jsonOfGlb(bytes);
 }

@@ -204,7 +204,9 @@ export function holdGallery(page) {
 
 /** The page then behaves as if the build had not fetched that library. */
 export function withhold(page, library) {
-  return page.route(`**/${library}`, (route) => route.fulfill({ contentType: 'text/javascript', body: 'export {};' }));
+  return page.route(`**/${library}`, (route) =>
+    route.fulfill({ contentType: 'text/javascript', body: 'export {};' }),
+  );
 }
 
 /** Starts a server and opens its page. `before` is given the user while the page is still blank. */

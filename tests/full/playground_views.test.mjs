@@ -46,7 +46,13 @@ function requestsOf(page) {
 
 test3d('a map of tiles lies under the tools, and zooms from a region to its streets', async (t) => {
   const pond = { map: 'water', value: 1, points: [[9000, 30_000]], radius: 900 };
-  const region = { landscape: 'plain', world_width: 40_000, world_height: 40_000, max_edges: 2000, edits: [pond] };
+  const region = {
+    landscape: 'plain',
+    world_width: 40_000,
+    world_height: 40_000,
+    max_edges: 2000,
+    edits: [pond],
+  };
   let urls;
   const { page, user } = await visit(t, {
     hash: link('road', { ...region, bounds: [10, 60, 11, 60.36] }),
@@ -54,7 +60,10 @@ test3d('a map of tiles lies under the tools, and zooms from a region to its stre
   });
   await user.next();
   assert.ok(await page.locator('#picture').isHidden());
-  assert.deepEqual(urls.filter((url) => /three\.js|result\.png/.test(url)), []);
+  assert.deepEqual(
+    urls.filter((url) => /three\.js|result\.png/.test(url)),
+    [],
+  );
   const before = await page.locator('#sheet').boundingBox();
   const colorAt = async ([x, y]) => {
     const [spot, stage] = [await user.spot([x / 40_000, 1 - y / 40_000]), await user.spot([0, 0], '#stage')];

@@ -117,7 +117,10 @@ walkTest('behind a prefix and with a key, one goes from the map through the air 
   const page = await openPage(t, start, { viewport: { width: 900, height: 480 }, expected: /401/ });
   const user = new User(page, server);
   const statuses = new Map();
-  page.on('response', (reply) => reply.url().includes('/tiles/') && statuses.set(reply.url(), reply.status()));
+  page.on(
+    'response',
+    (reply) => reply.url().includes('/tiles/') && statuses.set(reply.url(), reply.status()),
+  );
   const hasFetched = (pattern) => [...statuses.keys()].some((url) => pattern.test(url));
   await holdGallery(page);
   await page.goto(`${origin}/sprawl/${link('road', { ...VILLAGE, world_width: 3000, max_edges: 300 })}`);

@@ -12,10 +12,18 @@ import { fetchOk, toward, walkTiles } from '../e2e/support/tilesets.mjs';
 import { openPage, withoutChromium } from './browser.mjs';
 import { assertValidGlb } from './mesh_readers.mjs';
 
-const TOWN = { type: 'road', params: { seed: 3, landscape: 'river', buildings: true, bounds: [8.5, 47.3, 8.53, 47.325] } };
+const TOWN = {
+  type: 'road',
+  params: { seed: 3, landscape: 'river', buildings: true, bounds: [8.5, 47.3, 8.53, 47.325] },
+};
 const VIEWPORT = process.env.SPRAWL_SCREENSHOTS ? { width: 1200, height: 750 } : { width: 400, height: 300 };
 const IN_BROWSER = { skip: withoutChromium, timeout: 180_000 };
-const TYPES = { '.js': 'text/javascript', '.css': 'text/css', '.json': 'application/json', '.wasm': 'application/wasm' };
+const TYPES = {
+  '.js': 'text/javascript',
+  '.css': 'text/css',
+  '.json': 'application/json',
+  '.wasm': 'application/wasm',
+};
 const IMPORTS = {
   three: '/three/build/three.module.js',
   'three/addons/': '/three/examples/jsm/',
@@ -28,8 +36,11 @@ const PAGE = `<!doctype html><link rel="icon" href="data:,"><script type="import
 async function serveSite(t) {
   const site = http.createServer(async ({ url }, response) => {
     const { pathname } = new URL(url, 'http://localhost');
-    const body = pathname === '/' ? PAGE : await readFile(join(root, 'node_modules', pathname)).catch(() => {});
-    response.writeHead(body ? 200 : 404, { 'content-type': TYPES[extname(pathname)] ?? 'text/html' }).end(body);
+    const body =
+      pathname === '/' ? PAGE : await readFile(join(root, 'node_modules', pathname)).catch(() => {});
+    response
+      .writeHead(body ? 200 : 404, { 'content-type': TYPES[extname(pathname)] ?? 'text/html' })
+      .end(body);
   });
   await once(site.listen(0, '127.0.0.1'), 'listening');
   t.after(() => site.close().closeAllConnections());
@@ -48,14 +59,22 @@ async function visit(t) {
   const job = await server.run(TOWN);
   const { features } = (await server.get(`${job.links.geojson}&layers=buildings`)).json;
   const { buildings, nodes } = (await server.get(job.links.json)).json;
-  const index = buildings.indexOf(buildings.reduce((one, other) => (one.height >= other.height ? one : other)));
+  const index = buildings.indexOf(
+    buildings.reduce((one, other) => (one.height >= other.height ? one : other)),
+  );
   const corners = features[index].geometry.coordinates[0].slice(1);
-  const [east, north] = [0, 1].map((axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length);
+  const [east, north] = [0, 1].map(
+    (axis) => corners.reduce((sum, corner) => sum + corner[axis], 0) / corners.length,
+  );
   const [x, y] = buildings[index].footprint[0];
   const away = (node) => Math.hypot(node.x - x, node.y - y);
   const ground = nodes.reduce((one, other) => (away(one) <= away(other) ? one : other)).z;
   await page.goto(origin);
-  return { page, url: server.url + job.links.tileset, roof: { east, north, height: ground + buildings[index].height, index } };
+  return {
+    page,
+    url: server.url + job.links.tileset,
+    roof: { east, north, height: ground + buildings[index].height, index },
+  };
 }
 
 /** How many pixels are not the viewer's magenta background, how many of that lie well below the skyline, and the colours. */
@@ -94,7 +113,9 @@ async function checkDescent(page, name, fly) {
 
 test('3d-tiles-renderer goes down to the streets, with no decoder', IN_BROWSER, async (t) => {
   const { page, url, roof } = await visit(t);
-  const [, example] = readFileSync(join(root, 'docs/3d-tiles.md'), 'utf8').match(/```js\n(const tiles = .*?)```/s);
+  const [, example] = readFileSync(join(root, 'docs/3d-tiles.md'), 'utf8').match(
+    /```js\n(const tiles = .*?)```/s,
+  );
   const viewer = await page.evaluateHandle(
     async ({ url, roof, example }) => {
       const three = await import('three');
@@ -118,7 +139,9 @@ test('3d-tiles-renderer goes down to the streets, with no decoder', IN_BROWSER, 
       const at = (...point) => new three.Vector3(...point).applyMatrix4(frame);
       return {
         async fly(distance, pitch) {
-          camera.position.copy(at(0, -distance * Math.cos(pitch * radians), distance * Math.sin(pitch * radians)));
+          camera.position.copy(
+            at(0, -distance * Math.cos(pitch * radians), distance * Math.sin(pitch * radians)),
+          );
           camera.up.set(0, 1, 0).transformDirection(frame);
           camera.lookAt(at(0, 0, 0));
           camera.updateMatrixWorld();
@@ -130,7 +153,10 @@ test('3d-tiles-renderer goes down to the streets, with no decoder', IN_BROWSER, 
           return [...tiles.visibleTiles].map(({ content }) => content.uri);
         },
         pick() {
-          const ray = new three.Raycaster(at(0, 0, 100), new three.Vector3(0, 0, -1).transformDirection(frame));
+          const ray = new three.Raycaster(
+            at(0, 0, 100),
+            new three.Vector3(0, 0, -1).transformDirection(frame),
+          );
           const [{ object, face, distance }] = ray.intersectObject(tiles.group);
           return { index: object.geometry.attributes._building.getX(face.a), distance };
         },
@@ -138,7 +164,9 @@ test('3d-tiles-renderer goes down to the streets, with no decoder', IN_BROWSER, 
     },
     { url, roof, example },
   );
-  await checkDescent(page, 'three', (...view) => viewer.evaluate((viewer, view) => viewer.fly(...view), view));
+  await checkDescent(page, 'three', (...view) =>
+    viewer.evaluate((viewer, view) => viewer.fly(...view), view),
+  );
   const { index, distance } = await viewer.evaluate((viewer) => viewer.pick());
   assert.equal(index, roof.index);
   assert.ok(Math.abs(distance - 100) < 8, `the roof is ${distance} m below`);
@@ -184,7 +212,9 @@ test('CesiumJS goes down to the streets, with compression', IN_BROWSER, async (t
     },
     { url: `${url}&compress=true`, roof },
   );
-  await checkDescent(page, 'cesium', (...view) => viewer.evaluate((viewer, view) => viewer.fly(...view), view));
+  await checkDescent(page, 'cesium', (...view) =>
+    viewer.evaluate((viewer, view) => viewer.fly(...view), view),
+  );
   const miss = await viewer.evaluate((viewer) => viewer.pick());
   assert.ok(miss < 8, `the roof is ${miss} m from its place`);
 });
@@ -196,7 +226,8 @@ test('every level is valid glTF, with its textures', async (t) => {
   for (const query of ['', '?compress=true&flat=true']) {
     const { root: top } = (await fetchOk(server, job.links.tileset + query)).json;
     for await (const { tile } of walkTiles(server, top, toward(query ? [1100, 500] : [0, 0]))) {
-      const fetchImage = async (url) => new Uint8Array((await fetchOk(server, new URL(url, tile.content.uri).href)).bytes);
+      const fetchImage = async (url) =>
+        new Uint8Array((await fetchOk(server, new URL(url, tile.content.uri).href)).bytes);
       await assertValidGlb((await fetchOk(server, tile.content.uri)).bytes, fetchImage);
       count++;
     }

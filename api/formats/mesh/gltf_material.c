@@ -113,7 +113,8 @@ GltfMaterials gltf_open_materials(Context *context, const Scene *scene, bool is_
 
 // Cesium makes no mipmaps unless a sampler asks for them.
 static json_t *refer_to_sampler(Gltf *gltf, int wrapping) {
-    json_t *sampler = json_pack("{si si si si}", "magFilter", GL_LINEAR, "minFilter", GL_LINEAR_MIPMAP_LINEAR, "wrapS", wrapping, "wrapT", wrapping);
+    json_t *sampler = json_pack("{si si si si}", "magFilter", GL_LINEAR, "minFilter", GL_LINEAR_MIPMAP_LINEAR,
+                                "wrapS", wrapping, "wrapT", wrapping);
     return json_integer(gltf_add(gltf, "samplers", sampler));
 }
 
@@ -149,7 +150,9 @@ static void refer_to_file(Gltf *gltf, json_t *surface, const char *use, const ch
     if (!url)
         return;
     json_int_t image = gltf_add(gltf, "images", json_pack("{ss}", "uri", url));
-    json_int_t texture = gltf_add(gltf, "textures", json_pack("{sI so}", "source", image, "sampler", refer_to_sampler(gltf, GL_REPEAT)));
+    json_int_t texture =
+        gltf_add(gltf, "textures",
+                 json_pack("{sI so}", "source", image, "sampler", refer_to_sampler(gltf, GL_REPEAT)));
     json_object_set_new(surface, use, json_pack("{sI}", "index", texture));
 }
 

@@ -137,8 +137,8 @@ size_t street_world_roads_memory(const City *city, Extent window) {
     RoadGrid grid = plan_grid(window);
     double roads = (double)(BYTES_FOR_AN_EDGE * city->edge_count) +
                    BYTES_FOR_A_METRE * city->figures[FIGURE_TOTAL_LENGTH];
-    return city_excerpt_memory(city, street_world_reach(window)) +
-           BYTES_FOR_A_CELL * cell_count(&grid) + (size_t)(street_world_share(city, window) * roads);
+    return city_excerpt_memory(city, street_world_reach(window)) + BYTES_FOR_A_CELL * cell_count(&grid) +
+           (size_t)(street_world_share(city, window) * roads);
 }
 
 size_t street_world_memory(const City *city, Extent window) {

@@ -59,7 +59,9 @@ Texture aerial_paint(Context *context, const City *near, AerialArgs args) {
     texture_draw_roofs(context, &drawing, near, MASS_SHADE);
     Picture picture = paint_drawing(context, &drawing);
     context_free(context, args.colors);
-    tile_gloss_water(context, pixels, &(GlossArgs){(uint32_t *)picture.pixels, args.land.sheet_colors[SHEET_WATER],
-                                                  (uint8_t)math_round(UINT8_MAX * material_of_kind(MATERIAL_WATER).roughness)});
+    tile_gloss_water(
+        context, pixels,
+        &(GlossArgs){(uint32_t *)picture.pixels, args.land.sheet_colors[SHEET_WATER],
+                     (uint8_t)math_round(UINT8_MAX * material_of_kind(MATERIAL_WATER).roughness)});
     return (Texture){picture.width, picture.height, picture.pixels};
 }

@@ -89,10 +89,11 @@ Scene far_scene(Context *context, const TileSketch *sketch) {
     skirt_add(context, &scene, &aerial.land, &aerial.terrain, sketch->floor);
     size_t buildings = sketch->near.buildings.count;
     if (buildings > 0)
-        add_masses(context, &scene,
-                   (MassArgs){world.city,
-                              context_import(context, sketch->plots.buildings.items, buildings * sizeof(uint32_t)),
-                              extent, LEAST_BULK_TEXELS * texel, aerial.terrain});
+        add_masses(
+            context, &scene,
+            (MassArgs){world.city,
+                       context_import(context, sketch->plots.buildings.items, buildings * sizeof(uint32_t)),
+                       extent, LEAST_BULK_TEXELS * texel, aerial.terrain});
     return scene;
 }
 
@@ -109,7 +110,8 @@ size_t far_scene_memory(void) {
 double far_scene_cpu_ms(const City *city, TileKey key) {
     Extent extent = tile_extent(city, key);
     double texel = texel_of(city, key);
-    size_t items = city->edge_count + (tile_has_buildings(tile_side(city, key.level)) ? city->buildings.count : 0);
+    size_t items =
+        city->edge_count + (tile_has_buildings(tile_side(city, key.level)) ? city->buildings.count : 0);
     return MS_FOR_A_TEXEL * extent_area(extent) / (texel * texel) +
            MS_FOR_AN_ITEM * city_excerpt_share(city, extent) * (double)items;
 }

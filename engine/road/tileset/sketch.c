@@ -21,11 +21,13 @@ static Extent reach_of(const City *city, TileKey key) {
     return extent_join(extent_widen(extent, BUILDING_REACH), street_world_reach(extent));
 }
 
-// Lists the runs of buildings in some blocks, with the first of each as its key. Without `firsts` it only counts.
+// Lists the runs of buildings in some blocks, with the first of each as its key. Without `firsts` it only
+// counts.
 static size_t list_runs(const Plots *plots, IdList blocks, uint64_t *firsts, uint32_t *ends) {
     size_t count = 0;
     for (size_t at = 0; at < blocks.count; at++)
-        for (uint32_t run = plots->last_runs[blocks.items[at]]; run != ROAD_NONE; run = plots->runs[run].earlier) {
+        for (uint32_t run = plots->last_runs[blocks.items[at]]; run != ROAD_NONE;
+             run = plots->runs[run].earlier) {
             if (firsts) {
                 firsts[count] = plots->runs[run].first;
                 ends[count] = plots->runs[run].end;

@@ -1,4 +1,5 @@
-// Gathers what a 3D tile is made from. This is work for the CPU, which is done before a GPU is given the rest.
+// Gathers what a 3D tile is made from. This is work for the CPU, which is done before a GPU is given the
+// rest.
 #pragma once
 
 #include "engine/road/tileset/tree.h"
@@ -12,8 +13,8 @@ typedef struct {
     double floor; // the height that its skirt hangs down to
 } TileSketch;
 
-// It holds all that the tile shows, and up to SURVEYED_TILE_SIDE all that the tiles within it do. The context is
-// on the CPU.
+// It holds all that the tile shows, and up to SURVEYED_TILE_SIDE all that the tiles within it do. The context
+// is on the CPU.
 TileSketch tile_sketch(Context *context, const CityAtlas *atlas, TileKey key);
 
 size_t tile_sketch_memory(const City *city, TileKey key);

@@ -1,9 +1,9 @@
 #include "engine/road/tileset/tree.h"
 
 // All of these are metres.
-#define ROAD_MARGIN 48    // as far as a road moves the ground
-#define OVERHANG 16       // of a crown or a hedge, beyond a tile's side or a footprint
-#define DEPTH 8           // of the water's bed or a foundation, below the maps and the roads
+#define ROAD_MARGIN 48 // as far as a road moves the ground
+#define OVERHANG 16    // of a crown or a hedge, beyond a tile's side or a footprint
+#define DEPTH 8        // of the water's bed or a foundation, below the maps and the roads
 #define TREE_HEIGHT 32
 #define ROOF_ALLOWANCE 16 // above a building's height, for its ridge and for storeys that a slope adds
 

@@ -29,14 +29,17 @@ export const jsonOfGlb = (bytes) => JSON.parse(bytes.toString('utf8', 20, 20 + b
 /** Applies a matrix that is stored column by column. */
 export function transformed(matrix, [x, y, z]) {
   if (!matrix) return [x, y, z];
-  return [0, 1, 2].map((row) => matrix[row] * x + matrix[4 + row] * y + matrix[8 + row] * z + matrix[12 + row]);
+  return [0, 1, 2].map(
+    (row) => matrix[row] * x + matrix[4 + row] * y + matrix[8 + row] * z + matrix[12 + row],
+  );
 }
 
 /** The vertices and the instances' feet of a tile without compression, as `{point, building}` with z up. */
 export function pointsOfGlb(bytes) {
   const { accessors, bufferViews, meshes, nodes, scenes } = jsonOfGlb(bytes);
   const floats = (index, size) => {
-    const start = bytes.byteOffset + 28 + bytes.readUInt32LE(12) + bufferViews[accessors[index].bufferView].byteOffset;
+    const start =
+      bytes.byteOffset + 28 + bytes.readUInt32LE(12) + bufferViews[accessors[index].bufferView].byteOffset;
     return new Float32Array(bytes.buffer.slice(start, start + 4 * size * accessors[index].count));
   };
   const { matrix } = nodes[scenes[0].nodes[0]];

@@ -14,7 +14,8 @@
 
 #define CITY(params) "{\"type\": \"road\", \"params\": {" params "}}"
 #define VALLEY CITY("\"landscape\": \"valley\", \"world_width\": 5000, \"buildings\": true")
-#define TOWN CITY("\"landscape\": \"river\", \"world_width\": 1100, \"world_height\": 900, \"buildings\": true")
+#define TOWN                                                                                                 \
+    CITY("\"landscape\": \"river\", \"world_width\": 1100, \"world_height\": 900, \"buildings\": true")
 #define MOST_BYTES 2000000
 
 typedef struct {
@@ -48,7 +49,8 @@ static Scene scene_of(World *world, TileKey key) {
 }
 
 static TileKey key_at(const City *city, double side, const double place[2]) {
-    return (TileKey){ilogb(tile_side(city, 0) / side), (uint32_t)(place[0] / side), (uint32_t)(place[1] / side)};
+    return (TileKey){ilogb(tile_side(city, 0) / side), (uint32_t)(place[0] / side),
+                     (uint32_t)(place[1] / side)};
 }
 
 static const Mesh *mesh_named(const Scene *scene, const char *name) {
@@ -69,14 +71,15 @@ static bool skirt_is_hit(const Mesh *skirt, const double place[2], double height
         bool is_hit = fabsf(vec3_dot(corners[0], inward)) < 0.001F;
         for (size_t at = 0; at < 3; at++)
             is_hit = is_hit && vec3_dot(vec3_cross(corners[at], corners[(at + 1) % 3]), inward) <= 0;
-        if (is_hit && vec3_dot(vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0])), inward) < 0)
+        if (is_hit && vec3_dot(vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0])),
+                               inward) < 0)
             return true;
     }
     return false;
 }
 
-// The tiles meet at `corner`, along a line that runs north or east from there. Returns the widest gap that was
-// closed.
+// The tiles meet at `corner`, along a line that runs north or east from there. Returns the widest gap that
+// was closed.
 static double check_seam(World *world, const double corner[2], int across, const double sides[2]) {
     const double inset = 0.002, slack = 0.02, length = MIN(sides[0], sides[1]);
     uint64_t mark = context_mark(&world->context);
@@ -86,7 +89,8 @@ static double check_seam(World *world, const double corner[2], int across, const
         double inside[] = {corner[0] + 1, corner[1] + 1};
         inside[across] -= at == 0 ? 2 : 0;
         scenes[at] = scene_of(world, key_at(world->city, sides[at], inside));
-        grounds[at] = plumb_open(&world->context, &scenes[at], "terrain", NULL, world->city->width, world->city->height);
+        grounds[at] = plumb_open(&world->context, &scenes[at], "terrain", NULL, world->city->width,
+                                 world->city->height);
     }
     double widest = 0;
     for (uint64_t probe = 0; probe < 200; probe++) {
@@ -111,7 +115,8 @@ static double check_seam(World *world, const double corner[2], int across, const
 }
 
 static void no_crack_opens_between_tiles(void **state) {
-    static const double pairs[][2] = {{256, 512}, {512, 256}, {64, 2048}, {2048, 256}, {1024, 512}, {2048, 1024}};
+    static const double pairs[][2] = {{256, 512},  {512, 256},  {64, 2048},
+                                      {2048, 256}, {1024, 512}, {2048, 1024}};
     World *world = open_world(test_run(2, VALLEY));
     const double corner[] = {2048, 2048};
     for (int across = 0; across < 2; across++) {
@@ -191,10 +196,11 @@ static void a_level_has_everything_once(void **state) {
     World *world = open_world(test_run(2, TOWN));
     check_levels(world);
     SinkMemory stored = test_write(world->job, "safetensors", NULL);
-    World *regrown = open_world(test_run(2,
-                                         CITY("\"existing_roads\": {\"path\": \"%s\"}, \"buildings\": true, "
-                                              "\"site\": {\"polygons\": [[[200, 200], [900, 200], [500, 700]]]}"),
-                                         test_file(stored.bytes, stored.size)));
+    World *regrown =
+        open_world(test_run(2,
+                            CITY("\"existing_roads\": {\"path\": \"%s\"}, \"buildings\": true, "
+                                 "\"site\": {\"polygons\": [[[200, 200], [900, 200], [500, 700]]]}"),
+                            test_file(stored.bytes, stored.size)));
     free(stored.bytes);
     check_levels(regrown);
     close_world(regrown);
@@ -202,8 +208,8 @@ static void a_level_has_everything_once(void **state) {
 }
 
 // `card` may be NULL, and then the write must fit the memory that it asks for. It closes the context.
-static SinkMemory write_tile(Context *context, const Backend *card, TestJob *job, const Result *result, TileKey key,
-                             const char *query) {
+static SinkMemory write_tile(Context *context, const Backend *card, TestJob *job, const Result *result,
+                             TileKey key, const char *query) {
     char path[64];
     snprintf(path, sizeof path, "3d/%d/%u/%u.glb", key.level, key.column, key.row);
     json_t *options = json_object();

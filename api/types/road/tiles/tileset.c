@@ -36,7 +36,8 @@ Earth tileset_earth(const WriteCall *call) {
         return (Earth){.is_flat = true};
     Bounds bounds;
     road_bounds(call->params, &bounds);
-    return earth_place(city_extent(tileset_city(call)), (Extent){{bounds.west, bounds.south}, {bounds.east, bounds.north}});
+    return earth_place(city_extent(tileset_city(call)),
+                       (Extent){{bounds.west, bounds.south}, {bounds.east, bounds.north}});
 }
 
 bool tileset_find_tile(const WriteCall *call, TileKey *key) {

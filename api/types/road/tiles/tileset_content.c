@@ -8,12 +8,14 @@
 #define PATH_SIZE 64
 
 // It is relative to a tile's own, as glTF advises. The text is in the arena.
-static const char *texture_url(const WriteCall *call, const char *folder, MaterialKind kind, const char *extension) {
+static const char *texture_url(const WriteCall *call, const char *folder, MaterialKind kind,
+                               const char *extension) {
     const char *token = call->links->token;
     size_t size = PATH_SIZE + strlen(token);
     char *url = CONTEXT_NEW_HOST(call->context, char, size);
     if (url)
-        snprintf(url, size, "../../%s/%d.%s%s%s", folder, (int)kind, extension, *token ? "?token=" : "", token);
+        snprintf(url, size, "../../%s/%d.%s%s%s", folder, (int)kind, extension, *token ? "?token=" : "",
+                 token);
     return url;
 }
 
@@ -25,7 +27,8 @@ static MaterialFiles files_of(const WriteCall *call, MaterialKind kind) {
 
 const void *tileset_content_load(const WriteCall *call) {
     TileKey key;
-    TileSketch *sketch = tileset_find_tile(call, &key) ? CONTEXT_NEW_HOST(call->context, TileSketch, 1) : NULL;
+    TileSketch *sketch =
+        tileset_find_tile(call, &key) ? CONTEXT_NEW_HOST(call->context, TileSketch, 1) : NULL;
     if (sketch)
         *sketch = tile_sketch(call->context, call->atlas, key);
     return sketch;
