@@ -45,13 +45,13 @@ function requestsOf(page) {
 }
 
 test3d('a map of tiles lies under the tools, and zooms from a region to its streets', async (t) => {
-  const pond = { map: 'water', value: 1, points: [[9000, 30_000]], radius: 900 };
+  const paint = (value, radius) => ({ map: 'water', value, points: [[9000, 14_000]], radius });
   const region = {
     landscape: 'plain',
     world_width: 40_000,
     world_height: 40_000,
     max_edges: 2000,
-    edits: [pond],
+    edits: [paint(0, 4000), paint(1, 3000)],
   };
   let urls;
   const { page, user } = await visit(t, {
@@ -69,13 +69,13 @@ test3d('a map of tiles lies under the tools, and zooms from a region to its stre
     const [spot, stage] = [await user.spot([x / 40_000, 1 - y / 40_000]), await user.spot([0, 0], '#stage')];
     return (await user.pixels()).at(Math.round(spot.x - stage.x), Math.round(spot.y - stage.y));
   };
-  assert.ok(isWater(await colorAt([9000, 29_500])));
+  assert.ok([await colorAt([9000, 13_000]), await colorAt([9000, 15_500])].some(isWater)); // a label may hide one
   await user.drag([0.5, 0.5], [0.6, 0.5], STAGE);
   assert.ok((await page.locator('#sheet').boundingBox()).x > before.x + 50);
-  await user.moveTo([9000 / 40_000, 1 - 30_900 / 40_000]);
+  await user.moveTo([9000 / 40_000, 1 - 17_000 / 40_000]);
   await scroll(page, 15);
   await until(() => urls.some((url) => /tiles\/14\/.*mvt/.test(url)));
-  await until(async () => isWater(await colorAt([9000, 30_830])) && !isWater(await colorAt([9000, 30_970])));
+  await until(async () => isWater(await colorAt([9000, 16_985])) && !isWater(await colorAt([9000, 17_015])));
   await user.press('Reset the view');
   assert.deepEqual(await page.locator('#sheet').boundingBox(), before);
 });
