@@ -39,7 +39,8 @@ void gzip_drain(Context *context, void *target, const void *bytes, size_t size) 
     Gzip *gzip = target;
     gzip->stream.next_in = bytes;
     gzip->stream.avail_in = (uInt)size; // a sink drains a few megabytes at most
-    pump(gzip, context, Z_NO_FLUSH);
+    if (size > 0)
+        pump(gzip, context, Z_NO_FLUSH);
 }
 
 void gzip_close(Gzip *gzip, Context *context) {

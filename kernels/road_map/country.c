@@ -13,10 +13,24 @@ KERNEL_FN bool field_is_covered(const Ground *ground, Vec site, const Polygon *o
     return true;
 }
 
+// Most farms of a city's world are deep in a town, and this finds that without cutting their fields.
+KERNEL_FN bool farm_is_built_over(const Ground *ground, Vec site) {
+    const float reach = 0.6F * FARM_SIDE, dense = 2 * BUILT_UP_DENSITY;
+    for (int north = -1; north <= 1; north++)
+        for (int east = -1; east <= 1; east++)
+            if (ground_density(ground, vec_add(site, vec((float)east * reach, (float)north * reach))) < dense)
+                return false;
+    return true;
+}
+
 KERNEL_WITH_GRAIN(country_cut_fields, FieldArgs, 256) {
     int32_t number = (int32_t)(i / FARM_FIELDS), field = (int32_t)(i % FARM_FIELDS);
     int32_t column = a->first_column + number % a->columns, row = a->first_row + number / a->columns;
     Farm farm = farm_at(a->seed, column, row);
+    if (a->corners ? a->tags[i] == FIELD_HIDDEN : farm_is_built_over(&a->ground, farm.site)) {
+        a->tags[i] = FIELD_HIDDEN;
+        return;
+    }
     Polygon outline = farmland_field(a->seed, column, row, field);
     Vec size = spot_metres(a->ground.size);
     polygon_clip(&outline, vec(1, 0), -farm.site.x);
@@ -24,9 +38,9 @@ KERNEL_WITH_GRAIN(country_cut_fields, FieldArgs, 256) {
     polygon_clip(&outline, vec(-1, 0), farm.site.x - size.x);
     polygon_clip(&outline, vec(0, -1), farm.site.y - size.y);
     if (!a->corners) {
-        a->starts[i] = (uint32_t)outline.count;
-        a->tags[i] = (uint8_t)(field_is_covered(&a->ground, farm.site, &outline) ? FIELD_HIDDEN
-                                                                                 : farm_crop(farm, field));
+        bool is_covered = field_is_covered(&a->ground, farm.site, &outline);
+        a->starts[i] = is_covered ? 0 : (uint32_t)outline.count;
+        a->tags[i] = (uint8_t)(is_covered ? FIELD_HIDDEN : farm_crop(farm, field));
         return;
     }
     double *out = a->corners + 2 * (size_t)a->starts[i];

@@ -12,7 +12,7 @@ typedef struct {
     uint64_t seed;
     int32_t first_column, first_row, columns; // of the farms
     uint32_t *starts;                         // the first corner of each field, and one more
-    double *corners;                          // NULL in the first pass, which leaves counts in `starts`
+    double *corners; // NULL in the first pass, which leaves counts in zeroed `starts`
     uint8_t *tags;
 } FieldArgs;
 

@@ -3,9 +3,11 @@
 import assert from 'node:assert/strict';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { onGrid } from '../e2e/support/tiles.mjs';
 import { quantile, report, startServer } from './load.mjs';
 
 const TILES_AT_A_ZOOM = 24;
+const FIRST_FULL_ZOOM = 10; // at which the large city fills a tile
 const DESCENTS = 40; // through the 3D tiles, each from the root to a leaf
 const SCREEN = { width: 1920, height: 1080 };
 const SCREEN_ROUNDS = 5;
@@ -52,12 +54,6 @@ async function grow(request) {
   return { ...job, folder: `/v1/jobs/${job.id}/tiles/` };
 }
 
-/** A place in the grid of a zoom, in tiles. */
-const onGrid = ([longitude, latitude], zoom) =>
-  [(longitude + 180) / 360, 0.5 - Math.asinh(Math.tan((latitude * Math.PI) / 180)) / (2 * Math.PI)].map(
-    (share) => share * 2 ** zoom,
-  );
-
 /** Every zoom counts alike. */
 async function timeFlatTiles(job, extension, lastZoom) {
   const [west, south, east, north] = (await getJson(job.links.tilejson)).bounds;
@@ -88,6 +84,10 @@ async function measureFlat(kind, extension, lastZoom, jobs) {
   }
   report(`${kind} tile, median ms`, medianOf(large), '<', kind === 'vector' ? 5 : 25);
   report(`${kind} tile, median over that of a tenth the city`, medianOf(large) / medianOf(small), '<', 1.5);
+  show(
+    `${kind} tile, median ms from zoom ${FIRST_FULL_ZOOM} on`,
+    medianOf(large.filter(({ zoom }) => zoom >= FIRST_FULL_ZOOM)),
+  );
   if (kind !== 'vector') return;
   report('vector tile, p99 ms', quantile(timesOf(large), 0.99), '<', 60);
   report('vector tile, largest gzipped kB', largestOf(large) / 1e3, '<', 500);

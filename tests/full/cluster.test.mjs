@@ -91,6 +91,12 @@ test('any front end answers for any job', async (t) => {
     (await east.get(chained.links.json)).json,
   );
 
+  for (const size of [1, 2, 3]) {
+    const path = `/v1/jobs/${first.id}/tiles/${size}.txt`;
+    assert.deepEqual((await west.get(path)).bytes, (await east.get(path)).bytes);
+  }
+  assert.equal(await west.metric('sprawl_tile_sources_total{step="opened"}'), 1);
+
   const long = await east.start(endless);
   assert.equal((await west.as(undefined).post(long.links.cancel)).json.status, 'canceled');
   await until(async () => (await worker.metric('sprawl_memory_reserved_bytes')) === 0);

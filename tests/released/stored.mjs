@@ -4,6 +4,7 @@ import { readSafetensors } from '../e2e/support/cli.mjs';
 import { assertKeptOutside } from '../e2e/support/roads.mjs';
 import { assertProblem } from '../e2e/support/server.mjs';
 import { ring } from '../e2e/support/shapes.mjs';
+import { fetchTiles, tilePath } from '../e2e/support/tiles.mjs';
 import { hash } from '../e2e/types/pinned.mjs';
 import { OTHER_KEY } from './releases.mjs';
 
@@ -59,6 +60,19 @@ async function checkPlainCity(server, { id }) {
     );
 }
 
+async function checkTiles(server, job) {
+  const { links, summary } = await server.poll(job);
+  const { bounds } = (await server.get(links.tilejson)).json;
+  const tiles = await fetchTiles(server, job, bounds, 14);
+  const featuresOf = (name) => tiles.flatMap(({ layers }) => layers[name] ?? []);
+  assert.equal(new Set(featuresOf('buildings').map(({ id }) => id)).size, summary.buildings);
+  for (const name of ['streets', 'street_labels', 'land', 'place_labels'])
+    assert.ok(featuresOf(name).length > 0, name);
+  const { root } = (await server.get(links.tileset)).json;
+  for (const link of [links.style, links.pmtiles, root.content.uri, tilePath(job, tiles[0], 'png')])
+    assert.equal((await server.get(link)).status, 200, link);
+}
+
 // This is how a city is kept from one release to the next.
 async function checkRegrowth(server, job) {
   const square = [0.4, 0.4, 0.65, 0.65].map((share) => share * job.params.world_width);
@@ -107,6 +121,8 @@ export async function checkStored(t, server, { upload, content, ended, results, 
     ({ id, type, summary }) => results[id] && type === 'road' && !summary.places,
   ))
     await t.test('a city without classes has plain ones', () => checkPlainCity(server, job));
-  for (const job of ended.filter(({ id, type }) => results[id] && type === 'road'))
+  for (const job of ended.filter(({ id, type }) => results[id] && type === 'road')) {
+    await t.test('a city has tiles', () => checkTiles(server, job));
     await t.test('a site of a city is grown again, and the rest stays', () => checkRegrowth(server, job));
+  }
 }

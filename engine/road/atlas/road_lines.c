@@ -7,12 +7,14 @@
 
 #define MOST_LINE_EDGES 1024 // which bounds the depth and the time of simplifying one
 #define LINES_AT_ONCE 1024
+#define TOWN_EDGES_PER_SQUARE_METRE 1e-4
+#define COUNTRY_REACH 2
 
-// The largest pixels, in metres. A tile has no scale that suits its world, so beyond these a region's roads
-// would be one blot.
+// The largest pixels, in metres. Beyond these the roads of a region that is all town would be one blot. Those
+// of a world that is mostly country are shown from further away.
 static const double last_pixels[CLASS_COUNT] = {
-    [CLASS_RESIDENTIAL] = 110, [CLASS_UNCLASSIFIED] = 110, [CLASS_TERTIARY] = 110, [CLASS_SECONDARY] = 110,
-    [CLASS_PRIMARY] = 220,     [CLASS_TRUNK] = 2500,       [CLASS_MOTORWAY] = 2500};
+    [CLASS_RESIDENTIAL] = 60, [CLASS_UNCLASSIFIED] = 60, [CLASS_TERTIARY] = 60,  [CLASS_SECONDARY] = 110,
+    [CLASS_PRIMARY] = 220,    [CLASS_TRUNK] = 2500,      [CLASS_MOTORWAY] = 2500};
 
 typedef struct {
     const City *city;
@@ -71,7 +73,8 @@ static float last_pixel_of(const City *city, uint32_t edge) {
     RoadClass road_class = city_edge_class(city, edge);
     const RoadStyle *style = road_style_of(road_class, city->flags[edge] & EDGE_HIGHWAY);
     double last = road_style_pixel(city, style, style->last_shown);
-    return (float)MIN(last, last_pixels[road_class]);
+    bool is_country = (double)city->edge_count < TOWN_EDGES_PER_SQUARE_METRE * city->width * city->height;
+    return (float)MIN(last, (is_country ? COUNTRY_REACH : 1) * last_pixels[road_class]);
 }
 
 static const double *position_at(const LineBuilder *builder, uint32_t point) {

@@ -11,7 +11,7 @@
 #define MOST_CONTOUR_LINES 24 // over the whole world's heights
 // Just off the middle between two shades, which the sample between their pixels would have exactly.
 #define SOLID_LEVEL (GROUND_SOLID - 0.49F)
-#define FAR_WATER_LEVEL 60.1F // of a mean of many pixels, so that a river that is narrower than those is kept
+#define FAR_WATER_LEVEL 45.1F // of a mean of many pixels, so that a river that is narrower than those is kept
 
 typedef struct {
     Context *context;
@@ -98,7 +98,9 @@ static void trace_people(LandTracer *tracer) {
 static void trace_water_and_woods(LandTracer *tracer) {
     if (sample_pyramid(tracer, &tracer->sheet->atlas->woods, SHORE_STEP) >= 0)
         add_areas(tracer, SHEET_WOODS, SOLID_LEVEL, 0);
-    int level = sample_pyramid(tracer, &tracer->sheet->atlas->water, SHORE_STEP);
+    // A vector tile is enlarged up to twice, and its streams must not break up then.
+    int step = tracer->sheet->purpose == SHEET_FOR_VECTORS ? SHORE_STEP / 2 : SHORE_STEP;
+    int level = sample_pyramid(tracer, &tracer->sheet->atlas->water, step);
     if (level >= 0)
         add_areas(tracer, SHEET_WATER, level > 0 ? FAR_WATER_LEVEL : SOLID_LEVEL, 0);
 }

@@ -184,6 +184,28 @@ void shortbread_write(Sink *sink, const CityAtlas *atlas, const EarthWorld *worl
                                is_last ? LAST_EXTENT : EXTENT});
 }
 
+// No tile has these. They are listed all the same, since MapLibre reports each layer of a style that is not.
+static const char *const empty_layers[] = {"addresses",
+                                           "aerialways",
+                                           "boundaries",
+                                           "boundary_labels",
+                                           "bridges",
+                                           "dam_lines",
+                                           "dam_polygons",
+                                           "ferries",
+                                           "ocean",
+                                           "pier_lines",
+                                           "pier_polygons",
+                                           "pois",
+                                           "public_transport",
+                                           "sites",
+                                           "street_labels_points",
+                                           "street_polygons",
+                                           "streets_polygons_labels",
+                                           "water_lines",
+                                           "water_lines_labels",
+                                           "water_polygons_labels"};
+
 json_t *shortbread_layers(void) {
     static const char *const types[] = {[FIELD_INTEGER] = "Number",
                                         [FIELD_REAL] = "Number",
@@ -199,5 +221,7 @@ json_t *shortbread_layers(void) {
             json_object_set_new(fields, field->name, json_string(types[field->type]));
         json_array_append_new(layers, json_pack("{ss so}", "id", table->name, "fields", fields));
     }
+    for (size_t at = 0; at < COUNT_OF(empty_layers); at++)
+        json_array_append_new(layers, json_pack("{ss s{}}", "id", empty_layers[at], "fields"));
     return layers;
 }

@@ -211,11 +211,17 @@ static Color raised_building_color(LandUse use) {
     return color_mix(map_building_color(use), 0xffffffff, 0.12);
 }
 
+// From afar they lie flat, or they would lean over the streets.
 static void add_buildings(const Styler *styler) {
-    add_layer(styler, "buildings", "fill-extrusion", "buildings", NULL,
-              json_pack("{so s[ss]}", "fill-extrusion-color",
-                        by_use("use", raised_building_color, USE_RESIDENTIAL), "fill-extrusion-height", "get",
-                        "height"));
+    const double last_raised_pixel = 6, zooms_to_rise = 1;
+    double zoom = zoom_of(styler, last_raised_pixel);
+    json_t *height = json_pack("[s [s] [s] f i f [ss]]", "interpolate", "linear", "zoom", zoom, 0,
+                               hundredths(zoom + zooms_to_rise), "get", "height");
+    json_t *paint =
+        json_pack("{so so}", "fill-extrusion-color", by_use("use", raised_building_color, USE_RESIDENTIAL),
+                  "fill-extrusion-height", height);
+    show_within(styler, add_layer(styler, "buildings", "fill-extrusion", "buildings", NULL, paint),
+                last_raised_pixel);
 }
 
 static json_t *add_names(const Styler *styler, const char *id, const char *source_layer, json_t *filter,
