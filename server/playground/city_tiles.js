@@ -11,19 +11,26 @@ const ANISOTROPY = 8;
 const KEPT_TILES = { minSize: 150, maxSize: 600, minBytesSize: Infinity, maxBytesSize: Infinity };
 const NOT_SOLID = ['trees', 'lamps', 'skirt'];
 
+/** @typedef {<R>(url: string, read: (reply: Response) => Promise<R>, signal?: AbortSignal) => Promise<R>} Fetcher */
+
+/** @param {Response} reply */
+const readTile = (reply) =>
+  reply.headers.get('content-type')?.includes('json') ? reply.json() : reply.arrayBuffer();
+
 /**
  * Street tiles all wear the same few textures, but the loader would decode and upload them for each.
  * @param {Three} three
+ * @param {Fetcher} fetchFile
  * @param {Map<string, Promise<import('three').Texture>>} textures By their addresses.
  * @returns {(parser: any) => import('three/addons/loaders/GLTFLoader.js').GLTFLoaderPlugin}
  */
-function sharingTextures(three, textures) {
+function sharingTextures(three, fetchFile, textures) {
   /** @param {string} url */
   async function load(url) {
-    const texture = await new three.TextureLoader().loadAsync(url).catch((error) => {
-      textures.delete(url);
-      throw error;
-    });
+    const image = URL.createObjectURL(await fetchFile(url, (reply) => reply.blob()));
+    const texture = await new three.TextureLoader()
+      .loadAsync(image)
+      .finally(() => URL.revokeObjectURL(image));
     // A tile that is dropped must leave it to the others.
     return Object.assign(texture, {
       flipY: false,
@@ -32,12 +39,14 @@ function sharingTextures(three, textures) {
       dispose() {},
     });
   }
-  return ({ json }) => ({
+  return ({ json, options }) => ({
     name: 'shared_textures',
     loadTexture(index) {
       const { uri } = json.images[json.textures[index].source];
-      if (uri && !textures.has(uri)) textures.set(uri, load(uri));
-      return textures.get(uri) ?? null;
+      if (!uri) return null;
+      const url = new URL(uri, options.path).href;
+      if (!textures.has(url)) textures.set(url, load(url));
+      return textures.get(url) ?? null;
     },
   });
 }
@@ -66,6 +75,7 @@ export class CityTiles {
   #tiles;
   #scout;
   #ray;
+  #life = new AbortController();
   /** @type {Map<string, Promise<import('three').Texture>>} */
   #textures = new Map();
   /** @type {unknown} Why a tile could not be loaded. */
@@ -81,26 +91,25 @@ export class CityTiles {
     const url = new URL(job.links.tileset);
     for (const name of ['flat', 'compress']) url.searchParams.set(name, 'true');
     const root = await sprawl.request(url.href, { signal }, (reply) => reply.json());
-    const tiles = new three.TilesRenderer(url.href);
-    /** @param {Response} reply */
-    const read = (reply) =>
-      reply.headers.get('content-type')?.includes('json') ? reply.json() : reply.arrayBuffer();
-    tiles.registerPlugin({
-      /** @type {(address: string, options: {signal?: AbortSignal}) => Promise<unknown>} */
-      fetchData: async (address, { signal }) =>
-        address === url.href
-          ? root
-          : persist(() => sprawl.request(address, { signal }, read), undefined, signal),
-    });
-    return new CityTiles(three, job, tiles);
+    return new CityTiles(three, sprawl, job, { url: url.href, root });
   }
 
   /**
    * @param {Three} three
+   * @param {import('../sprawl.js').Sprawl} sprawl
    * @param {import('./state.js').Job} job
-   * @param {import('3d-tiles-renderer/three').TilesRenderer} tiles
+   * @param {{url: string, root: object}} tileset Its first document.
    */
-  constructor(three, job, tiles) {
+  constructor(three, sprawl, job, { url, root }) {
+    /** @type {Fetcher} It waits out an outage. */
+    const fetchFile = (address, read, signal = this.#life.signal) =>
+      persist(() => sprawl.request(address, { signal }, read), undefined, signal);
+    const tiles = new three.TilesRenderer(url);
+    tiles.registerPlugin({
+      /** @type {(address: string, options: {signal?: AbortSignal}) => Promise<unknown>} */
+      fetchData: async (address, { signal }) =>
+        address === url ? root : fetchFile(address, readTile, signal),
+    });
     this.job = job;
     this.group = tiles.group;
     /** Whether other tiles are to be drawn than when this was last cleared. */
@@ -111,7 +120,7 @@ export class CityTiles {
     this.#scout = new three.OrthographicCamera(0, 0, 0, 0, 0, 2 * ABOVE_ALL).rotateX(-Math.PI / 2);
     const loader = new three.GLTFLoader(tiles.manager)
       .setMeshoptDecoder(three.MeshoptDecoder)
-      .register(sharingTextures(three, this.#textures));
+      .register(sharingTextures(three, fetchFile, this.#textures));
     tiles.manager.addHandler(/\.glb$/, loader);
     // The cache would count the shared textures once for each tile, so it goes by their number instead.
     Object.assign(tiles.lruCache, KEPT_TILES);
@@ -124,8 +133,12 @@ export class CityTiles {
 
   /** Whether all that the last update asked for is there. */
   get isSettled() {
+    // Its `loadProgress` may be 1 while a tile is still on its way.
+    const { queued, downloading, parsing } = Reflect.get(this.#tiles, 'stats');
     return (
-      Boolean(this.#tiles.root) && this.#tiles.loadProgress === 1 && !this.#tiles.processNodeQueue.running
+      Boolean(this.#tiles.root) &&
+      queued + downloading + parsing === 0 &&
+      !this.#tiles.processNodeQueue.running
     );
   }
 
@@ -134,6 +147,7 @@ export class CityTiles {
     const failure = this.#failure;
     if (!failure) return;
     this.#failure = undefined;
+    for (const [url, loading] of this.#textures) loading.catch(() => this.#textures.delete(url));
     this.#tiles.resetFailedTiles();
     throw failure;
   }
@@ -196,6 +210,7 @@ export class CityTiles {
 
   dispose() {
     this.#tiles.dispose();
+    this.#life.abort();
     for (const loading of this.#textures.values())
       loading.then(
         (texture) => this.#three.Texture.prototype.dispose.call(texture),

@@ -136,7 +136,8 @@ test('a region is thinned and simplified by zoom, and its tiles join', async (t)
     const tiles = await fetchTiles(server, job, bounds, zoom);
     const streets = tiles.flatMap(({ layers }) => layers.streets ?? []);
     assert.deepEqual([...new Set(streets.map(({ properties }) => properties.kind))].sort(), classes);
-    const edges = city.edges.filter((edge) => classes.includes(edge.class) && (zoom === 12 || !edge.bridge));
+    const isShown = (edge) => classes.includes(edge.class) && edge.kind === 'highway' && !edge.bridge;
+    const edges = city.edges.filter((edge) => zoom === 12 || isShown(edge));
     assertHasRoads(city, tiles, edges, 3);
     const sides = pathsOf(streets).reduce((sum, path) => sum + path.length - 1, 0);
     assert.ok(sides < 0.7 * edges.length, `${sides} sides for ${edges.length} edges`);

@@ -7,18 +7,16 @@
 
 #define PATH_SIZE 64
 
-// The text is in the arena.
+// It is relative to a tile's own, as glTF advises. The text is in the arena.
 static const char *texture_url(const WriteCall *call, const char *folder, MaterialKind kind,
                                const char *extension) {
-    char path[PATH_SIZE];
-    snprintf(path, sizeof path, "3d/%s/%d.%s", folder, (int)kind, extension);
-    json_t *url = tile_url(call, path);
-    size_t size = json_string_length(url) + 1;
-    char *text = CONTEXT_NEW_HOST(call->context, char, size);
-    if (text)
-        memcpy(text, json_string_value(url), size);
-    json_decref(url);
-    return text;
+    const char *token = call->links->token;
+    size_t size = PATH_SIZE + strlen(token);
+    char *url = CONTEXT_NEW_HOST(call->context, char, size);
+    if (url)
+        snprintf(url, size, "../../%s/%d.%s%s%s", folder, (int)kind, extension, *token ? "?token=" : "",
+                 token);
+    return url;
 }
 
 static MaterialFiles files_of(const WriteCall *call, MaterialKind kind) {
@@ -27,17 +25,23 @@ static MaterialFiles files_of(const WriteCall *call, MaterialKind kind) {
                            alpha_use == ALPHA_ROUGHNESS ? texture_url(call, "roughness", kind, "jpg") : NULL};
 }
 
-Scene tileset_content_scene(const WriteCall *call) {
-    City city = city_of(call->result);
+const void *tileset_content_load(const WriteCall *call) {
     TileKey key;
-    if (!tileset_find_tile(call, &city, &key))
-        return (Scene){0};
+    TileSketch *sketch =
+        tileset_find_tile(call, &key) ? CONTEXT_NEW_HOST(call->context, TileSketch, 1) : NULL;
+    if (sketch)
+        *sketch = tile_sketch(call->context, call->atlas, key);
+    return sketch;
+}
+
+Scene tileset_content_scene(const WriteCall *call) {
+    const TileSketch *sketch = call->loaded;
     MaterialFiles files[MATERIAL_COUNT];
     for (MaterialKind kind = 0; kind < MATERIAL_COUNT; kind++)
         files[kind] = files_of(call, kind);
-    Scene scene = tile_scene(call->context, &city, key, files);
-    Earth earth = tileset_earth(call, &city);
-    earth_bend(call->context, &earth, tile_extent(&city, key), &scene);
+    Scene scene = tile_scene(call->context, sketch, files);
+    Earth earth = tileset_earth(call);
+    earth_bend(call->context, &earth, tile_extent(sketch->city, sketch->key), &scene);
     return scene;
 }
 
