@@ -91,9 +91,31 @@ type Input3 = Blob | {
   dimensions?: number;
   /** @default 0 */
   seed?: number;
-} | null;
+} | Array<Array<unknown> | {
+  [other: string]: unknown;
+}> | null;
 
 type Input4 = Blob | {
+  /** The id of an upload, or a data: URL. */
+  file: string | Blob;
+} | {
+  /** The id of a job that has succeeded. */
+  job: string;
+} | string | {
+  vertices: Array<Array<number>>;
+  faces?: Array<Array<number>>;
+  [other: string]: unknown;
+} | Array<Array<number>> | {
+  distribution: "uniform" | "normal" | "ball" | "sphere" | "line";
+  /** @default 1000 */
+  count?: number;
+  /** @default 2 */
+  dimensions?: number;
+  /** @default 0 */
+  seed?: number;
+};
+
+type Input5 = Blob | {
   /** The id of an upload, or a data: URL. */
   file: string | Blob;
   /** The only band to read of this file, counted from 1. */
@@ -236,16 +258,36 @@ export interface Params {
     points?: Input3;
     /** Which two or three columns are the coordinates, by name or by number from 0. By default those named x, y and z or lon and lat, or else the only ones with numbers. */
     columns?: Array<string | number> | null;
+    /** A column or a property, by name or by number from 0. The points that share a value of it get a result of their own. */
+    group_by?: string | number | null;
+    /** Takes the points for longitudes and latitudes on WGS 84, and measures in metres. @default false */
+    geodesic?: boolean | null;
   };
   closest_pair: {
     /** The points: a list of [x, y] or [x, y, z]; a file (CSV or other delimited text, JSON, NPY, LAS, PTS, GLB, OBJ, PLY, STL, Qhull's text, GeoJSON or another file of shapes); a coral or road job; or a distribution. @default {"distribution":"normal","count":1000} */
     points?: Input3;
     /** Which two or three columns are the coordinates, by name or by number from 0. By default those named x, y and z or lon and lat, or else the only ones with numbers. */
     columns?: Array<string | number> | null;
+    /** A column or a property, by name or by number from 0. The points that share a value of it get a result of their own. */
+    group_by?: string | number | null;
+    /** Takes the points for longitudes and latitudes on WGS 84, and measures in metres. @default false */
+    geodesic?: boolean | null;
+    /** Also finds so many nearest neighbours of every point. */
+    neighbors?: number | null;
+  };
+  collider: {
+    /** The mesh, closed or not: an OBJ, PLY, STL or GLB file; its vertices and faces as JSON; or a coral job. With max_parts 1 it may be any points that a hull takes. */
+    mesh: Input4;
+    /** The most convex parts. @default 32 */
+    max_parts?: number | null;
+    /** The most vertices of each part. 64 suits PhysX, and with its 124 triangles Unity. @default 64 */
+    max_vertices?: number | null;
+    /** A part is cut no further once it strays from the mesh by less than this share of the mesh's longest side. @default 0.01 */
+    tolerance?: number | null;
   };
   segment: {
     /** An image or raster of up to 100 megapixels and 16 bands, or a list of files on one grid, which become its bands. */
-    image: Input4;
+    image: Input5;
     /** Regions merge while that costs less than its square; larger gives larger regions. @default 30 */
     scale?: number | null;
     /** How much of the cost is the regions' shape; the rest is their colour. @default 0.1 */
@@ -572,6 +614,50 @@ export interface Formats {
       fov?: number | null;
     };
     geojson: {
+    };
+    csv: {
+    };
+    safetensors: {
+    };
+  };
+  collider: {
+    json: {
+    };
+    png: {
+      /** The same as the height by default, or else 1024. In pixels. */
+      width?: number | null;
+      /** The same as the width by default. In pixels. */
+      height?: number | null;
+      /** The colour behind the parts; it may be transparent. @default "#f5f2ed" */
+      background?: string | null;
+      /** Where the camera stands: 0 on the +z side, 90 on the +x side. In degrees. @default 20 */
+      azimuth?: number | null;
+      /** The camera's angle above the horizon, with y up. In degrees. @default 22 */
+      elevation?: number | null;
+      /** Gives a view in perspective from this point, as x,y,z, in place of azimuth and elevation. They are the mesh's own coordinates, with y up. */
+      eye?: string | null;
+      /** The point that the eye looks at, in the same coordinates; by default the middle. */
+      look_at?: string | null;
+      /** The eye's field of view from top to bottom; 50 by default. In degrees. */
+      fov?: number | null;
+    };
+    obj: {
+      /** Names the parts as that engine's importer expects of convex colliders. @default "plain" */
+      names?: "plain" | "godot" | "unreal" | null;
+    };
+    glb: {
+      /** Names the parts as that engine's importer expects of convex colliders. @default "plain" */
+      names?: "plain" | "godot" | "unreal" | null;
+      /** Makes the file several times smaller, by extensions that three.js reads but Godot and Blender do not. @default false */
+      compress?: boolean | null;
+    };
+    stl: {
+      /** Names the parts as that engine's importer expects of convex colliders. @default "plain" */
+      names?: "plain" | "godot" | "unreal" | null;
+    };
+    ply: {
+      /** Names the parts as that engine's importer expects of convex colliders. @default "plain" */
+      names?: "plain" | "godot" | "unreal" | null;
     };
     safetensors: {
     };

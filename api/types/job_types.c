@@ -3,7 +3,7 @@
 
 // The tests of the service build the program with a list of their own.
 #ifndef JOB_TYPES
-#define JOB_TYPES X(road) X(coral) X(hull) X(closest_pair) X(segment)
+#define JOB_TYPES X(road) X(coral) X(hull) X(closest_pair) X(collider) X(segment)
 #endif
 
 #define X(name) extern const JobType name##_type;

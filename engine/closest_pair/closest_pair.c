@@ -80,13 +80,19 @@ void closest_pair_find(Context *context, const PointSource *source, Result *resu
         return;
     Points both = {ends, 2, points.dimensions};
     double distance = point3_length(point3_minus(point_at(&both, 0), point_at(&both, 1)));
-    if (distance == 0)
-        context_warn(context, "equal_points", "points %u and %u are at the same place", indices[0],
-                     indices[1]);
     result_copy(result, context, "indices", ARRAY_I32, 2, 0, indices);
     result_copy(result, context, "points", ARRAY_F64, 2, dimensions, ends);
     result_copy(result, context, "distance", ARRAY_F64, 1, 0, &distance);
     result_copy(result, context, "counts", ARRAY_I64, 1, 0, &(int64_t){points.count});
+    if (context_ok(context))
+        closest_pair_warn_of_twins(context, result);
+}
+
+void closest_pair_warn_of_twins(Context *context, const Result *result) {
+    ClosestPair pair = closest_pair_least(result);
+    if (pair.distance == 0)
+        context_warn(context, "equal_points", "points %d and %d are at the same place", pair.indices[0],
+                     pair.indices[1]);
 }
 
 size_t closest_pair_memory(size_t points, int dimensions) {
@@ -95,9 +101,23 @@ size_t closest_pair_memory(size_t points, int dimensions) {
 
 Points closest_pair_points(const Result *result) {
     const Array *points = result_find(result, "points");
-    return (Points){points->data, 2, (int)points->columns};
+    return (Points){points->data, (uint32_t)points->rows, (int)points->columns};
 }
 
-double closest_pair_distance(const Result *result) {
-    return *(const double *)result_data(result, "distance");
+ClosestPair closest_pair_of_group(const Result *result, size_t group) {
+    const int32_t *indices = result_data(result, "indices");
+    const double *distances = result_data(result, "distance");
+    Points ends = closest_pair_points(result);
+    ends.coordinates += 2 * group * (size_t)ends.dimensions;
+    ends.count = 2;
+    return (ClosestPair){indices + 2 * group, ends, distances[group]};
+}
+
+ClosestPair closest_pair_least(const Result *result) {
+    const double *distances = result_data(result, "distance");
+    size_t best = 0;
+    for (size_t group = 1, count = result_rows(result, "distance"); group < count; group++)
+        if (distances[group] >= 0 && (distances[best] < 0 || distances[group] < distances[best]))
+            best = group;
+    return closest_pair_of_group(result, best);
 }

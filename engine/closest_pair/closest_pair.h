@@ -13,5 +13,15 @@ void closest_pair_find(Context *context, const PointSource *source, Result *resu
 // What it takes from the back end at most.
 size_t closest_pair_memory(size_t points, int dimensions);
 
-Points closest_pair_points(const Result *result);
-double closest_pair_distance(const Result *result);
+void closest_pair_warn_of_twins(Context *context, const Result *result);
+
+// A lone point has -1 for its indices and distance, and is at both ends.
+typedef struct {
+    const int32_t *indices;
+    Points ends;
+    double distance;
+} ClosestPair;
+
+Points closest_pair_points(const Result *result); // both ends of each group's pair
+ClosestPair closest_pair_of_group(const Result *result, size_t group);
+ClosestPair closest_pair_least(const Result *result); // of all groups, by the rounded distance

@@ -114,7 +114,8 @@ static void draw_labels(const PairPicture *picture, Circle inset, const Point2 e
         snprintf(labels[end].text, LABEL_TEXT_SIZE, "%d", indices[end]);
     }
     labels[2] = level_label(inset.centre.x, inset.centre.y + 0.72 * inset.radius);
-    snprintf(labels[2].text, LABEL_TEXT_SIZE, "%.4g apart", closest_pair_distance(picture->result));
+    snprintf(labels[2].text, LABEL_TEXT_SIZE, picture->plot->is_of_earth ? "%.6g m apart" : "%.4g apart",
+             closest_pair_least(picture->result).distance);
     drawing_add(
         picture->drawing,
         (Layer){{"labels", INK, 0xffffffffU, size / 4, size}, SHAPE_TEXT, .labels = {labels, INSET_LABELS}});
@@ -146,7 +147,9 @@ static void draw_inset(const PairPicture *picture, const Points *pair, Circle in
 Drawing closest_pair_draw(Context *context, const Plot *plot, const Result *result) {
     Drawing drawing = {plot->viewport};
     const PairPicture picture = {context, plot, result, &drawing};
-    Points pair = closest_pair_points(result);
+    Points pair = plot_adopt(context, plot, closest_pair_points(result));
+    if (!context_ok(context))
+        return drawing;
     plot_add_points(context, plot, &drawing);
     Point2 ends[2];
     if (!camera_place_segment(&plot->camera, point_at(&pair, 0), point_at(&pair, 1), ends))

@@ -2,16 +2,15 @@
 
 #include "engine/hull/polygon.h"
 #include "engine/hull/solid.h"
-#include "kernels/hull/measures.h"
 
 #define FIXED_MEMORY ((size_t)1 << 20) // the sieve's tables and the primitives' scratch
 
 static MeasureSums measure(Context *context, const Points *vertices, const HullShape *shape) {
     bool is_solid = shape->affine_dimension == 3;
-    MeasureArgs args = {.vertices = *vertices,
-                        .order = is_solid ? shape->triangles : shape->ring,
-                        .is_solid = is_solid,
-                        .term_count = is_solid ? shape->triangle_count : shape->vertex_count};
+    HullMeasureArgs args = {.vertices = *vertices,
+                            .order = is_solid ? shape->triangles : shape->ring,
+                            .is_solid = is_solid,
+                            .term_count = is_solid ? shape->triangle_count : shape->vertex_count};
     do {
         uint32_t groups = (args.term_count + MEASURE_GROUP - 1) / MEASURE_GROUP;
         args.out = CONTEXT_NEW(context, MeasureSums, groups);
@@ -41,11 +40,8 @@ void hull_find(Context *context, const PointSource *source, HullMethod method, R
     context_progress(context, "measures", 0.95);
     Points vertices = points_gather(context, &points, shape.indices, shape.vertex_count);
     MeasureSums sum = measure(context, &vertices, &shape);
-    double measures[HULL_MEASURES] = {sum.area, sum.perimeter, points.dimensions == 2 ? NAN : 0};
-    if (shape.affine_dimension == 3) {
-        measures[HULL_PERIMETER] = NAN;
-        measures[HULL_VOLUME] = sum.volume_share / 0.75;
-    }
+    double measures[HULL_MEASURES];
+    measures_of_sums(sum, points.dimensions, shape.affine_dimension, measures);
     int64_t counts[HULL_COUNTS] = {points.count, shape.affine_dimension};
 
     context_progress(context, "result", 0.98);
@@ -80,4 +76,30 @@ size_t hull_result_memory(const HullSize *size) {
 Points hull_vertices(const Result *result) {
     const Array *vertices = result_find(result, "vertices");
     return (Points){vertices->data, (uint32_t)vertices->rows, (int)vertices->columns};
+}
+
+size_t hull_count(const Result *result) {
+    return MAX(result_rows(result, "vertex_starts"), 2) - 1;
+}
+
+Hull hull_of_group(const Result *result, size_t group) {
+    const int64_t *counts = result_data(result, "counts");
+    Hull hull = {hull_vertices(result),
+                 result_data(result, "indices"),
+                 result_data(result, "faces"),
+                 (uint32_t)result_rows(result, "faces"),
+                 (int)counts[HULL_AFFINE_DIMENSION],
+                 result_data(result, "measures")};
+    const uint32_t *vertex_starts = result_data(result, "vertex_starts");
+    if (!vertex_starts)
+        return hull;
+    const uint32_t *face_starts = result_data(result, "face_starts");
+    hull.vertices.coordinates += (size_t)vertex_starts[group] * (size_t)hull.vertices.dimensions;
+    hull.vertices.count = vertex_starts[group + 1] - vertex_starts[group];
+    hull.indices += vertex_starts[group];
+    hull.faces += 3 * (size_t)face_starts[group];
+    hull.face_count = face_starts[group + 1] - face_starts[group];
+    hull.affine_dimension = ((const int32_t *)result_data(result, "affine_dimensions"))[group];
+    hull.measures += HULL_MEASURES * group;
+    return hull;
 }

@@ -7,14 +7,7 @@
 #include "engine/hull/method.h"
 #include "engine/points/points.h"
 #include "engine/result.h"
-
-// NaN where one does not apply, and infinite where it is too large.
-typedef enum {
-    HULL_AREA,
-    HULL_PERIMETER,
-    HULL_VOLUME,
-    HULL_MEASURES,
-} HullMeasure;
+#include "kernels/hull/measures.h"
 
 typedef enum {
     HULL_POINTS,
@@ -38,5 +31,17 @@ typedef struct {
 size_t hull_work_memory(const HullSize *size);
 size_t hull_result_memory(const HullSize *size);
 
-// A result's vertices.
+// A result's vertices, of all its groups.
 Points hull_vertices(const Result *result);
+
+// One of a result's hulls, in its arrays.
+typedef struct {
+    Points vertices;
+    const uint32_t *indices, *faces;
+    uint32_t face_count;
+    int affine_dimension;
+    const double *measures;
+} Hull;
+
+size_t hull_count(const Result *result);
+Hull hull_of_group(const Result *result, size_t group);

@@ -8,8 +8,17 @@
 // one has both its sides, and one in the plane lies at z = 0.
 ScenePart hull_surface(Context *context, const Result *result);
 
-// A scene of that surface. The points of a map become (x, z, -y), as in the map's own scene.
-Scene hull_scene(Context *context, const Result *result, bool is_of_map);
+// How a scene is turned, so that it fits the mesh of the job that the points came from.
+typedef enum {
+    HULL_OWN_AXES,
+    HULL_UPRIGHT, // y is up, as in a coral
+    HULL_OF_MAP,  // the points become (x, z, -y)
+} HullAxes;
+
+#define HULL_MAX_NAMED 4096 // groups that are each an object of a scene
+
+// A scene of that surface; or with `names`, of an object for each group that has three vertices or more.
+Scene hull_scene(Context *context, const Result *result, const char *const *names, HullAxes axes);
 size_t hull_scene_memory(const Result *result);
 
 bool hull_is_solid(const Result *result);

@@ -115,3 +115,57 @@ uint32_t *hull_polygon(Context *context, const Points *points, HullMethod method
     context_free(context, indices);
     return ring;
 }
+
+static void sort_groups_by_x(Context *context, GroupChainArgs *args) {
+    args->keys = CONTEXT_NEW(context, uint64_t, args->count);
+    group_chain_keys(context, args->count, args);
+    primitive_sort(context, args->keys, args->indices, args->count, 64);
+    group_chain_rekey(context, args->count, args);
+    primitive_sort(context, args->keys, args->indices, args->count, bits_needed(args->groups.count - 1));
+    context_free(context, args->keys);
+    Points given = {&args->points->x, args->count, 2};
+    args->points = (const Point2 *)points_gather(context, &given, args->indices, args->count).coordinates;
+}
+
+static void find_group_chains(Context *context, GroupChainArgs *args, HullMethod method) {
+    size_t both = 2 * (size_t)args->count;
+    args->width = method == HULL_WIDE ? WIDE_RUN : NARROW_RUN;
+    args->chains = CONTEXT_NEW(context, uint32_t, both);
+    args->sizes = CONTEXT_NEW(context, uint32_t, both);
+    group_chain_scan(context, both, args);
+    if (args->width >= args->groups.largest)
+        return;
+    args->merged = CONTEXT_NEW(context, uint32_t, both);
+    args->bridges = CONTEXT_NEW(context, Bridge, both);
+    for (; args->width < args->groups.largest; args->width *= 2) {
+        group_chain_bridge(context, both, args);
+        group_chain_join(context, both, args);
+        swap(&args->chains, &args->merged);
+    }
+}
+
+HullRings hull_polygons(Context *context, const Points *points, const PointGroups *groups,
+                        HullMethod method) {
+    HullRings rings = {.starts = CONTEXT_NEW_ZEROED(context, uint32_t, (size_t)groups->count + 1)};
+    if (groups->count == 1) { // which can be sieved
+        rings.points = hull_polygon(context, points, method, &rings.count);
+        context_upload(context, rings.starts + 1, &rings.count, sizeof rings.count);
+        return rings;
+    }
+    rings.points = CONTEXT_NEW(context, uint32_t, points->count);
+    uint64_t mark = context_mark(context);
+    PointBox box = points_rough_box(context, points);
+    GroupChainArgs args = {.points = (const Point2 *)points_at_easy_scale(context, points, &box).coordinates,
+                           .count = points->count,
+                           .groups = *groups,
+                           .indices = CONTEXT_NEW(context, uint32_t, points->count),
+                           .ring_starts = rings.starts,
+                           .ring = rings.points};
+    sort_groups_by_x(context, &args);
+    find_group_chains(context, &args, method);
+    group_chain_count(context, groups->count, &args);
+    rings.count = primitive_scan(context, rings.starts, (size_t)groups->count + 1);
+    group_chain_ring(context, rings.count, &args);
+    context_release(context, mark);
+    return rings;
+}

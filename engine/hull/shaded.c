@@ -1,37 +1,13 @@
 #include "engine/hull/shaded.h"
 
 #include "engine/hull/model.h"
-#include "engine/points/points.h"
+#include "engine/hull/unit_box.h"
 #include "engine/render/render.h"
-#include "kernels/hull/unit_box.h"
 
 #define EDGE_COLOR 0x1d3557ffU
 #define EDGE_RADIUS 0.0016F // as a share of the solid's longest side
 #define MAX_OUTLINED_TRIANGLES 5000
-#define HUGE_COORDINATE 1e300
-#define FARTHEST_CAMERA 1e30 // in the unit box's coordinates
 #define OUTLINE_MEMORY ((size_t)2 << 20)
-
-static UnitBox unit_box_of(PointBox box) {
-    double reach =
-        fmax(fmax(fmax(-box.low.x, box.high.x), fmax(-box.low.y, box.high.y)), fmax(-box.low.z, box.high.z));
-    double share = reach > HUGE_COORDINATE ? 0.25 : 1;
-    Point3 low = {box.low.x * share, box.low.y * share, box.low.z * share};
-    Point3 span = point3_minus((Point3){box.high.x * share, box.high.y * share, box.high.z * share}, low);
-    double side = fmax(span.x, fmax(span.y, span.z));
-    return (UnitBox){
-        share, {low.x + span.x / 2, low.y + span.y / 2, low.z + span.z / 2}, side > 0 ? side : 1};
-}
-
-// A point that is not given stays so.
-static void move_into(const UnitBox *box, double point[3]) {
-    if (isnan(point[0]))
-        return;
-    Point3 placed = unit_box_place(box, (Point3){point[0], point[1], point[2]});
-    const double values[] = {placed.x, placed.y, placed.z};
-    for (int axis = 0; axis < 3; axis++)
-        point[axis] = CLAMP(values[axis], -FARTHEST_CAMERA, FARTHEST_CAMERA);
-}
 
 // The edges, as instances of one thin tube.
 typedef struct {
@@ -112,8 +88,7 @@ Picture hull_render(Context *context, const Result *result, RenderView view) {
     scene_add(context, &scene, &surface);
     if (mesh->triangle_count <= MAX_OUTLINED_TRIANGLES)
         add_outline(context, &scene, result, args.box);
-    move_into(&args.box, view.perspective.eye);
-    move_into(&args.box, view.perspective.look_at);
+    unit_box_move_camera(&args.box, &view.perspective);
     view.ground_shadow = true;
     return render_scene(context, &scene, &view);
 }

@@ -1,34 +1,15 @@
 #include "engine/hull/solid.h"
 
+#include "engine/hull/facets.h"
 #include "engine/hull/grow.h"
 #include "engine/hull/polygon.h"
 #include "engine/hull/sieve.h"
-#include "kernels/hull/facets.h"
 #include "kernels/hull/rounds.h"
 #include "kernels/runtime/primitives.h"
 
 #include <assert.h>
 
 #define SIMPLEX_SAMPLE 4096
-
-// Sorts the points along Morton's curve, so that neighbours in space are neighbours in memory. Most of the
-// time goes to cache misses otherwise. Equal points keep their order. Returns each sorted point's place in
-// `kept`.
-static uint32_t *order_along_curve(Context *context, const Points *points, PointBox box, const uint32_t *kept,
-                                   uint32_t count) {
-    Point3 size = point3_minus(box.high, box.low);
-    double cells = 1 << CURVE_BITS;
-    CurveArgs args = {*points,
-                      kept,
-                      box.low,
-                      {cells / size.x, cells / size.y, cells / size.z},
-                      CONTEXT_NEW(context, uint64_t, count),
-                      CONTEXT_NEW(context, uint32_t, count)};
-    curve_keys(context, count, &args);
-    primitive_sort(context, args.keys, args.places, count, 3 * CURVE_BITS);
-    context_free(context, args.keys);
-    return args.places;
-}
 
 static uint64_t try_to_extend(Context *context, SimplexArgs *args, uint32_t stride) {
     uint64_t best;
@@ -55,17 +36,11 @@ static int find_simplex(Context *context, const Points *points, uint32_t corners
     return args.known;
 }
 
-// An axis along which the simplex does not collapse: z if it will do, else y, else x.
 static int clear_axis(Context *context, const Points *points, const uint32_t corners[4], int known) {
     Point3 at[3] = {0};
     for (int i = 0; i < known; i++)
         context_download(context, &at[i], points->coordinates + 3 * (size_t)corners[i], sizeof at[i]);
-    for (int axis = 2; axis > 0; axis--) {
-        Point2 a = point3_along(at[0], axis), b = point3_along(at[1], axis), c = point3_along(at[2], axis);
-        if (known == 3 ? turn_sign(a, b, c) != 0 : a.x != b.x || a.y != b.y)
-            return axis;
-    }
-    return 0;
+    return simplex_clear_axis(at, known);
 }
 
 // The hull of points that lie in one plane. The shape's indices are places in `kept`.
@@ -91,39 +66,14 @@ static HullShape flat_shape(Context *context, const Points *points, const uint32
 
 static HullShape read_facets(Context *context, HullSurface surface, uint32_t face_count,
                              uint32_t point_count) {
-    uint32_t *live = CONTEXT_NEW(context, uint32_t, face_count);
-    FacetArgs args = {.surface = surface,
-                      .live = live,
-                      .is_live = CONTEXT_NEW(context, uint8_t, face_count),
-                      .parents = CONTEXT_NEW(context, uint32_t, face_count),
-                      .hubs = CONTEXT_NEW(context, uint32_t, face_count),
-                      .degrees = CONTEXT_NEW_ZEROED(context, uint32_t, point_count),
-                      .numbers = CONTEXT_NEW_ZEROED(context, uint32_t, point_count),
-                      .fan_size = CONTEXT_NEW_ZEROED(context, uint32_t, 1)};
-    facet_find_live(context, face_count, &args);
-    uint32_t live_count = primitive_compact(context, args.is_live, face_count, live);
-    args.creases = args.is_live;
-    facet_find_creases(context, live_count, &args);
-    facet_join(context, live_count, &args);
-    facet_mark_vertices(context, point_count, &args);
-    uint32_t vertex_count = primitive_scan(context, args.numbers, point_count);
+    Facets facets = facets_find(context, surface, face_count, point_count);
+    uint32_t vertex_count = primitive_scan(context, facets.args.numbers, point_count);
     if (!context_ok(context))
         return (HullShape){0};
-
     assert(vertex_count >= 4);
     uint32_t triangle_count = 2 * vertex_count - 4; // by Euler's formula
-    args.number_bits = bits_needed(vertex_count);
-    args.indices = CONTEXT_NEW(context, uint32_t, vertex_count);
-    args.keys = CONTEXT_NEW(context, uint64_t, triangle_count);
-    args.thirds = CONTEXT_NEW(context, uint32_t, triangle_count);
-    facet_list_vertices(context, point_count, &args);
-    facet_find_hubs(context, live_count, &args);
-    facet_fan(context, live_count, &args);
-    context_free(context, surface.faces);
-    primitive_sort(context, args.keys, args.thirds, triangle_count, 2 * args.number_bits);
-    args.triangles = CONTEXT_NEW(context, uint32_t, 3 * (size_t)triangle_count);
-    facet_unpack(context, triangle_count, &args);
-    return (HullShape){3, args.indices, vertex_count, args.triangles, NULL, triangle_count};
+    facets_cut(context, &facets, vertex_count, triangle_count);
+    return (HullShape){3, facets.args.indices, vertex_count, facets.args.triangles, NULL, triangle_count};
 }
 
 HullShape hull_solid(Context *context, const Points *points, HullMethod method) {
@@ -131,7 +81,7 @@ HullShape hull_solid(Context *context, const Points *points, HullMethod method) 
     PointBox box = points_rough_box(context, points);
     Points easy = points_at_easy_scale(context, points, &box);
     uint32_t count, *kept = hull_sieve(context, &easy, box, &count);
-    uint32_t *places = order_along_curve(context, &easy, box, kept, count);
+    uint32_t *places = surface_order_points(context, &easy, box, kept, count, NULL);
     uint32_t *sources = CONTEXT_NEW(context, uint32_t, count);
     points_look_up(context, count, &(LookUpArgs){kept, places, sources});
     Points candidates = points_gather(context, &easy, sources, count);
@@ -146,7 +96,8 @@ HullShape hull_solid(Context *context, const Points *points, HullMethod method) 
         int axis = clear_axis(context, &candidates, corners, known);
         shape = flat_shape(context, &easy, kept, count, axis, method);
     } else {
-        HullSurface surface = surface_grow(context, &candidates, corners, method, &face_count);
+        Tetrahedra first = {1, context_import(context, corners, sizeof corners)};
+        HullSurface surface = surface_grow(context, &candidates, &first, method, &face_count);
         context_progress(context, "facets", 0.9);
         points_look_up(context, count, &(LookUpArgs){places, surface.lowest, surface.lowest});
         shape = read_facets(context, surface, face_count, count);

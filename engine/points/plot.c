@@ -1,12 +1,12 @@
 #include "engine/points/plot.h"
 
+#include "kernels/points/earth.h"
 #include "kernels/runtime/primitives.h"
 
 #define MARGIN 0.06     // of the longer side
 #define LEAST_SHAPE 0.4 // a picture's shorter side over its longer, unless both are given
 
 enum {
-    MAX_DOTS = 30000,
     MAX_DENSITY_GRIDS = 8,
 };
 
@@ -80,6 +80,33 @@ Plot plot_open(Context *context, const Points *points, const Points *also, const
     else
         fit_to_points(context, &plot, also, view);
     plot.pen = MAX(MAX(plot.viewport.width, plot.viewport.height) / (double)PLOT_USUAL_SIDE, 0.5);
+    return plot;
+}
+
+Points plot_adopt(Context *context, const Plot *plot, Points points) {
+    if (!plot->is_of_earth)
+        return points;
+    double *mapped = CONTEXT_NEW_HOST(context, double, 2 * (size_t)points.count);
+    for (uint32_t i = 0; mapped && i < points.count; i++)
+        point_store(mapped, 2, i, earth_on_map(plot->centre, point_at(&points, i)));
+    return (Points){mapped, mapped ? points.count : 0, 2};
+}
+
+Point2 plot_place_one(const Plot *plot, Point3 point) {
+    return camera_place(&plot->camera, plot->is_of_earth ? earth_on_map(plot->centre, point) : point);
+}
+
+Plot plot_open_earth(Context *context, const Points *points, const Points *also, const PlotView *view) {
+    Point3 sum = {0, 0, 0};
+    for (uint32_t i = 0; i < also->count; i++)
+        sum = point3_plus(sum, earth_direction(point_at(also, i)));
+    EarthArgs args = {*points, point3_unit(sum), CONTEXT_NEW(context, double, 2 * (size_t)points->count)};
+    earth_map_points(context, points->count, &args);
+    Points mapped = plot_adopt(context, &(Plot){.is_of_earth = true, .centre = args.centre}, *also);
+    Plot plot = plot_open(context, &(Points){args.out, points->count, 2}, &mapped, view);
+    context_free(context, mapped.coordinates);
+    plot.is_of_earth = true;
+    plot.centre = args.centre;
     return plot;
 }
 
@@ -158,13 +185,29 @@ static void add_density(Context *context, const Plot *plot, ShownPoints shown, D
 void plot_add_points(Context *context, const Plot *plot, Drawing *drawing) {
     ShownPoints shown = find_shown(context, plot);
     if (context_ok(context) && shown.count > 0)
-        (shown.count <= MAX_DOTS ? add_dots : add_density)(context, plot, shown, drawing);
+        (shown.count <= PLOT_MAX_DOTS ? add_dots : add_density)(context, plot, shown, drawing);
     context_free(context, shown.chosen);
+}
+
+void plot_add_tagged_points(Context *context, const Plot *plot, const uint8_t *tags, const Color *palette,
+                            int colors, Drawing *drawing) {
+    if (plot->points.count > PLOT_MAX_DOTS) {
+        plot_add_points(context, plot, drawing);
+        return;
+    }
+    add_dots(context, plot, (ShownPoints){NULL, plot->points.count}, drawing);
+    Layer dots = drawing->layers[--drawing->layer_count];
+    dots.shapes.tags = tags;
+    dots.shapes.tag_mask = UINT8_MAX;
+    for (dots.shapes.tag = 0; dots.shapes.tag < colors; dots.shapes.tag++) {
+        dots.style.fill = palette[dots.shapes.tag];
+        drawing_add(drawing, dots);
+    }
 }
 
 size_t plot_memory(size_t points, const PlotView *view) {
     size_t squares = (size_t)(view->width / view->cell + 1) * (size_t)(view->height / view->cell + 1);
-    size_t counts = points <= MAX_DOTS ? 0 : MIN(squares + points, MAX_DENSITY_GRIDS * squares) + 1;
+    size_t counts = points <= PLOT_MAX_DOTS ? 0 : MIN(squares + points, MAX_DENSITY_GRIDS * squares) + 1;
     size_t choosing = view->perspective.fov > 0 ? points * (1 + sizeof(uint32_t)) : 0;
-    return choosing + MAX(MIN(points, MAX_DOTS) * sizeof(Point2), counts * sizeof(uint32_t));
+    return choosing + MAX(MIN(points, PLOT_MAX_DOTS) * sizeof(Point2), counts * sizeof(uint32_t));
 }

@@ -42,12 +42,9 @@ KERNEL(chain_break_ties, ChainKeyArgs) {
     }
 }
 
-// Andrew's monotone chain.
-KERNEL_WITH_GRAIN(chain_scan, ChainArgs, 1) {
-    uint32_t side = i / a->runs, begin = i % a->runs * a->width, end = MIN(begin + a->width, a->count);
-    uint32_t *chain = a->chains + (size_t)side * a->count + begin, size = 0;
-    const Point2 *points = a->points;
-    int turn = side ? -1 : 1;
+// Andrew's monotone chain. Returns its size.
+KERNEL_FN uint32_t scan_run(const Point2 *points, uint32_t begin, uint32_t end, int turn, uint32_t *chain) {
+    uint32_t size = 0;
     for (uint32_t next = begin; next < end; next++) {
         Point2 point = points[next];
         if (size > 0 && points[chain[size - 1]].x == point.x) {
@@ -59,7 +56,12 @@ KERNEL_WITH_GRAIN(chain_scan, ChainArgs, 1) {
             size--;
         chain[size++] = next;
     }
-    a->sizes[i] = size;
+    return size;
+}
+
+KERNEL_WITH_GRAIN(chain_scan, ChainArgs, 1) {
+    uint32_t side = i / a->runs, begin = i % a->runs * a->width, end = MIN(begin + a->width, a->count);
+    a->sizes[i] = scan_run(a->points, begin, end, side ? -1 : 1, a->chains + (size_t)side * a->count + begin);
 }
 
 // A binary search that begins with short steps, because bridges are seldom long.
@@ -144,4 +146,75 @@ KERNEL_WITH_GRAIN(chain_join, ChainArgs, 1) {
 
 KERNEL(chain_ring, RingArgs) {
     a->ring[i] = a->indices[i < a->lower_size ? a->lower[i] : *(a->upper_end - 1 - (i - a->lower_size))];
+}
+
+KERNEL(group_chain_keys, GroupChainArgs) {
+    a->keys[i] = ordered_key(a->points[i].x);
+    a->indices[i] = i;
+}
+
+KERNEL(group_chain_rekey, GroupChainArgs) {
+    a->keys[i] = a->groups.ids[a->indices[i]];
+}
+
+// Where an index of these kernels stands in its group.
+typedef struct {
+    uint32_t position;
+    uint32_t before, left; // the group's points before it, and from it on
+    int turn;
+} Standing;
+
+KERNEL_FN Standing standing_of(const GroupChainArgs *a, uint32_t i) {
+    uint32_t position = i < a->count ? i : i - a->count, group = group_of(&a->groups, position);
+    Standing standing = {position, position - a->groups.starts[group], a->groups.starts[group + 1] - position,
+                         i < a->count ? 1 : -1};
+    return standing;
+}
+
+KERNEL(group_chain_scan, GroupChainArgs) {
+    Standing at = standing_of(a, i);
+    if ((at.before & (a->width - 1)) == 0)
+        a->sizes[i] =
+            scan_run(a->points, at.position, at.position + MIN(a->width, at.left), at.turn, a->chains + i);
+}
+
+KERNEL(group_chain_bridge, GroupChainArgs) {
+    Standing at = standing_of(a, i);
+    if ((at.before & (2 * a->width - 1)) != 0)
+        return;
+    Chain left = {a->points, a->chains + i, a->sizes[i], at.turn}, right = {a->points, a->chains, 0, at.turn};
+    if (at.left > a->width) {
+        right.chain += i + a->width;
+        right.size = a->sizes[i + a->width];
+    }
+    a->bridges[i] = find_bridge(&left, &right);
+    a->sizes[i] = a->bridges[i].left + right.size - a->bridges[i].skipped;
+}
+
+KERNEL(group_chain_join, GroupChainArgs) {
+    uint32_t along = standing_of(a, i).before & (2 * a->width - 1), first = i - along;
+    if (along >= a->sizes[first])
+        return;
+    Bridge bridge = a->bridges[first];
+    a->merged[i] = a->chains[along < bridge.left ? i : i + a->width - bridge.left + bridge.skipped];
+}
+
+// The end of a group's upper chain, without a last point that the lower chain has too.
+KERNEL_FN const uint32_t *upper_end(const GroupChainArgs *a, uint32_t start) {
+    const uint32_t *end = a->chains + a->count + start + a->sizes[a->count + start];
+    return end - (end[-1] == a->chains[start + a->sizes[start] - 1]);
+}
+
+KERNEL(group_chain_count, GroupChainArgs) {
+    uint32_t start = a->groups.starts[i];
+    const uint32_t *upper = a->chains + a->count + start, *end = upper_end(a, start);
+    upper += upper < end && *upper == a->chains[start];
+    a->ring_starts[i] = a->sizes[start] + (uint32_t)(end - upper);
+}
+
+KERNEL(group_chain_ring, GroupChainArgs) {
+    uint32_t group = stretch_of(a->ring_starts, a->groups.count, i), start = a->groups.starts[group];
+    uint32_t along = i - a->ring_starts[group], lower_size = a->sizes[start];
+    a->ring[i] = a->indices[along < lower_size ? a->chains[start + along]
+                                               : *(upper_end(a, start) - 1 - (along - lower_size))];
 }

@@ -5,7 +5,7 @@
 // index for each chain.
 #pragma once
 
-#include "kernels/points/points.h"
+#include "kernels/points/groups.h"
 
 typedef struct {
     uint32_t left;    // how many of the left chain's points stay
@@ -49,3 +49,25 @@ KERNEL_DECLARE(chain_scan, ChainArgs);
 KERNEL_DECLARE(chain_bridge, ChainArgs); // this and the next take an index for each merged chain
 KERNEL_DECLARE(chain_join, ChainArgs);
 KERNEL_DECLARE(chain_ring, RingArgs);
+
+// The same for many groups at once. A group's runs begin at its own first point, so all arrays go by
+// position: a run's chain, size and bridge are at that of its first point, plus `count` for an upper chain.
+typedef struct {
+    const Point2 *points; // group by group; once the indices are sorted, also by x
+    uint32_t count;
+    PointGroups groups;
+    uint64_t *keys;
+    uint32_t *indices;
+    uint32_t width; // a power of two
+    uint32_t *chains, *merged, *sizes;
+    Bridge *bridges;
+    uint32_t *ring_starts, *ring;
+} GroupChainArgs;
+
+KERNEL_DECLARE(group_chain_keys, GroupChainArgs); // these two over points
+KERNEL_DECLARE(group_chain_rekey, GroupChainArgs);
+KERNEL_DECLARE(group_chain_scan, GroupChainArgs); // these three over twice as many
+KERNEL_DECLARE(group_chain_bridge, GroupChainArgs);
+KERNEL_DECLARE(group_chain_join, GroupChainArgs);
+KERNEL_DECLARE(group_chain_count, GroupChainArgs); // over groups
+KERNEL_DECLARE(group_chain_ring, GroupChainArgs);  // over the vertices of all

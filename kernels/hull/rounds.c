@@ -11,36 +11,51 @@ KERNEL_FN uint32_t curve_bits(double step) {
 
 // Places along Morton's curve.
 KERNEL(curve_keys, CurveArgs) {
-    Point3 offset = point3_minus(point_at(&a->points, a->indices[i]), a->origin);
+    Point3 offset = point3_minus(point_at(&a->points, a->indices ? a->indices[i] : i), a->origin);
     a->keys[i] = curve_bits(offset.x * a->density.x) | curve_bits(offset.y * a->density.y) << 1 |
                  curve_bits(offset.z * a->density.z) << 2;
+    if (a->groups)
+        a->keys[i] |= (uint64_t)a->groups[i] << 3 * CURVE_BITS;
     a->places[i] = i;
-}
-
-// How much a point would add to the simplex. It is negative if the point lies on the line or in the plane of
-// the known corners.
-KERNEL_FN double simplex_gain(const SimplexArgs *a, Point3 point) {
-    Point3 first = point_at(&a->points, a->corners[0]), second = point_at(&a->points, a->corners[1]);
-    if (a->known < 2)
-        return a->known == 1 && point3_equal(point, first) ? -1 : point3_length(point3_minus(point, first));
-    if (a->known == 3) {
-        double height = height_above(first, second, point_at(&a->points, a->corners[2]), point);
-        return height == 0 ? -1 : fabs(height);
-    }
-    double gain = -1;
-    for (int axis = 0; axis < 3; axis++) {
-        Point2 u = point3_along(first, axis), v = point3_along(second, axis), w = point3_along(point, axis);
-        if (turn_sign(u, v, w) != 0)
-            gain = MAX(gain, 0) + fabs(triangle_area(u, v, w));
-    }
-    return gain;
 }
 
 KERNEL(simplex_extend, SimplexArgs) {
     uint32_t index = point_sample(i, a->stride);
-    double gain = simplex_gain(a, point_at(&a->points, index));
+    double gain = simplex_gain(&a->points, a->corners, a->known, point_at(&a->points, index));
     if (gain >= 0)
         raise_u64(a->best, point_key(index, gain));
+}
+
+KERNEL_FN uint32_t edge_between(const Face *faces, uint32_t from, uint32_t to) {
+    uint32_t edge = 0;
+    while (edge % 4 == 3 || edge_start(faces, edge) != from || edge_start(faces, edge_next(edge)) != to)
+        edge++;
+    return edge;
+}
+
+// Each corner comes first in one face, as surface_locate expects.
+KERNEL_HEAVY(tetrahedra_make, TetrahedronArgs) {
+    const int outward[4][3] = {{0, 2, 1}, {1, 2, 3}, {2, 0, 3}, {3, 0, 1}};
+    const uint32_t *corners = a->corners + 4 * (size_t)i;
+    const Point3 *at = a->surface.points;
+    bool is_mirrored = height_above(at[corners[0]], at[corners[1]], at[corners[2]], at[corners[3]]) < 0;
+    Face *faces = a->surface.faces + 4 * (size_t)i;
+    for (int k = 0; k < 4; k++) {
+        const int *order = outward[k];
+        Face face = {
+            {corners[order[0]], corners[order[is_mirrored ? 2 : 1]], corners[order[is_mirrored ? 1 : 2]]},
+            {0, 0, 0},
+            0,
+            {0},
+            0,
+            POINT_NONE};
+        faces[k] = face;
+        a->surface.lowest[corners[k]] = corners[k];
+    }
+    for (int k = 0; k < 4; k++)
+        for (int side = 0; side < 3; side++)
+            faces[k].twins[side] =
+                16 * i + edge_between(faces, faces[k].corners[(side + 1) % 3], faces[k].corners[side]);
 }
 
 KERNEL_FN void list_for_next_round(const RoundArgs *a, uint32_t face) {
@@ -69,7 +84,8 @@ KERNEL(round_relocate, RoundArgs) {
     uint32_t index = a->outside[i], home = a->homes[index];
     uint32_t cone = home == POINT_NONE ? 0 : a->surface.faces[home].cone;
     if (cone)
-        a->keep[i] = settle_point(a, index, surface_relocate(&a->surface, cone, index));
+        a->keep[i] = settle_point(
+            a, index, surface_relocate(&a->surface, cone, new_cone_size(a->surface.faces, cone), index));
     else
         a->keep[i] = home != POINT_NONE;
 }

@@ -22,10 +22,13 @@ enum {
 typedef struct {
     uint32_t corners[3]; // counter-clockwise from outside
     uint32_t twins[3];   // the same edges, as the neighbours have them
-    uint64_t claim;    // the greatest ticket that has claimed it, plus the side through which that claim came
-    uint64_t farthest; // the greatest key of a waiting point; 0 for none
-    uint32_t cone;     // once it is replaced, the first face that took its place; else 0
-    uint32_t waiting;  // the head of a list of its points; used only when points are added in turn
+    uint64_t claim; // the greatest ticket that has claimed it, plus the side through which that claim came
+    union {
+        uint64_t farthest;  // the greatest key of a waiting point; 0 for none
+        uint32_t cone_size; // once it is replaced, if that was in a patch
+    };
+    uint32_t cone;    // once it is replaced, the first face that took its place; else 0
+    uint32_t waiting; // the head of a list of its points; used only in patches
 } Face;
 
 typedef struct {
@@ -33,6 +36,9 @@ typedef struct {
     // For each point that has been a vertex, the lowest index among the points at the same place.
     uint32_t *lowest;
     Face *faces;
+    // Several surfaces may grow side by side. This has the number of each point's, or POINT_NONE for a point
+    // that has none. It is NULL if there is only one.
+    const uint32_t *solids;
     bool at_random; // whether a face's next point is picked at random, and not as the farthest
 } HullSurface;
 
@@ -150,7 +156,7 @@ KERNEL_FN void surface_build_cone(const HullSurface *surface, uint32_t root, uin
             Face face = {{edge_start(faces, edge), edge_start(faces, edge_next(edge)), apex},
                          {twin, 4 * after + 2, 4 * before + 1},
                          0,
-                         0,
+                         {0},
                          0,
                          POINT_NONE};
             faces[made] = face;
@@ -202,11 +208,16 @@ KERNEL_FN bool sight_by_halving(const HullSurface *surface, uint32_t first, uint
     return true;
 }
 
+// It can be told only until one of the cone's faces has lost a neighbour.
+KERNEL_FN uint32_t new_cone_size(const Face *faces, uint32_t first) {
+    return faces[first].twins[2] / 4 - first + 1;
+}
+
 // Finds a new face for a point whose own was replaced by a cone. A point that sees none is inside the hull.
 // Equal points always wait on the same faces, so this is where the apex meets all of its duplicates.
-KERNEL_FN Sighting surface_relocate(const HullSurface *surface, uint32_t first, uint32_t index) {
-    const Face *cone = surface->faces + first;
-    uint32_t apex = cone->corners[2], size = cone->twins[2] / 4 - first + 1;
+KERNEL_FN Sighting surface_relocate(const HullSurface *surface, uint32_t first, uint32_t size,
+                                    uint32_t index) {
+    uint32_t apex = surface->faces[first].corners[2];
     Point3 point = surface->points[index];
     Sighting sighting = {first, 0};
     if (point3_equal(point, surface->points[apex])) {
@@ -222,8 +233,9 @@ KERNEL_FN Sighting surface_relocate(const HullSurface *surface, uint32_t first, 
 // The same at the start, when the surface is a tetrahedron.
 KERNEL_FN Sighting surface_locate(const HullSurface *surface, uint32_t index) {
     Point3 point = surface->points[index];
-    Sighting sighting = sight_any(surface, 0, 4, point);
-    for (uint32_t face = 0; face < 4 && sighting.height <= 0; face++) {
+    uint32_t solid = surface->solids ? surface->solids[index] : 0, size = solid == POINT_NONE ? 0 : 4;
+    Sighting sighting = sight_any(surface, 4 * solid, size, point);
+    for (uint32_t face = 4 * solid; face < 4 * solid + size && sighting.height <= 0; face++) {
         uint32_t corner = surface->faces[face].corners[0];
         if (point3_equal(point, surface->points[corner]))
             lower_u32(&surface->lowest[corner], index);

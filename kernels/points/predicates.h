@@ -138,7 +138,18 @@ KERNEL_FN double tetrahedron_share(Point3 a, Point3 b, Point3 c, Point3 d) {
     return wide_value(height_exact(a, b, c, d), -3);
 }
 
+// The sizes of a vector's coordinates, from the least to the greatest.
+KERNEL_FN Point3 point3_sorted_sizes(Point3 v) {
+    double low = MIN(fabs(v.x), fabs(v.y)), high = MAX(fabs(v.x), fabs(v.y)), third = fabs(v.z);
+    Point3 sorted = {MIN(low, third), CLAMP(third, low, high), MAX(high, third)};
+    return sorted;
+}
+
 KERNEL_RARE_FN int distance_order_exact(Point3 a, Point3 b, Point3 c, Point3 d) {
+    // Most ties, such as those of a lattice, are between mirror images.
+    if (point3_equal(point3_sorted_sizes(point3_minus(a, b)), point3_sorted_sizes(point3_minus(c, d))) &&
+        point3_exact_difference(a, b) && point3_exact_difference(c, d))
+        return 0;
     ExactSum sum;
     exact_begin(&sum);
     exact_add_product(&sum, 1, a.x, b.x, a.x, b.x);

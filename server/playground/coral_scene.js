@@ -37,12 +37,17 @@ export function coralScene(type, playground) {
   const count = element('span', { class: 'count' });
   const play = button('Replay', replay, { class: 'quiet' });
   const wrap = button('Wrap in its hull', wrapInHull, { class: 'quiet' });
+  const collide = button('Make a collider', makeCollider, { class: 'quiet' });
   /** @type {{shown?: Shown, loading?: ReturnType<typeof makeGrowth>}} */
   let growth = {};
   let motion = new AbortController(); // aborted when the slider or the replay is to stop moving the cubes
 
   function wrapInHull() {
     playground.open({ type: 'hull', params: { points: { job: playground.state.shown?.job.id } } });
+  }
+
+  function makeCollider() {
+    playground.open({ type: 'collider', params: { mesh: { job: playground.state.shown?.job.id } } });
   }
 
   function stopMotion() {
@@ -94,7 +99,7 @@ export function coralScene(type, playground) {
   }
 
   return {
-    tools: [play, element('label', {}, 'Growth', slider), count, wrap],
+    tools: [play, element('label', {}, 'Growth', slider), count, wrap, collide],
 
     showTools(state) {
       stopMotion();
@@ -103,7 +108,7 @@ export function coralScene(type, playground) {
       slider.valueAsNumber = STEPS * (state.tools.growth ?? 1);
       showCount();
       play.hidden = state.shown?.kind !== 'mesh';
-      slider.disabled = play.disabled = wrap.disabled = !showsResult(state);
+      slider.disabled = play.disabled = wrap.disabled = collide.disabled = !showsResult(state);
     },
 
     async draw({ job, look, tools: { growth = 1 } }, signal) {

@@ -1,5 +1,6 @@
 // Files dropped on the page. On a field that takes a file, they go to that field. Anywhere else, a file of
-// OpenStreetMap's starts a city, images are segmented and the rest are taken for points.
+// OpenStreetMap's starts a city, images are segmented, a mesh gets a collider unless the page is at a job on
+// points, and the rest are taken for points.
 import { byId } from './dom.js';
 import { setParameter } from './form.js';
 import { referenceTo } from './input_control.js';
@@ -8,6 +9,7 @@ import { rulesIn } from './revisions.js';
 /** @typedef {import('./playground.js').Playground} Playground */
 
 const IMAGE_NAME = /\.(png|jpe?g|tiff?|webp|bmp|jp2|j2k|asc)$/i;
+const MESH_NAME = /\.(obj|stl|glb|ply)$/i;
 const TOWN_NAME = /\.(osm|pbf)$/i;
 const FILE_FIELD = '#form .field[data-kind=input]';
 
@@ -49,6 +51,16 @@ function onlyUsed(used) {
 }
 
 /**
+ * The type and the parameter that a file goes to, if it is no image.
+ * @param {File} file
+ * @param {import('./state.js').JobType} current
+ */
+function takerOf(file, current) {
+  if (current.schema.properties.points) return [current.name, 'points'];
+  return MESH_NAME.test(file.name) ? ['collider', 'mesh'] : ['hull', 'points'];
+}
+
+/**
  * @param {Playground} playground
  * @param {File[]} files
  */
@@ -57,8 +69,7 @@ function openFiles(playground, files) {
   if (town) return openTown(playground, town, files.length > 1 ? onlyUsed(town.name) : undefined);
   const images = files.filter(({ type, name }) => type.startsWith('image/') || IMAGE_NAME.test(name));
   const { type: current } = playground.state;
-  const pointsType = current.schema.properties.points ? current.name : 'hull';
-  const [type, name] = images.length > 0 ? ['segment', 'image'] : [pointsType, 'points'];
+  const [type, name] = images.length > 0 ? ['segment', 'image'] : takerOf(files[0], current);
   const value = referenceTo(
     playground.typeNamed(type).schema.properties[name],
     images.length > 0 ? images : files,

@@ -24,6 +24,7 @@ const UNITS = {
   coral: { bounds: 'sites', radius_of_gyration: 'sites' },
   hull: { perimeter: 'units', area: 'units²', volume: 'units³' },
   closest_pair: { distance: 'units' },
+  collider: { volume: 'units³', deviation: '%' },
   segment: { width: 'px', height: 'px' },
 };
 
@@ -55,8 +56,9 @@ export function milliseconds(value) {
  * @param {Job} job
  * @param {string} name
  */
-function unitOf({ type, warnings }, name) {
+function unitOf({ type, params, warnings }, name) {
   const unit = UNITS[type]?.[name];
+  if (params.geodesic) return unit?.replace('units', 'm');
   return warnings.some(({ code }) => code === 'planar_degrees') ? unit?.replace('units', 'degrees') : unit;
 }
 

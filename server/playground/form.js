@@ -22,7 +22,12 @@ const COLUMNS_HELP =
 export function setParameter(playground, name, value) {
   const isOtherFile =
     name === 'points' && (!value?.file || value.file !== playground.state.settings.params.points?.file);
-  if (isOtherFile) playground.change({ points: value, columns: undefined }, 'param-points', 'param-columns');
+  if (isOtherFile)
+    playground.change(
+      { points: value, columns: undefined, group_by: undefined },
+      'param-points',
+      'param-columns',
+    );
   else playground.change({ [name]: value }, `param-${name}`);
 }
 

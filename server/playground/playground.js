@@ -114,10 +114,10 @@ export class Playground {
     if (name === this.state.type.name) return;
     const type = this.typeNamed(name);
     const last = this.#lastOfType.get(name);
-    const { points, columns } = this.state.settings.params;
+    const { points, columns, group_by, geodesic } = this.state.settings.params;
     const areOwn = referencesIn(points).length > 0 || points?.job;
     if (areOwn && type.schema.properties.points)
-      this.open({ type: name, params: merged({}, { points, columns }) });
+      this.open({ type: name, params: merged({}, { points, columns, group_by, geodesic }) });
     else this.open(last?.settings ?? { type: name, params: type.examples[0].params }, { job: last?.job });
   }
 

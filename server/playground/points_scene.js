@@ -29,7 +29,7 @@ function offers({ type, summary }, format, mediaType) {
   const isInPlane = summary?.dimensions === 2;
   const hasFaces = summary?.affine_dimension >= 2;
   if (format === 'geojson') return isInPlane;
-  if (format === 'svg') return isInPlane || type !== 'hull' || !hasFaces;
+  if (format === 'svg') return isInPlane || type !== 'hull' || !hasFaces || Boolean(summary?.groups);
   return mediaType.startsWith('model/') || format === 'ply' ? hasFaces : true;
 }
 
@@ -40,7 +40,7 @@ function offers({ type, summary }, format, mediaType) {
  * @returns {Promise<import('./figures.js').Figure[]>}
  */
 async function pairFigures(job, signal) {
-  if (job.type !== 'closest_pair') return [];
+  if (job.type !== 'closest_pair' || job.summary?.groups || job.params.neighbors) return [];
   /** @type {{indices: number[], points: number[][]}} */
   const { indices, points } = await job.json({ signal });
   return points.map((point, end) => ({ label: `Point ${indices[end]}`, parts: point.map(String) }));
@@ -60,7 +60,8 @@ export function pointsScene(_type, { stage, sprawl }) {
 
   return {
     async draw({ job }, signal) {
-      const isSolid = job.summary?.affine_dimension === 3;
+      // Only the picture shows every group, since a mesh has none that is a point or a line.
+      const isSolid = job.summary?.affine_dimension === 3 && !job.summary.groups;
       const isLight = job.summary?.faces <= SCREEN_TRIANGLES;
       const framing = { subject: job.id, elevation: ELEVATION };
       const view =

@@ -15,6 +15,7 @@ const TELLING = {
   coral: ['Particles', 'Size'],
   hull: ['Points', 'Vertices'],
   closest_pair: ['Points', 'Distance'],
+  collider: ['Parts', 'Deviation'],
   segment: ['Regions'],
 };
 

@@ -1,4 +1,5 @@
 // How each job type is shown. A type that has no scene of its own is shown as its picture.
+import { colliderScene } from './collider_scene.js';
 import { coralScene } from './coral_scene.js';
 import { pointsScene } from './points_scene.js';
 import { roadScene } from './road_scene.js';
@@ -53,6 +54,7 @@ export function makeScene(type, playground) {
     coral: coralScene,
     hull: pointsScene,
     closest_pair: pointsScene,
+    collider: colliderScene,
     segment: segmentScene,
   };
   return (makers[type.name] ?? plainScene)(type, playground);

@@ -27,6 +27,7 @@ export function describeInput(value) {
   if (files.length > 0) return files.join(', ');
   if (Array.isArray(value)) return `A list of ${value.length}`;
   if (Array.isArray(value.lines)) return countOf(value.lines.length, 'drawn road');
+  if (Array.isArray(value.faces)) return `A mesh of ${countOf(value.faces.length, 'face')}`;
   if (value.at) return `${countOf(value.at.length, 'region')} of job ${shortId(value.job)}`;
   if (value.job) return `The result of job ${shortId(value.job)}`;
   if (value.distribution)
@@ -73,7 +74,8 @@ export function reword(detail, properties) {
   const text = retitle(
     detail
       .replace(/Its columns are .*; pick two or three with "columns"/s, 'Pick two or three under “Columns”')
-      .replace(/"columns": \[[\d, ]+\] includes them/, 'picking a Z under “Columns” includes them'),
+      .replace(/"columns": \[[\d, ]+\] includes them/, 'picking a Z under “Columns” includes them')
+      .replace('"geodesic": true', '“Geodesic”'),
     properties,
   );
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.?!]$/.test(text) ? '' : '.');

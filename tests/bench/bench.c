@@ -7,6 +7,7 @@
 #include "api/request/run.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -177,6 +178,8 @@ static bool measure_everywhere(const BenchCase *bench, const Request *request, i
         own[ON_ONE_CORE] = own[ON_ALL_CORES];
     else if (!options->no_cpu && !options->no_serial && !is_slow)
         passed &= measure(bench, request, backend_cpu(), 1, options->runs, digest, &run, &own[ON_ONE_CORE]);
+    if (run.label.digest[0] && bench->judge)
+        passed &= bench->judge(&run);
     if (run.label.digest[0])
         passed &= compare_with_peers(bench, &run, input, options, figures);
     if (run.label.digest[0] && !options->no_formats && !is_slow)
@@ -188,7 +191,10 @@ static bool measure_everywhere(const BenchCase *bench, const Request *request, i
 static bool run_case(const BenchCase *bench, const Options *options, Figures *figures) {
     printf("%s\n", bench->name);
     figures->name = bench->name;
-    CaseSource source = {{open_input}, make_input(bench), false};
+    CaseSource source = {{open_input},
+                         bench->find_input ? open(bench->find_input(), O_RDONLY | O_CLOEXEC)
+                                           : make_input(bench),
+                         false};
     json_t *body = json_constant(bench->request);
     Request request;
     Problem problem = {0};

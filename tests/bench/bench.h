@@ -8,6 +8,7 @@
 #pragma once
 
 #include "api/io/sink.h"
+#include "api/request/run.h"
 #include "tests/bench/peer.h"
 
 typedef struct {
@@ -21,6 +22,9 @@ typedef struct {
     const void *argument;
     const Peer *peers[MAX_PEERS];
     const char *tenth; // the name of an earlier case that is this one at a tenth of the size, or NULL
+    const char *(*find_input)(void); // in place of `make_input`: the path of a file that may be missing
+    // Prints how good the result is, and returns whether that meets its target. May be NULL.
+    bool (*judge)(const Run *run);
 } BenchCase;
 
 int bench_main(int count, char **arguments, const BenchCase *cases);

@@ -1,6 +1,7 @@
 #include "tests/bench/point_sets.h"
 
 #define HULL UPLOADED("hull")
+#define GROUPS(rest) UPLOADED_WITH("hull", "\"group_by\": " rest)
 
 static const Peer cgal = {"CGAL", "$PEERS/cgal", 1e-9};
 static const Peer qhull = {"Qhull", "$PEERS/qhull", 1e-9};
@@ -21,7 +22,14 @@ static const BenchCase cases[] = {
     {"hull 3d ball 1e6", HULL, NPY(DRAWN, BALL, 1e6, 3), .peers = {&cgal, &qhull}},
     {"hull 3d ball 1e7", HULL, 60, "json png glb", NPY(DRAWN, BALL, 1e7, 3), .tenth = "hull 3d ball 1e6",
      .peers = {&qhull}},
-    {"hull 3d sphere 1e6", HULL, 400, "json png obj glb stl", NPY(DRAWN, SPHERE, 1e6, 3), .peers = {&qhull}},
+    {"hull 3d sphere 1e5", HULL, NPY(DRAWN, SPHERE, 1e5, 3)},
+    {"hull 3d sphere 1e6", HULL, 400, "json png obj glb stl", NPY(DRAWN, SPHERE, 1e6, 3),
+     .tenth = "hull 3d sphere 1e5", .peers = {&qhull}},
+    {"hull groups 2d 1e6", GROUPS("2"), 20, "json png geojson", GROUPED(2, false)},
+    {"hull groups 2d 1e6, one huge", GROUPS("2"), 20, GROUPED(2, true)},
+    {"hull groups geodesic 1e6", GROUPS("2, \"geodesic\": true"), 20, "png geojson", GROUPED(2, false)},
+    {"hull groups 3d 1e6", GROUPS("3"), 20, "json png glb", GROUPED(3, false)},
+    {"hull groups 3d 1e6, one huge", GROUPS("3"), 20, GROUPED(3, true)},
     {"hull awkward 2d line 1e6", HULL, NPY(DRAWN, LINE, 1e6, 2)},
     {"hull awkward 2d mixed scales 1e6", HULL, NPY(MIXED, NORMAL, 1e6, 2)},
     {"hull awkward 3d line 1e6", HULL, NPY(DRAWN, LINE, 1e6, 3)},

@@ -31,15 +31,34 @@ static Points make(Context *context, const PointSet *set) {
     return points;
 }
 
-void point_set_npy(Sink *sink, const void *set) {
-    Points points = make(sink->context, set);
+static void write_npy_header(Sink *sink, uint32_t rows, int columns) {
     sink_write(sink, "\x93NUMPY\1\0\x76\0", 10);
-    sink_printf(sink, "{'descr': '<f8', 'fortran_order': False, 'shape': (%u, %d)}", points.count,
-                points.dimensions);
+    sink_printf(sink, "{'descr': '<f8', 'fortran_order': False, 'shape': (%u, %d)}", rows, columns);
     while (sink->used < NPY_HEADER_SIZE)
         sink_char(sink, sink->used + 1 < NPY_HEADER_SIZE ? ' ' : '\n');
+}
+
+void point_set_npy(Sink *sink, const void *set) {
+    Points points = make(sink->context, set);
+    write_npy_header(sink, points.count, points.dimensions);
     if (sink_ok(sink))
         sink_write(sink, points.coordinates, sizeof(double) * points.count * (size_t)points.dimensions);
+}
+
+// The groups come in no order, and their places will do for longitudes and latitudes.
+void point_set_grouped(Sink *sink, const void *argument) {
+    const PointSet *set = argument;
+    Points points = make(sink->context, set);
+    write_npy_header(sink, points.count, points.dimensions + 1);
+    for (uint32_t i = 0; i < points.count && sink_ok(sink); i++) {
+        uint32_t group = set->has_huge_group && i % 2 ? 0 : hash_below(random_mix(i), set->groups);
+        Point3 point = point_at(&points, i);
+        double row[] = {point.x / 4 + 170 * random_signed(group, 0),
+                        point.y / 4 + 80 * random_signed(group, 1),
+                        point.z / 4 + 80 * random_signed(group, 2), 0};
+        row[points.dimensions] = group;
+        sink_write(sink, row, sizeof(double) * ((size_t)points.dimensions + 1));
+    }
 }
 
 void point_set_csv(Sink *sink, const void *set) {

@@ -17,13 +17,22 @@ typedef struct {
     Distribution distribution;
     uint32_t count;
     int dimensions;
+    uint32_t groups;     // each about a place of its own
+    bool has_huge_group; // of half the points
 } PointSet;
 
 // Their argument is a PointSet.
 void point_set_npy(Sink *sink, const void *set);
+void point_set_grouped(Sink *sink, const void *argument); // NPY, whose last column is the group
 void point_set_csv(Sink *sink, const void *set);
 
 #define UPLOADED(type) "{\"type\": \"" type "\", \"params\": {\"points\": {\"path\": \"input\"}}}"
+#define UPLOADED_WITH(type, params)                                                                          \
+    "{\"type\": \"" type "\", \"params\": {\"points\": {\"path\": \"input\"}, " params "}}"
+#define GROUPED(dimensions, has_huge_group)                                                                  \
+    .make_input = point_set_grouped, .argument = &(const PointSet) {                                         \
+        SET_DRAWN, DISTRIBUTION_NORMAL, 1000000, dimensions, 10000, has_huge_group                           \
+    }
 #define DRAWN(type, keys) "{\"type\": \"" type "\", \"params\": {\"points\": {" keys "}}}"
 #define NPY(kind, distribution, count, dimensions)                                                           \
     .make_input = point_set_npy, .argument = &(const PointSet) {                                             \

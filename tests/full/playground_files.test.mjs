@@ -111,7 +111,7 @@ test("columns are picked from the table's first rows, and the file follows to Cl
 
   await user.press('Closest pair');
   const pair = await user.next();
-  assert.deepEqual([pair.params, pair.summary.distance], [hull.params, 1]);
+  assert.deepEqual([pair.params, pair.summary.distance], [{ ...hull.params, neighbors: null }, 1]);
   assert.equal(await page.textContent('.file-name'), 'wells.csv');
 
   await until(() => page.url().includes('closest_pair') && page.url().includes(hull.params.points.file));

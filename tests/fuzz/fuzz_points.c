@@ -22,6 +22,26 @@ static void solve(Context *context, const PointSource *source) {
     REQUIRE(context->status == STATUS_OK);
 }
 
+// Keys and faces take memory beyond the survey's.
+static void read_groups_and_faces(const uint8_t *bytes, size_t size) {
+    static const ColumnChoice choices[] = {
+        {.is_grouped = true}, {.is_grouped = true, .key_name = "name"}, {.wants_faces = true}};
+    for (size_t choice = 0; choice < COUNT_OF(choices); choice++) {
+        Context context;
+        context_open(&context, backend_cpu(), 1);
+        PointFile file = points_read(&context, bytes, size, &choices[choice]);
+        uint32_t seen = 0;
+        for (size_t i = 0; choices[choice].is_grouped && i < file.points.count; i++) {
+            REQUIRE(file.groups[i] <= seen);
+            seen += file.groups[i] == seen;
+        }
+        REQUIRE(seen == file.keys.count);
+        for (size_t i = 0; i < 3 * (size_t)file.faces.triangle_count; i++)
+            REQUIRE(file.faces.triangles[i] < file.points.count);
+        context_close(&context);
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static const ColumnChoice choices[] = {
         {0}, {2, .numbers = {2, 0}}, {3, {"x", NULL, "z"}, {0, 1, 0}}, {.layer = "a"}};
@@ -40,5 +60,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
             solve(&context, &(PointSource){.points = points});
         context_close(&context);
     }
+    read_groups_and_faces(bytes, size);
     return 0;
 }

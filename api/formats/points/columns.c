@@ -100,22 +100,32 @@ static size_t find_named(const Column *columns, size_t count, const char *words,
     return ties;
 }
 
-static bool fail_listing(PointReader *reader, const char *fault, const Column *columns, size_t count) {
-    char list[LIST_SIZE + 2 * EXCERPT_SIZE] = "", name[EXCERPT_SIZE];
+typedef struct {
+    char text[LIST_SIZE + 3 * EXCERPT_SIZE];
+} ColumnList;
+
+static ColumnList list_columns(const Column *columns, size_t count) {
+    ColumnList list = {""};
+    char name[EXCERPT_SIZE];
     size_t used = 0, i = 0;
     for (; i < count && used < LIST_SIZE; i++) {
         slice_excerpt(columns[i].name, name);
-        used += (size_t)snprintf(list + used, sizeof list - used, name[0] ? "%s%zu \"%s\"" : "%s%zu%s",
-                                 i ? ", " : "", i, name);
+        used += (size_t)snprintf(list.text + used, sizeof list.text - used,
+                                 name[0] ? "%s%zu \"%s\"" : "%s%zu%s", i ? ", " : "", i, name);
     }
+    snprintf(list.text + used, sizeof list.text - used, "%s", i < count ? " and more" : "");
+    return list;
+}
+
+static bool fail_listing(PointReader *reader, const char *fault, const Column *columns, size_t count) {
     for (size_t column = 0; column < count; column++)
         if (u8_check((const uint8_t *)columns[column].name.at, slice_size(columns[column].name)))
             return reader_fail(
                 reader,
                 "%s. Its headings are not UTF-8; save it as UTF-8, or give \"columns\" as numbers from 0",
                 fault);
-    return reader_fail(reader, "%s. Its columns are %s%s; pick two or three with \"columns\"", fault, list,
-                       i < count ? " and more" : "");
+    return reader_fail(reader, "%s. Its columns are %s; pick two or three with \"columns\"", fault,
+                       list_columns(columns, count).text);
 }
 
 // Returns how many columns have the name. If none has it exactly, upper and lower case count as the same.
@@ -309,9 +319,16 @@ static void warn_of_heights(PointReader *reader, const Column *columns, size_t c
                      found, reader->picked[0], reader->picked[1], found);
 }
 
-bool reader_pick(PointReader *reader, const Column *columns, size_t count) {
-    if (reader->choice->count > 0)
-        return pick_as_asked(reader, columns, count);
+bool reader_pick_key(PointReader *reader, const Column *columns, size_t count) {
+    const char *name = reader->choice->key_name;
+    reader->key_column = (size_t)reader->choice->key_number;
+    size_t matches =
+        name ? find_asked(columns, count, name, &reader->key_column) : reader->key_column < count;
+    return matches == 1 || reader_fail(reader, "has %s column that \"group_by\" names. Its columns are %s",
+                                       matches ? "more than one" : "no", list_columns(columns, count).text);
+}
+
+static bool guess(PointReader *reader, const Column *columns, size_t count) {
     size_t ways = pick_by_name(reader, columns, count);
     if (ways > 1)
         return fail_listing(reader, "has more than one set of columns named like coordinates", columns,
@@ -319,6 +336,21 @@ bool reader_pick(PointReader *reader, const Column *columns, size_t count) {
     if (ways == 1 && reader->file.points.dimensions == 2)
         warn_of_heights(reader, columns, count);
     return ways == 1 || pick_weakly_named(reader, columns, count) || pick_numeric(reader, columns, count);
+}
+
+// The column of the keys is not taken for a coordinate, unless it is asked for.
+bool reader_pick(PointReader *reader, const Column *columns, size_t count) {
+    bool has_key = reader->choice->is_grouped && reader->key_place != KEY_APART;
+    if (has_key && !reader_pick_key(reader, columns, count))
+        return false;
+    if (reader->choice->count > 0)
+        return pick_as_asked(reader, columns, count);
+    if (!has_key)
+        return guess(reader, columns, count);
+    Column *others = CONTEXT_NEW_HOST(reader->context, Column, count);
+    for (size_t i = 0; others && i < count; i++)
+        others[i] = i == reader->key_column ? (Column){slice_of("")} : columns[i];
+    return others && guess(reader, others, count);
 }
 
 bool columns_are_named(const PointReader *reader, const Column *columns, size_t count) {

@@ -18,7 +18,10 @@ typedef struct {
 // three that hold numbers. Returns whether to go on reading.
 bool reader_pick(PointReader *reader, const Column *columns, size_t count);
 
-// The same for a format whose columns have no names, but are x, y and z by definition.
+// Finds the column that the points are grouped by. reader_pick does so too, unless the key is apart.
+bool reader_pick_key(PointReader *reader, const Column *columns, size_t count);
+
+// As reader_pick, for a format whose columns have no names, but are x, y and z by definition.
 bool reader_pick_xyz(PointReader *reader, size_t count);
 
 // The same for a map's positions, whose altitudes are left out unless they are asked for.

@@ -8,6 +8,9 @@
 
 // meshoptimizer asserts these, so a file must not get past them.
 static bool has_packable_stride(const GlbView *view) {
+    if (view->packing != GLB_PACKED_ATTRIBUTES)
+        return (view->stride == 2 || view->stride == 4) && view->filter == GLB_UNFILTERED &&
+               (view->packing == GLB_PACKED_INDICES || view->packed_count % 3 == 0);
     if (view->filter == GLB_OCTAHEDRAL)
         return view->stride == 4 || view->stride == 8;
     if (view->filter == GLB_QUATERNION)
@@ -18,9 +21,13 @@ static bool has_packable_stride(const GlbView *view) {
 static bool unpack(GlbDocument *document, GlbView *view) {
     size_t count = view->packed_count, stride = view->stride;
     char *items = context_alloc_host(document->context, count, stride);
+    static int (*const decoders[])(void *, size_t, size_t, const unsigned char *,
+                                   size_t) = {[GLB_PACKED_ATTRIBUTES] = meshopt_decodeVertexBuffer,
+                                              [GLB_PACKED_TRIANGLES] = meshopt_decodeIndexBuffer,
+                                              [GLB_PACKED_INDICES] = meshopt_decodeIndexSequence};
     if (!items || !has_packable_stride(view) ||
-        meshopt_decodeVertexBuffer(items, count, stride, (const uint8_t *)view->bytes.at,
-                                   slice_size(view->bytes)) != 0)
+        decoders[view->packing](items, count, stride, (const uint8_t *)view->bytes.at,
+                                slice_size(view->bytes)) != 0)
         return glb_fail(document, "whose compressed vertices are damaged");
     if (view->filter == GLB_OCTAHEDRAL)
         meshopt_decodeFilterOct(items, count, stride);

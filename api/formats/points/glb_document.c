@@ -94,15 +94,16 @@ static GlbView read_view(GlbDocument *document, JsonScan json, Slice stored) {
     JsonScan packing = extension(json, "EXT_meshopt_compression");
     if (!packing.at)
         return (GlbView){bytes_of(document, json, stored), size_in(document, json, "byteStride")};
-    if (!is_word(member(packing, "mode"), "ATTRIBUTES"))
-        return (GlbView){0};
-    JsonScan filter = member(packing, "filter");
+    JsonScan filter = member(packing, "filter"), mode = member(packing, "mode");
     GlbView view = {bytes_of(document, packing, stored), size_in(document, packing, "byteStride"),
                     size_in(document, packing, "count"),
                     is_word(filter, "OCTAHEDRAL")    ? GLB_OCTAHEDRAL
                     : is_word(filter, "QUATERNION")  ? GLB_QUATERNION
                     : is_word(filter, "EXPONENTIAL") ? GLB_EXPONENTIAL
-                                                     : GLB_UNFILTERED};
+                                                     : GLB_UNFILTERED,
+                    is_word(mode, "TRIANGLES") ? GLB_PACKED_TRIANGLES
+                    : is_word(mode, "INDICES") ? GLB_PACKED_INDICES
+                                               : GLB_PACKED_ATTRIBUTES};
     document->unpacked_size += view.bytes.at ? (size_t)view.packed_count * view.stride : 0;
     if (stored.at && document->unpacked_size > MAX_PACKING * slice_size(stored))
         glb_fail(document, "that claims more vertices than it can hold");
@@ -118,7 +119,7 @@ static GlbAccessor read_accessor(GlbDocument *document, JsonScan json) {
                          .count = size_in(document, json, "count"),
                          .width = is_word(shape, "VEC3")   ? 3
                                   : is_word(shape, "VEC4") ? 4
-                                                           : 0,
+                                                           : is_word(shape, "SCALAR"),
                          .type = type < COUNT_OF(types) ? types[type] : (Scalar){0},
                          .is_normalized = json_scan_peek(&normalized) == 't',
                          .is_sparse = member(json, "sparse").at != NULL,
@@ -136,18 +137,31 @@ static void add_link(GlbDocument *document, GlbRange *range, uint32_t index) {
 
 // Primitives of different materials often share their vertices, which are then listed once.
 static GlbMesh read_mesh(GlbDocument *document, JsonScan json, uint32_t index) {
-    GlbMesh mesh = {{document->link_count}};
+    GlbMesh mesh = {{document->link_count}, {document->primitive_count}};
     JsonScan primitives = member(json, "primitives");
     FOR_EACH_ITEM (primitives) {
         uint32_t positions = accessor_in(document, member(primitives, "attributes"), "POSITION");
         GlbAccessor *accessor = positions == GLB_NONE ? NULL : &document->accessors[positions];
-        if (!accessor || accessor->count == 0 || accessor->last_mesh == index)
+        if (!accessor || accessor->count == 0)
             continue;
         if (accessor->view == GLB_NONE && extension(primitives, "KHR_draco_mesh_compression").at)
             glb_fail(document, "compressed with Draco, which cannot be read; export it without compression");
-        accessor->last_mesh = index;
-        add_link(document, &mesh.positions, positions);
-        mesh.vertex_count += accessor->count;
+        if (accessor->last_mesh != index) {
+            accessor->last_mesh = index;
+            accessor->first_vertex = mesh.vertex_count;
+            add_link(document, &mesh.positions, positions);
+            mesh.vertex_count += accessor->count;
+        }
+        GlbPrimitive primitive = {
+            accessor_in(document, primitives, "indices"),
+            whole(document, member(primitives, "mode"), GLB_TRIANGLE_FAN + 1, GLB_TRIANGLES),
+            accessor->first_vertex, accessor->count};
+        uint32_t corners =
+            primitive.indices == GLB_NONE ? accessor->count : document->accessors[primitive.indices].count;
+        if (primitive.mode >= GLB_TRIANGLES && corners >= 3) {
+            document->primitives[document->primitive_count++] = primitive;
+            mesh.primitives.count++;
+        }
     }
     return mesh;
 }
@@ -231,6 +245,7 @@ static bool make_room(GlbDocument *document, GlbLists lists) {
     size_t links = document->node_count;
     FOR_EACH_ITEM (lists.meshes)
         links += count_items(member(lists.meshes, "primitives"));
+    document->primitives = CONTEXT_NEW_HOST(document->context, GlbPrimitive, links - document->node_count);
     document->links = CONTEXT_NEW_HOST(document->context, uint32_t, links);
     for (uint32_t node = 0; document->links && node < document->node_count; node++)
         document->nodes[node].has_parent = false;

@@ -1,5 +1,5 @@
-// The parts of a binary glTF 2.0 file that say where its vertices are. Its JSON is scanned in place, since a
-// scene may have a node for each of a city's trees. No URI in it is ever opened.
+// The parts of a binary glTF 2.0 file that say where its vertices and triangles are. Its JSON is scanned in
+// place, since a scene may have a node for each of a city's trees. No URI in it is ever opened.
 #pragma once
 
 #include "api/formats/points/scalar.h"
@@ -32,8 +32,21 @@ typedef struct {
     bool has_parent;
 } GlbNode;
 
+typedef enum {
+    GLB_TRIANGLES = 4,
+    GLB_TRIANGLE_STRIP,
+    GLB_TRIANGLE_FAN
+} GlbMode;
+
 typedef struct {
-    GlbRange positions; // accessors, none of them twice or empty
+    uint32_t indices; // an accessor, or GLB_NONE
+    uint32_t mode;
+    size_t first_vertex, vertex_count; // among its mesh's
+} GlbPrimitive;
+
+typedef struct {
+    GlbRange positions;  // accessors, none of them twice or empty
+    GlbRange primitives; // those with triangles, in the document's list of them
     size_t vertex_count;
 } GlbMesh;
 
@@ -42,7 +55,8 @@ typedef struct {
     int width;
     Scalar type;
     bool is_normalized, is_sparse;
-    uint32_t last_mesh; // that was found to use it
+    uint32_t last_mesh;  // that was found to use it
+    size_t first_vertex; // among that mesh's
 } GlbAccessor;
 
 typedef enum {
@@ -52,11 +66,18 @@ typedef enum {
     GLB_EXPONENTIAL
 } GlbFilter;
 
+typedef enum {
+    GLB_PACKED_ATTRIBUTES,
+    GLB_PACKED_TRIANGLES,
+    GLB_PACKED_INDICES
+} GlbPacking;
+
 typedef struct {
     Slice bytes; // `at` is NULL if they are not in this file
     uint32_t stride;
     uint32_t packed_count; // of items, while they are packed by EXT_meshopt_compression; otherwise 0
     GlbFilter filter;
+    GlbPacking packing;
 } GlbView;
 
 typedef struct {
@@ -65,7 +86,8 @@ typedef struct {
     GlbMesh *meshes;
     GlbAccessor *accessors;
     GlbView *views;
-    uint32_t node_count, mesh_count, accessor_count, view_count, link_count;
+    GlbPrimitive *primitives;
+    uint32_t node_count, mesh_count, accessor_count, view_count, primitive_count, link_count;
     uint32_t *links;      // the lists of nodes and of accessors, one after another
     GlbRange roots;       // the scene's nodes, which form trees
     size_t unpacked_size; // of all the packed views

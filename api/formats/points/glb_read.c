@@ -1,5 +1,5 @@
-// Reads the vertices of a GLB file's scene, each where its nodes place it. Nodes are taken depth first, and a
-// mesh is read once for every place where it stands.
+// Reads the vertices and triangles of a GLB file's scene, each where its nodes place it. Nodes are taken
+// depth first, and a mesh is read once for every place where it stands.
 #include "api/formats/points/columns.h"
 #include "api/formats/points/glb_accessor.h"
 
@@ -50,8 +50,39 @@ static size_t count_scene(const GlbDocument *document) {
     return (size_t)MIN(count, POINTS_MAX + 1.0);
 }
 
+// Which of a primitive's corners a triangle has. Every other one of a strip is turned over.
+static size_t corner_of(GlbMode mode, size_t triangle, size_t corner) {
+    if (mode == GLB_TRIANGLE_STRIP)
+        return triangle + (triangle % 2 ? 2 - corner : corner);
+    return mode == GLB_TRIANGLE_FAN ? (corner ? triangle + corner : 0) : 3 * triangle + corner;
+}
+
+// `first` is the number of its mesh's first vertex.
+static bool add_triangles(PointReader *reader, GlbDocument *document, const GlbPrimitive *primitive,
+                          size_t first) {
+    GlbVectors indices = {.count = primitive->vertex_count};
+    if (primitive->indices != GLB_NONE && !glb_vectors_open(document, primitive->indices, 1, &indices))
+        return false;
+    size_t count = primitive->mode == GLB_TRIANGLES ? indices.count / 3 : indices.count - 2;
+    for (size_t triangle = 0; triangle < count; triangle++) {
+        double corners[3];
+        for (size_t i = 0; i < 3; i++) {
+            size_t corner = corner_of(primitive->mode, triangle, i);
+            corners[i] = (double)corner;
+            if (indices.first)
+                glb_vector_at(&indices, corner, &corners[i]);
+            if (!(corners[i] >= 0 && corners[i] < (double)primitive->vertex_count))
+                return glb_fail(document, "with a triangle whose corner is not one of its vertices");
+        }
+        if (!reader_add_triangle(reader, first + primitive->first_vertex, corners))
+            return false;
+    }
+    return true;
+}
+
 static bool add_mesh(PointReader *reader, GlbDocument *document, const GlbMesh *mesh,
                      const GlbMatrix *place) {
+    size_t first = reader->file.points.count;
     for (uint32_t i = 0; i < mesh->positions.count; i++) {
         GlbVectors positions = {0};
         if (!glb_vectors_open(document, document->links[mesh->positions.first + i], 3, &positions))
@@ -67,6 +98,9 @@ static bool add_mesh(PointReader *reader, GlbDocument *document, const GlbMesh *
                 return false;
         }
     }
+    for (uint32_t i = 0; reader_wants_faces(reader) && i < mesh->primitives.count; i++)
+        if (!add_triangles(reader, document, &document->primitives[mesh->primitives.first + i], first))
+            return false;
     return true;
 }
 

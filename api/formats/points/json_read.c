@@ -1,10 +1,11 @@
 // Reads points from JSON, which may be:
 // - a list of points, each of them a list or an object;
-// - an object that holds such a list, or that holds a list for each column;
+// - an object that holds such a list, and perhaps a mesh's "faces", or that holds a list for each column;
 // - GeoJSON, of which every position is a point.
 #include "api/formats/points/columns.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 enum {
     MAX_KEYS = 256,
@@ -17,6 +18,8 @@ typedef struct {
     PointReader *reader;
     size_t width; // how many values the first point has; 0 until that is read
     bool is_geojson, has_stopped;
+    JsonScan feature_key; // in GeoJSON; it has no text if the feature lacks the property
+    bool has_new_feature;
     char keys[MAX_KEYS][KEY_SIZE];
     Column columns[MAX_KEYS];
     JsonScan values[MAX_KEYS];
@@ -59,6 +62,23 @@ static unsigned read_cell(const PointReader *reader, JsonScan *scan, size_t colu
     return axes;
 }
 
+static bool is_key_column(const PointReader *reader, size_t column) {
+    return reader->choice->is_grouped && reader->key_place == KEY_IN_COLUMN && column == reader->key_column;
+}
+
+// Takes the key at `value`, or null if that has no text. A fault in it is left on `scan`.
+static bool take_key(JsonReading *reading, JsonScan value, JsonScan *scan) {
+    PointReader *reader = reading->reader;
+    PointKeys *keys = &reader->file.keys;
+    if (!reader->choice->is_grouped ||
+        (value.at ? keys_take_json(reader->context, keys, &value) : keys_take_null(reader->context, keys)))
+        return true;
+    if (!value.expected)
+        return stop(reading, scan);
+    *scan = value;
+    return false;
+}
+
 static bool is_whole_point(const PointReader *reader, unsigned axes) {
     return axes + 1 == 1U << reader->file.points.dimensions;
 }
@@ -86,10 +106,15 @@ static bool read_list(JsonReading *reading, JsonScan *scan) {
     double point[3] = {0};
     size_t width = 0;
     unsigned axes = 0;
-    for (bool first = true; json_scan_item(scan, &first); width++)
+    JsonScan key = reading->feature_key;
+    for (bool first = true; json_scan_item(scan, &first); width++) {
+        key = is_key_column(reader, width) ? *scan : key;
         axes |= read_cell(reader, scan, width, point);
-    if (scan->expected)
+    }
+    if (scan->expected ||
+        ((!reading->is_geojson || reading->has_new_feature) && !take_key(reading, key, scan)))
         return false;
+    reading->has_new_feature = false;
     if (reading->is_geojson || reader->choice->count > 0 ? is_whole_point(reader, axes)
                                                          : width == reading->width)
         return reader_add(reader, point) || stop(reading, scan);
@@ -130,13 +155,16 @@ static bool read_object(JsonReading *reading, JsonScan *scan) {
     double point[3] = {0};
     unsigned axes = 0;
     char key[KEY_SIZE];
+    JsonScan group = {0};
     for (bool first = true; json_scan_member(scan, &first, key, sizeof key);) {
         size_t column = SIZE_MAX;
+        if (reader->choice->is_grouped && strcmp(key, reading->keys[reader->key_column]) == 0)
+            group = *scan;
         for (int axis = 0; axis < reader->file.points.dimensions; axis++)
             column = strcmp(key, reading->keys[reader->picked[axis]]) == 0 ? reader->picked[axis] : column;
         axes |= read_cell(reader, scan, column, point);
     }
-    if (scan->expected)
+    if (scan->expected || !take_key(reading, group, scan))
         return false;
     if (is_whole_point(reader, axes))
         return reader_add(reader, point) || stop(reading, scan);
@@ -169,8 +197,8 @@ static void read_columns(JsonReading *reading, JsonScan *scan) {
                     "GeoJSON \"type\"");
     if (count < 2 || !reader_pick(reader, reading->columns, count) || !reader_reserve(reader))
         return;
-    JsonScan lists[3];
-    bool first[] = {true, true, true};
+    JsonScan lists[3], keys = reading->values[reader->key_column];
+    bool first[] = {true, true, true}, is_first_key = true;
     int dimensions = reader->file.points.dimensions, found = dimensions;
     for (int axis = 0; axis < dimensions; axis++)
         lists[axis] = reading->values[reader->picked[axis]];
@@ -181,7 +209,11 @@ static void read_columns(JsonReading *reading, JsonScan *scan) {
             found += json_scan_item(&lists[axis], &first[axis]) && read_number(&lists[axis], &point[axis]);
             *scan = lists[axis].expected ? lists[axis] : *scan;
         }
-        going = found == dimensions && reader_add(reader, point);
+        if (reader->choice->is_grouped && found == dimensions) {
+            found -= !json_scan_item(&keys, &is_first_key);
+            going = found == dimensions && take_key(reading, keys, scan) && json_scan_skip(&keys);
+        }
+        going = going && found == dimensions && reader_add(reader, point);
     }
     if (!scan->expected && found > 0 && found < dimensions)
         reader_fail(reader, "has lists of coordinates that differ in length");
@@ -197,9 +229,29 @@ static void visit_positions(void *state, const char *type, JsonScan *scan) {
         visit_positions(state, type, scan);
 }
 
+// If no property has the name exactly, upper and lower case count as the same.
+static bool find_feature_key(void *state, JsonScan properties) {
+    JsonReading *reading = state;
+    const char *wanted = reading->reader->choice->key_name;
+    char name[KEY_MAX_BYTES + 2];
+    reading->feature_key = (JsonScan){0};
+    reading->has_new_feature = true;
+    for (bool first = true; properties.at && json_scan_member(&properties, &first, name, sizeof name);
+         json_scan_skip(&properties))
+        if (strcmp(name, wanted) == 0 || (!reading->feature_key.at && strcasecmp(name, wanted) == 0))
+            reading->feature_key = properties;
+    return true;
+}
+
 static void read_geojson(JsonReading *reading, JsonScan *scan) {
-    GeoJsonReader geojson = {
-        .visit = visit_positions, .state = reading, .layer = reading->reader->choice->layer};
+    const ColumnChoice *choice = reading->reader->choice;
+    GeoJsonReader geojson = {visit_positions, reading, choice->is_grouped ? find_feature_key : NULL,
+                             choice->layer};
+    if (!reader_key_is_property(reading->reader)) {
+        stop(reading, scan);
+        return;
+    }
+    reading->has_new_feature = true;
     PointFile *file = &reading->reader->file;
     reading->is_geojson = true;
     geojson_read(scan, &geojson);
@@ -216,6 +268,27 @@ static bool is_one_of(const char *key, const char *const *words) {
     return *words != NULL;
 }
 
+static void read_faces(JsonReading *reading, JsonScan *scan) {
+    PointReader *reader = reading->reader;
+    for (bool first = true; json_scan_item(scan, &first);) {
+        double vertex;
+        for (bool first_corner = true;
+             json_scan_item(scan, &first_corner) && json_scan_number(scan, &vertex);)
+            if (!faces_add_corner(reader->context, &reader->file.faces, vertex))
+                stop(reading, scan);
+        if (!faces_end_face(reader->context, &reader->file.faces))
+            stop(reading, scan);
+    }
+}
+
+// Passes over a member beside the points, unless it has a mesh's faces.
+static void read_other_member(JsonReading *reading, const char *key, JsonScan *scan) {
+    if (reader_wants_faces(reading->reader) && strcmp(key, "faces") == 0)
+        read_faces(reading, scan);
+    else
+        json_scan_skip(scan);
+}
+
 static void read_wrapper(JsonReading *reading, JsonScan *scan) {
     static const char *const geojson_keys[] = {"features", "geometries", "geometry", NULL};
     static const char *const list_keys[] = {"points", "vertices", "positions", "nodes", "data", NULL};
@@ -226,7 +299,7 @@ static void read_wrapper(JsonReading *reading, JsonScan *scan) {
         if (is_one_of(key, list_keys) && json_scan_peek(&ahead) == '[') {
             read_rows(reading, &ahead);
             while (json_scan_member(&ahead, &first, key, sizeof key))
-                json_scan_skip(&ahead);
+                read_other_member(reading, key, &ahead);
             *scan = ahead;
             return;
         }
@@ -234,9 +307,11 @@ static void read_wrapper(JsonReading *reading, JsonScan *scan) {
         has_coordinates |= strcmp(key, "coordinates") == 0;
         is_geojson = is_one_of(key, geojson_keys) || (has_type && has_coordinates);
         if (!is_geojson)
-            json_scan_skip(&ahead);
+            read_other_member(reading, key, &ahead);
     }
-    if (is_geojson)
+    if (ahead.expected && reading->reader->file.faces.room > 0)
+        *scan = ahead;
+    else if (is_geojson)
         read_geojson(reading, scan);
     else
         read_columns(reading, scan);
@@ -261,6 +336,7 @@ static void read_points(PointReader *reader, Slice file) {
     if (!reading)
         return;
     *reading = (JsonReading){.reader = reader};
+    reader->key_place = KEY_IN_COLUMN;
     Slice text = reader_is_previewing(reader) ? reader_start_of(file) : file;
     JsonScan scan = json_scan_open(text.at, slice_size(text));
     if (json_scan_peek(&scan) == '[')

@@ -76,7 +76,7 @@ static size_t most_points(Slice file) {
 
 // Whether the file's bytes are already the doubles that we want. That saves copying the largest inputs.
 static bool is_usable_in_place(const PointReader *reader, const NpyArray *npy) {
-    bool is_same = npy->columns == (size_t)reader->file.points.dimensions;
+    bool is_same = npy->columns == (size_t)reader->file.points.dimensions && !reader->choice->is_grouped;
     for (size_t axis = 0; is_same && axis < npy->columns; axis++)
         is_same = reader->picked[axis] == axis;
     if (!is_same || npy->type.kind != 'f' || npy->type.size != 8 || npy->type.is_big_endian ||
@@ -91,6 +91,11 @@ static bool is_usable_in_place(const PointReader *reader, const NpyArray *npy) {
     return is_finite;
 }
 
+static double value_at(const NpyArray *npy, size_t row, size_t column) {
+    size_t at = npy->is_by_column ? column * npy->rows + row : row * npy->columns + column;
+    return scalar_read(npy->type, npy->data.at + at * npy->type.size);
+}
+
 static void read_rows(PointReader *reader, const NpyArray *npy) {
     size_t columns[3];
     for (size_t axis = 0; axis < 3; axis++) {
@@ -101,11 +106,12 @@ static void read_rows(PointReader *reader, const NpyArray *npy) {
     for (size_t row = 0; row < npy->rows; row++) {
         double point[3] = {0};
         for (int axis = 0; axis < MIN(reader->file.points.dimensions, 3); axis++) {
-            size_t at =
-                npy->is_by_column ? columns[axis] * npy->rows + row : row * npy->columns + columns[axis];
-            point[axis] = scalar_read(npy->type, npy->data.at + at * npy->type.size);
+            point[axis] = value_at(npy, row, columns[axis]);
             is_rounded |= is_wide && (npy->type.kind == 'f' || fabs(point[axis]) >= 0x1p53);
         }
+        if (reader->choice->is_grouped &&
+            !keys_take_number(reader->context, &reader->file.keys, value_at(npy, row, reader->key_column)))
+            return;
         if (!reader_add_row(reader, point, "row", row))
             return;
     }
@@ -121,6 +127,7 @@ static void read_points(PointReader *reader, Slice file) {
         reader_fail(reader, "%s", fault);
         return;
     }
+    reader->key_place = KEY_IN_COLUMN;
     if (!reader_check_count(reader, npy.rows) || !reader_pick_xyz(reader, npy.columns))
         return;
     if (npy.rows * npy.columns * npy.type.size > slice_size(npy.data)) {

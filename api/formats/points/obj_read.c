@@ -1,4 +1,4 @@
-// Reads the vertices of a Wavefront OBJ file.
+// Reads the vertices and faces of a Wavefront OBJ file.
 #include "api/formats/points/columns.h"
 
 #define SNIFF_LINES 1000
@@ -57,13 +57,40 @@ static bool take_vertex_keyword(Slice *line) {
     return true;
 }
 
+// A corner is such as 7, 7/2 or 7//3, and counts from 1, or back from the latest vertex if it is negative.
+static bool add_corner(PointReader *reader, Slice word, size_t line_number) {
+    double vertex = 0;
+    const char *end = number_read(word.at, word.end, &vertex);
+    if (!end || (end < word.end && *end != '/'))
+        return reader_fail(reader, "has a face whose corner is not a number at line %zu", line_number);
+    return faces_add_corner(reader->context, &reader->file.faces,
+                            vertex < 0 ? reader->file.points.count + vertex : vertex - 1);
+}
+
+static bool add_face(PointReader *reader, Slice line, Slice *file, size_t *number) {
+    for (bool is_continued = take_backslash(&line);;) {
+        Slice word = slice_word(&line);
+        if (word.at == word.end && is_continued) {
+            line = slice_line(file);
+            is_continued = take_backslash(&line);
+            ++*number;
+        } else if (word.at == word.end || *word.at == '#') {
+            return faces_end_face(reader->context, &reader->file.faces);
+        } else if (!add_corner(reader, word, *number)) {
+            return false;
+        }
+    }
+}
+
 static void read_points(PointReader *reader, Slice file) {
     bool going = reader_pick_xyz(reader, 3) && reader_reserve(reader);
     for (size_t number = 1; going && file.at < file.end; number++) {
-        Slice line = slice_line(&file);
+        Slice line = slice_line(&file), rest = line;
         if (take_vertex_keyword(&line))
             going = take_backslash(&line) ? add_continued(reader, line, &file, &number)
                                           : reader_add_words(reader, &line, 3, number);
+        else if (reader_wants_faces(reader) && slice_is(slice_word(&rest), "f"))
+            going = add_face(reader, rest, &file, &number);
     }
 }
 

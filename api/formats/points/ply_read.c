@@ -1,4 +1,4 @@
-// Reads the vertices of a PLY file, which may be text, or binary in either byte order.
+// Reads the vertices and faces of a PLY file, which may be text, or binary in either byte order.
 #include "api/formats/points/columns.h"
 #include "api/formats/points/scalar.h"
 
@@ -17,9 +17,11 @@ typedef struct {
     size_t first, end; // the range of its properties, among those of the file
 } PlyElement;
 
-// Only the elements up to and including the vertices are listed. Those after them are never read.
+// Only the elements up to the last that is wanted are listed. Those after it are never read.
 typedef struct {
-    bool is_text, is_big_endian, has_vertices;
+    bool is_text, is_big_endian;
+    const PlyElement *vertices, *faces; // NULL if there are none
+    PointReader *face_reader;           // NULL unless the faces are wanted
     PlyElement elements[MAX_ELEMENTS];
     size_t element_count;
     PlyProperty properties[MAX_PROPERTIES];
@@ -68,16 +70,20 @@ static bool read_element(PlyFile *ply, Slice line) {
         return false;
     PlyElement *element = &ply->elements[ply->element_count++];
     *element = (PlyElement){0, ply->property_count, ply->property_count};
-    ply->has_vertices = slice_is(slice_word(&line), "vertex");
+    Slice name = slice_word(&line);
+    if (!ply->vertices && slice_is(name, "vertex"))
+        ply->vertices = element;
+    if (ply->face_reader && !ply->faces && slice_is(name, "face"))
+        ply->faces = element;
     return slice_whole(slice_word(&line), &element->count);
 }
 
-static bool read_header(Slice file, PlyFile *ply) {
-    *ply = (PlyFile){.body = file};
+static bool read_header(Slice file, PlyFile *ply, PointReader *face_reader) {
+    *ply = (PlyFile){.face_reader = face_reader, .body = file};
     for (bool is_past = false, is_valid = true; is_valid && ply->body.at < ply->body.end;) {
         Slice line = slice_line(&ply->body), word = slice_word(&line);
         ply->line++;
-        is_past |= ply->has_vertices && slice_is(word, "element");
+        is_past |= ply->vertices && (ply->faces || !face_reader) && slice_is(word, "element");
         if (slice_is(word, "end_header"))
             return true;
         if (slice_is(word, "format")) {
@@ -94,6 +100,15 @@ static bool read_header(Slice file, PlyFile *ply) {
     return false;
 }
 
+static bool holds_corners(const PlyFile *ply, const PlyElement *element, size_t property) {
+    Slice name = ply->columns[property].name;
+    return element == ply->faces && (slice_is(name, "vertex_indices") || slice_is(name, "vertex_index"));
+}
+
+static bool add_corner(const PlyFile *ply, double vertex) {
+    return faces_add_corner(ply->face_reader->context, &ply->face_reader->file.faces, vertex);
+}
+
 // This and read_text_row return false if the row is incomplete. A property that is a list reads as NaN.
 static bool read_binary_row(PlyFile *ply, const PlyElement *element, double *row) {
     for (size_t i = element->first; i < element->end; i++) {
@@ -104,6 +119,9 @@ static bool read_binary_row(PlyFile *ply, const PlyElement *element, double *row
         ply->body.at += property->length.size;
         if (length < 0 || (size_t)length * property->value.size > slice_size(ply->body))
             return false;
+        for (size_t corner = 0; holds_corners(ply, element, i) && corner < (size_t)length; corner++)
+            if (!add_corner(ply, scalar_read(property->value, ply->body.at + corner * property->value.size)))
+                return false;
         *row++ = property->length.size ? NAN : scalar_read(property->value, ply->body.at);
         ply->body.at += (size_t)length * property->value.size;
     }
@@ -122,7 +140,8 @@ static bool read_text_row(PlyFile *ply, const PlyElement *element, double *row) 
         if (is_list && !slice_whole(slice_word(&line), &length))
             return false;
         for (; length > 0; length--)
-            if (!slice_number(slice_word(&line), row))
+            if (!slice_number(slice_word(&line), row) ||
+                (holds_corners(ply, element, i) && !add_corner(ply, *row)))
                 return false;
         *row = is_list ? NAN : *row;
     }
@@ -138,6 +157,8 @@ static bool read_rows(PointReader *reader, PlyFile *ply, const PlyElement *eleme
                                ply->line, element->end - element->first);
         if (!ply->is_text && !read_binary_row(ply, element, row))
             return reader_fail(reader, "is a PLY file that ends after %zu of %zu rows", i, element->count);
+        if (element == ply->faces && !faces_end_face(reader->context, &reader->file.faces))
+            return false;
         if (is_kept &&
             !reader_add_row(reader, row, ply->is_text ? "line" : "vertex", ply->is_text ? ply->line : i))
             return false;
@@ -152,24 +173,25 @@ static bool matches(Slice file) {
 
 static size_t most_points(Slice file) {
     PlyFile ply;
-    if (!read_header(file, &ply) || !ply.has_vertices)
+    if (!read_header(file, &ply, NULL) || !ply.vertices)
         return 0;
-    return MIN(ply.elements[ply.element_count - 1].count, slice_size(file));
+    return MIN(ply.vertices->count, slice_size(file));
 }
 
 static void read_points(PointReader *reader, Slice file) {
     PlyFile ply;
-    if (!read_header(file, &ply)) {
+    if (!read_header(file, &ply, reader_wants_faces(reader) ? reader : NULL)) {
         reader_fail(reader, "has a PLY header that cannot be read at line %zu", ply.line);
         return;
     }
-    if (!ply.has_vertices)
+    if (!ply.vertices)
         return;
-    const PlyElement *vertices = &ply.elements[ply.element_count - 1];
+    const PlyElement *vertices = ply.vertices,
+                     *last = ply.faces && ply.faces > vertices ? ply.faces : vertices;
     bool going = reader_check_count(reader, vertices->count) &&
                  reader_pick(reader, ply.columns + vertices->first, vertices->end - vertices->first) &&
                  reader_reserve(reader);
-    for (const PlyElement *element = ply.elements; going && element <= vertices; element++)
+    for (const PlyElement *element = ply.elements; going && element <= last; element++)
         going = read_rows(reader, &ply, element, element == vertices);
 }
 

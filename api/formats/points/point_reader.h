@@ -9,12 +9,21 @@
 #define POINT_MAX_COLUMNS 4096
 #define POINT_START_MB 4 // a file's format and layout are told from this much of it
 
+// Where a format has the value that its points are grouped by.
+typedef enum {
+    KEY_IN_ROW,    // among the numbers that it gives to reader_add_row
+    KEY_IN_COLUMN, // among the columns that it picks from, but it takes the key itself before it adds a point
+    KEY_APART,     // it also finds the key itself
+} KeyPlace;
+
 typedef struct {
     Context *context;
     const ColumnChoice *choice;
     size_t most_points; // that the file can hold
     size_t wanted;      // reading stops after this many points
     size_t picked[3];   // the column of each coordinate
+    KeyPlace key_place;
+    size_t key_column;
     double *coordinates;
     size_t capacity; // in points
     PointFile file;
@@ -40,6 +49,10 @@ static inline bool reader_is_previewing(const PointReader *reader) {
     return reader->wanted < SIZE_MAX;
 }
 
+static inline bool reader_wants_faces(const PointReader *reader) {
+    return reader->choice->wants_faces && !reader_is_previewing(reader);
+}
+
 // All that follow return whether to go on reading.
 
 #define reader_fail(reader, ...) context_fail((reader)->context, STATUS_INVALID, __VA_ARGS__)
@@ -53,3 +66,9 @@ bool reader_add_row(PointReader *reader, const double *row, const char *place, s
 
 // The same for the next `count` words of a line, which are x, y and z.
 bool reader_add_words(PointReader *reader, Slice *line, size_t count, size_t line_number);
+
+// Adds a triangle of three vertices, which are counted from `first`.
+bool reader_add_triangle(PointReader *reader, size_t first, const double corners[3]);
+
+// Sets the key apart, for a format whose features have properties. Those have no numbers.
+bool reader_key_is_property(PointReader *reader);

@@ -63,6 +63,13 @@ static void read_as(const PointFormat *format, PointReader *reader, Slice file) 
     format->read(reader, file);
     if (reader->file.points.count == 0 && !reader->is_undecided)
         reader_fail(reader, "holds no points");
+    if (reader_is_previewing(reader) || !context_ok(reader->context))
+        return;
+    const PointKeys *keys = &reader->file.keys;
+    if (keys->count == 1 && slice_is(keys_json(keys->text, keys->starts, 0), "null"))
+        reader_fail(reader, "has no point with a value for \"group_by\"");
+    if (reader->choice->wants_faces)
+        faces_finish(reader->context, &reader->file.faces, &reader->file.points);
 }
 
 // A foreign text format could pass for a table, so it is refused unread. JSON that only resembles one, such

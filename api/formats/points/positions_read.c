@@ -4,6 +4,29 @@
 
 #define LEAST_ROOM 1024 // points
 
+typedef struct {
+    PointReader *reader;
+    ShapeProperty key; // of the present feature
+    bool has_new_key;
+} Positions;
+
+static bool begin_feature(void *state, ShapeProperties properties) {
+    Positions *positions = state;
+    const ShapeProperty *property = shape_property(properties, positions->reader->choice->key_name);
+    positions->key = property ? *property : (ShapeProperty){.number = NAN};
+    positions->has_new_key = true;
+    return true;
+}
+
+// A feature without positions has no group, so its key is taken only at the first.
+static bool take_key(Positions *positions) {
+    PointReader *reader = positions->reader;
+    positions->has_new_key = false;
+    if (positions->key.text)
+        return keys_take_text(reader->context, &reader->file.keys, slice_of(positions->key.text), false);
+    return keys_take_number(reader->context, &reader->file.keys, positions->key.number);
+}
+
 static bool begin_shape(void *state, GeometryKind kind) {
     return true;
 }
@@ -19,11 +42,17 @@ static bool make_room(PointReader *reader) {
     points->coordinates = reader->coordinates =
         context_resize(reader->context, reader->coordinates, points->count, reader->capacity,
                        (size_t)points->dimensions * sizeof(double));
-    return reader->coordinates != NULL;
+    if (reader->choice->is_grouped)
+        reader->file.groups = context_resize(reader->context, reader->file.groups, points->count,
+                                             reader->capacity, sizeof(uint32_t));
+    return reader->context->status == STATUS_OK;
 }
 
 static bool add_position(void *state, const double position[3]) {
-    PointReader *reader = state;
+    Positions *positions = state;
+    PointReader *reader = positions->reader;
+    if (positions->has_new_key && !take_key(positions))
+        return false;
     const Points *points = &reader->file.points;
     bool has_z = !isnan(position[2]);
     if (points->dimensions == 0 && !reader_pick_of_map(reader, has_z ? 3 : 2))
@@ -42,8 +71,12 @@ static PointSurvey survey(Slice file) {
 }
 
 static void read_points(PointReader *reader, Slice file) {
-    ShapeQuery query = {(const uint8_t *)file.at, slice_size(file), reader->choice->layer,
-                        .wants_nodes = true};
+    bool is_grouped = reader->choice->is_grouped;
+    const char *const tags[] = {reader->choice->key_name, NULL};
+    ShapeQuery query = {(const uint8_t *)file.at, slice_size(file),   reader->choice->layer, is_grouped,
+                        is_grouped ? tags : NULL, .wants_nodes = true};
+    if (!reader_key_is_property(reader))
+        return;
     ShapeFile shapes;
     reader->most_points = survey(file).most_points;
     if (shapes_open(&shapes, reader->context, &query)) {
@@ -51,7 +84,8 @@ static void read_points(PointReader *reader, Slice file) {
         reader->is_undecided =
             reader_is_previewing(reader) && query.layer && shape_format_is_osm(shapes.format);
         if (!reader->is_undecided)
-            shapes_visit(&shapes, &(ShapeVisitor){reader, NULL, begin_shape, add_position});
+            shapes_visit(&shapes, &(ShapeVisitor){&(Positions){reader}, is_grouped ? begin_feature : NULL,
+                                                  begin_shape, add_position});
         reader->file.in_degrees = shapes.in_degrees;
         reader->file.system = shapes.system;
     }

@@ -28,6 +28,12 @@ static size_t most_binary_points(Slice file) {
     return 3 * triangle_count(file);
 }
 
+static void add_triangles(PointReader *reader) {
+    bool going = reader_wants_faces(reader);
+    for (size_t first = 0; going && first + 3 <= reader->file.points.count; first += 3)
+        going = reader_add_triangle(reader, first, (double[]){0, 1, 2});
+}
+
 static void read_binary(PointReader *reader, Slice file) {
     size_t count = most_binary_points(file);
     bool going = reader_check_count(reader, count) && reader_pick_xyz(reader, 3) && reader_reserve(reader);
@@ -37,6 +43,7 @@ static void read_binary(PointReader *reader, Slice file) {
                sizeof corner);
         going = reader_add_row(reader, (double[]){corner[0], corner[1], corner[2]}, "triangle", i / 3);
     }
+    add_triangles(reader);
 }
 
 static bool is_keyword(Slice word, const char *keyword) {
@@ -64,6 +71,7 @@ static void read_text(PointReader *reader, Slice file) {
     }
     if (going && !is_ended)
         reader_fail(reader, "is an STL file that is cut short: it has no \"endsolid\"");
+    add_triangles(reader);
 }
 
 const PointFormat binary_stl_points = {matches_binary, most_binary_points, read_binary};

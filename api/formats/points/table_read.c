@@ -123,6 +123,11 @@ static bool read_row(TableReading *reading, double *row) {
         return reader_fail(reader, "has %zu value%s at line %zu, where the table has %zu columns%s",
                            record->count, record->count == 1 ? "" : "s", record->line, table->width,
                            is_long ? "; with \"columns\", values after those that it picks do no harm" : "");
+    if (reader->choice->is_grouped) {
+        Slice cell = reader->key_column < record->count ? record->fields[reader->key_column] : slice_of("");
+        if (!keys_take_text(reader->context, &reader->file.keys, cell, true))
+            return false;
+    }
     if (reading->reads_wkt)
         return read_wkt(reading);
     for (int axis = 0; axis < reader->file.points.dimensions; axis++)
@@ -211,7 +216,10 @@ static bool pick_columns(TableReading *reading) {
     reading->most_width = is_asked ? SIZE_MAX : table->width;
     reading->reads_wkt =
         table->wkt_dimensions > 0 && !columns_are_named(reader, table->columns, table->width);
+    reader->key_place = reading->reads_wkt ? KEY_APART : KEY_IN_COLUMN;
     if (reading->reads_wkt) {
+        if (reader->choice->is_grouped && !reader_pick_key(reader, table->columns, table->width))
+            return false;
         table->least_width = MAX(table->least_width, table->wkt_column + 1);
         return reader_pick_xyz(reader, (size_t)table->wkt_dimensions);
     }

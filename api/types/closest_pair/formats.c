@@ -1,43 +1,118 @@
 #include "api/types/closest_pair/formats.h"
 
+#include "api/io/sink_items.h"
 #include "api/types/points/formats.h"
+#include "api/types/points/groups.h"
 #include "engine/closest_pair/closest_pair.h"
 #include "engine/closest_pair/picture.h"
 #include "engine/draw/paint.h"
+#include "engine/hull/group_picture.h"
 
-static void write_facts(Sink *sink, const Result *result) {
-    const int32_t *indices = result_data(result, "indices");
-    sink_printf(sink, "\"indices\":[%d,%d],\"distance\":", indices[0], indices[1]);
-    sink_json_number(sink, closest_pair_distance(result));
+static void write_facts(Sink *sink, ClosestPair pair) {
+    if (pair.indices[0] < 0) {
+        sink_text(sink, "\"indices\":null,\"distance\":null");
+        return;
+    }
+    sink_printf(sink, "\"indices\":[%d,%d],\"distance\":", pair.indices[0], pair.indices[1]);
+    sink_json_number(sink, pair.distance);
+}
+
+static void write_pair(const WriteCall *call, size_t group) {
+    ClosestPair pair = closest_pair_of_group(call->result, group);
+    write_facts(call->sink, pair);
+    sink_text(call->sink, ",\"points\":");
+    if (pair.indices[0] < 0)
+        sink_text(call->sink, "null");
+    else
+        points_write_json(call->sink, &pair.ends);
+}
+
+typedef struct {
+    const int32_t *neighbors;
+    const double *distances; // NULL to write the neighbours themselves
+    size_t columns;
+} NeighborLists;
+
+static char *write_list(const void *state, size_t point, char *out) {
+    const NeighborLists *lists = state;
+    out = point ? item_put(out, ",[", 2) : item_put(out, "[", 1);
+    for (size_t first = point * lists->columns, at = first;
+         at < first + lists->columns && lists->neighbors[at] >= 0; at++) {
+        out = item_put(out, ",", at > first);
+        if (!lists->distances)
+            out = number_write_integer(out, lists->neighbors[at]);
+        else
+            out = isfinite(lists->distances[at]) ? number_write(out, lists->distances[at])
+                                                 : item_put(out, "null", 4);
+    }
+    return item_put(out, "]", 1);
 }
 
 static void write_json(const WriteCall *call) {
-    Points pair = closest_pair_points(call->result);
-    sink_char(call->sink, '{');
-    write_facts(call->sink, call->result);
-    sink_text(call->sink, ",\"points\":");
-    points_write_json(call->sink, &pair);
+    groups_begin_json(call, write_pair);
+    const Array *neighbors = result_find(call->result, "neighbors");
+    for (int list = 0; neighbors && list < 2; list++) {
+        NeighborLists lists = {neighbors->data, list ? result_data(call->result, "distances") : NULL,
+                               neighbors->columns};
+        sink_text(call->sink, list ? ",\"distances\":[" : ",\"neighbors\":[");
+        sink_items(call->sink, neighbors->rows, (neighbors->columns + 1) * (NUMBER_TEXT_SIZE + 1), write_list,
+                   &lists);
+        sink_char(call->sink, ']');
+    }
     sink_text(call->sink, "}\n");
 }
 
-static void write_geojson(const WriteCall *call) {
-    Points pair = closest_pair_points(call->result);
-    GeoJsonWriter writer;
-    if (!points_begin_geojson(call, pair.dimensions, &writer))
-        return;
-    geojson_feature(&writer, "LineString");
-    for (size_t end = 0; end < 2; end++) {
-        sink_char(call->sink, end ? ',' : '[');
-        geojson_position(&writer, pair.coordinates + 2 * end);
+static void write_row(const WriteCall *call, size_t group, const int64_t numbers[3], double distance) {
+    groups_write_cell(call, group);
+    for (int i = 0; i < 3; i++) {
+        sink_integer(call->sink, numbers[i]);
+        sink_char(call->sink, ',');
     }
-    sink_char(call->sink, ']');
-    geojson_properties(&writer);
-    write_facts(call->sink, call->result);
+    sink_number(call->sink, distance, -1);
+    sink_char(call->sink, '\n');
+}
+
+static void write_csv(const WriteCall *call) {
+    const Result *result = call->result;
+    const Array *table = result_find(result, "neighbors");
+    sink_printf(call->sink, "%sindex,rank,neighbor,distance\n", groups_in(result) ? "key," : "");
+    for (size_t group = 0, count = table ? 0 : result_rows(result, "distance");
+         group < count && sink_ok(call->sink); group++) {
+        ClosestPair pair = closest_pair_of_group(result, group);
+        if (pair.indices[0] >= 0)
+            write_row(call, group, (int64_t[]){pair.indices[0], 1, pair.indices[1]}, pair.distance);
+    }
+    const int32_t *neighbors = result_data(result, "neighbors"), *groups = result_data(result, "groups");
+    const double *distances = result_data(result, "distances");
+    for (size_t at = 0; table && at < table->rows * table->columns && sink_ok(call->sink); at++) {
+        int64_t point = (int64_t)(at / table->columns), rank = (int64_t)(at % table->columns) + 1;
+        if (neighbors[at] >= 0)
+            write_row(call, groups ? (size_t)groups[point] : 0, (int64_t[]){point, rank, neighbors[at]},
+                      distances[at]);
+    }
+}
+
+static void write_geojson(const WriteCall *call) {
+    GeoJsonWriter writer;
+    if (!points_begin_geojson(call, closest_pair_points(call->result).dimensions, &writer))
+        return;
+    for (size_t group = 0, count = result_rows(call->result, "distance");
+         group < count && sink_ok(call->sink); group++) {
+        ClosestPair pair = closest_pair_of_group(call->result, group);
+        pair.ends.count -= pair.indices[0] < 0;
+        points_write_geometry(call, &writer, &pair.ends);
+        geojson_properties(&writer);
+        groups_write_key(call, group);
+        write_facts(call->sink, pair);
+    }
     points_end_geojson(&writer);
 }
 
 static Drawing draw_pair(const WriteCall *call) {
-    Plot plot = plot_of_job(call, call->loaded, NULL);
+    Points ends = closest_pair_points(call->result);
+    if (groups_in(call->result))
+        return plot_groups(call, call->loaded, ends, NULL);
+    Plot plot = plot_of_job(call, call->loaded, ((const PointParams *)call->params)->geodesic ? &ends : NULL);
     return closest_pair_draw(call->context, &plot, call->result);
 }
 
@@ -52,20 +127,23 @@ static Picture make_picture(const WriteCall *call) {
 }
 
 static size_t picture_memory(const Result *result, const void *options) {
-    return plot_write_memory(result, options) + closest_pair_draw_memory(plot_point_count(result));
+    return plot_write_memory(result, options) + closest_pair_draw_memory(plot_point_count(result)) +
+           (groups_in(result) ? groups_draw_memory(result_rows(result, "points")) : 0);
 }
 
 // clang-format off
 const Format closest_pair_formats[] = {
-    {"json", "application/json", "The pair's indices, coordinates and distance.", true, .write = write_json},
+    {"json", "application/json", "The pair's indices, coordinates and distance, and any neighbours.", true, .write = write_json},
     RASTER_FORMATS("The points, with the pair ringed and magnified.",
                    FORMAT_OPTIONS(plot_options, PlotOptions), .load = plot_load, .picture = make_picture,
                    .memory = picture_memory, .cpu_ms = plot_cpu_ms)
     VECTOR_FORMATS("The points, with the pair ringed and magnified.",
                    FORMAT_OPTIONS(plot_options, PlotOptions), .load = plot_load, .write = write_drawing,
                    .memory = picture_memory)
-    {"geojson", "application/geo+json", "A pair in the plane, as a line.", true, .write = write_geojson,
-     .memory = points_geojson_memory},
+    {"geojson", "application/geo+json", "A pair in the plane, as a line; one for each group.", true,
+     .write = write_geojson, .memory = points_geojson_memory},
+    {"csv", "text/csv", "A row for each neighbour of each point, or without neighbors for each pair.", true,
+     .write = write_csv},
     {0},
 };
 // clang-format on

@@ -1,5 +1,6 @@
 #include "api/types/coral/formats.h"
 #include "api/types/coral/request.h"
+#include "engine/coral/model/stored.h"
 
 // Below this many particles, rounds have too few walkers to keep a GPU busy.
 #define GPU_PARTICLES 5000
@@ -48,6 +49,7 @@ static void run(Context *context, const void *params, const void *loaded, Result
         return;
     CoralPlan plan = coral_plan_of(params, seeds);
     coral_grow(context, &plan, result);
+    coral_store_habit(context, &plan, result);
 }
 
 static json_t *summary(const Result *result) {

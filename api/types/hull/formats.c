@@ -2,7 +2,9 @@
 
 #include "api/types/picture_options.h"
 #include "api/types/points/formats.h"
+#include "api/types/points/groups.h"
 #include "engine/draw/paint.h"
+#include "engine/hull/group_picture.h"
 #include "engine/hull/model.h"
 #include "engine/hull/picture.h"
 #include "engine/hull/rectangle.h"
@@ -12,25 +14,9 @@ static int affine_dimension(const Result *result) {
     return (int)((const int64_t *)result_data(result, "counts"))[HULL_AFFINE_DIMENSION];
 }
 
-// Writes a JSON list, or a list of lists if the array has columns.
-static void write_integers(Sink *sink, const Array *array) {
-    const int32_t *value = array->data;
-    sink_char(sink, '[');
-    for (size_t row = 0; row < array->rows && sink_ok(sink); row++) {
-        sink_text(sink, row ? "," : "");
-        for (size_t column = 0; column < MAX(array->columns, 1); column++) {
-            if (array->columns)
-                sink_char(sink, column ? ',' : '[');
-            sink_integer(sink, *value++);
-        }
-        sink_text(sink, array->columns ? "]" : "");
-    }
-    sink_char(sink, ']');
-}
-
-static void write_measure(Sink *sink, const Result *result, const char *name, HullMeasure measure) {
+static void write_measure(Sink *sink, const Hull *hull, const char *name, HullMeasure measure) {
     sink_printf(sink, ",\"%s\":", name);
-    sink_json_number(sink, ((const double *)result_data(result, "measures"))[measure]);
+    sink_json_number(sink, hull->measures[measure]);
 }
 
 // The smallest rectangle around the hull. It is empty for a hull in space, and if a corner is too far out
@@ -44,54 +30,58 @@ static Points rectangle_of(const Points *vertices, Point2 corners[4]) {
     return (Points){&corners->x, is_finite ? 4 : 0, 2};
 }
 
-static void write_json(const WriteCall *call) {
+static void write_hull(const WriteCall *call, size_t group) {
     Sink *sink = call->sink;
-    Points vertices = hull_vertices(call->result);
-    sink_printf(sink, "{\"dimensions\":%d,\"affine_dimension\":%d,\"indices\":", vertices.dimensions,
-                affine_dimension(call->result));
-    write_integers(sink, result_find(call->result, "indices"));
+    Hull hull = hull_of_group(call->result, group);
+    sink_printf(sink, "\"dimensions\":%d,\"affine_dimension\":%d,\"indices\":", hull.vertices.dimensions,
+                hull.affine_dimension);
+    points_write_indices(sink, hull.indices, hull.vertices.count, 0);
     sink_text(sink, ",\"vertices\":");
-    points_write_json(sink, &vertices);
+    points_write_json(sink, &hull.vertices);
     sink_text(sink, ",\"faces\":");
-    write_integers(sink, result_find(call->result, "faces"));
-    write_measure(sink, call->result, "area", HULL_AREA);
-    write_measure(sink, call->result, "perimeter", HULL_PERIMETER);
-    write_measure(sink, call->result, "volume", HULL_VOLUME);
+    points_write_indices(sink, hull.faces, hull.face_count, 3);
+    write_measure(sink, &hull, "area", HULL_AREA);
+    write_measure(sink, &hull, "perimeter", HULL_PERIMETER);
+    write_measure(sink, &hull, "volume", HULL_VOLUME);
     sink_text(sink, ",\"rectangle\":");
     Point2 corners[4];
-    Points rectangle = rectangle_of(&vertices, corners);
+    bool is_geodesic = ((const PointParams *)call->params)->geodesic;
+    Points rectangle = is_geodesic ? (Points){0} : rectangle_of(&hull.vertices, corners);
     if (rectangle.count)
         points_write_json(sink, &rectangle);
-    sink_text(sink, rectangle.count ? "}\n" : "null}\n");
+    else
+        sink_text(sink, "null");
+}
+
+static void write_json(const WriteCall *call) {
+    groups_begin_json(call, write_hull);
+    sink_text(call->sink, "}\n");
 }
 
 static void write_geojson(const WriteCall *call) {
-    static const char *const geometries[] = {"Point", "LineString", "Polygon"};
     Sink *sink = call->sink;
-    Points vertices = hull_vertices(call->result);
     GeoJsonWriter writer;
-    if (!points_begin_geojson(call, vertices.dimensions, &writer))
+    if (!points_begin_geojson(call, hull_vertices(call->result).dimensions, &writer))
         return;
-    geojson_feature(&writer, geometries[affine_dimension(call->result)]);
-    sink_text(sink, vertices.count > 1 ? "[" : "");
-    if (vertices.count > 2)
-        geojson_ring(&writer, vertices.coordinates, vertices.count);
-    else
-        geojson_position(&writer, vertices.coordinates);
-    if (vertices.count == 2) {
-        sink_char(sink, ',');
-        geojson_position(&writer, vertices.coordinates + 2);
+    for (size_t group = 0, count = hull_count(call->result); group < count && sink_ok(sink); group++) {
+        Hull hull = hull_of_group(call->result, group);
+        points_write_geometry(call, &writer, &hull.vertices);
+        geojson_properties(&writer);
+        groups_write_key(call, group);
+        sink_printf(sink, "\"vertices\":%u", hull.vertices.count);
+        write_measure(sink, &hull, "area", HULL_AREA);
+        write_measure(sink, &hull, "perimeter", HULL_PERIMETER);
     }
-    sink_text(sink, vertices.count > 1 ? "]" : "");
-    geojson_properties(&writer);
-    sink_printf(sink, "\"vertices\":%u", vertices.count);
-    write_measure(sink, call->result, "area", HULL_AREA);
-    write_measure(sink, call->result, "perimeter", HULL_PERIMETER);
     points_end_geojson(&writer);
 }
 
+// Whether the points were grouped or geodesic.
+static bool has_outlines(const Result *result) {
+    return result_find(result, "vertex_starts") != NULL;
+}
+
 static bool is_rendered(const Result *result) {
-    return hull_vertices(result).dimensions == 3 && affine_dimension(result) >= 2;
+    return hull_vertices(result).dimensions == 3 && affine_dimension(result) >= 2 && !has_outlines(result);
 }
 
 // What a hull that is not rendered is drawn from.
@@ -107,13 +97,15 @@ static const void *load_plot(const WriteCall *call) {
         return NULL;
     Points vertices = hull_vertices(call->result);
     loaded->points = plot_load(call);
-    loaded->rectangle = rectangle_of(&vertices, loaded->corners);
+    loaded->rectangle = has_outlines(call->result) ? (Points){0} : rectangle_of(&vertices, loaded->corners);
     return loaded;
 }
 
 static Drawing draw_plot(const WriteCall *call) {
     const HullPlot *loaded = call->loaded;
     Points vertices = hull_vertices(call->result);
+    if (has_outlines(call->result))
+        return plot_groups(call, loaded->points, vertices, result_data(call->result, "vertex_starts"));
     Plot plot = plot_of_job(call, loaded->points, &loaded->rectangle);
     return hull_draw(call->context, &plot, &vertices, &loaded->rectangle);
 }
@@ -145,9 +137,10 @@ static Picture make_picture(const WriteCall *call) {
 
 static size_t picture_memory(const Result *result, const void *options) {
     RenderView view = render_view_of(options);
-    return is_rendered(result)
-               ? RASTER_WRITE_MEMORY + hull_render_memory(result, &view)
-               : plot_write_memory(result, options) + hull_draw_memory(hull_vertices(result).count);
+    return is_rendered(result) ? RASTER_WRITE_MEMORY + hull_render_memory(result, &view)
+                               : plot_write_memory(result, options) +
+                                     (has_outlines(result) ? groups_draw_memory
+                                                           : hull_draw_memory)(hull_vertices(result).count);
 }
 
 static double picture_cpu_ms(const Result *result, const void *options) {
@@ -161,16 +154,27 @@ typedef struct {
 
 #define NO_MESH_OPTIONS()
 
-// The scene is not marked as upright: it keeps the axes of its points in every format, so that it fits them.
+// A mesh keeps the axes of its points, unless it must be turned to fit the mesh of the job that they came
+// from.
+static HullAxes axes_of(const WriteCall *call) {
+    const Input *source = &((const PointParams *)call->params)->points;
+    if (source->kind != INPUT_JOB)
+        return HULL_OWN_AXES;
+    if (strcmp(source->job_type, "road") == 0)
+        return HULL_OF_MAP;
+    bool is_coral = strcmp(source->job_type, "coral") == 0 && hull_vertices(call->result).dimensions == 3;
+    return is_coral ? HULL_UPRIGHT : HULL_OWN_AXES;
+}
+
 static Scene make_scene(const WriteCall *call) {
     if (affine_dimension(call->result) < 2) {
-        context_fail(call->context, STATUS_INVALID, "the hull is a %s, which has no mesh",
+        context_fail(call->context, STATUS_INVALID, "%s hull is a %s, which has no mesh",
+                     hull_count(call->result) > 1 ? "the largest" : "the",
                      affine_dimension(call->result) ? "line segment" : "single point");
         return (Scene){0};
     }
-    const Input *source = &((const PointParams *)call->params)->points;
-    bool is_of_city = source->kind == INPUT_JOB && strcmp(source->job_type, "road") == 0;
-    return hull_scene(call->context, call->result, is_of_city);
+    return hull_scene(call->context, call->result, groups_names(call->context, call->result, HULL_MAX_NAMED),
+                      axes_of(call));
 }
 
 static size_t mesh_memory(const Result *result, const void *options) {
@@ -188,9 +192,9 @@ const Format hull_formats[] = {
     VECTOR_FORMATS("The points with their hull, in the plane.",
                    FORMAT_OPTIONS(plot_options, PlotOptions), .load = load_plot, .write = write_drawing,
                    .memory = picture_memory)
-    {"geojson", "application/geo+json", "A hull in the plane, as a feature.", true, .write = write_geojson,
+    {"geojson", "application/geo+json", "A hull in the plane, as a feature; one for each group.", true, .write = write_geojson,
      .memory = points_geojson_memory},
-    MESH_FORMATS("A closed mesh that always keeps the points' own axes.", HullMeshOptions, NO_MESH_OPTIONS,
+    MESH_FORMATS("A closed mesh in the points' own axes; only that of a coral is upright.", HullMeshOptions, NO_MESH_OPTIONS,
                  .scene = make_scene, .memory = mesh_memory)
     {0},
 };

@@ -1,11 +1,15 @@
 #include "api/types/hull/formats.h"
+#include "api/types/points/examples.h"
 #include "api/types/points/formats.h"
-#include "engine/hull/hull.h"
+#include "api/types/points/groups.h"
+#include "engine/hull/groups.h"
 
 // The counts of points from which a GPU is faster: see docs/hull.md.
 #define GPU_POINTS_IN_PLANE 200000
 #define GPU_POINTS_IN_SPACE 50000
 #define GPU_POINTS_ON_SPHERE 5000
+
+#define POINTS_A_GROUP_VERTEX 4
 
 // Milliseconds, fitted to docs/performance.md.
 typedef struct {
@@ -49,14 +53,21 @@ static HullSize guess_size(const PointsSize *points) {
 
 static Estimate estimate(const void *params) {
     PointsSize points = points_size(params);
+    const PointParams *given = params;
     HullSize size = guess_size(&points);
+    size_t grouping =
+        given->group_by || given->geodesic ? hull_groups_memory(points.count, given->geodesic) : 0;
+    if (given->group_by) { // groups are not sieved, and small ones have many of their points as vertices
+        size.candidates = size.points;
+        size.vertices = size.points / POINTS_A_GROUP_VERTEX;
+    }
     bool in_plane = size.dimensions == 2;
     size_t gpu_points = in_plane ? GPU_POINTS_IN_PLANE : GPU_POINTS_IN_SPACE;
-    if (size.vertices == size.points)
+    if (size.vertices == size.points || given->group_by)
         gpu_points = GPU_POINTS_ON_SPHERE;
     return (Estimate){
         .host_bytes = points.memory,
-        .work_bytes = hull_work_memory(&size),
+        .work_bytes = hull_work_memory(&size) + grouping,
         .result_bytes = hull_result_memory(&size),
         .prefers_gpu = size.points >= gpu_points,
         .cpu_ms = time_of(in_plane ? &cpu_in_plane : &cpu_in_space, &size),
@@ -70,19 +81,31 @@ static const void *load(Context *context, const void *params) {
 
 static void run(Context *context, const void *params, const void *loaded, Result *result) {
     const LoadedPoints *points = loaded;
-    hull_find(context, &points->source, context->backend->is_gpu ? HULL_WIDE : HULL_NARROW, result);
+    GroupHullPlan plan = {points->groups, ((const PointParams *)params)->geodesic,
+                          context->backend->is_gpu ? HULL_WIDE : HULL_NARROW};
+    if (plan.groups.ids || plan.is_geodesic)
+        hull_find_groups(context, &points->source, &plan, result);
+    else
+        hull_find(context, &points->source, plan.method, result);
+    points_store_keys(context, points, result);
+}
+
+static json_t *total_of(const Result *result, HullMeasure measure) {
+    const double *measures = result_data(result, "measures");
+    double total = 0;
+    for (size_t group = 0, count = hull_count(result); group < count; group++)
+        total += measures[HULL_MEASURES * group + measure];
+    return points_measure(total);
 }
 
 static json_t *summary(const Result *result) {
     const int64_t *counts = result_data(result, "counts");
-    const double *measures = result_data(result, "measures");
     Points vertices = hull_vertices(result);
-    return json_pack("{sI si sI sI sI so so so}", "points", (json_int_t)counts[HULL_POINTS], "dimensions",
-                     vertices.dimensions, "affine_dimension", (json_int_t)counts[HULL_AFFINE_DIMENSION],
-                     "vertices", (json_int_t)vertices.count, "faces",
-                     (json_int_t)result_rows(result, "faces"), "area", points_measure(measures[HULL_AREA]),
-                     "perimeter", points_measure(measures[HULL_PERIMETER]), "volume",
-                     points_measure(measures[HULL_VOLUME]));
+    return json_pack("{sI so* si sI sI sI so so so}", "points", (json_int_t)counts[HULL_POINTS], "groups",
+                     groups_summary(result), "dimensions", vertices.dimensions, "affine_dimension",
+                     (json_int_t)counts[HULL_AFFINE_DIMENSION], "vertices", (json_int_t)vertices.count,
+                     "faces", (json_int_t)result_rows(result, "faces"), "area", total_of(result, HULL_AREA),
+                     "perimeter", total_of(result, HULL_PERIMETER), "volume", total_of(result, HULL_VOLUME));
 }
 
 static const PublicArray arrays[] = {
@@ -90,6 +113,11 @@ static const PublicArray arrays[] = {
      "The extreme points: counter-clockwise from the least in the plane, ascending in space."},
     {"vertices", ARRAY_F64, "[vertices, dimensions]", "Their coordinates."},
     {"faces", ARRAY_I32, "[triangles, 3]", "Outward triangles that index the vertices; none in the plane."},
+    {"vertex_starts", ARRAY_I32, "[groups + 1]",
+     "With group_by: where each group begins in indices and vertices."},
+    {"face_starts", ARRAY_I32, "[groups + 1]",
+     "With group_by: where each group begins in faces, which count its own vertices."},
+    KEYS_ARRAY,
     {0},
 };
 
@@ -100,13 +128,15 @@ static const Example examples[] = {
     {"A few points",
      "{\"points\": [[0, 0], [4, -1], [7, 2], [6, 6], [2, 7], [-1, 4], [3, 3], [2, 1], [5, 4]]}"},
     {"Points on a sphere", "{\"points\": {\"distribution\": \"sphere\", \"count\": 500, \"dimensions\": 3}}"},
+    {"A range for each animal", "{" ANIMAL_TRACKS "}"},
+    {"Flocks in space", "{" FLOCKS_IN_SPACE "}"},
     {0},
 };
 
 const JobType hull_type = {
     .name = "hull",
     .description = "Finds the exact convex hull of points in the plane or in space.",
-    .params = point_params,
+    .params = hull_params,
     .params_size = sizeof(PointParams),
     .formats = hull_formats,
     .arrays = arrays,

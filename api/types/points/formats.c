@@ -2,7 +2,11 @@
 
 #include "api/formats/vector/shapes.h"
 #include "api/types/picture_options.h"
+#include "api/types/points/groups.h"
 #include "engine/draw/paint.h"
+#include "engine/hull/earth_outline.h"
+#include "engine/hull/group_picture.h"
+#include "kernels/points/geodesic.h"
 
 // Many points are shaded by their density, in this many squares along the longer side. A vector format has
 // fewer, since each square adds to its size.
@@ -65,7 +69,16 @@ Plot plot_of_job(const WriteCall *call, const LoadedPoints *loaded, const Points
     PlotView view = plot_view(call->options);
     if (call->format->vector_writer)
         view.cell = cell_size(&view, VECTOR_CELLS);
-    return plot_open(call->context, &points, also, &view);
+    bool is_geodesic = ((const PointParams *)call->params)->geodesic;
+    return (is_geodesic ? plot_open_earth : plot_open)(call->context, &points, also, &view);
+}
+
+Drawing plot_groups(const WriteCall *call, const LoadedPoints *loaded, Points corners,
+                    const uint32_t *starts) {
+    Plot plot = plot_of_job(call, loaded, &corners);
+    GroupOutlines outlines = {&loaded->groups, corners, starts,
+                              groups_names(call->context, call->result, GROUP_MAX_LABELS)};
+    return groups_draw(call->context, &plot, &outlines);
 }
 
 size_t plot_point_count(const Result *result) {
@@ -88,6 +101,18 @@ double plot_cpu_ms(const Result *result, const void *options) {
     PlotView view = plot_view(options);
     int side = longer_side(&view);
     return paint_cpu_ms(side, side) + MS_PER_POINT * (double)plot_point_count(result);
+}
+
+void points_write_indices(Sink *sink, const uint32_t *indices, size_t rows, size_t columns) {
+    sink_char(sink, '[');
+    for (size_t row = 0; row < rows && sink_ok(sink); row++) {
+        sink_text(sink, row ? "," : "");
+        if (columns)
+            points_write_indices(sink, indices + row * columns, columns, 0);
+        else
+            sink_integer(sink, indices[row]);
+    }
+    sink_char(sink, ']');
 }
 
 void points_write_json(Sink *sink, const Points *points) {
@@ -127,15 +152,62 @@ bool points_begin_geojson(const WriteCall *call, int dimensions, GeoJsonWriter *
         return context_fail(
             call->context, STATUS_INVALID,
             "geojson is for points in the plane; \"columns\": [0, 1] leaves out their heights");
-    const LoadedPoints *loaded = may_name_crs(&params->points) ? points_reload(call->context, params) : NULL;
+    const LoadedPoints *loaded =
+        !params->geodesic && may_name_crs(&params->points) ? points_reload(call->context, params) : NULL;
     Projection *projection = loaded ? points_projection(loaded) : NULL;
     *writer = (GeoJsonWriter){call->sink, projection ? place_on_earth : NULL, projection, .decimals = -1};
-    const void *place =
-        params->points.kind == INPUT_JOB ? result_data(params->points.result, "place_on_earth") : NULL;
+    const void *place = params->points.kind == INPUT_JOB && !params->geodesic
+                            ? result_data(params->points.result, "place_on_earth")
+                            : NULL;
     if (place)
         *writer = (GeoJsonWriter){call->sink, place_road, (void *)place, .decimals = 8};
     geojson_begin(writer);
     return true;
+}
+
+static void write_path(GeoJsonWriter *writer, const Point2 *points, size_t count, bool is_ring) {
+    sink_char(writer->sink, '[');
+    if (is_ring)
+        geojson_ring(writer, &points->x, count);
+    for (size_t i = 0; !is_ring && i < count; i++) {
+        sink_text(writer->sink, i ? "," : "");
+        geojson_position(writer, &points[i].x);
+    }
+    sink_char(writer->sink, ']');
+}
+
+static void write_on_earth(Context *context, GeoJsonWriter *writer, const Points *vertices) {
+    bool is_ring = vertices->count > 2;
+    size_t count = earth_trace(vertices, NULL), room = count + EARTH_CUT_SPARE;
+    Point2 *outline = CONTEXT_NEW_HOST(context, Point2, 3 * room);
+    if (!outline)
+        return;
+    earth_trace(vertices, outline);
+    EarthPieces pieces = {{outline + room, outline + 2 * room}};
+    earth_cut(outline, count, is_ring, &pieces);
+    const char *type = is_ring ? "MultiPolygon" : "MultiLineString";
+    geojson_feature(writer, pieces.count > 1 ? type : type + strlen("Multi"));
+    for (int i = 0; i < pieces.count; i++) {
+        sink_text(writer->sink, i > 0 ? "," : pieces.count > 1 ? "[" : "");
+        write_path(writer, pieces.points[i], pieces.sizes[i] - is_ring, is_ring);
+    }
+    sink_text(writer->sink, pieces.count > 1 ? "]" : "");
+    context_free(context, outline);
+}
+
+void points_write_geometry(const WriteCall *call, GeoJsonWriter *writer, const Points *vertices) {
+    const Point2 *points = (const Point2 *)vertices->coordinates;
+    bool is_geodesic = ((const PointParams *)call->params)->geodesic;
+    if (vertices->count == 1) {
+        geojson_feature(writer, "Point");
+        geojson_position(writer,
+                         (double[]){is_geodesic ? longitude_wrapped(points->x) : points->x, points->y});
+    } else if (is_geodesic) {
+        write_on_earth(call->context, writer, vertices);
+    } else {
+        geojson_feature(writer, vertices->count > 2 ? "Polygon" : "LineString");
+        write_path(writer, points, vertices->count, vertices->count > 2);
+    }
 }
 
 void points_end_geojson(GeoJsonWriter *writer) {

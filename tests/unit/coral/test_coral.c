@@ -118,7 +118,7 @@ static void the_digest_is_pinned(void **state) {
     const char *cases[][2] = {
         {CORAL("\"particles\": 12000, \"seed\": 3"), "7a6f65f556c9a5f99e31c60a51913fee"},
         {CORAL("\"particles\": 3000, \"form\": \"column\", \"drift\": [0.05, -0.02, 0]"),
-         "0a83473b20391bc326eff6210e825e0c"},
+         "1ae877c360dc8b54d29bc764babdea8e"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         test_digest_is(cases[i][1], "%s", cases[i][0]);

@@ -64,8 +64,8 @@ static void solids_match_brute_force(void **state) {
 
 static void assert_same_everywhere(const Points *points, size_t vertex_count) {
     char first[DIGEST_SIZE], other[DIGEST_SIZE];
-    for (int way = 0; way < 3; way++) {
-        Result result = hull_of(points, way ? HULL_WIDE : HULL_NARROW, way == 2 ? 2 : 1);
+    for (int way = 0; way < 4; way++) {
+        Result result = hull_of(points, way % 2 ? HULL_WIDE : HULL_NARROW, way < 2 ? 1 : 3);
         result_digest(&result, way ? other : first);
         if (way)
             assert_string_equal(first, other);
@@ -121,6 +121,18 @@ static void cones_and_cylinders_keep_every_vertex(void **state) {
     for (int i = 0; i < RING; i++)
         at[i].z = at[i].x * at[i].y; // the moment curve
     assert_same_everywhere(&(Points){&at->x, RING, 3}, RING);
+}
+
+// Every point is a vertex, and four lie in each facet, so the threads' patches have seams all over.
+static void a_paraboloid_is_shared_among_threads(void **state) {
+    enum {
+        SIDE = 150
+    };
+    static Point3 at[SIDE * SIDE];
+    for (int x = 0; x < SIDE; x++)
+        for (int y = 0; y < SIDE; y++)
+            at[x * SIDE + y] = (Point3){x, y, x * x + y * y};
+    assert_same_everywhere(&(Points){&at->x, SIDE * SIDE, 3}, COUNT_OF(at));
 }
 
 static void a_parabola_spans_many_runs(void **state) {
@@ -192,6 +204,7 @@ int main(void) {
         cmocka_unit_test(solids_match_brute_force),
         cmocka_unit_test(methods_agree_on_large_sets),
         cmocka_unit_test(cones_and_cylinders_keep_every_vertex),
+        cmocka_unit_test(a_paraboloid_is_shared_among_threads),
         cmocka_unit_test(a_parabola_spans_many_runs),
         cmocka_unit_test(the_rectangle_is_the_least_that_encloses),
         cmocka_unit_test(digests_are_pinned),

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "api/types/format.h"
+
+extern const Format collider_formats[];
