@@ -13,7 +13,8 @@ KERNEL_FN bool field_is_covered(const Ground *ground, Vec site, const Polygon *o
     return true;
 }
 
-// Most farms of a city's world are deep in a town, and this finds that without cutting their fields.
+// Most farms of a city's world are deep in a town, and this finds that without cutting their fields. It may
+// overlook an outlying field at the town's edge.
 KERNEL_FN bool farm_is_built_over(const Ground *ground, Vec site) {
     const float reach = 0.6F * FARM_SIDE, dense = 2 * BUILT_UP_DENSITY;
     for (int north = -1; north <= 1; north++)
@@ -27,7 +28,7 @@ KERNEL_WITH_GRAIN(country_cut_fields, FieldArgs, 256) {
     int32_t number = (int32_t)(i / FARM_FIELDS), field = (int32_t)(i % FARM_FIELDS);
     int32_t column = a->first_column + number % a->columns, row = a->first_row + number / a->columns;
     Farm farm = farm_at(a->seed, column, row);
-    if (a->corners ? a->tags[i] == FIELD_HIDDEN : farm_is_built_over(&a->ground, farm.site)) {
+    if (a->corners ? a->tags[i] == FIELD_HIDDEN : a->is_hasty && farm_is_built_over(&a->ground, farm.site)) {
         a->tags[i] = FIELD_HIDDEN;
         return;
     }

@@ -11,6 +11,7 @@ typedef struct {
     Ground ground;
     uint64_t seed;
     int32_t first_column, first_row, columns; // of the farms
+    bool is_hasty;                            // then a farm in a town is left out whole
     uint32_t *starts;                         // the first corner of each field, and one more
     double *corners; // NULL in the first pass, which leaves counts in zeroed `starts`
     uint8_t *tags;

@@ -24,8 +24,8 @@ static size_t plan_farms(const City *city, Extent window, double pixel, FieldArg
     return are_shown ? (size_t)rows * (size_t)args->columns * FARM_FIELDS : 0;
 }
 
-Shapes city_cut_fields(Context *context, const City *city, Extent window, double pixel) {
-    FieldArgs args = {.seed = city->seed};
+static Shapes cut_fields(Context *context, const City *city, Extent window, double pixel, bool is_hasty) {
+    FieldArgs args = {.seed = city->seed, .is_hasty = is_hasty};
     size_t count = plan_farms(city, window, pixel, &args);
     if (count == 0)
         return (Shapes){0};
@@ -41,9 +41,13 @@ Shapes city_cut_fields(Context *context, const City *city, Extent window, double
     return (Shapes){(uint32_t)count, args.corners, .ring_starts = args.starts, .tags = args.tags};
 }
 
+Shapes city_cut_fields(Context *context, const City *city, Extent window, double pixel) {
+    return cut_fields(context, city, window, pixel, true);
+}
+
 void city_draw_fields(Context *context, const City *city, Drawing *drawing) {
     Shapes fields =
-        city_cut_fields(context, city, extent_in_view(&drawing->viewport), drawing->viewport.pixel);
+        cut_fields(context, city, extent_in_view(&drawing->viewport), drawing->viewport.pixel, false);
     if (fields.count > 0)
         map_draw_fields(drawing, fields);
 }
