@@ -419,6 +419,10 @@ export interface Formats {
     };
     osm: {
     };
+    pmtiles: {
+      /** The last zoom to hold. Only 14 is sure to have the buildings. @default 14 */
+      max_zoom?: number | null;
+    };
     safetensors: {
     };
   };
