@@ -26,9 +26,9 @@ void mvt_encoder_close(MvtEncoder *encoder);
 
 // Keys must last until their layer ends.
 void mvt_add_text(MvtEncoder *encoder, const char *key, const char *text);
-void mvt_add_integer(MvtEncoder *encoder, const char *key, int64_t value);
-void mvt_add_real(MvtEncoder *encoder, const char *key, double value);
-void mvt_add_boolean(MvtEncoder *encoder, const char *key, bool value);
+void mvt_add_integer(MvtEncoder *encoder, const char *key, int64_t number);
+void mvt_add_real(MvtEncoder *encoder, const char *key, double number);
+void mvt_add_boolean(MvtEncoder *encoder, const char *key, bool truth);
 void mvt_end_feature(MvtEncoder *encoder, uint32_t id, MvtKind kind, const uint32_t *commands, size_t count);
 
 // Gives the features since the last layer as a tile of one layer, or as no bytes if there were none. Such

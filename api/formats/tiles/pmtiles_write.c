@@ -85,7 +85,7 @@ static ArchivedTile pack(Context *context, void (*write)(Sink *sink, const void 
     if (bytes)
         memcpy(bytes, memory.bytes, memory.size);
     free(memory.bytes);
-    return (ArchivedTile){.bytes = bytes, .size = memory.size};
+    return (ArchivedTile){.bytes = bytes, .size = bytes ? memory.size : 0};
 }
 
 // Returns the root's directory.

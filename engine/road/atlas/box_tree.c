@@ -41,7 +41,7 @@ static void add_level(Context *context, BoxTree *tree) {
     const ShownBox *below = tree->levels[tree->level_count - 1];
     size_t count_below = tree->counts[tree->level_count - 1], count = (count_below + FAN_OUT - 1) / FAN_OUT;
     ShownBox *boxes = CONTEXT_NEW(context, ShownBox, count);
-    for (size_t at = 0; at < count_below && boxes; at++) {
+    for (size_t at = 0; at < count_below && below && boxes; at++) {
         ShownBox *box = &boxes[at / FAN_OUT];
         if (at % FAN_OUT == 0)
             *box = below[at];

@@ -71,7 +71,7 @@ void lattice_sample(const TileLattice *lattice, const Raster *map, bool is_float
     PixelPair columns[LATTICE_MOST_LINES];
     for (int at = 0; at < count; at++)
         columns[at] = pair_at((lattice->in_world[0][at] + offset[0]) * map->columns_per_metre, map->width);
-    float upper[LATTICE_MOST_LINES], lower[LATTICE_MOST_LINES];
+    float upper[LATTICE_MOST_LINES] = {0}, lower[LATTICE_MOST_LINES] = {0};
     int32_t kept = -1;
     for (int line = 0; line < lattice->counts[1]; line++, values += count) {
         double from_north = lattice->frame->world.height - lattice->in_world[1][line] - offset[1];
