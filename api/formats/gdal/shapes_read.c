@@ -3,8 +3,10 @@
 #include <cpl_conv.h>
 #include <ogr_api.h>
 #include <ogr_srs_api.h>
+#include <stdio.h>
 
 #define POSITION_SIZE 16
+#define SPELLING_SIZE 32 // of a time with its zone, or of a 64-bit integer
 #define DRIVER_MEMORY ((size_t)16 << 20)
 
 static bool flatgeobuf_open(ShapeSource *source, const ShapeQuery *query) {
@@ -127,23 +129,40 @@ static bool visit_feature(const ShapeSource *source, OGRFeatureH feature, const 
     return visit_geometry(geometry, visitor);
 }
 
-static ShapeProperties read_properties(OGRFeatureH feature, ShapeProperty *list) {
+// Room for the properties of a feature.
+typedef struct {
+    ShapeProperty list[SHAPE_MAX_PROPERTIES];
+    char texts[SHAPE_MAX_PROPERTIES][SPELLING_SIZE]; // of those that are not stored as text
+} PropertyRoom;
+
+// GDAL keeps such a text only until the next. It writes a date with slashes, which ISO 8601 does not.
+static const char *spell_field(OGRFeatureH feature, int index, char text[SPELLING_SIZE]) {
+    snprintf(text, SPELLING_SIZE, "%s", OGR_F_GetFieldAsString(feature, index));
+    for (char *at = text; (at = strpbrk(at, "/ ")); at++)
+        *at = *at == '/' ? '-' : 'T';
+    return text;
+}
+
+// A date has no number, and an id may have more digits than one, so both get a text.
+static ShapeProperties read_properties(OGRFeatureH feature, PropertyRoom *room) {
     size_t count = 0;
     for (int i = 0; i < MIN(OGR_F_GetFieldCount(feature), SHAPE_MAX_PROPERTIES); i++) {
         if (!OGR_F_IsFieldSetAndNotNull(feature, i))
             continue;
         OGRFieldDefnH field = OGR_F_GetFieldDefnRef(feature, i);
         OGRFieldType type = OGR_Fld_GetType(field);
-        if (type == OFTString) {
-            list[count++] =
-                shape_text_property(OGR_Fld_GetNameRef(field), OGR_F_GetFieldAsString(feature, i));
-        } else if (type == OFTInteger || type == OFTInteger64 || type == OFTReal) {
-            list[count] =
-                (ShapeProperty){OGR_Fld_GetNameRef(field), NULL, OGR_F_GetFieldAsDouble(feature, i)};
-            count += isfinite(list[count].number) != 0;
-        }
+        const char *name = OGR_Fld_GetNameRef(field);
+        bool is_number = type == OFTInteger || type == OFTInteger64 || type == OFTReal;
+        double number = is_number ? OGR_F_GetFieldAsDouble(feature, i) : NAN;
+        bool is_spelled = type == OFTDate || type == OFTTime || type == OFTDateTime ||
+                          (type == OFTInteger64 && fabs(number) >= 0x1p53);
+        if (type == OFTString)
+            room->list[count++] = shape_text_property(name, OGR_F_GetFieldAsString(feature, i));
+        else if (is_spelled || isfinite(number))
+            room->list[count++] =
+                (ShapeProperty){name, is_spelled ? spell_field(feature, i, room->texts[i]) : NULL, number};
     }
-    return (ShapeProperties){list, count};
+    return (ShapeProperties){room->list, count};
 }
 
 // A feature whose shape is damaged comes without one, and only the error tells.
@@ -160,22 +179,22 @@ static OGRFeatureH next_feature(ShapeSource *source) {
 
 void shapes_visit(ShapeFile *file, const ShapeVisitor *visitor) {
     ShapeSource *source = file->source;
-    ShapeProperty *list = CONTEXT_NEW_HOST(source->context, ShapeProperty, SHAPE_MAX_PROPERTIES);
+    PropertyRoom *room = CONTEXT_NEW_HOST(source->context, PropertyRoom, 1);
     if (source->has_read)
         GDALDatasetResetReading(source->dataset);
     if (source->has_read && !shape_format_is_osm(source->format))
         OGR_L_ResetReading(source->layer);
     source->has_read = true;
     source->steps_left = source->most_steps;
-    for (bool going = list != NULL; going;) {
+    for (bool going = room != NULL; going;) {
         OGRFeatureH feature = next_feature(source);
         going = feature && context_ok(source->context);
         if (going && (!visitor->begin_feature ||
-                      visitor->begin_feature(visitor->state, read_properties(feature, list))))
+                      visitor->begin_feature(visitor->state, read_properties(feature, room))))
             going = visit_feature(source, feature, visitor);
         OGR_F_Destroy(feature);
     }
-    context_free(source->context, list);
+    context_free(source->context, room);
 }
 
 bool shapes_stated_bounds(ShapeFile *file, double bounds[4]) {

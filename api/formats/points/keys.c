@@ -87,6 +87,16 @@ bool keys_take_number(Context *context, PointKeys *keys, double value) {
         (Slice){text, is_whole ? number_write_integer(text, (int64_t)value) : number_write(text, value)});
 }
 
+// Windows-1252 is Latin-1 but for these, from 0x80 on. A key cannot hold a zero byte.
+static unsigned character_of(unsigned char byte) {
+    static const uint16_t own[] = {0x20ac, 0x81,   0x201a, 0x192,  0x201e, 0x2026, 0x2020, 0x2021,
+                                   0x2c6,  0x2030, 0x160,  0x2039, 0x152,  0x8d,   0x17d,  0x8f,
+                                   0x90,   0x2018, 0x2019, 0x201c, 0x201d, 0x2022, 0x2013, 0x2014,
+                                   0x2dc,  0x2122, 0x161,  0x203a, 0x153,  0x9d,   0x17e,  0x178};
+    const unsigned first = 0x80, replacement = 0xfffd;
+    return byte >= first && byte - first < COUNT_OF(own) ? own[byte - first] : byte ? byte : replacement;
+}
+
 bool keys_take_text(Context *context, PointKeys *keys, Slice text, bool is_cell) {
     if (is_cell && text.at == text.end)
         return keys_take_null(context, keys);
@@ -102,7 +112,7 @@ bool keys_take_text(Context *context, PointKeys *keys, Slice text, bool is_cell)
         if (byte == '"' || byte == '\\')
             *end++ = '\\';
         if (byte < ' ' || (byte > '~' && !is_utf8))
-            end += snprintf(end, LONGEST_ESCAPE + 1, "\\u%04x", byte ? byte : 0xfffdU);
+            end += snprintf(end, LONGEST_ESCAPE + 1, "\\u%04x", character_of(byte));
         else
             *end++ = (char)byte;
     }

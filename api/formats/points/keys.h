@@ -23,7 +23,8 @@ bool keys_take_null(Context *context, PointKeys *keys);
 bool keys_take_number(Context *context, PointKeys *keys, double value); // NaN is null
 bool keys_take_json(Context *context, PointKeys *keys, JsonScan *scan);
 
-// Text that is not UTF-8 is taken for Latin-1. In a table's cell, nothing is null and two quotes are one.
+// Text that is not UTF-8 is taken for Windows-1252. In a table's cell, nothing is null and two quotes are
+// one.
 bool keys_take_text(Context *context, PointKeys *keys, Slice text, bool is_cell);
 
 static inline Slice keys_json(const char *text, const uint32_t *starts, size_t key) {

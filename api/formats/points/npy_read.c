@@ -96,6 +96,16 @@ static double value_at(const NpyArray *npy, size_t row, size_t column) {
     return scalar_read(npy->type, npy->data.at + at * npy->type.size);
 }
 
+static bool take_key(PointReader *reader, const NpyArray *npy, size_t row) {
+    double key = value_at(npy, row, reader->key_column);
+    if (npy->type.kind != 'f' && fabs(key) >= 0x1p53)
+        return reader_fail(reader,
+                           "has a value for \"group_by\" at row %zu that is 2^53 or more, where ids would be "
+                           "confused; number the groups from 0",
+                           row);
+    return keys_take_number(reader->context, &reader->file.keys, key);
+}
+
 static void read_rows(PointReader *reader, const NpyArray *npy) {
     size_t columns[3];
     for (size_t axis = 0; axis < 3; axis++) {
@@ -109,8 +119,7 @@ static void read_rows(PointReader *reader, const NpyArray *npy) {
             point[axis] = value_at(npy, row, columns[axis]);
             is_rounded |= is_wide && (npy->type.kind == 'f' || fabs(point[axis]) >= 0x1p53);
         }
-        if (reader->choice->is_grouped &&
-            !keys_take_number(reader->context, &reader->file.keys, value_at(npy, row, reader->key_column)))
+        if (reader->choice->is_grouped && !take_key(reader, npy, row))
             return;
         if (!reader_add_row(reader, point, "row", row))
             return;

@@ -10,7 +10,7 @@
 // A property that is null, a list or an object is not listed.
 typedef struct {
     const char *name;
-    const char *text; // NULL unless it is stored as text
+    const char *text; // NULL unless it is stored as text, or `number` cannot hold it
     double number;    // NAN unless it is a finite number, or the text of one; true is 1
 } ShapeProperty;
 

@@ -28,11 +28,11 @@ function refusal(params) {
   return stderr;
 }
 
-function npy(rows) {
-  const header = `{'descr': '<f8', 'fortran_order': False, 'shape': (${rows.length}, 3)}`.padEnd(117);
+function npy(rows, type = '<f8', Values = Float64Array) {
+  const header = `{'descr': '${type}', 'fortran_order': False, 'shape': (${rows.length}, 3)}`.padEnd(117);
   return Buffer.concat([
     Buffer.from(`\x93NUMPY\x01\0\x76\0${header}\n`, 'latin1'),
-    Buffer.from(new Float64Array(rows.flat()).buffer),
+    Buffer.from(new Values(rows.flat()).buffer),
   ]);
 }
 
@@ -68,11 +68,11 @@ test('every kind of table and GeoJSON give the same groups, in order of first ap
 });
 
 test('keys keep their text, and points without one are a group', () => {
-  const table = 'name,x,y\n007,0,0\n7,0,1\n"say ""hi""",0,2\n,0,3\n=1+1,0,4\n=1+1,0,6\nZo\xeb,0,5\n';
+  const table = 'name,x,y\n007,0,0\n7,0,1\n"say ""hi""",0,2\n,0,3\n=1+1,0,4\n=1+1,0,6\nZo\xeb\x92s,0,5\n';
   const params = { points: fileOf(Buffer.from(table, 'latin1')), group_by: 'name' };
   assert.deepEqual(
     parsed('hull', params).groups.map(({ key }) => key),
-    ['007', '7', 'say "hi"', null, '=1+1', 'Zoë'],
+    ['007', '7', 'say "hi"', null, '=1+1', 'Zoë’s'],
   );
   assert.equal(
     String(run({ type: 'closest_pair', params }, ['csv']).files.csv),
@@ -160,6 +160,10 @@ test('what cannot be grouped or put on the Earth is refused with the cause', () 
     [{ points: features, group_by: 0 }, /must be the name of a property/],
     [{ points: [[0, 0, [1]]], group_by: 2 }, /a string, a number, true, false or null/],
     [{ points: [[0, 0, 'a'.repeat(300)]], group_by: 2 }, /limit of 255 bytes/],
+    [
+      { points: fileOf(npy([[0n, 0n, 2n ** 60n]], '<i8', BigInt64Array)), group_by: 2 },
+      /row 0 that is 2\^53/,
+    ],
     [{ points: ROWS, group_by: -1 }, /group_by must be a column's name/],
     [{ group_by: 'x' }, /does not apply to a distribution/],
     [
