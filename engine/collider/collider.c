@@ -9,6 +9,7 @@
 
 #define LEAST_SIDE 1e-290
 #define GREATEST_SIDE 1e290
+#define FARTHEST 1e13       // sides from the origin; beyond it doubles are too coarse for a part
 #define NEAR_ORIGIN 1.0     // sides; a mesh that begins farther off along an axis is moved
 #define THICKNESS 5e-4      // of the longest side, that a flat part gets on each of its own
 #define THICKNESS_ULPS 16   // and at least so many of the steps between doubles there
@@ -57,6 +58,10 @@ static Frame frame_of(Context *context, const Point3 *points, size_t count) {
                      GREATEST_SIDE);
         return (Frame){.unit = 1};
     }
+    if (point3_reach(low) > FARTHEST * side)
+        context_fail(context, STATUS_INVALID,
+                     "params.mesh lies more than %g times its size from the origin; move it nearer",
+                     FARTHEST);
     Frame frame = {{centre_along(low.x, high.x, side), centre_along(low.y, high.y, side),
                     centre_along(low.z, high.z, side)},
                    math_from_bits(((math_to_bits(side) >> 52) + 1) << 52)};

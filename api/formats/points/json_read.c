@@ -19,7 +19,7 @@ typedef struct {
     size_t width; // how many values the first point has; 0 until that is read
     bool is_geojson, has_stopped;
     JsonScan feature_key; // in GeoJSON; it has no text if the feature lacks the property
-    bool has_new_feature;
+    bool has_new_feature, has_bad_faces;
     char keys[MAX_KEYS][KEY_SIZE];
     Column columns[MAX_KEYS];
     JsonScan values[MAX_KEYS];
@@ -279,6 +279,7 @@ static void read_faces(JsonReading *reading, JsonScan *scan) {
         if (!faces_end_face(reader->context, &reader->file.faces))
             stop(reading, scan);
     }
+    reading->has_bad_faces = scan->expected != NULL;
 }
 
 // Passes over a member beside the points, unless it has a mesh's faces.
@@ -309,7 +310,7 @@ static void read_wrapper(JsonReading *reading, JsonScan *scan) {
         if (!is_geojson)
             read_other_member(reading, key, &ahead);
     }
-    if (ahead.expected && reading->reader->file.faces.room > 0)
+    if (ahead.expected && (reading->has_bad_faces || reading->reader->file.faces.room > 0))
         *scan = ahead;
     else if (is_geojson)
         read_geojson(reading, scan);
@@ -349,7 +350,11 @@ static void read_points(PointReader *reader, Slice file) {
         return;
     char description[DESCRIPTION_SIZE];
     json_scan_describe(&scan, description, sizeof description);
-    reader_fail(reader, "cannot be read at point %u (%s)", reader->file.points.count, description);
+    if (reading->has_bad_faces)
+        reader_fail(reader, "has \"faces\" that are not lists of corners, as in [[0, 1, 2]] (%s)",
+                    description);
+    else
+        reader_fail(reader, "cannot be read at point %u (%s)", reader->file.points.count, description);
 }
 
 const PointFormat json_points = {matches, most_points, read_points};

@@ -198,4 +198,10 @@ test('a faulty mesh is refused with the cause', () => {
     /ends after 11 of 12 rows/,
   );
   assert.match(refusal({ mesh: moved(CUBE, () => [1, 2, 3]) }), /all of it is at one point/);
+  assert.match(refusal({ mesh: moved(CUBE, ([, y, z]) => [1e18, y, z]) }), /times its size from the origin/);
+  for (const mesh of [
+    { vertices, faces: [0, 1, 2] },
+    { faces: [0, 1, 2], vertices },
+  ])
+    assert.match(refusal({ mesh }), /"faces" that are not lists of corners/);
 });
