@@ -209,15 +209,19 @@ export function withhold(page, library) {
   );
 }
 
-/** Starts a server and opens its page. `before` is given the user while the page is still blank. */
+/**
+ * Starts a server and opens its page. `before` is given the user while the page is still blank. MapLibre is slow
+ * without a graphics card, so a map is a picture unless the test `hasTiles`.
+ */
 export async function visit(
   t,
-  { args, key, hash = link('road', TOWN), before, hasGallery, ...options } = {},
+  { args, key, hash = link('road', TOWN), before, hasGallery, hasTiles, ...options } = {},
 ) {
   let server;
   const page = await openPage(t, async () => [(server = await serve(t, args, { key })).url], options);
   const user = new User(page, server, await page.context().newCDPSession(page));
   if (!hasGallery) await holdGallery(page);
+  if (!hasTiles) await withhold(page, 'maplibre.js');
   await before?.(user);
   await page.goto(`${server.url}/${hash}`);
   return { user, page, server };

@@ -23,7 +23,7 @@ function figuresOf(page) {
 }
 
 test('it opens on a city, and every type has a gallery, a form and a result', async (t) => {
-  const { server, page, user } = await visit(t, { hash: '', hasGallery: true });
+  const { server, page, user } = await visit(t, { hasTiles: true, hash: '', hasGallery: true });
   const { types } = (await server.get('/v1/types')).json;
   for (const [index, type] of types.entries()) {
     if (index > 0) await page.locator('#types button').nth(index).click();
@@ -184,7 +184,7 @@ test('on a phone the picture, progress and errors stay in sight while a setting 
 });
 
 test('it works by keyboard alone', async (t) => {
-  const { page, user } = await visit(t);
+  const { page, user } = await visit(t, { hasTiles: true });
   const first = await user.next();
   const tabTo = (id) =>
     until(() =>

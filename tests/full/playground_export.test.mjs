@@ -74,7 +74,7 @@ test('a coral takes a colour, and gives an 80 mm STL with a base', async (t) => 
 });
 
 test("downloads follow a city's layers, zoom and 3D view", async (t) => {
-  const { page, user } = await visit(t);
+  const { page, user } = await visit(t, { hasTiles: true });
   await user.next();
   assert.deepEqual((await user.download('png')).options, {});
   assert.match((await user.saved(() => user.press('osm'))).bytes.toString(), /<osm/);

@@ -71,7 +71,7 @@ test('typing 5000 where the most is 2000 grows nothing', async (t) => {
 });
 
 test('a job that finishes during an outage is shown afterwards', async (t) => {
-  const { server, page, user } = await visit(t, { args: ['--cpu-jobs=1'], expected: OUTAGE });
+  const { server, page, user } = await visit(t, { hasTiles: true, args: ['--cpu-jobs=1'], expected: OUTAGE });
   await user.next();
   const blocker = await server.start({ type: 'road', params: { world_width: ENDLESS_WIDTH } });
   await user.enter('param-world_width', 30_000);

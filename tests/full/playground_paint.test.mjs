@@ -26,7 +26,7 @@ async function differenceInWater(user, ...cities) {
 const MIDDLE = [0.5, 0.5];
 
 test('each paint is a stroke of `edits` that reshapes the city, and Back undoes one', async (t) => {
-  const { page, user } = await visit(t);
+  const { page, user } = await visit(t, { hasTiles: true });
   assert.equal((await groundOf(user, await user.next(), 'water'))(MIDDLE), 0);
   await user.choose('Paint');
   for (const [paint, map, shade] of [
@@ -214,7 +214,7 @@ test('a right click and a click beside the map do not paint', async (t) => {
 });
 
 test('a pinch zooms and a canceled touch does nothing, while a finger paints', async (t) => {
-  const { page, user } = await visit(t, PHONE);
+  const { page, user } = await visit(t, { ...PHONE, hasTiles: true });
   const city = await user.next();
   await user.choose('Paint', 'Water');
   const before = await page.locator('#sheet').boundingBox();

@@ -50,7 +50,7 @@ async function enabled(user) {
 }
 
 test('a drawn road is smoothed and kept, and the end of the next snaps onto it', async (t) => {
-  const { page, user } = await visit(t, { hash: link('road', PLAIN) });
+  const { page, user } = await visit(t, { hasTiles: true, hash: link('road', PLAIN) });
   await user.next();
   await user.choose('Draw road');
   await page.selectOption('#tool-class', 'trunk');

@@ -55,6 +55,7 @@ test3d('a map of tiles lies under the tools, and zooms from a region to its stre
   };
   let urls;
   const { page, user } = await visit(t, {
+    hasTiles: true,
     hash: link('road', { ...region, bounds: [10, 60, 11, 60.36] }),
     before: ({ page }) => (urls = requestsOf(page)),
   });
@@ -81,7 +82,7 @@ test3d('a map of tiles lies under the tools, and zooms from a region to its stre
 });
 
 test('without MapLibre a map is a picture, which is drawn anew for each zoom', async (t) => {
-  const { page, user } = await visit(t, { before: ({ page }) => withhold(page, 'maplibre.js') });
+  const { page, user } = await visit(t);
   await user.next();
   const before = await page.locator('#picture').boundingBox();
   await user.moveTo([0.5, 0.5]);
