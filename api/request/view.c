@@ -37,13 +37,20 @@ const Format *type_find_format(const JobType *type, const char *name, Problem *p
     return NULL;
 }
 
+static bool check_options(const View *view, Problem *problem) {
+    Context context = {0};
+    if (view->format->check)
+        view->format->check(&context, view->options);
+    return context.status == STATUS_OK || problem_from_context(problem, &context);
+}
+
 bool view_read(View *view, const Format *format, const json_t *query, Problem *problem) {
     *view = (View){format, allocate(format->options_size)};
     char noun[64];
     snprintf(noun, sizeof noun, "an option of this job's %s", format->name);
     Faults faults = {0};
     params_read_query(format->options, view->options, query, noun, &faults);
-    return faults_finish(&faults, problem);
+    return faults_finish(&faults, problem) && check_options(view, problem);
 }
 
 void view_free(View *view) {

@@ -39,8 +39,7 @@ static inline Perspective picture_perspective(const Perspective *camera) {
 }
 
 // Fails the context if a camera's options make no sense together.
-static inline bool picture_check_camera(Context *context, const Perspective *camera) {
+static inline void picture_check_camera(Context *context, const Perspective *camera) {
     if (isnan(camera->eye[0]) && !(isnan(camera->look_at[0]) && isnan(camera->fov)))
         context_fail(context, STATUS_INVALID, "%s needs eye", isnan(camera->fov) ? "look_at" : "fov");
-    return context_ok(context);
 }

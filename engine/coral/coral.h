@@ -1,4 +1,4 @@
-// Grows a coral by diffusion-limited aggregation on a cubic lattice, with y up.
+// Grows a coral on a cubic lattice, with y up.
 #pragma once
 
 #include "engine/result.h"
@@ -6,6 +6,7 @@
 
 #define CORAL_MAX_PARTICLES 10000000
 #define CORAL_MAX_SEEDS 4096
+#define CORAL_MAX_REEF_SEEDS 250
 #define CORAL_SEED_REACH 4096
 #define CORAL_GOLDEN_ANGLE 2.399963229728653
 
@@ -30,8 +31,12 @@ CoralPlan coral_plan(CoralForm form);
 // The room that the plan's form has to grow in.
 Habit coral_habit(const CoralPlan *plan);
 
-// Fills in `seed_count` distinct sites about the origin. A grid must be able to hold them in one layer.
-void coral_spread_seeds(const CoralPlan *plan, Site *seeds);
+// Whether its walkers start at its growing edge. They do not if the plan says how they are to come from afar.
+bool coral_has_front(const CoralPlan *plan);
+
+// The plan's own seeds, or else distinct sites about the origin, in the arena's host memory. A grid must be
+// able to hold those in one layer.
+Site *coral_seeds(Context *context, const CoralPlan *plan);
 
 // The first and last coordinate within a grid, or within reach if `grid_size` is 0.
 void coral_grid_range(uint32_t grid_size, int32_t *low, int32_t *high);
@@ -43,5 +48,5 @@ double coral_crowding(const CoralPlan *plan);
 size_t coral_memory(const CoralPlan *plan);
 
 // The result has `positions` [n, 3], `parents` [n], `bounds` [2, 3] and `measures` [2], which are the
-// radius of gyration and the box-counting dimension.
+// radius of gyration and the box-counting dimension. That of a form without walkers may keep its mould too.
 void coral_grow(Context *context, const CoralPlan *plan, Result *result);

@@ -78,7 +78,15 @@ void coral_finish(Context *context, const GrowArgs *grow, const CoralTally *tall
     args.order = CONTEXT_NEW(context, uint32_t, tally->particles);
     args.sites = CONTEXT_NEW(context, Site, args.count);
     put_in_order(context, &args, tally);
+    context_free(context, args.order);
+    context_free(context, args.keys);
+    coral_store(context, args.sites, args.count, args.seed_count, result);
+}
+
+void coral_store(Context *context, Site *sites, uint32_t count, uint32_t seed_count, Result *result) {
+    FinishArgs args = {.sites = sites, .count = count, .seed_count = seed_count};
     int32_t *parents = find_parents(context, &args);
+    args.keys = CONTEXT_NEW(context, uint64_t, count);
     CoralMeasures measures = measure(context, &args);
     if (!context_ok(context))
         return;

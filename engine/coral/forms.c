@@ -1,13 +1,19 @@
 // What makes each form: its defaults, the room it grows in, and where its seeds lie.
 #include "engine/coral/coral.h"
 
+#include "engine/coral/mould/traits.h"
+
+#define FRONT_LOOSENESS 1.1F
+
 CoralPlan coral_plan(CoralForm form) {
     static const struct {
         double sticking, fall;
         uint32_t seeds;
     } forms[] = {
-        [CORAL_CLASSIC] = {1, 0, 1}, [CORAL_BRANCHING] = {1, 0.01, 1}, [CORAL_TABLE] = {0.5, 0, 1},
-        [CORAL_FAN] = {1, 0, 1},     [CORAL_MASSIVE] = {0.004, 0, 1},  [CORAL_COLUMN] = {0.02, 0, 7},
+        [CORAL_CLASSIC] = {1, 0, 1},  [CORAL_BRANCHING] = {1, 0.01, 1}, [CORAL_TABLE] = {0.5, 0, 1},
+        [CORAL_FAN] = {1, 0, 1},      [CORAL_MASSIVE] = {0.004, 0, 1},  [CORAL_COLUMN] = {0.02, 0, 7},
+        [CORAL_STAGHORN] = {1, 0, 1}, [CORAL_BRAIN] = {1, 0, 1},        [CORAL_CAULIFLOWER] = {1, 0, 1},
+        [CORAL_PLATE] = {1, 0, 1},    [CORAL_REEF] = {1, 0, 32},
     };
     return (CoralPlan){
         .particles = 20000,
@@ -21,12 +27,21 @@ CoralPlan coral_plan(CoralForm form) {
     };
 }
 
+bool coral_has_front(const CoralPlan *plan) {
+    bool is_still = plan->drift[0] == 0 && plan->drift[1] == 0 && plan->drift[2] == 0;
+    return (plan->form == CORAL_FAN || plan->form == CORAL_TABLE) && is_still && !plan->spawn_radius &&
+           plan->spawn_distance <= coral_plan(plan->form).spawn_distance && !plan->grid_size;
+}
+
 // Sizes follow each colony's share of the particles, so that a form keeps its proportions.
 Habit coral_habit(const CoralPlan *plan) {
     double share = (double)plan->particles / plan->seed_count;
-    float size = (float)math_pow(share, 0.4), side = (float)math_pow(share, 1.0 / 3);
-    // A fractal packs more loosely the larger it is.
-    float loose = (float)math_pow(MAX(share / 20000, 1.0), 0.09);
+    float size = (float)math_pow(share, 0.4);
+    // A fractal packs more loosely the larger it is. A front that asked as much of it would leave parts
+    // behind.
+    double largeness = MAX(share / 20000, 1.0);
+    float loose = (float)(coral_has_front(plan) ? FRONT_LOOSENESS * math_pow(largeness, 0.03)
+                                                : math_pow(largeness, 0.09));
     Habit habit = {.form = plan->form, .noise_seed = (uint32_t)(plan->seed * 0x9e3779b97f4a7c15ULL >> 32)};
     if (plan->form == CORAL_BRANCHING) {
         habit.radius = 8 + 3.5F * size;
@@ -38,10 +53,6 @@ Habit coral_habit(const CoralPlan *plan) {
         habit.height = 0.2F * size;
         habit.thickness = 1 + 0.004F * size;
         habit.radius = 4 + 0.51F * loose * sqrtf((float)share / habit.thickness);
-    } else if (plan->form == CORAL_MASSIVE) {
-        habit.radius = 1 + 0.61F * (float)math_pow(share, 0.36);
-    } else if (plan->form == CORAL_COLUMN) {
-        habit.radius = 1 + 0.27F * loose * side;
     }
     return habit;
 }
@@ -59,12 +70,13 @@ static bool is_among(Site site, const Site *seeds, uint32_t count) {
 }
 
 // A sunflower's spiral on the plane y = 0, wide enough for the colonies to just meet.
-void coral_spread_seeds(const CoralPlan *plan, Site *seeds) {
+static void spread_seeds(const CoralPlan *plan, Site *seeds) {
     int32_t low, high;
     coral_grid_range(plan->grid_size, &low, &high);
     double spacing = 1.5 + 1.1 * math_pow((double)plan->particles / plan->seed_count, 0.4);
-    if (plan->form == CORAL_COLUMN)
-        spacing = 2.0 * coral_habit(plan).radius;
+    if (!form_has_walkers(plan->form))
+        spacing = 1 + mould_traits(plan->form)->spacing *
+                          math_pow((double)plan->particles / plan->seed_count, 1.0 / 3);
     spacing = MIN(spacing, MIN(high, CORAL_SEED_REACH) / sqrt(plan->seed_count));
     for (uint32_t i = 0; i < plan->seed_count; i++) {
         double sine, cosine, radius = i == 0 ? 0 : spacing * sqrt(i + 0.7);
@@ -78,4 +90,13 @@ void coral_spread_seeds(const CoralPlan *plan, Site *seeds) {
         }
         seeds[i] = site;
     }
+}
+
+Site *coral_seeds(Context *context, const CoralPlan *plan) {
+    Site *seeds = CONTEXT_NEW_HOST(context, Site, plan->seed_count);
+    if (seeds && plan->seeds)
+        memcpy(seeds, plan->seeds, plan->seed_count * sizeof *seeds);
+    else if (seeds)
+        spread_seeds(plan, seeds);
+    return seeds;
 }

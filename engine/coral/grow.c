@@ -1,7 +1,8 @@
 // Drives the rounds of kernels/coral/grow.c in batches. Between batches it enlarges the field, and at
 // fixed rounds it merges groups and judges whether the colony still grows. The length of a batch and
 // the size of the field affect only speed.
-#include "engine/coral/coral.h"
+#include "engine/coral/grow.h"
+
 #include "engine/coral/finish.h"
 #include "engine/coral/groups.h"
 #include "kernels/runtime/progress.h"
@@ -36,10 +37,13 @@ double coral_crowding(const CoralPlan *plan) {
     return 0.9 + 0.1 / plan->sticking_probability;
 }
 
-// The factor of CORAL_WALKERS. A walker that seldom sticks takes longer over each particle, so more
-// walkers are needed to keep pace.
+// The factor of coral_walkers. A walker that seldom sticks takes longer over each particle, and so does one
+// that a form turns away, so more walkers are needed to keep pace.
 static float crowding_of(const CoralPlan *plan) {
-    return (float)(coral_crowding(plan) / 5.5);
+    const double free_growth = 5.5, shaped = 2.5, along_front = 1.5;
+    if (!coral_has_front(plan))
+        return (float)(coral_crowding(plan) / free_growth * (plan->form == CORAL_CLASSIC ? 1 : shaped));
+    return (float)(along_front * coral_crowding(plan) * sqrt(plan->particles) / coral_habit(plan).radius);
 }
 
 // Free growth makes about one brick for every two particles, and each far seed some of its own.
@@ -59,19 +63,6 @@ static double bricks_per_seed(const CoralPlan *plan) {
     return among_others + per_level * log2(1 + gap / (3 * brick_side));
 }
 
-// The field is doubled whenever it is half full. Some room is added for what putting the particles in
-// order takes beyond it, and for a colony that is looser than most.
-size_t coral_memory(const CoralPlan *plan) {
-    double bricks = 0.5 * plan->particles + plan->seed_count * bricks_per_seed(plan);
-    int slot_bits = MAX(slot_bits_for(plan), bits_needed((uint64_t)(2 * bricks)));
-    size_t field = BRICK_BYTES * ((size_t)1 << slot_bits),
-           walkers = CORAL_WALKERS(crowding_of(plan), plan->particles);
-    size_t per_walker = sizeof(Walker) + FIELD_LEVELS * sizeof(Stamp) + CORAL_CLAIMS(sizeof(uint64_t));
-    size_t per_particle = sizeof(Site) + sizeof(uint32_t);
-    return field + field / 4 + walkers * per_walker + (plan->particles + walkers) * per_particle +
-           TABLE_BYTES;
-}
-
 static GrowArgs rules_of(const CoralPlan *plan) {
     int32_t low, high;
     coral_grid_range(plan->grid_size, &low, &high);
@@ -81,6 +72,7 @@ static GrowArgs rules_of(const CoralPlan *plan) {
         .target = plan->particles,
         .seed = plan->seed,
         .crowding = crowding_of(plan),
+        .has_front = coral_has_front(plan),
         .sticking = (uint32_t)(plan->sticking_probability * 2147483648.0),
         .spawn_distance = plan->spawn_distance,
         .spawn_radius = plan->spawn_radius,
@@ -95,10 +87,24 @@ static GrowArgs rules_of(const CoralPlan *plan) {
     };
 }
 
+// The field is doubled whenever it is half full. Some room is added for what putting the particles in
+// order takes beyond it, and for a colony that is looser than most.
+size_t coral_walk_memory(const CoralPlan *plan) {
+    double bricks = 0.5 * plan->particles + plan->seed_count * bricks_per_seed(plan);
+    int slot_bits = MAX(slot_bits_for(plan), bits_needed((uint64_t)(2 * bricks)));
+    size_t field = BRICK_BYTES * ((size_t)1 << slot_bits);
+    GrowArgs rules = rules_of(plan);
+    size_t walkers = coral_walkers(&rules, plan->particles);
+    size_t per_walker = sizeof(Walker) + FIELD_LEVELS * sizeof(Stamp) + CORAL_CLAIMS(sizeof(uint64_t));
+    size_t per_particle = sizeof(Site) + sizeof(uint32_t);
+    return field + field / 4 + walkers * per_walker + (plan->particles + walkers) * per_particle +
+           TABLE_BYTES;
+}
+
 static void allocate(CoralGrowth *growth) {
     Context *context = growth->context;
     GrowArgs *args = &growth->args;
-    growth->most_walkers = CORAL_WALKERS(args->crowding, args->target);
+    growth->most_walkers = coral_walkers(args, args->target);
     args->tally = CONTEXT_NEW(context, CoralTally, 1);
     args->walkers = CONTEXT_NEW(context, Walker, growth->most_walkers);
     args->stamps = CONTEXT_NEW(context, Stamp, growth->most_walkers * FIELD_LEVELS);
@@ -144,13 +150,9 @@ static void lay_floor(GrowArgs *args, int32_t level) {
 
 static void plant_seeds(CoralGrowth *growth) {
     const CoralPlan *plan = growth->plan;
-    Site *seeds = CONTEXT_NEW_HOST(growth->context, Site, plan->seed_count);
+    const Site *seeds = coral_seeds(growth->context, plan);
     if (!seeds)
         return;
-    if (plan->seeds)
-        memcpy(seeds, plan->seeds, plan->seed_count * sizeof *seeds);
-    else
-        coral_spread_seeds(plan, seeds);
     int32_t lowest = CORAL_REACH;
     for (uint32_t i = 0; i < plan->seed_count; i++) {
         growth->groups[i] = (Group){seeds[i], 1, 1};
@@ -204,7 +206,7 @@ static size_t team_size_for(const Context *context, uint32_t walkers) {
 // A batch ends in time for the next report of progress, and never runs past a review.
 static void run_batch(CoralGrowth *growth) {
     Context *context = growth->context;
-    uint32_t walkers = CORAL_WALKERS(growth->args.crowding, growth->tally.particles);
+    uint32_t walkers = coral_walkers(&growth->args, growth->tally.particles);
     uint32_t first_round = growth->tally.rounds,
              next_review = (first_round / REVIEW_ROUNDS + 1) * REVIEW_ROUNDS;
     growth->args.last_round = MIN(first_round + growth->batch_rounds, next_review);
@@ -253,32 +255,7 @@ static void run_rounds(CoralGrowth *growth) {
     free_field(growth);
 }
 
-static void warn_if_short(Context *context, const CoralPlan *plan, const Result *result) {
-    size_t count = result_rows(result, "parents");
-    if (count == plan->particles)
-        return;
-    int32_t low, high;
-    coral_grid_range(plan->grid_size, &low, &high);
-    const int32_t *bounds = result_data(result, "bounds");
-    bool at_wall = false;
-    for (int axis = 0; axis < 3; axis++)
-        at_wall |= bounds[axis] == low || bounds[3 + axis] == high;
-    if (at_wall)
-        context_warn(
-            context, "grid_full",
-            "the colony stopped at %zu of %u particles: walkers reach no more room within its grid of %d; "
-            "raise grid_size",
-            count, plan->particles, high - low + 1);
-    else
-        context_warn(
-            context, "growth_stalled",
-            "the colony stopped at %zu of %u particles: walkers no longer reach a site that it can take; %s",
-            count, plan->particles,
-            plan->spawn_radius ? "raise spawn_radius or max_steps" : "raise max_steps, or weaken drift");
-}
-
-void coral_grow(Context *context, const CoralPlan *plan, Result *result) {
-    uint64_t mark = context_mark(context);
+void coral_walk(Context *context, const CoralPlan *plan, Result *result) {
     CoralGrowth growth = {
         .context = context, .plan = plan, .args = rules_of(plan), .batch_rounds = FIRST_BATCH_ROUNDS};
     allocate(&growth);
@@ -286,7 +263,4 @@ void coral_grow(Context *context, const CoralPlan *plan, Result *result) {
     run_rounds(&growth);
     if (context_progress(context, "measuring", 0.95))
         coral_finish(context, &growth.args, &growth.tally, result);
-    if (context_ok(context))
-        warn_if_short(context, plan, result);
-    context_release(context, mark);
 }

@@ -56,6 +56,7 @@ static LightArgs plan_light(const RenderView *view, const RenderAim *aim) {
         .halfway = vec3_unit(vec3_sub(to_sun, vec3(0, 0, 1)), to_sun),
         .background = view->background,
         .is_outdoors = view->is_outdoors,
+        .water_size = view->is_under_water ? box3_diagonal(aim->seen) : 0,
         .ground_level = aim->seen.low.y,
     };
 }
@@ -119,7 +120,8 @@ static uint32_t choose_instances(Context *context, const ScenePart *part, Box3 b
 static void draw_for_camera(Context *context, const ScenePart *part, Box3 bounds, RasterArgs args) {
     uint64_t mark = context_mark(context);
     uint64_t copies = part->instances ? choose_instances(context, part, bounds, &args) : 1;
-    if (context->backend->is_gpu && args.texture.count > 0 && (args.samples || args.has_holes))
+    bool is_textured = args.samples ? args.texture.count > 0 || args.skin.kind != SKIN_NONE : args.has_holes;
+    if (context->backend->is_gpu && is_textured)
         args.tile_side = GPU_TEXTURED_TILE_SIDE;
     uint64_t count = copies * part->mesh.triangle_count;
     for (; args.first_triangle < count && context_ok(context); args.first_triangle += RASTER_BATCH)
@@ -136,6 +138,7 @@ void render_draw(Renderer *renderer, const ScenePart *part) {
     args.instances = part->instances;
     args.color = part->material.color;
     args.texture = make_mipmap(context, part->material.texture);
+    args.skin = part->material.skin;
     args.is_closed = part->is_closed;
     args.is_outdoors = light->is_outdoors;
     args.is_tinted = part->material.is_pattern && part->mesh.colors;

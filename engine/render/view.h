@@ -21,4 +21,6 @@ typedef struct {
     // The scene is in metres, with north along -z, and the sun stands in the south-west wherever the camera
     // is. A perspective has a sky in place of the background, and haze.
     bool is_outdoors;
+    // The scene stands on sand in a sunlit sea, which is in place of the background. It needs a perspective.
+    bool is_under_water;
 } RenderView;

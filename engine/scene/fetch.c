@@ -38,6 +38,7 @@ static void move_mesh(Fetcher *fetcher, ArrayMover *move, Mesh *mesh) {
     mesh->normals = move(fetcher, mesh->normals, vertices * sizeof(Vec3));
     mesh->colors = move(fetcher, mesh->colors, vertices * sizeof(Color));
     mesh->uvs = move(fetcher, mesh->uvs, vertices * sizeof(Uv));
+    mesh->tangents = move(fetcher, mesh->tangents, vertices * sizeof(Vec3));
     mesh->ids = move(fetcher, mesh->ids, vertices * sizeof(uint32_t));
     mesh->triangles = move(fetcher, mesh->triangles, 3 * sizeof(uint32_t) * mesh->triangle_count);
 }
@@ -59,6 +60,8 @@ static void move_scene(Fetcher *fetcher, ArrayMover *move, Scene *scene) {
         move_mesh(fetcher, move, &part->mesh);
         part->instances = move(fetcher, part->instances, part->instance_count * sizeof(Instance));
         move_texture(fetcher, move, scene, i);
+        Texture *map = &part->material.normal_map;
+        map->pixels = move(fetcher, map->pixels, 4 * (size_t)map->width * (size_t)map->height);
     }
 }
 

@@ -51,12 +51,17 @@ void mesh_scale(Context *context, const Mesh *mesh, double scale) {
     scene_scale_points(context, mesh->vertex_count, &(ScaleArgs){mesh->positions, scale});
 }
 
-double mesh_scale_to_size(Context *context, const Mesh *mesh, double size) {
-    Box3 box = mesh_bounds(context, mesh);
+double scene_scale_to_size(Context *context, const Scene *scene, double size) {
+    Box3 box = box3_empty();
+    for (size_t i = 0; i < scene->part_count; i++) {
+        Box3 own = mesh_bounds(context, &scene->parts[i].mesh);
+        box = box3_with(box3_with(box, own.low), own.high);
+    }
     double longest = 0;
     for (int axis = 0; axis < 3; axis++)
         longest = MAX(longest, (double)vec3_along(box.high, axis) - vec3_along(box.low, axis));
     double scale = longest > 0 ? size / longest : 1;
-    mesh_scale(context, mesh, scale);
+    for (size_t i = 0; i < scene->part_count; i++)
+        mesh_scale(context, &scene->parts[i].mesh, scale);
     return scale;
 }

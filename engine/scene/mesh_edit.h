@@ -13,5 +13,5 @@ void mesh_add_normals(Context *context, Mesh *mesh, float usual_edge);
 // Scales the mesh about the origin.
 void mesh_scale(Context *context, const Mesh *mesh, double scale);
 
-// The same, so that the longest side of its box is `size`. Returns the scale.
-double mesh_scale_to_size(Context *context, const Mesh *mesh, double size);
+// The same for a scene without instances, so that the longest side of its box is `size`. Returns the scale.
+double scene_scale_to_size(Context *context, const Scene *scene, double size);

@@ -9,8 +9,8 @@ Mesh mesh_allocate(Context *context, uint32_t vertex_count, uint32_t triangle_co
 }
 
 void mesh_free(Context *context, const Mesh *mesh) {
-    const void *arrays[] = {mesh->positions, mesh->normals,   mesh->colors,
-                            mesh->uvs,       mesh->triangles, mesh->ids};
+    const void *arrays[] = {mesh->positions, mesh->normals, mesh->colors,  mesh->uvs,
+                            mesh->triangles, mesh->ids,     mesh->tangents};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         context_free(context, arrays[i]);
 }

@@ -4,6 +4,7 @@
 
 #include "kernels/runtime/context.h"
 #include "kernels/scene/instance.h"
+#include "kernels/scene/skin.h"
 #include "kernels/scene/texture.h"
 
 #define SCENE_MAX_TRIANGLES 50000000 // of a file, with every instance counted
@@ -32,6 +33,10 @@ typedef struct {
     // For glb only: the URLs of a pattern that is kept in files of its own. The texture then has a size but
     // no pixels, and the second is NULL without ALPHA_ROUGHNESS.
     const char *color_file, *roughness_file;
+    // The renderer shades a skin itself, on a mesh with normals. For glb, engine/scene/bake.h makes it a
+    // normal map.
+    Skin skin;
+    Texture normal_map;
 } Material;
 
 // Parts that follow each other under one name are one object in a file, with several materials.

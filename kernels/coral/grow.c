@@ -13,6 +13,7 @@
 // sphere at any point.
 #include "kernels/coral/grow.h"
 
+#include "kernels/coral/front.h"
 #include "kernels/math/random.h"
 
 // A walker this many launch radii away has forgotten which side it left from.
@@ -131,6 +132,43 @@ KERNEL_FN uint32_t launch_radius(const GrowArgs *a, uint32_t colony) {
     return MIN(wanted, enough);
 }
 
+typedef struct {
+    uint32_t number, walkers, particles;
+} Round;
+
+// A fan's far edge moves fastest, so of two directions it takes the higher.
+KERNEL_FN FrontDraw draw_at_front(const GrowArgs *a, uint64_t bits) {
+    Direction one = pick_direction(a, (uint32_t)bits), other = pick_direction(a, (uint32_t)(bits >> 13));
+    float one_ring = sqrtf(one.x * one.x + one.z * one.z),
+          other_ring = sqrtf(other.x * other.x + other.z * other.z);
+    bool takes_other = a->habit.form == CORAL_FAN && other.z * one_ring > one.z * other_ring;
+    float ring = takes_other ? other_ring : one_ring;
+    FrontDraw draw = {0,
+                      0,
+                      (takes_other ? other.x : one.x) / ring,
+                      (takes_other ? other.z : one.z) / ring,
+                      (float)(bits >> 32 & 0xffff) / 0x10000,
+                      (float)(bits >> 48) / 0x10000};
+    return draw;
+}
+
+KERNEL_FN void launch_at_front(const GrowArgs *a, const Round *round, Walker *walker, Group *group,
+                               uint64_t bits) {
+    uint32_t seed = (uint32_t)((bits >> 32) * a->seed_count >> 32);
+    FrontDraw draw = draw_at_front(a, random_mix(bits));
+    draw.progress = (float)round->particles / (float)a->target;
+    draw.noise = habit_noise(&a->habit, seed);
+    Vec3 at = a->habit.form == CORAL_FAN
+                  ? front_of_fan(&a->habit, &draw)
+                  : front_of_table(&a->habit, &draw, (float)a->target / (float)a->seed_count);
+    Direction offset = {at.x, at.y, at.z, 0};
+    walker->group = a->group_of_seed[seed];
+    *group = a->groups[walker->group];
+    walker->from = walker->at = moved(a, a->seeds[seed], offset, 1);
+    walker->level = 0;
+    walker->moves = 1;
+}
+
 KERNEL_FN void launch(const GrowArgs *a, Walker *walker, Group *group, uint64_t bits) {
     uint32_t seed = (uint32_t)((bits >> 32) * a->seed_count >> 32);
     walker->group = a->group_of_seed[seed];
@@ -177,10 +215,6 @@ KERNEL_FN bool may_take(const GrowArgs *a, Site site, uint32_t luck) {
             return true;
     return false;
 }
-
-typedef struct {
-    uint32_t number, walkers;
-} Round;
 
 // Two sites may share a claim. The walker that loses to another site just tries again next round.
 KERNEL_FN uint64_t *claim_of(const GrowArgs *a, const Round *round, Site site) {
@@ -246,13 +280,16 @@ KERNEL_FN void walk(const GrowArgs *a, const Round *round, uint32_t id) {
     Walker walker = a->walkers[id];
     Group group = a->groups[walker.group];
     uint64_t stream = random_hash(a->seed, (uint64_t)round->number << 32 | id);
-    bool sticks = false;
+    bool sticks = false, is_at_front = a->has_front && id % CORAL_FAR_WALKER != 0;
+    uint32_t most_moves = is_at_front ? MIN(a->max_steps, (uint32_t)CORAL_FRONT_MOVES) : a->max_steps;
     for (int move = 0; move < CORAL_ROUND_MOVES && !sticks; move++) {
-        if (walker.moves == 0)
+        if (walker.moves == 0 && is_at_front)
+            launch_at_front(a, round, &walker, &group, random_mix(~stream - move));
+        else if (walker.moves == 0)
             launch(a, &walker, &group, random_mix(~stream - move));
         sticks = move_walker(a, &walker, random_mix(stream + move));
         bool is_lost = site_distance_squared(walker.at, group.centre) > lost_distance_squared(&group);
-        if (is_lost || walker.at.y < a->bed || walker.moves > a->max_steps + 1)
+        if (is_lost || walker.at.y < a->bed || walker.moves > most_moves + 1)
             walker.moves = 0;
     }
     if (sticks) {
@@ -288,7 +325,7 @@ TEAM_KERNEL(coral_grow_rounds, GrowArgs) {
         uint32_t particles = tally->particles;
         if ((particles >= a->target) | field_is_crowded(&a->field, tally))
             break;
-        Round round = {number, CORAL_WALKERS(a->crowding, particles)};
+        Round round = {number, coral_walkers(a, particles), particles};
         TEAM_FOR_SPREAD (id, round.walkers)
             walk(a, &round, id);
         team_sync(team);

@@ -9,6 +9,10 @@ enum {
     CORAL_DIRECTIONS = 1024, // in one octant
     CORAL_ROUND_MOVES = 16,
     CORAL_MAX_WALKERS = 1 << 18,
+    // With a front, one walker in so many still comes from afar, so that growth goes on wherever the colony
+    // is.
+    CORAL_FAR_WALKER = 8,
+    CORAL_FRONT_MOVES = 24, // after which each of the others starts again
 };
 
 typedef struct {
@@ -64,7 +68,8 @@ typedef struct {
     uint32_t seed_count, group_count, target, last_round;
 
     uint64_t seed;
-    float crowding;    // see CORAL_WALKERS
+    float crowding;    // see coral_walkers
+    bool has_front;    // whether most walkers start as in front.h
     uint32_t sticking; // out of 2^31
     uint32_t spawn_distance, spawn_radius, max_steps;
     Site low, high; // the sites that may be taken
@@ -78,9 +83,14 @@ typedef struct {
 // would grow something denser than true DLA. A larger colony has relatively fewer tips to land on, which is
 // why the power is 3/4. The number depends on the colony's size alone, so that a small colony is the start of
 // a larger one.
-#define CORAL_WALKERS(crowding, particles)                                                                   \
-    ((uint32_t)MIN(1 + (crowding)*sqrtf((float)(particles)*sqrtf((float)(particles))),                       \
-                   (float)CORAL_MAX_WALKERS))
+//
+// A front's walkers go by its length instead.
+KERNEL_FN uint32_t coral_walkers(const GrowArgs *a, uint32_t particles) {
+    float grown = (float)particles;
+    float count = a->has_front ? CORAL_FAR_WALKER + a->crowding * sqrtf(grown)
+                               : 1 + a->crowding * sqrtf(grown * sqrtf(grown));
+    return (uint32_t)MIN(count, (float)CORAL_MAX_WALKERS);
+}
 
 #define CORAL_CLAIMS(walkers) (4 * (walkers))
 

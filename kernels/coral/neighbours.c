@@ -20,8 +20,7 @@ KERNEL_FN uint32_t particle_beyond(const NeighbourArgs *a, Site site, int face) 
     return site_table_find(&a->table, site);
 }
 
-// The parent is the earliest neighbour. It is always earlier than the particle, whose walker stuck to a
-// particle of an earlier round.
+// The parent is the earliest neighbour. Every particle but a seed has one that is earlier than itself.
 KERNEL(coral_find_parents, NeighbourArgs) {
     uint32_t parent = UINT32_MAX;
     for (int face = 0; face < 6 && i >= a->seed_count; face++) {

@@ -110,9 +110,11 @@ KERNEL_FN void emit_pinched_box(const Mesh *mesh, const Cuboid *box, int faces, 
 KERNEL_FN Cuboid box_of_cell(const BoxArgs *a, uint32_t cell) {
     Site site = a->cells[cell];
     Vec3 centre = vec3((float)site.x, (float)site.y, (float)site.z);
+    CoralPaint paint = a->paint;
+    paint.color = a->balls[cell].color ? a->balls[cell].color : paint.color;
     Cuboid box = {centre,
                   {vec3(1, 0, 0), vec3(0, 1, 0), vec3(0, 0, 1)},
-                  coral_paint_at(a->paint, vec3_scale(centre, a->cell_side), a->balls[cell].tint)};
+                  coral_paint_at(paint, vec3_scale(centre, a->cell_side), a->balls[cell].tint)};
     return box;
 }
 

@@ -20,6 +20,7 @@
 typedef struct {
     Color color;
     uint32_t seed;
+    float fineness; // of its mottling: 1 as a rule
 } CoralPaint;
 
 KERNEL_FN float paint_noise(uint32_t seed, Vec3 at, float frequency) {
@@ -28,6 +29,7 @@ KERNEL_FN float paint_noise(uint32_t seed, Vec3 at, float frequency) {
 
 // `at` is in lattice units, and `tint` runs from 0 at the base to 1 at the tips.
 KERNEL_FN Color coral_paint_at(CoralPaint paint, Vec3 at, float tint) {
+    at = vec3_scale(at, paint.fineness);
     float grain =
         PAINT_GRAIN_MEAN + PAINT_GRAIN_DEPTH * paint_noise(paint.seed + 1, at, PAINT_GRAIN_FREQUENCY);
     tint += PAINT_PATCH_TINT * paint_noise(paint.seed, at, PAINT_PATCH_FREQUENCY);

@@ -21,6 +21,11 @@ KERNEL(skeleton_count_links, SkeletonArgs) {
     a->depths[i] = a->parents[i] >= 0;
 }
 
+// A sum along each path hands the number on.
+KERNEL(skeleton_number_seeds, SkeletonArgs) {
+    a->colonies[i] = a->parents[i] < 0 ? (int32_t)i : 0;
+}
+
 KERNEL(skeleton_start_subtrees, SkeletonArgs) {
     Subtree alone = {1, a->depths[i]};
     a->subtrees[i] = alone;
@@ -100,6 +105,7 @@ KERNEL(skeleton_make_balls, SkeletonArgs) {
     ball->tip_tint = sqrtf(out);
     ball->tint = ball_tint(ball, near_tip);
     ball->size = size;
+    ball->color = a->colonies ? a->colony_colors[a->colonies[i]] : 0;
     ball->parent = a->parents[i];
 }
 

@@ -4,6 +4,7 @@
 
 #include "kernels/coral/field.h"
 #include "kernels/coral_model/tree.h"
+#include "kernels/math/color.h"
 #include "kernels/math/vec3.h"
 
 #define TIP_TINT 0.4F // the share of the tint that comes from being near a tip
@@ -21,6 +22,7 @@ typedef struct {
     int32_t parent; // an earlier ball that this one must be joined to, or -1
     float tip_tint; // what its tint would be if it were a tip
     uint32_t size;  // its particle and the descendants of that; 0 in a foot
+    Color color;    // of its colony, for the boxes of a reef; or else 0
 } Ball;
 
 // `nearness` is 1 at a tip, and falls to 0 along the limb.
@@ -46,10 +48,13 @@ typedef struct {
     int32_t *branch_parents, *stretches;
 
     Site *places, *new_places; // in fixed point
+    int32_t *colonies;         // for each particle, its seed; NULL unless they differ in colour
+    const Color *colony_colors;
     Ball *balls;
 } SkeletonArgs;
 
 KERNEL_DECLARE(skeleton_count_links, SkeletonArgs);
+KERNEL_DECLARE(skeleton_number_seeds, SkeletonArgs);
 KERNEL_DECLARE(skeleton_start_subtrees, SkeletonArgs);
 KERNEL_DECLARE(skeleton_find_heirs, SkeletonArgs);
 KERNEL_DECLARE(skeleton_place_on_lattice, SkeletonArgs);

@@ -54,6 +54,7 @@ typedef struct {
     Vec3 to_sun, up, halfway;
     Color background;
     bool is_outdoors; // as in RenderView
+    float water_size; // of the scene, if it is under water; or else 0
     float ground_level;
     const float *ground_cover; // [GROUND_SIDE^2], from 0 to 1; NULL for no shadow on the ground
 

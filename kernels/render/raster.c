@@ -134,6 +134,28 @@ KERNEL_FN uint64_t normal_at(const RasterArgs *a, const Surface *surface, Vec3 s
     return sample_pack_normal(vec3_step(sum, surface->normals[2], shares.z));
 }
 
+// Pits are darker too. A skin that is too fine to be seen fades, or it would shimmer.
+KERNEL_FN uint64_t sample_of_skin(const RasterArgs *a, const SeenTriangle *triangle, Vec3 shares,
+                                  uint32_t code, Color color) {
+    const float unseen_samples = 2, clear_samples = 6, pit_shade = 0.24F;
+    Vec3 at = vec3(0, 0, 0), normal = at;
+    for (int corner = 0; corner < 3; corner++) {
+        at = vec3_step(at, a->mesh.positions[triangle->vertices[corner]], vec3_along(shares, corner));
+        normal = vec3_step(normal, a->mesh.normals[triangle->vertices[corner]], vec3_along(shares, corner));
+    }
+    normal = vec3_unit(normal, vec3(0, 1, 0));
+    float samples =
+        a->skin.spacing * a->camera.scale / (a->camera.has_perspective ? camera_see(&a->camera, at).z : 1);
+    float strength = (float)math_smoothstep(unseen_samples, clear_samples, samples);
+    SkinRelief relief = skin_relief(&a->skin, at, normal);
+    float light = 1 + strength * pit_shade * CLAMP(relief.height, -1.5F, 0.5F);
+    Color shaded = 0;
+    for (int channel = 0; channel < 3; channel++)
+        shaded = (shaded | (Color)(int)MIN(light * (float)color_channel(color, channel), 255.0F)) << 8;
+    return sample_pack(
+        code, sample_pack_normal(face_eye(a, triangle, vec3_step(normal, relief.slope, -strength))), shaded);
+}
+
 KERNEL_FN uint32_t depth_code_at(const RasterArgs *a, size_t place) {
     return a->samples ? sample_depth_code(a->samples[place]) : a->shadows[place];
 }
@@ -174,8 +196,10 @@ KERNEL_FN void draw_row(const RasterArgs *a, const SeenTriangle *triangle, Surfa
         }
         if (!surface->is_known)
             look_up_surface(a, triangle, surface);
-        atomic_min_u64(&a->samples[place],
-                       sample_pack(code, normal_at(a, surface, shares), color_at(a, surface, shares, texel)));
+        Color color = color_at(a, surface, shares, texel);
+        atomic_min_u64(&a->samples[place], a->skin.kind == SKIN_NONE
+                                               ? sample_pack(code, normal_at(a, surface, shares), color)
+                                               : sample_of_skin(a, triangle, shares, code, color));
     }
 }
 

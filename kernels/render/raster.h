@@ -6,6 +6,7 @@
 
 #include "kernels/render/camera.h"
 #include "kernels/render/mipmap.h"
+#include "kernels/scene/skin.h"
 
 // The tally and the list's entries are a number of tiles above this many bits, and a number of triangles
 // below.
@@ -23,6 +24,7 @@ typedef struct {
     Color color;
     Color filter; // it multiplies that colour, or the vertices'; 0 for none
     Mipmap texture;
+    Skin skin;
     bool is_closed;
     bool is_outdoors;   // as in RenderView
     bool is_tinted;     // the vertices' colours multiply the texture

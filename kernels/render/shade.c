@@ -1,7 +1,7 @@
 // Turns lit samples into pixels, over the background and the shadow on the ground.
 #include "kernels/render/light.h"
 
-#include "kernels/render/sky.h"
+#include "kernels/render/water.h"
 
 #define GROUND_DARKNESS 0.26F
 #define GROUND_BLUR 7 // places to each side
@@ -77,6 +77,12 @@ KERNEL_FN Vec3 add_mirrored_sky(const LightArgs *a, Vec3 light, Vec3 ray, Vec3 n
     return light_mix(light, sky, (least + (most - least) * flat * flat * (1 - facing)) * exposure.sky);
 }
 
+KERNEL_FN Vec3 albedo_of(const LightArgs *a, uint64_t sample) {
+    const float *albedos = a->tables->light_of_channel;
+    return vec3(albedos[sample_channel(sample, 0)], albedos[sample_channel(sample, 1)],
+                albedos[sample_channel(sample, 2)]);
+}
+
 // A warm sun, a blue sky, and the light that the ground throws back. The result is as that of `shade`.
 KERNEL_FN Vec3 shade_outdoors(const LightArgs *a, uint64_t sample, const LitPoint *point, Vec3 normal,
                               Exposure exposure) {
@@ -85,9 +91,8 @@ KERNEL_FN Vec3 shade_outdoors(const LightArgs *a, uint64_t sample, const LitPoin
     Vec3 around = light_mix(ground, sky, 0.55F + 0.45F * vec3_dot(normal, a->up));
     Vec3 light = vec3_step(vec3_scale(around, least_sky + (1 - least_sky) * exposure.sky), sun,
                            MAX(vec3_dot(normal, a->to_sun), 0.0F) * exposure.sun);
-    const float *albedos = a->tables->light_of_channel;
-    light = vec3(light.x * albedos[sample_channel(sample, 0)], light.y * albedos[sample_channel(sample, 1)],
-                 light.z * albedos[sample_channel(sample, 2)]);
+    Vec3 albedo = albedo_of(a, sample);
+    light = vec3(light.x * albedo.x, light.y * albedo.y, light.z * albedo.z);
     Vec3 reach = ray_through(a, point->column, point->row), ray = vec3_unit(reach, reach);
     if (sample & SAMPLE_GLOSSY)
         light = add_mirrored_sky(a, light, ray, normal, exposure);
@@ -97,6 +102,21 @@ KERNEL_FN Vec3 shade_outdoors(const LightArgs *a, uint64_t sample, const LitPoin
     float distance = point->depth * vec3_length(reach);
     Vec3 haze = sky_clear(vec3(along.x, 0, along.z), axes_combine(&a->eye.axes, a->to_sun));
     return tones_of(a, light_mix(light, haze, haze_share(distance, -along.y * distance)));
+}
+
+// `place` is in the scene's axes, and `normal` in the eye's.
+KERNEL_FN Vec3 shade_under_water(const LightArgs *a, Vec3 albedo, Vec3 place, Vec3 normal,
+                                 Exposure exposure) {
+    const Vec3 sun = {1.12F, 1.08F, 0.92F}, above = {0.50F, 0.64F, 0.72F}, below = {0.26F, 0.36F, 0.40F};
+    const float least_sky = 0.16F;
+    float caustics =
+        water_caustics(vec3_scale(place, 1 / a->water_size), axes_combine(&a->eye.axes, a->to_sun));
+    Vec3 around = light_mix(below, above, 0.5F + 0.5F * vec3_dot(normal, a->up));
+    Vec3 light = vec3_step(vec3_scale(around, least_sky + (1 - least_sky) * exposure.sky), sun,
+                           MAX(vec3_dot(normal, a->to_sun), 0.0F) * exposure.sun * caustics);
+    Vec3 way = vec3_sub(place, a->eye.origin);
+    return tones_of(a, water_dim(vec3(light.x * albedo.x, light.y * albedo.y, light.z * albedo.z),
+                                 vec3_unit(way, way), vec3_length(way) / a->water_size));
 }
 
 KERNEL_FN Vec3 sky_behind(const LightArgs *a, int column, int row) {
@@ -115,12 +135,8 @@ KERNEL_FN bool find_ground(const LightArgs *a, int column, int row, Vec3 *place)
     return true;
 }
 
-// How dark the shadow on the ground is behind a pixel. It fades toward the picture's edge, so that the edge
-// does not cut it off.
-KERNEL_FN float ground_shade(const LightArgs *a, int column, int row) {
-    Vec3 place;
-    if (!a->ground_cover || !find_ground(a, column, row, &place))
-        return 0;
+// How much of the sun the scene hides from a place on the ground.
+KERNEL_FN double ground_cover_at(const LightArgs *a, Vec3 place) {
     const Camera *sun = &a->shadows[a->shadow_count - 1].camera;
     Vec3 seen = camera_see(sun, place);
     float x = seen.x * GROUND_SIDE / (float)sun->width + (0.5F * GROUND_SIDE - 0.5F);
@@ -129,11 +145,28 @@ KERNEL_FN float ground_shade(const LightArgs *a, int column, int row) {
         return 0;
     const float *upper = &a->ground_cover[(int)y * GROUND_SIDE + (int)x], *lower = upper + GROUND_SIDE;
     float across = x - (float)(int)x, between = y - (float)(int)y;
-    double cover =
-        math_mix(math_mix(upper[0], upper[1], across), math_mix(lower[0], lower[1], across), between);
+    return math_mix(math_mix(upper[0], upper[1], across), math_mix(lower[0], lower[1], across), between);
+}
+
+// How dark the shadow on the ground is behind a pixel. It fades toward the picture's edge, so that the edge
+// does not cut it off.
+KERNEL_FN float ground_shade(const LightArgs *a, int column, int row) {
+    Vec3 place;
+    if (!a->ground_cover || !find_ground(a, column, row, &place))
+        return 0;
+    double cover = ground_cover_at(a, place);
     double right = 2 * (column + 0.5) / a->width - 1, down = 2 * (row + 0.5) / a->height - 1;
     double inward = (1 - right * right) * (1 - down * down * down * down);
     return GROUND_DARKNESS * (float)(cover * math_smoothstep(0, 0.6, inward));
+}
+
+KERNEL_FN Vec3 sea_behind(const LightArgs *a, int column, int row) {
+    Vec3 place, ray = axes_combine(&a->eye.axes, ray_through(a, column, row));
+    if (!a->ground_cover || !find_ground(a, column, row, &place))
+        return tones_of(a, water_light(vec3_unit(ray, ray)));
+    float cover = (float)ground_cover_at(a, place);
+    Exposure exposure = {1 - 0.45F * cover, 1 - cover};
+    return shade_under_water(a, water_sand(vec3_scale(place, 1 / a->water_size)), place, a->up, exposure);
 }
 
 // Adds up the colours of a pixel's samples, and returns how many of them show something.
@@ -156,8 +189,10 @@ KERNEL_FN int shade_samples(const LightArgs *a, int column, int row, Vec3 *sum) 
                 gathered = light_point(a, column, row, depth, normal);
                 exposure = gather(a, &gathered);
             }
-            color = a->is_outdoors ? shade_outdoors(a, sample, &gathered, normal, exposure)
-                                   : shade(a, sample, normal, exposure);
+            color = a->is_outdoors      ? shade_outdoors(a, sample, &gathered, normal, exposure)
+                    : a->water_size > 0 ? shade_under_water(a, albedo_of(a, sample),
+                                                            light_unproject(a, &gathered), normal, exposure)
+                                        : shade(a, sample, normal, exposure);
             shaded = sample & look_bits;
         }
         *sum = vec3_add(*sum, color);
@@ -177,8 +212,9 @@ KERNEL(render_shade, LightArgs) {
     Vec3 sum = vec3(0, 0, 0);
     float samples = (float)(a->oversampling * a->oversampling);
     float covered = a->probes[i].depth == INFINITY ? 0 : (float)shade_samples(a, column, row, &sum);
-    if (a->is_outdoors && a->eye.has_perspective && covered < samples) {
-        sum = vec3_step(sum, sky_behind(a, column, row), samples - covered);
+    if ((a->is_outdoors || a->water_size > 0) && a->eye.has_perspective && covered < samples) {
+        sum = vec3_step(sum, a->is_outdoors ? sky_behind(a, column, row) : sea_behind(a, column, row),
+                        samples - covered);
         covered = samples;
     }
     float empty = samples - covered, dark = empty > 0 ? ground_shade(a, column, row) : 0;

@@ -17,5 +17,6 @@ typedef struct {
     Uv *uvs;             // NULL without a texture
     uint32_t *triangles; // three vertices each
     uint32_t vertex_count, triangle_count;
-    uint32_t *ids; // for each vertex, the number of the thing that it belongs to, under 2^24; or NULL
+    uint32_t *ids;  // for each vertex, the number of the thing that it belongs to, under 2^24; or NULL
+    Vec3 *tangents; // with a normal map: of unit length, the way that its rows run
 } Mesh;

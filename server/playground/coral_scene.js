@@ -21,10 +21,18 @@ function particlesAt(coral, step) {
   return Math.max(Math.round(coral.summary?.particles * (step / STEPS) ** 2), 1);
 }
 
+/**
+ * Only the smooth style has a surface to choose.
+ * @param {import('./state.js').Values} look
+ */
+function isSmooth({ style = 'smooth' }) {
+  return style === 'smooth';
+}
+
 /** @type {import('./scenes.js').SceneMaker} */
 export function coralScene(type, playground) {
   const { stage } = playground;
-  const { style, color } = type.format_details.png.options.properties;
+  const { style, surface, color } = type.format_details.png.options.properties;
   // A drag that ends where it began makes no change event.
   const slider = element('input', {
     type: 'range',
@@ -112,7 +120,10 @@ export function coralScene(type, playground) {
     },
 
     async draw({ job, look, tools: { growth = 1 } }, signal) {
-      const options = merged(look, { upto: growth < 1 ? particlesAt(job, STEPS * growth) : undefined });
+      const options = merged(look, {
+        surface: isSmooth(look) ? look.surface : undefined,
+        upto: growth < 1 ? particlesAt(job, STEPS * growth) : undefined,
+      });
       const meshOptions = { ...options, max_triangles: SCREEN_TRIANGLES };
       const view = await stage.showMesh(
         job.url('glb', meshOptions),
@@ -129,7 +140,7 @@ export function coralScene(type, playground) {
       return { kind: 'picture', hint: STILL_HINT, options };
     },
 
-    lookOptions: () => ({ style, color }),
+    lookOptions: ({ look }) => ({ style, ...(isSmooth(look) && { surface }), color }),
     viewpoint: ({ shown }) => (shown?.kind === 'mesh' && stage.mesh?.cameraOptions()) || {},
   };
 }

@@ -8,6 +8,16 @@
         "one walker", "$PEERS/dla " #particles, 0.15                                                         \
     }
 
+#define FORM(form, particles) CORAL("\"form\": \"" form "\", \"particles\": " particles)
+
+// clang-format off
+#define FORM_CASES(form, its_formats) \
+    {form " 2e4", FORM(form, "2e4"), 50, .formats = (its_formats)}, \
+    {form " 1e5", FORM(form, "1e5"), .target_ms = 0}, \
+    {form " 1e6", FORM(form, "1e6"), 250, .tenth = form " 1e5"}, \
+    {form " 1e7", FORM(form, "1e7"), 1500, .tenth = form " 1e6"}
+// clang-format on
+
 static const BenchCase cases[] = {
     {"coral 2e4", CORAL(""), .formats = "png glb", .peers = {ONE_WALKER(20000)}},
     {"coral 1e5", CORAL("\"particles\": 1e5"), 200,
@@ -20,11 +30,16 @@ static const BenchCase cases[] = {
     {"coral far seeds", CORAL("\"particles\": 1e5, \"seeds\": [[-4096, 0, 0], [4096, 4096, 4096]]"),
      .target_ms = 0},
     {"coral far spawn", CORAL("\"particles\": 1e5, \"spawn_distance\": 1e6"), .target_ms = 0},
-    {"coral branching", CORAL("\"form\": \"branching\""), .formats = "png"},
-    {"coral table", CORAL("\"form\": \"table\""), .formats = "png"},
-    {"coral fan", CORAL("\"form\": \"fan\""), .formats = "png"},
-    {"coral massive", CORAL("\"form\": \"massive\""), .formats = "png"},
-    {"coral column", CORAL("\"form\": \"column\""), .formats = "png"},
+    FORM_CASES("branching", "png"),
+    FORM_CASES("table", "png"),
+    FORM_CASES("fan", "png"),
+    FORM_CASES("massive", "png"),
+    FORM_CASES("column", "png"),
+    FORM_CASES("staghorn", "png"),
+    FORM_CASES("brain", "png"),
+    FORM_CASES("cauliflower", "png"),
+    FORM_CASES("plate", "png"),
+    FORM_CASES("reef", "png png?surface=polyps glb?max_triangles=300000&compress=true&surface=polyps"),
     {0},
 };
 

@@ -5,7 +5,8 @@ import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { forSeconds, report, startServer } from './load.mjs';
 
-const fan = { type: 'coral', params: { form: 'fan', particles: 1e7 } };
+// With walkers from afar it lasts for seconds on a GPU.
+const fan = { type: 'coral', params: { form: 'fan', particles: 1e7, spawn_distance: 6 } };
 const SMALL_JOBS = {
   'two points and their JSON': [
     {

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { run } from '../e2e/support/cli.mjs';
 import { assertValidGlb, readWithAssimp, withoutAssimp } from './mesh_readers.mjs';
+import { call, without } from './programs.mjs';
 
 const request = { type: 'coral', params: { form: 'branching', particles: 2000 } };
 
@@ -55,6 +56,37 @@ for (const view of lightViews) {
       assert.ok(faces <= budget && faces >= 0.7 * budget, `${path} has ${faces} faces`);
       assert.deepEqual(countFacesAtEdges(path), Array(1.5 * faces).fill(2), path);
     }
+  });
+}
+
+test('a reef for a web page is valid, under 6 MB, and has a named part for each colony', async () => {
+  const view = 'max_triangles=300000&compress=true&surface=polyps';
+  const { glb } = run({ type: 'coral', params: { form: 'reef' } }, ['glb'], { view }).files;
+  const { nodes, materials } = await assertValidGlb(glb);
+  assert.ok(glb.length < 6e6, `it has ${glb.length} bytes`);
+  const names = new Set(nodes.filter(({ mesh }) => mesh !== undefined).map(({ name }) => name));
+  assert.ok(names.size === 33 && names.has('rock'), [...names].join());
+  assert.ok(materials.every(({ normalTexture }) => normalTexture));
+});
+
+test('the glTF validator accepts polyps on a plain glb', async () => {
+  const { glb } = run(request, ['glb'], { view: 'surface=polyps&max_triangles=10000' }).files;
+  assert.ok('TANGENT' in (await assertValidGlb(glb)).meshes[0].primitives[0].attributes);
+});
+
+const FORMS = 'classic branching table fan massive column staghorn brain cauliflower plate reef'.split(' ');
+
+for (const form of FORMS) {
+  test(`PrusaSlicer slices a ${form} without repair`, { skip: without('prusa-slicer', '--help') }, () => {
+    const params = { form, particles: form === 'reef' ? 20000 : 2500, ...(form === 'reef' && { seeds: 9 }) };
+    const view = 'size=80&min_thickness=1.2&base=true';
+    const { stl } = run({ type: 'coral', params }, ['stl'], { view }).paths;
+    const report = call('prusa-slicer', '--info', stl);
+    assert.match(report, /manifold = yes\nnumber_of_parts = +1\n/); // repairs would be listed between the two
+    const coarse = ['--layer-height=1', '--first-layer-height=1', '--nozzle-diameter=1.2', '--perimeters=1'];
+    call('prusa-slicer', '--export-gcode', ...coarse, '--fill-density=0', '-o', `${stl}.gcode`, stl);
+    const layers = readFileSync(`${stl}.gcode`, 'latin1').match(/^;LAYER_CHANGE/gm).length;
+    assert.ok(Math.abs(layers - Number(report.match(/size_z = (.*)/)[1])) <= 2, `it has ${layers} layers`);
   });
 }
 

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 
 import { until } from '../e2e/support/server.mjs';
 import { withoutThree } from '../e2e/support/three.mjs';
+import { screenshot } from './browser.mjs';
 import { TOWN, link, test, visit, withhold } from './playground.mjs';
 
 const STAGE = { on: '#stage' };
@@ -158,6 +159,18 @@ test3d('a coral that stopped early replays the growth that it had, and is wrappe
   await until(async () => grown.equals(await user.look()));
   await user.press('Wrap in its hull');
   assert.deepEqual((await user.next()).params.points, { job: coral.id });
+});
+
+test3d('polyps show on a reef, and are set aside for voxels', async (t) => {
+  const { page, user } = await visit(t, { hash: link('coral', { form: 'reef', seeds: 3 }) });
+  await user.next();
+  const plain = await user.look();
+  const asked = (pattern) => page.waitForResponse((answer) => pattern.test(answer.url()) && answer.ok());
+  await Promise.all([asked(/glb.*surface=polyps/), page.selectOption('#look-surface', 'polyps')]);
+  await until(async () => !plain.equals(await user.look()));
+  await screenshot(page, 'reef');
+  await Promise.all([asked(/glb.*style=voxels/), page.selectOption('#look-style', 'voxels')]);
+  assert.equal(await page.locator('#look-surface').count(), 0);
 });
 
 test3d('a coral of 160,000 particles can be orbited', async (t) => {

@@ -77,6 +77,9 @@ static size_t list_tasks(Context *context, const GltfMaterials *materials, JpegT
     for (size_t part = 0; part < materials->scene->part_count; part++) {
         const Material *material = &materials->scene->parts[part].material;
         const Texture *texture = &material->texture;
+        if (material->normal_map.pixels)
+            tasks[count++] = (JpegTask){&material->normal_map, NULL, CONTEXT_NEW_HOST(context, Sink, 1),
+                                        .kept = &materials->looks[part].normals};
         if (!texture->pixels || scene_first_with_texture(materials->scene, part) != part)
             continue;
         if (is_jpeg(material, materials->is_lossy))
@@ -192,10 +195,15 @@ json_int_t gltf_add_material(Gltf *gltf, const GltfMaterials *materials, size_t 
     refer_to_file(gltf, surface, "metallicRoughnessTexture", material->roughness_file);
     bool has_holes = material->alpha_use == ALPHA_CUTOUT;
     const char *mode = has_holes ? "MASK" : color_channel(material->color, 3) < UINT8_MAX ? "BLEND" : NULL;
+    json_t *normals =
+        material->normal_map.pixels
+            ? json_pack("{sI}", "index",
+                        add_texture(gltf, material, materials->looks[index].normals, "image/jpeg"))
+            : NULL;
     materials->looks[index].material =
         gltf_add(gltf, "materials",
-                 json_pack("{ss so ss* so*}", "name", material->name ? material->name : part->name,
-                           "pbrMetallicRoughness", surface, "alphaMode", mode, "doubleSided",
-                           has_holes && !part->is_closed ? json_true() : NULL));
+                 json_pack("{ss so so* ss* so*}", "name", material->name ? material->name : part->name,
+                           "pbrMetallicRoughness", surface, "normalTexture", normals, "alphaMode", mode,
+                           "doubleSided", has_holes && !part->is_closed ? json_true() : NULL));
     return materials->looks[index].material;
 }

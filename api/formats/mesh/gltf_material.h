@@ -5,10 +5,10 @@
 #include "engine/image/picture.h"
 #include "engine/scene/scene.h"
 
-#define GLTF_ARRAYS_OF_A_MATERIAL 2
+#define GLTF_ARRAYS_OF_A_MATERIAL 3
 
 typedef struct {
-    GltfArray colors, roughness; // the files of its textures, if it is the first part to wear them
+    GltfArray colors, roughness, normals; // the files of its textures, if it is the first part to wear them
     json_int_t color_texture, roughness_texture, material;
 } GltfPartLook;
 

@@ -5,7 +5,7 @@
 #include "api/formats/mesh/bounds.h"
 #include "api/formats/mesh/gltf.h"
 
-#define GLTF_ARRAYS_OF_A_MESH 6
+#define GLTF_ARRAYS_OF_A_MESH 7
 #define GLTF_QUANTIZATION "KHR_mesh_quantization"
 
 // How a stored position becomes one of the scene: it is multiplied by `scale`, and `origin` is added.

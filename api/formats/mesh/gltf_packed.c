@@ -132,7 +132,35 @@ static json_int_t add_normals(const PackedVertices *vertices) {
     return add_attribute(vertices, items, SMALL_ITEM_SIZE, (GltfLayout){"VEC3", GL_BYTE, true}, "OCTAHEDRAL");
 }
 
+// They only turn a normal map, so a few bits are enough.
+static json_int_t add_tangents(const PackedVertices *vertices) {
+    const int bits = 4;
+    int8_t *items = context_alloc_host(vertices->gltf->context, vertices->count, SMALL_ITEM_SIZE);
+    for (size_t i = 0; items && i < vertices->count; i++) {
+        Vec3 tangent = vertices->part->mesh.tangents[vertices->originals[i]];
+        meshopt_encodeFilterOct(items + SMALL_ITEM_SIZE * i, 1, SMALL_ITEM_SIZE, bits,
+                                (float[]){tangent.x, tangent.y, tangent.z, 1});
+    }
+    return add_attribute(vertices, items, SMALL_ITEM_SIZE, (GltfLayout){"VEC4", GL_BYTE, true}, "OCTAHEDRAL");
+}
+
+// Those of a normal map lie within it. They keep a quarter of a texel or better, and end in zeros, which pack
+// well.
+static json_int_t add_short_uvs(const PackedVertices *vertices) {
+    const Texture *map = &vertices->part->material.normal_map;
+    int step = 1 << MAX(14 - bits_needed((uint64_t)MAX(map->width, map->height)), 0);
+    uint16_t(*items)[2] = context_alloc_host(vertices->gltf->context, vertices->count, sizeof *items);
+    for (size_t i = 0; items && i < vertices->count; i++) {
+        Uv uv = vertices->part->mesh.uvs[vertices->originals[i]];
+        items[i][0] = (uint16_t)(step * math_round(uv.u * UINT16_MAX / (float)step));
+        items[i][1] = (uint16_t)(step * math_round(uv.v * UINT16_MAX / (float)step));
+    }
+    return add_attribute(vertices, items, sizeof *items, (GltfLayout){"VEC2", GL_UNSIGNED_SHORT, true}, NULL);
+}
+
 static json_int_t add_uvs(const PackedVertices *vertices) {
+    if (vertices->part->material.normal_map.pixels)
+        return add_short_uvs(vertices);
     Uv *items = CONTEXT_NEW_HOST(vertices->gltf->context, Uv, vertices->count);
     for (size_t i = 0; items && i < vertices->count; i++)
         items[i] = vertices->part->mesh.uvs[vertices->originals[i]];
@@ -242,6 +270,8 @@ GltfMesh gltf_add_packed_mesh(Gltf *gltf, const ScenePart *part, const PositionG
                                             : add_float_positions(&vertices, part->instances ? NULL : grid));
     if (part->mesh.normals)
         json_object_set_new(attributes, "NORMAL", json_integer(add_normals(&vertices)));
+    if (part->mesh.tangents)
+        json_object_set_new(attributes, "TANGENT", json_integer(add_tangents(&vertices)));
     if (part->mesh.uvs)
         json_object_set_new(attributes, "TEXCOORD_0", json_integer(add_uvs(&vertices)));
     if (gltf_stores_colors(part))

@@ -63,6 +63,18 @@ static json_int_t add_ids(Gltf *gltf, const Mesh *mesh) {
                           (GltfLayout){"SCALAR", GL_FLOAT, .target = GL_ARRAY_BUFFER});
 }
 
+// The fourth number says which way the texture's columns run.
+static char *convert_tangent(const void *tangents, size_t vertex, char *out) {
+    Vec3 tangent = ((const Vec3 *)tangents)[vertex];
+    return item_put(out, (float[]){tangent.x, tangent.y, tangent.z, 1}, 4 * sizeof(float));
+}
+
+static json_int_t add_tangents(Gltf *gltf, const Mesh *mesh) {
+    return gltf_add_array(gltf,
+                          (GltfArray){mesh->tangents, mesh->vertex_count, 4 * sizeof(float), convert_tangent},
+                          (GltfLayout){"VEC4", GL_FLOAT, .target = GL_ARRAY_BUFFER});
+}
+
 static char *convert_normal(const void *normals, size_t vertex, char *out) {
     Vec3 steps = vec3_scale(((const Vec3 *)normals)[vertex], INT8_MAX);
     return item_put(
@@ -112,6 +124,8 @@ static GltfMesh add_mesh(Gltf *gltf, const ScenePart *part, bool is_lean) {
     json_t *attributes = json_pack("{sI}", "POSITION", positions);
     if (mesh->normals)
         json_object_set_new(attributes, "NORMAL", json_integer(add_normals(gltf, mesh, is_lean)));
+    if (mesh->tangents)
+        json_object_set_new(attributes, "TANGENT", json_integer(add_tangents(gltf, mesh)));
     if (mesh->uvs)
         json_object_set_new(
             attributes, "TEXCOORD_0",

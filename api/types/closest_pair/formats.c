@@ -135,7 +135,7 @@ static size_t picture_memory(const Result *result, const void *options) {
 const Format closest_pair_formats[] = {
     {"json", "application/json", "The pair's indices, coordinates and distance, and any neighbours.", true, .write = write_json},
     RASTER_FORMATS("The points, with the pair ringed and magnified.",
-                   FORMAT_OPTIONS(plot_options, PlotOptions), .load = plot_load, .picture = make_picture,
+                   FORMAT_OPTIONS(plot_options, PlotOptions), .check = plot_check, .load = plot_load, .picture = make_picture,
                    .memory = picture_memory, .cpu_ms = plot_cpu_ms)
     VECTOR_FORMATS("The points, with the pair ringed and magnified.",
                    FORMAT_OPTIONS(plot_options, PlotOptions), .load = plot_load, .write = write_drawing,

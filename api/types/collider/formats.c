@@ -45,10 +45,7 @@ static RenderView view_of(const PlotOptions *options) {
 }
 
 static Picture make_picture(const WriteCall *call) {
-    const PlotOptions *options = call->options;
-    if (!picture_check_camera(call->context, &options->camera))
-        return (Picture){0};
-    return collider_picture(call->context, call->result, view_of(options));
+    return collider_picture(call->context, call->result, view_of(call->options));
 }
 
 static size_t picture_memory(const Result *result, const void *options) {
@@ -91,7 +88,7 @@ static size_t mesh_memory(const Result *result, const void *options) {
 const Format collider_formats[] = {
     {"json", "application/json", "Each part's vertices, outward faces and volume.", true, .write = write_json},
     RASTER_FORMATS("The parts, shaded and each in a colour.",
-                   FORMAT_OPTIONS(picture_options, PlotOptions), .picture = make_picture,
+                   FORMAT_OPTIONS(picture_options, PlotOptions), .check = plot_check, .picture = make_picture,
                    .memory = picture_memory, .cpu_ms = picture_cpu_ms)
     MESH_FORMATS("An object for each part, in the mesh's own axes; only a coral's are upright.",
                  ColliderMeshOptions, MESH_OPTIONS, .scene = make_scene, .memory = mesh_memory)

@@ -12,15 +12,23 @@
 #define USUAL_GPU_MS 29.0
 #define MOST_GPU_SPEED_UP 2000.0
 
-// A form refuses many of the sites that walkers reach, and more of them the larger it grows.
-static double form_slowdown(CoralForm form, double size) {
+// Of a form without walkers.
+#define MOULD_CPU_MS 150.0 // a maze, or a reef's competition
+#define CAST_CPU_MS 6e-4   // for each particle
+#define MOULD_GPU_MS 25.0
+#define CAST_GPU_MS 1e-5
+
+// A form refuses many of the sites that walkers reach. Without a front, it refuses more the larger it grows.
+static double form_slowdown(const CoralPlan *plan, double size) {
     static const struct {
         double at_usual_size, power;
-    } slowdowns[] = {
-        [CORAL_CLASSIC] = {1, 0}, [CORAL_BRANCHING] = {1.7, 0.1}, [CORAL_TABLE] = {1.5, 0.2},
-        [CORAL_FAN] = {2.4, 0.4}, [CORAL_MASSIVE] = {1, 0},       [CORAL_COLUMN] = {2.6, 0.1},
-    };
-    return slowdowns[form].at_usual_size * pow(MAX(size, 1), slowdowns[form].power);
+    } slowdowns[] = {[CORAL_CLASSIC] = {1, 0},
+                     [CORAL_BRANCHING] = {1.7, 0.1},
+                     [CORAL_TABLE] = {1.5, 0.2},
+                     [CORAL_FAN] = {2.4, 0.4}};
+    return coral_has_front(plan)
+               ? 1
+               : slowdowns[plan->form].at_usual_size * pow(MAX(size, 1), slowdowns[plan->form].power);
 }
 
 // A walker that seldom sticks makes more work of each particle.
@@ -31,16 +39,17 @@ static double sticking_slowdown(const CoralPlan *plan) {
 static Estimate estimate(const void *params) {
     Site seeds[CORAL_MAX_SEEDS];
     CoralPlan plan = coral_plan_of(params, seeds);
-    double size = plan.particles / USUAL_PARTICLES, slowdown = form_slowdown(plan.form, size);
-    double cpu_ms = CPU_START_MS + USUAL_CPU_MS * pow(size, 1.24) * sticking_slowdown(&plan) * slowdown;
-    double gpu_ms = USUAL_GPU_MS * pow(size, 0.43) * slowdown;
-    return (Estimate){
-        .work_bytes = coral_memory(&plan),
-        .result_bytes = plan.particles * (sizeof(Site) + sizeof(int32_t)),
-        .prefers_gpu = plan.particles * coral_crowding(&plan) >= GPU_PARTICLES,
-        .cpu_ms = cpu_ms,
-        .gpu_ms = MAX(gpu_ms, cpu_ms / MOST_GPU_SPEED_UP),
-    };
+    Estimate estimate = {.work_bytes = coral_memory(&plan),
+                         .result_bytes = plan.particles * (sizeof(Site) + sizeof(int32_t)),
+                         .prefers_gpu = plan.particles * coral_crowding(&plan) >= GPU_PARTICLES,
+                         .cpu_ms = MOULD_CPU_MS + CAST_CPU_MS * plan.particles,
+                         .gpu_ms = MOULD_GPU_MS + CAST_GPU_MS * plan.particles};
+    if (!form_has_walkers(plan.form))
+        return estimate;
+    double size = plan.particles / USUAL_PARTICLES, slowdown = form_slowdown(&plan, size);
+    estimate.cpu_ms = CPU_START_MS + USUAL_CPU_MS * pow(size, 1.24) * sticking_slowdown(&plan) * slowdown;
+    estimate.gpu_ms = MAX(USUAL_GPU_MS * pow(size, 0.43), estimate.cpu_ms / MOST_GPU_SPEED_UP);
+    return estimate;
 }
 
 static void run(Context *context, const void *params, const void *loaded, Result *result) {
@@ -69,6 +78,11 @@ static const PublicArray arrays[] = {
 
 static const Example examples[] = {
     {"A branching coral", "{\"form\": \"branching\"}"},
+    {"A reef", "{\"form\": \"reef\"}"},
+    {"A staghorn coral", "{\"form\": \"staghorn\"}"},
+    {"A brain coral", "{\"form\": \"brain\"}"},
+    {"A cauliflower coral", "{\"form\": \"cauliflower\"}"},
+    {"A plate coral", "{\"form\": \"plate\"}"},
     {"A table coral", "{\"form\": \"table\"}"},
     {"A sea fan", "{\"form\": \"fan\"}"},
     {"A boulder coral", "{\"form\": \"massive\"}"},
@@ -80,7 +94,7 @@ static const Example examples[] = {
 
 const JobType coral_type = {
     .name = "coral",
-    .description = "Grows a coral by diffusion-limited aggregation: particles wander until they stick.",
+    .description = "Grows a coral, or a whole reef, particle by particle on a lattice.",
     .params = coral_params,
     .params_size = sizeof(CoralParams),
     .formats = coral_formats,

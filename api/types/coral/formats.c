@@ -4,13 +4,14 @@
 #include "api/types/picture_options.h"
 #include "engine/coral/model/estimate.h"
 #include "engine/coral/model/model.h"
-#include "engine/coral/model/skeleton.h"
+#include "engine/coral/model/picture.h"
 
 #define USUAL_SIDE 1024
+#define PAPER 0xf5f2edffU // as PICTURE_PAPER
 
 // The options that all formats share. The structs below begin with them, so any may be read as a CoralLook.
 typedef struct {
-    int style;
+    int style, surface; // a format without the second has the first of its choices
     int64_t color, upto;
 } CoralLook;
 
@@ -32,7 +33,18 @@ typedef struct {
 static const char *const style_names[] = {
     [CORAL_SMOOTH] = "smooth", [CORAL_VOXELS] = "voxels", [CORAL_CUBES] = "cubes", NULL};
 
+enum {
+    SURFACE_PLAIN,
+    SURFACE_POLYPS,
+};
+
+static const char *const surface_names[] = {[SURFACE_PLAIN] = "plain", [SURFACE_POLYPS] = "polyps", NULL};
+
 // clang-format off
+#define SURFACE_OPTION \
+    {"surface", PARAM_CHOICE, offsetof(CoralLook, surface), "\"plain\"", .choices = surface_names, \
+     .description = "Polyps give the smooth style the fine cups or ridges of living coral: as shading in a picture, and as a normal map in glb."}
+
 #define UPTO_OPTION \
     {"upto", PARAM_INTEGER, offsetof(CoralLook, upto), NULL, 1, CORAL_MAX_PARTICLES, \
      .description = "Shows only so many of the first particles: a frame of the growth."}
@@ -41,7 +53,7 @@ static const char *const style_names[] = {
     {"style", PARAM_CHOICE, offsetof(CoralLook, style), "\"smooth\"", .choices = style_names, \
      .description = "An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle."}, \
     {"color", PARAM_COLOR, offsetof(CoralLook, color), \
-     .description = "The base colour, which pales towards the tips; each form has its own."}, \
+     .description = "The base colour, which pales towards the tips; each form has its own, and so has each colony of a reef."}, \
     UPTO_OPTION
 // clang-format on
 
@@ -58,18 +70,21 @@ static const Param json_options[] = {UPTO_OPTION, {0}};
      .description = "Gives the smooth style a flat foot to stand on, which joins every colony."}, \
     MAX_TRIANGLES_OPTION(CoralMeshOptions, "The most triangles. The smallest twigs go, and the smooth style is " \
                                            "simplified and stays closed; the others get larger boxes."),
+#define SKIN_MESH_OPTIONS() MESH_OPTIONS() SURFACE_OPTION,
 // clang-format on
 
 static const Param picture_options[] = {
     PICTURE_SIDE(CoralPictureOptions, width, "The same as the height by default, or else 1024."),
     PICTURE_SIDE(CoralPictureOptions, height, "The same as the width by default."),
-    PICTURE_BACKGROUND(CoralPictureOptions, PICTURE_PAPER,
-                       "The colour behind the coral; it may be transparent."),
+    PICTURE_BACKGROUND(
+        CoralPictureOptions, PICTURE_PAPER,
+        "The colour behind the coral; it may be transparent. With the default a reef is under water."),
     PICTURE_AZIMUTH(CoralPictureOptions, "20",
                     "Where the camera stands around the coral: 0 on the +z side, 90 on the +x side."),
     PICTURE_ELEVATION(CoralPictureOptions, "18", "The camera's angle above the horizon."),
     PICTURE_CAMERA(CoralPictureOptions, "They are the particles' own coordinates, with y up."),
     LOOK_OPTIONS,
+    SURFACE_OPTION,
     {0},
 };
 
@@ -101,7 +116,10 @@ static void write_json(const WriteCall *call) {
 }
 
 static CoralShape shape_of_result(const Result *result, const CoralLook *look) {
-    return (CoralShape){.result = result, .style = look->style, .count = count_shown(result, look)};
+    return (CoralShape){.result = result,
+                        .style = look->style,
+                        .count = count_shown(result, look),
+                        .has_polyps = look->surface == SURFACE_POLYPS};
 }
 
 static CoralShape shape_of_mesh(const Result *result, const CoralMeshOptions *options) {
@@ -120,19 +138,34 @@ static CoralShape shape_with_params(CoralShape shape, const WriteCall *call) {
     shape.seed = (uint64_t)params->seed;
     shape.form = params->form;
     shape.substrate = json_is_true(params->substrate);
-    shape.color = look->color == PARAM_UNSET ? coral_color(shape.form) : (Color)look->color;
+    shape.color = look->color == PARAM_UNSET ? 0 : MAX((Color)look->color, 1U);
     return shape;
+}
+
+static void check_look(Context *context, const CoralLook *look) {
+    if (look->style != CORAL_SMOOTH && look->surface == SURFACE_POLYPS)
+        context_fail(context, STATUS_INVALID, "surface=polyps needs style=smooth");
+}
+
+static void check_mesh(Context *context, const void *fields) {
+    const CoralMeshOptions *options = fields;
+    check_look(context, &options->look);
+    if (options->look.style != CORAL_SMOOTH && (options->base || options->min_thickness > 0))
+        context_fail(context, STATUS_INVALID, "%s needs style=smooth",
+                     options->base ? "base" : "min_thickness");
+    if (options->min_thickness > options->size / 4)
+        context_fail(context, STATUS_INVALID, "min_thickness may be a quarter of size at most");
+}
+
+static void check_picture(Context *context, const void *fields) {
+    const CoralPictureOptions *options = fields;
+    check_look(context, &options->look);
+    picture_check_camera(context, &options->camera);
 }
 
 static Scene make_scene(const WriteCall *call) {
     CoralShape shape = shape_with_params(shape_of_mesh(call->result, call->options), call);
-    if (shape.style != CORAL_SMOOTH && (shape.base || shape.min_thickness > 0)) {
-        context_fail(call->context, STATUS_INVALID, "%s needs style=smooth",
-                     shape.base ? "base" : "min_thickness");
-    } else if (shape.size > 0 && shape.min_thickness > shape.size / 4) {
-        context_fail(call->context, STATUS_INVALID, "min_thickness may be a quarter of size at most");
-    }
-    return context_ok(call->context) ? coral_scene(call->context, &shape) : (Scene){0};
+    return coral_scene(call->context, &shape);
 }
 
 static size_t mesh_memory(const Result *result, const void *options) {
@@ -160,8 +193,7 @@ static RenderView view_of(const CoralPictureOptions *options) {
 static Picture make_picture(const WriteCall *call) {
     CoralShape shape = shape_with_params(shape_of_result(call->result, call->options), call);
     RenderView view = view_of(call->options);
-    if (!picture_check_camera(call->context, &((const CoralPictureOptions *)call->options)->camera))
-        return (Picture){0};
+    view.is_under_water = coral_shape_is_reef(&shape) && view.background == PAPER;
     return coral_picture(call->context, &shape, &view);
 }
 
@@ -178,14 +210,20 @@ static double picture_cpu_ms(const Result *result, const void *options) {
 }
 
 // clang-format off
+#define MESH_HOOKS .check = check_mesh, .scene = make_scene, .memory = mesh_memory, .cpu_ms = mesh_cpu_ms
+
 const Format coral_formats[] = {
     {"json", "application/json", "Each particle's position and parent, in order of attachment.", true,
      FORMAT_OPTIONS(json_options, CoralLook), .write = write_json},
     RASTER_FORMATS("A shaded picture, coloured from base to tips.",
-                   FORMAT_OPTIONS(picture_options, CoralPictureOptions), .picture = make_picture,
+                   FORMAT_OPTIONS(picture_options, CoralPictureOptions), .check = check_picture, .picture = make_picture,
                    .memory = picture_memory, .cpu_ms = picture_cpu_ms)
     MESH_FORMATS("The coral as an upright, coloured mesh, with y up.", CoralMeshOptions, MESH_OPTIONS,
-                 .scene = make_scene, .memory = mesh_memory, .cpu_ms = mesh_cpu_ms)
+                 MESH_HOOKS, .except = "glb stl ply")
+    MESH_FORMATS("The coral as an upright, coloured mesh, with y up.", CoralMeshOptions, SKIN_MESH_OPTIONS,
+                 MESH_HOOKS, .except = "obj stl ply")
+    MESH_FORMATS("The coral as an upright, coloured mesh, with y up.", CoralMeshOptions, MESH_OPTIONS,
+                 MESH_HOOKS, .except = "obj glb")
     {0},
 };
 // clang-format on

@@ -5,13 +5,10 @@
 #define FIELD(name) offsetof(CoralParams, name)
 
 static const char *const form_names[] = {
-    [CORAL_CLASSIC] = "classic",
-    [CORAL_BRANCHING] = "branching",
-    [CORAL_TABLE] = "table",
-    [CORAL_FAN] = "fan",
-    [CORAL_MASSIVE] = "massive",
-    [CORAL_COLUMN] = "column",
-    NULL,
+    [CORAL_CLASSIC] = "classic",   [CORAL_BRANCHING] = "branching", [CORAL_TABLE] = "table",
+    [CORAL_FAN] = "fan",           [CORAL_MASSIVE] = "massive",     [CORAL_COLUMN] = "column",
+    [CORAL_STAGHORN] = "staghorn", [CORAL_BRAIN] = "brain",         [CORAL_CAULIFLOWER] = "cauliflower",
+    [CORAL_PLATE] = "plate",       [CORAL_REEF] = "reef",           NULL,
 };
 
 const Param coral_params[] = {
@@ -26,8 +23,8 @@ const Param coral_params[] = {
      .description =
          "The chance that a walker sticks each time it touches the colony; lower is denser. 1 for classic."},
     {"seeds", PARAM_JSON, FIELD(seeds), .group = "Growth",
-     .description =
-         "How many colonies to start, or the lattice point of each. One at the origin for classic.",
+     .description = "How many colonies to start, or the lattice point of each. One at the origin for "
+                    "classic, and 32 for a reef.",
      .schema = "{\"anyOf\": [{\"type\": \"integer\", \"minimum\": 1, \"maximum\": 4096},"
                " {\"type\": \"array\", \"minItems\": 1, \"maxItems\": 4096, \"uniqueItems\": true,"
                " \"items\": {\"type\": \"array\", \"minItems\": 3, \"maxItems\": 3,"
@@ -130,6 +127,14 @@ static bool is_drift(const json_t *drift) {
     return json_array_size(drift) == 3;
 }
 
+// A reef lays itself out, at whatever size its particles give it.
+static void check_reef(const CoralParams *params, Faults *faults) {
+    if (json_is_array(params->seeds) || seed_count_of(params->seeds) > CORAL_MAX_REEF_SEEDS)
+        faults_add(faults, "seeds", "must be a count from 1 to %d for a reef", CORAL_MAX_REEF_SEEDS);
+    if (params->grid_size != PARAM_UNSET)
+        faults_add(faults, "grid_size", "cannot bound a reef; fewer particles make it smaller");
+}
+
 void coral_settle(void *fields, Faults *faults) {
     CoralParams *params = fields;
     CoralPlan usual = coral_plan(params->form);
@@ -144,6 +149,8 @@ void coral_settle(void *fields, Faults *faults) {
     if (!is_drift(params->drift))
         faults_add(faults, "drift", "must be [x, y, z], each a number from -1 to 1");
     settle_seeds(params, usual.seed_count, faults);
+    if (params->form == CORAL_REEF)
+        check_reef(params, faults);
 }
 
 CoralPlan coral_plan_of(const CoralParams *params, Site *seeds) {

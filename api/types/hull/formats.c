@@ -127,8 +127,6 @@ static RenderView render_view_of(const PlotOptions *options) {
 }
 
 static Picture make_picture(const WriteCall *call) {
-    if (!picture_check_camera(call->context, &((const PlotOptions *)call->options)->camera))
-        return (Picture){0};
     if (is_rendered(call->result))
         return hull_render(call->context, call->result, render_view_of(call->options));
     Drawing drawing = draw_plot(call);
@@ -187,7 +185,7 @@ static size_t mesh_memory(const Result *result, const void *options) {
 const Format hull_formats[] = {
     {"json", "application/json", "The hull's vertices, faces and measures.", true, .write = write_json},
     RASTER_FORMATS("The points with their hull, or in space a shaded solid.",
-                   FORMAT_OPTIONS(plot_options, PlotOptions), .load = load_plot, .picture = make_picture,
+                   FORMAT_OPTIONS(plot_options, PlotOptions), .check = plot_check, .load = load_plot, .picture = make_picture,
                    .memory = picture_memory, .cpu_ms = picture_cpu_ms)
     VECTOR_FORMATS("The points with their hull, in the plane.",
                    FORMAT_OPTIONS(plot_options, PlotOptions), .load = load_plot, .write = write_drawing,

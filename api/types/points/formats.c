@@ -54,10 +54,12 @@ PlotView plot_view(const PlotOptions *options) {
     return view;
 }
 
+void plot_check(Context *context, const void *options) {
+    picture_check_camera(context, &((const PlotOptions *)options)->camera);
+}
+
 const void *plot_load(const WriteCall *call) {
     const Perspective *camera = &((const PlotOptions *)call->options)->camera;
-    if (!picture_check_camera(call->context, camera))
-        return NULL;
     const LoadedPoints *loaded = points_reload(call->context, call->params);
     if (loaded && loaded->source.points.dimensions == 2 && !isnan(camera->eye[0]))
         context_fail(call->context, STATUS_INVALID, "eye is for points in space, and these are in the plane");

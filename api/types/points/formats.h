@@ -24,6 +24,9 @@ PlotView plot_view_with_sides(PlotView view);
 // checks the camera against them.
 const void *plot_load(const WriteCall *call);
 
+// The check of any picture with PlotOptions.
+void plot_check(Context *context, const void *options);
+
 // Uploads or generates the points. The plot is framed to show them and `also`, which may be NULL.
 // A geodesic job's is a map about the middle of `also`.
 Plot plot_of_job(const WriteCall *call, const LoadedPoints *loaded, const Points *also);

@@ -53,7 +53,8 @@ static bool has_channel(const CityPictureOptions *options) {
     return options->channel >= 0;
 }
 
-static bool check_picture(Context *context, const CityPictureOptions *options) {
+static void check_picture(Context *context, const void *fields) {
+    const CityPictureOptions *options = fields;
     if (has_channel(options) && (is_in_3d(options) || options->zoom > 1))
         context_fail(context, STATUS_INVALID,
                      "a channel covers the whole world from above, so it takes no %s",
@@ -61,13 +62,11 @@ static bool check_picture(Context *context, const CityPictureOptions *options) {
     else if (options->detail == DETAIL_STREETS && !is_in_3d(options) && !has_channel(options))
         context_fail(context, STATUS_INVALID,
                      "detail=streets needs a 3D view: give azimuth, elevation or eye");
-    return picture_check_camera(context, &options->camera);
+    picture_check_camera(context, &options->camera);
 }
 
 static Picture make_picture(const WriteCall *call) {
     const CityPictureOptions *options = call->options;
-    if (!check_picture(call->context, options))
-        return (Picture){0};
     if (!is_in_3d(options))
         return has_channel(options) ? city_channel_picture(call) : map_view_picture(call);
     City city = city_of(call->result);
@@ -99,15 +98,17 @@ const Format road_formats[] = {
     {"json", "application/json", "The graph as nodes and links, with cells, blocks, lots, buildings and places.",
      true, .write = road_write_json, .memory = text_memory},
     RASTER_FORMATS("A street map; with azimuth or eye a 3D view; with channel a height map or a mask.",
-                   FORMAT_OPTIONS(city_picture_options, CityPictureOptions), .picture = make_picture,
+                   FORMAT_OPTIONS(city_picture_options, CityPictureOptions), .check = check_picture, .picture = make_picture,
                    .memory = picture_memory, .cpu_ms = picture_cpu_ms)
     VECTOR_FORMATS("The street map, with a group for each layer.",
                    FORMAT_OPTIONS(city_map_options, CityPictureOptions), .write = map_view_write_drawing,
                    .memory = map_view_drawing_memory)
     MESH_FORMATS("The city as a Y-up mesh, plain or textured.", CityMeshOptions, CITY_DETAILED_MESH_OPTIONS,
-                 .scene = city_mesh_scene, .memory = city_mesh_memory, .cpu_ms = city_mesh_cpu_ms, .except = "stl ply")
+                 .check = city_mesh_check, .scene = city_mesh_scene,
+                 .memory = city_mesh_memory, .cpu_ms = city_mesh_cpu_ms, .except = "stl ply")
     MESH_FORMATS("The city as a plain Y-up mesh.", CityMeshOptions, CITY_MESH_OPTIONS,
-                 .scene = city_mesh_scene, .memory = city_mesh_memory, .cpu_ms = city_mesh_cpu_ms, .except = "obj glb")
+                 .check = city_mesh_check, .scene = city_mesh_scene,
+                 .memory = city_mesh_memory, .cpu_ms = city_mesh_cpu_ms, .except = "obj glb")
     {"raw", "application/octet-stream", "The graded ground as 16-bit little-endian samples over height_range, the north row first.",
      false, FORMAT_OPTIONS(city_height_options, CityPictureOptions), .picture = city_channel_picture,
      .write = city_channel_write_raw, .memory = city_channel_memory, .cpu_ms = city_channel_cpu_ms},

@@ -21,19 +21,23 @@ static CityBudget budget_of(const CityMeshOptions *options, bool may_paint) {
                         may_paint};
 }
 
-static bool check_options(Context *context, const City *city, const CityMeshOptions *options) {
+// The context keeps only the first failure.
+void city_mesh_check(Context *context, const void *fields) {
+    const CityMeshOptions *options = fields;
     const int64_t furniture = 1 << MODEL_TREES | 1 << MODEL_LAMPS;
     if (options->max_triangles != PARAM_UNSET && !is_whole_and_plain(options))
-        return context_fail(context, STATUS_INVALID,
-                            "max_triangles cuts down the whole plain model, so it cannot be combined with %s",
-                            options->detail == DETAIL_STREETS
-                                ? "detail=streets; a smaller bbox has fewer triangles"
-                            : isnan(options->bbox[0]) ? "parts"
-                                                      : "bbox");
+        context_fail(context, STATUS_INVALID,
+                     "max_triangles cuts down the whole plain model, so it cannot be combined with %s",
+                     options->detail == DETAIL_STREETS ? "detail=streets; a smaller bbox has fewer triangles"
+                     : isnan(options->bbox[0])         ? "parts"
+                                                       : "bbox");
     if (options->parts == 0)
-        return context_fail(context, STATUS_INVALID, "parts names no part");
+        context_fail(context, STATUS_INVALID, "parts names no part");
     if (options->detail == DETAIL_BLOCKS && (options->parts & ~furniture) == 0)
-        return context_fail(context, STATUS_INVALID, "trees and lamps need detail=streets, in glb or obj");
+        context_fail(context, STATUS_INVALID, "trees and lamps need detail=streets, in glb or obj");
+}
+
+static bool check_window(Context *context, const City *city, const CityMeshOptions *options) {
     if (!(extent_area(window_of(city, options)) > 0))
         return context_fail(context, STATUS_INVALID,
                             "bbox lies outside the world, which is 0,0,%.10g,%.10g in metres", city->width,
@@ -44,7 +48,7 @@ static bool check_options(Context *context, const City *city, const CityMeshOpti
 Scene city_mesh_scene(const WriteCall *call) {
     const CityMeshOptions *options = call->options;
     City city = city_of(call->result);
-    if (!check_options(call->context, &city, options))
+    if (!check_window(call->context, &city, options))
         return (Scene){0};
     if (is_whole_and_plain(options))
         return city_scene(call->context, &city,

@@ -1,6 +1,7 @@
 #include "engine/coral/model/boxes.h"
 
 #include "engine/coral/finish.h"
+#include "engine/coral/model/look.h"
 #include "kernels/coral_model/pinches.h"
 #include "kernels/runtime/primitives.h"
 

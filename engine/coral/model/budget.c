@@ -4,6 +4,8 @@
 #include "engine/coral/model/budget.h"
 
 #include "engine/coral/model/body.h"
+#include "engine/coral/model/look.h"
+#include "engine/coral/model/moulded.h"
 #include "engine/coral/model/surface.h"
 #include "engine/coral/model/thinning.h"
 #include "engine/scene/mesh_edit.h"
@@ -16,8 +18,8 @@
 #define LARGE_EXTRA 900000
 #define SAMPLING_SLACK 1.4 // the factor by which they may be missed
 
-#define USUAL_PARTICLE_TRIANGLES 7 // of a branching form, at one voxel to a unit
-#define RESOLUTION_POWER 0.4       // the resolution goes with about this power of the triangles
+#define TRIANGLES_IN_A_VOXEL 2.6 // of the surface
+#define RESOLUTION_POWER 0.4     // the resolution goes with about this power of the triangles
 #define MOST_REFINEMENTS 4
 #define COARSER 0.8F
 
@@ -42,7 +44,8 @@ static double triangles_to_sample(uint32_t budget) {
 }
 
 static bool may_have_too_many_colonies(const CoralShape *shape) {
-    return !shape->base && coral_shape_seeds(shape, shape->count) * COLONY_TRIANGLES > shape->max_triangles;
+    return !shape->base && !shape->part &&
+           coral_shape_seeds(shape, shape->count) * COLONY_TRIANGLES > shape->max_triangles;
 }
 
 double budget_most_sampled(const CoralShape *shape) {
@@ -79,7 +82,7 @@ static Volume sample_for_budget(Context *context, const CoralShape *shape, const
                                 float finest) {
     double wanted = triangles_to_sample(shape->max_triangles),
            most = MAX(SAMPLING_SLACK * wanted, shape->max_triangles);
-    double resolution = sqrt(wanted / USUAL_PARTICLE_TRIANGLES / shape->count);
+    double resolution = sqrt(wanted / TRIANGLES_IN_A_VOXEL / coral_shape_area(shape));
     for (int attempt = 0;; attempt++) {
         resolution = MIN(resolution, finest);
         Volume volume = sample_body(context, skeleton, (float)resolution, finest);
@@ -122,7 +125,7 @@ Mesh budget_smooth(Context *context, const CoralShape *shape, const Skeleton *sk
         volume = sample_body(context, skeleton, COARSER * volume.resolution, finest);
         mesh = simplified_surface(context, shape, &volume);
     }
-    if (volume.resolution < finest)
+    if (volume.resolution < finest && !shape->part)
         is_met(context, mesh.triangle_count, shape->max_triangles);
     return mesh;
 }

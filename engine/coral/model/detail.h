@@ -6,7 +6,6 @@
 
 #define DETAIL_BATCH_CELLS 32768U // whose boxes a picture holds at once
 
-// A larger coral is sampled more coarsely, so that its mesh stays usable.
 float detail_of_mesh(const CoralShape *shape);
 
 // The same, or less where voxels would be much smaller than pixels.

@@ -1,5 +1,5 @@
 // What a coral's scenes and pictures will cost. Of a shape these read only `result`, `style`, `count`,
-// `base`, `min_thickness` and `max_triangles`.
+// `base`, `min_thickness`, `max_triangles` and `has_polyps`.
 #pragma once
 
 #include "engine/coral/model/shape.h"

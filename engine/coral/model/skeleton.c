@@ -1,9 +1,11 @@
 #include "engine/coral/model/skeleton.h"
 
-#include "engine/coral/model/detail.h"
 #include "engine/coral/model/tree.h"
 
-#define WIDEST_GROOVES 16 // their spacing, in the voxels of a whole mesh
+#define WIDEST_GROOVES 16        // their spacing, in the voxels of a whole mesh
+#define ONE_PARTICLE_DETAIL 16.5 // falls by the power below, and is held to the finest
+#define DETAIL_POWER (-0.2)
+#define FINEST_DETAIL 4.0
 
 // How a form is fleshed out. A limb's radius is `tip` times its descendants to the power `taper`.
 typedef struct {
@@ -12,24 +14,29 @@ typedef struct {
     float grooves; // their spacing, as a share of the cube root of the particles; 0 for none
     int easings;
     float pruning; // as in Skeleton
-    Color color;
 } Flesh;
 
-static const Flesh fleshes[] = {
-    [CORAL_CLASSIC] = {0.42F, 0.2F, 0.7F, 0, 0, 4, 3.5F, 0xf2705cff},
-    [CORAL_BRANCHING] = {0.46F, 0.2F, 0.7F, 26, 0, 10, 3, 0xee9a58ff},
-    [CORAL_TABLE] = {0.42F, 0.17F, 0.7F, 0, 0, 4, 1.5F, 0x62b09aff},
-    [CORAL_FAN] = {0.33F, 0.2F, 0.6F, 0, 0, 6, 6.5F, 0xc04c96ff},
-    [CORAL_MASSIVE] = {0.5F, 0.05F, 3.6F, 0, 0.22F, 2, 0, 0xbdb562ff},
-    [CORAL_COLUMN] = {0.6F, 0.1F, 1.6F, 0, 0, 2, 0, 0xd6a468ff},
-};
-
-float skeleton_margin(CoralForm form) {
-    return fleshes[form].tip + fleshes[form].blend;
+// The forms without walkers come here only if they have kept no mould, as no result of 0.1.0 has.
+static const Flesh *flesh_of(CoralForm form) {
+    static const Flesh fleshes[] = {
+        [CORAL_CLASSIC] = {0.42F, 0.2F, 0.7F, 0, 0, 4, 3.5F},
+        [CORAL_BRANCHING] = {0.46F, 0.2F, 0.7F, 26, 0, 10, 3},
+        [CORAL_TABLE] = {0.42F, 0.17F, 0.7F, 0, 0, 4, 1.5F},
+        [CORAL_FAN] = {0.33F, 0.2F, 0.6F, 0, 0, 6, 6.5F},
+        [CORAL_MASSIVE] = {0.5F, 0.05F, 3.6F, 0, 0.22F, 2, 0},
+        [CORAL_COLUMN] = {0.6F, 0.1F, 1.6F, 0, 0, 2, 0},
+    };
+    return &fleshes[form == CORAL_BRAIN ? CORAL_MASSIVE : MIN(form, CORAL_COLUMN)];
 }
 
-Color coral_color(CoralForm form) {
-    return fleshes[form].color;
+float skeleton_margin(CoralForm form) {
+    return flesh_of(form)->tip + flesh_of(form)->blend;
+}
+
+float skeleton_detail(const CoralShape *shape) {
+    double detail =
+        ONE_PARTICLE_DETAIL * math_pow((double)result_rows(shape->result, "parents"), DETAIL_POWER);
+    return (float)MIN(detail, FINEST_DETAIL);
 }
 
 static float radius_of_limb(const Flesh *flesh, uint32_t particles) {
@@ -82,8 +89,19 @@ static void ease_limbs(Context *context, SkeletonArgs *args, uint32_t count, int
     follow_links(context, args, count);
 }
 
+static void color_colonies(Context *context, const CoralShape *shape, SkeletonArgs *args) {
+    KeptMould mould = coral_shape_mould(shape);
+    Color *colors = CONTEXT_NEW_HOST(context, Color, mould.part_count);
+    for (uint32_t part = 0; part < mould.part_count && colors; part++)
+        colors[part] = mould.parts[part].color;
+    args->colony_colors = context_import(context, colors, mould.part_count * sizeof *colors);
+    args->colonies = CONTEXT_NEW(context, int32_t, shape->count);
+    skeleton_number_seeds(context, shape->count, args);
+    tree_sum_paths(context, args->parents, shape->count, args->colonies, 1);
+}
+
 static void place_balls(Context *context, const CoralShape *shape, const Site *sites, Ball *balls) {
-    const Flesh *flesh = &fleshes[shape->form];
+    const Flesh *flesh = flesh_of(shape->form);
     const Site *bounds = result_data(shape->result, "bounds");
     uint32_t count = shape->count;
     uint64_t mark = context_mark(context);
@@ -106,6 +124,8 @@ static void place_balls(Context *context, const CoralShape *shape, const Site *s
         skeleton_place_on_lattice(context, count, &args);
     if (shape->style == CORAL_SMOOTH)
         ease_limbs(context, &args, count, flesh->easings);
+    if (coral_shape_is_reef(shape) && !shape->color)
+        color_colonies(context, shape, &args);
     skeleton_make_balls(context, count, &args);
     context_release(context, mark);
 }
@@ -115,7 +135,7 @@ static Vec3 corner_beyond(Site site, float distance) {
 }
 
 Skeleton skeleton_make(Context *context, const CoralShape *shape, const Site *sites) {
-    const Flesh *flesh = &fleshes[shape->form];
+    const Flesh *flesh = flesh_of(shape->form);
     const Site *bounds = result_data(shape->result, "bounds");
     float widest = radius_of_limb(flesh, shape->count);
     float grooves = flesh->grooves * (float)math_pow((double)result_rows(shape->result, "parents"), 1.0 / 3);
@@ -126,7 +146,7 @@ Skeleton skeleton_make(Context *context, const CoralShape *shape, const Site *si
                          .blend = flesh->blend,
                          .finest = INFINITY,
                          .pruning = flesh->pruning,
-                         .groove_spacing = MIN(grooves, WIDEST_GROOVES / detail_of_mesh(shape)),
+                         .groove_spacing = MIN(grooves, WIDEST_GROOVES / skeleton_detail(shape)),
                          .floor = coral_shape_floor(shape)};
     place_balls(context, shape, sites, skeleton.balls);
     return skeleton;

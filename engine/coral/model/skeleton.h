@@ -23,8 +23,9 @@ typedef struct {
 // `sites` are the result's positions in the back end's memory: those that are shown, at least.
 Skeleton skeleton_make(Context *context, const CoralShape *shape, const Site *sites);
 
-// The usual colour of a form.
-Color coral_color(CoralForm form);
+// Voxels to a lattice unit, for a whole mesh. A larger coral is sampled more coarsely, so that its mesh stays
+// usable.
+float skeleton_detail(const CoralShape *shape);
 
 // About how far the body reaches beyond its outermost particles.
 float skeleton_margin(CoralForm form);

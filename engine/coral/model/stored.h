@@ -9,5 +9,5 @@ void coral_store_habit(Context *context, const CoralPlan *plan, Result *result);
 // `sprawl run` takes a job from any file, so nothing in its arrays can be trusted until this has passed them.
 bool coral_is_sound(const Result *result);
 
-// The shape of its default mesh.
+// The shape of its default mesh, in one part.
 CoralShape coral_stored_shape(const Result *result);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { inflateSync } from 'node:zlib';
 import { readSafetensors, run } from '../support/cli.mjs';
+import { assertProblem, serve } from '../support/server.mjs';
 
 const request = { type: 'coral', params: { form: 'branching', particles: 600, seed: 2 } };
 
@@ -40,6 +41,14 @@ test('json and safetensors hold the same coral, and its params repeat it', () =>
 
   const start = JSON.parse(run(request, ['json'], { view: 'upto=50' }).files.json);
   assert.deepEqual(start, { positions: positions.slice(0, 50), parents: parents.slice(0, 50) });
+});
+
+test('options that cannot go together are refused while the job still runs', async (t) => {
+  const server = await serve(t);
+  const { links } = await server.submit({ type: 'coral', params: { particles: 1e7 }, device: 'cpu' });
+  const answer = await server.get(`${links.self.split('?')[0]}/result.stl?style=voxels&base=true&wait=60`);
+  assertProblem(answer, 422, 'invalid_input', /base needs style=smooth/);
+  assert.match((await server.get(links.self)).json.status, /queued|running/);
 });
 
 test('every format has the same bytes on any number of threads', () => {

@@ -17,6 +17,7 @@ const VIEWS = {
     ['png,glb', 'style=voxels&upto=5000'],
     ['stl', 'size=80&base=true&upto=5000'],
   ],
+  'A staghorn coral': [['png,glb', 'surface=polyps']],
   'Fields from the air': [
     ['png,svg', 'borders=true'],
     ['png', 'original=true&borders=true&width=200'],

@@ -100,15 +100,16 @@ static double grown_radius(const char *params, size_t particles) {
 }
 
 static void every_setting_grows_a_sound_colony(void **state) {
-    const char *forms[] = {"classic", "branching", "table", "fan", "massive", "column"};
-    for (uint64_t trial = 0; trial < 24; trial++) {
+    const char *forms[] = {"classic",  "branching", "table",       "fan",   "massive", "column",
+                           "staghorn", "brain",     "cauliflower", "plate", "reef"};
+    for (uint64_t trial = 0; trial < 5 * COUNT_OF(forms); trial++) {
         size_t seeds = trial % 4 == 3 ? 1 + random_hash(trial, 0) % 40 : 1;
-        size_t particles = seeds + random_hash(trial, 1) % (trial < 6 ? 5 : 1500);
+        size_t particles = seeds + random_hash(trial, 1) % (trial < COUNT_OF(forms) ? 5 : 1500);
         char params[256];
         snprintf(params, sizeof params,
                  "\"seed\": %d, \"form\": \"%s\", \"seeds\": %zu, \"sticking_probability\": %g, \"drift\": "
                  "[%g, 0, 0]",
-                 (int)trial, forms[trial % 6], seeds, 0.1 + 0.9 * random_unit(trial, 2),
+                 (int)trial, forms[trial % COUNT_OF(forms)], seeds, 0.1 + 0.9 * random_unit(trial, 2),
                  trial % 5 == 0 ? 0.2 * random_signed(trial, 3) : 0);
         test_job_free(grow(params, particles, seeds));
     }
@@ -118,7 +119,9 @@ static void the_digest_is_pinned(void **state) {
     const char *cases[][2] = {
         {CORAL("\"particles\": 12000, \"seed\": 3"), "7a6f65f556c9a5f99e31c60a51913fee"},
         {CORAL("\"particles\": 3000, \"form\": \"column\", \"drift\": [0.05, -0.02, 0]"),
-         "1ae877c360dc8b54d29bc764babdea8e"},
+         "c25981891e6680fd1814fd09de571750"},
+        {CORAL("\"particles\": 3000, \"form\": \"fan\""), "46cc54a53053bc98f7c6f15cb309bac1"},
+        {CORAL("\"particles\": 3000, \"form\": \"reef\", \"seeds\": 9"), "6faed0849b0257b7ee58f0f6d03acac0"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         test_digest_is(cases[i][1], "%s", cases[i][0]);
@@ -269,6 +272,57 @@ static void forms_have_their_proportions(void **state) {
     test_job_free(column);
 }
 
+// The share of the particles that have all six neighbours, which lie inside a solid.
+static double share_buried(const TestJob *job) {
+    size_t count = count_of(job), buried = 0;
+    Site *sorted = memcpy(malloc(count * sizeof *sorted), sites_of(job), count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, compare_sites);
+    for (size_t i = 0; i < count; i++) {
+        int neighbours = 0;
+        for (uint64_t face = 0; face < 6; face++) {
+            Site next = beside(sorted[i], face);
+            neighbours += bsearch(&next, sorted, count, sizeof *sorted, compare_sites) != NULL;
+        }
+        buried += neighbours == 6;
+    }
+    free(sorted);
+    return (double)buried / (double)count;
+}
+
+static void domes_are_solid_and_antlers_and_plates_are_thin(void **state) {
+    const struct {
+        const char *params;
+        double least, most;
+    } cases[] = {{"\"form\": \"brain\"", 0.65, 1},
+                 {"\"form\": \"massive\"", 0.65, 1},
+                 {"\"form\": \"staghorn\"", 0, 0.45},
+                 {"\"form\": \"plate\"", 0, 0.45}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        TestJob *job = grow(cases[i].params, 10000, 1);
+        double share = share_buried(job);
+        if (share < cases[i].least || share > cases[i].most)
+            fail_msg("%s has %.2f of its particles buried", cases[i].params, share);
+        test_job_free(job);
+    }
+}
+
+static void forms_without_walkers_heed_the_current_the_seeds_and_the_grid(void **state) {
+    TestJob *job = grow("\"form\": \"column\", \"seeds\": 1, \"drift\": [0.1, 0, 0]", 3000, 1);
+    assert_true(-bound(job, 0, 0) > 1.5 * bound(job, 1, 0));
+    test_job_free(job);
+    job = grow("\"form\": \"massive\", \"seeds\": [[-4096, 7, 0], [4096, 9, 4096]]", 3000, 2);
+    assert_true(site_equal(sites_of(job)[1], (Site){4096, 9, 4096}) && bound(job, 0, 1) == 7);
+    test_job_free(job);
+    job = grow("\"form\": \"staghorn\", \"grid_size\": 30", 3000, 1);
+    assert_true(bound(job, 0, 0) >= -15 && bound(job, 1, 1) == 14);
+    test_job_free(job);
+    job = test_run(1, CORAL("\"form\": \"massive\", \"grid_size\": 6, \"max_steps\": 9"));
+    assert_true(test_warned(job, "grid_full") && test_warned(job, "no_walkers"));
+    assert_int_equal(count_of(job), 6 * 6 * 3);
+    assert_sound(job, 1);
+    test_job_free(job);
+}
+
 static void a_colony_that_cannot_go_on_ends_with_a_warning(void **state) {
     TestJob *job = test_run(1, CORAL("\"grid_size\": 4, \"seeds\": 16"));
     assert_true(test_warned(job, "grid_full"));
@@ -294,6 +348,9 @@ static void bad_parameters_are_refused_by_name(void **state) {
         {"\"seeds\": [[9, 0, 0]], \"grid_size\": 10", "outside the grid"},
         {"\"seeds\": 5, \"particles\": 4", "particles"},
         {"\"seeds\": 5, \"grid_size\": 2", "grid_size"},
+        {"\"form\": \"reef\", \"seeds\": 251", "count from 1 to 250 for a reef"},
+        {"\"form\": \"reef\", \"seeds\": [[0, 0, 0]]", "count from 1 to 250 for a reef"},
+        {"\"form\": \"reef\", \"grid_size\": 99", "cannot bound a reef"},
         {"\"drift\": [0, 2, 0]", "drift must"},
         {"\"drift\": [0, 0]", "drift must"},
         {"\"substrate\": 1", "true or false"},
@@ -321,6 +378,8 @@ int main(void) {
         cmocka_unit_test(far_seeds_grow_alike),
         cmocka_unit_test(the_field_is_enlarged_as_it_fills),
         cmocka_unit_test(forms_have_their_proportions),
+        cmocka_unit_test(domes_are_solid_and_antlers_and_plates_are_thin),
+        cmocka_unit_test(forms_without_walkers_heed_the_current_the_seeds_and_the_grid),
         cmocka_unit_test(a_colony_that_cannot_go_on_ends_with_a_warning),
         cmocka_unit_test(bad_parameters_are_refused_by_name),
     };

@@ -9,7 +9,8 @@
 #define LEAST_SHARE 0.7
 #define OUTLINE_SIDE 40 // pixels
 
-static const char *const forms[] = {"classic", "branching", "table", "fan", "massive", "column"};
+static const char *const forms[] = {"classic", "branching", "table",    "fan",
+                                    "massive", "column",    "staghorn", "plate"};
 
 static Solid read_within(TestJob *job, size_t budget, const char *options) {
     char query[128];
@@ -26,7 +27,9 @@ static void every_form_and_style_meets_its_budget_and_is_closed(void **state) {
     const char *options[] = {"style=smooth", "base=true", "style=voxels", "style=cubes"};
     const size_t budgets[] = {1000, 1500, 3001};
     for (size_t form = 0; form < COUNT_OF(forms); form++) {
-        TestJob *job = test_run(1, CORAL("\"particles\": 1500, \"form\": \"%s\""), forms[form]);
+        // A solid of few particles has so few faces that its whole mesh would fit.
+        int particles = strcmp(forms[form], "massive") == 0 ? 5000 : 1500;
+        TestJob *job = test_run(1, CORAL("\"particles\": %d, \"form\": \"%s\""), particles, forms[form]);
         for (size_t i = 0; i < COUNT_OF(options) * COUNT_OF(budgets); i++) {
             Solid solid = read_within(job, budgets[i % COUNT_OF(budgets)], options[i / COUNT_OF(budgets)]);
             solid_free(&solid);

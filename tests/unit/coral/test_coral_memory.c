@@ -7,6 +7,7 @@
 #define MOST_EXCESS 3.0
 #define FIXED_ALLOWANCE ((double)(24 << 20))
 #define PRINTING_ALLOWANCE ((double)(100 << 20)) // the size of a foot is not known beforehand
+#define SKIN_ALLOWANCE ((double)(48 << 20))      // nor is that of a normal map
 
 static void discard(Context *context, void *target, const void *bytes, size_t size) {
 }
@@ -34,6 +35,8 @@ static void formats_take_no_more_than_they_claim(void **state) {
     const char *params[] = {
         "\"particles\": 12000",
         "\"particles\": 3000, \"form\": \"massive\"",
+        "\"particles\": 3000, \"form\": \"plate\"",
+        "\"particles\": 3000, \"form\": \"reef\", \"seeds\": 9",
         "\"particles\": 1500, \"seeds\": 1000",
         "\"particles\": 100, \"seeds\": [[-4096, 0, 0], [4096, 4096, 4096]]",
     };
@@ -46,6 +49,7 @@ static void formats_take_no_more_than_they_claim(void **state) {
         for (size_t view = 0; view < COUNT_OF(views); view++)
             judge(job, views[view][0], views[view][1], FIXED_ALLOWANCE);
         judge(job, "ply", "base=true&max_triangles=1000", PRINTING_ALLOWANCE);
+        judge(job, "glb", "max_triangles=16000&surface=polyps", SKIN_ALLOWANCE);
         test_job_free(job);
     }
 }

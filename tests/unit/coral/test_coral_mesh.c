@@ -19,6 +19,10 @@ static void smooth_meshes_are_one_closed_piece_for_each_colony(void **state) {
         {"\"particles\": 400, \"form\": \"table\"", 1},
         {"\"particles\": 300, \"form\": \"massive\"", 1},
         {"\"particles\": 400, \"form\": \"column\", \"seeds\": 1", 1},
+        {"\"particles\": 400, \"form\": \"staghorn\"", 1},
+        {"\"particles\": 400, \"form\": \"brain\"", 1},
+        {"\"particles\": 400, \"form\": \"cauliflower\"", 1},
+        {"\"particles\": 400, \"form\": \"plate\", \"substrate\": false", 1},
         {"\"particles\": 1000, \"grid_size\": 9", 1}, // a sealed box, with hollows
         {"\"particles\": 300, \"seeds\": [[-4096, 0, 0], [4096, 4096, 4096], [0, 0, 0]]", 3},
     };
@@ -171,11 +175,12 @@ static void options_that_cannot_be_met_say_why(void **state) {
     const char *cases[][2] = {
         {"style=voxels&base=true", "base needs style=smooth"},
         {"style=cubes&min_thickness=1", "min_thickness needs style=smooth"},
+        {"style=voxels&surface=polyps", "surface=polyps needs style=smooth"},
         {"size=10&min_thickness=3", "quarter of size"},
     };
     TestJob *job = test_run(1, CORAL("\"particles\": 10"));
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        assert_null(test_try_write(job, "stl", cases[i][0]).bytes);
+        assert_null(test_try_write(job, "glb", cases[i][0]).bytes);
         assert_non_null(strstr(job->problem.detail, cases[i][1]));
     }
     test_job_free(job);
@@ -188,10 +193,11 @@ static void formats_are_the_same_on_every_back_end(void **state) {
         {"png", "width=96&style=cubes&upto=700"},
         {"png", "width=8"}, // so coarse that the balls are thinned out
         {"png", "width=96&style=voxels&eye=9,6,14&look_at=0,3,0&fov=70"},
+        {"png", "width=96&surface=polyps"},
         {"obj", "upto=200"},
         {"stl", "base=true"},
         {"glb", NULL},
-        {"glb", "max_triangles=2000&compress=true"},
+        {"glb", "max_triangles=2000&compress=true&surface=polyps"},
         {"ply", "size=50&min_thickness=3&base=true&max_triangles=5000"},
         {"ply", "style=voxels&max_triangles=2000"},
         {"ply", "style=cubes&max_triangles=2000"},

@@ -188,6 +188,8 @@ static void corals(void **state) {
         "\"form\": \"table\"",   "\"seeds\": 40",
         "\"seeds\": 900",        "\"drift\": [0.2, 0, 0]",
         "\"spawn_radius\": 9",   "\"seeds\": [[0, 0, 0], [4000, 0, 0], [0, -4000, 0], [0, 0, 4000]]",
+        "\"form\": \"reef\"",    "\"form\": \"plate\", \"seeds\": 3",
+        "\"form\": \"column\"",
     };
     Trial trial = {0};
     char params[512];

@@ -1,0 +1,41 @@
+#include "engine/coral/mould/beads.h"
+
+#define FIRST_ROOM 1024
+
+bool beads_reserve(Beads *beads, uint32_t room) {
+    Bead *items = CONTEXT_NEW_HOST(beads->context, Bead, room);
+    if (!items)
+        return false;
+    if (beads->items)
+        memcpy(items, beads->items, beads->count * sizeof *items);
+    context_free(beads->context, beads->items);
+    beads->items = items;
+    beads->room = room;
+    return true;
+}
+
+int32_t beads_add(Beads *beads, Bead bead) {
+    if (beads->count == beads->room && !beads_reserve(beads, 2 * beads->room + FIRST_ROOM))
+        return -1;
+    bead.tint = MIN(bead.tint, 1.0F);
+    beads->items[beads->count] = bead;
+    return (int32_t)beads->count++;
+}
+
+int32_t beads_grow(Beads *beads, int32_t parent, Vec3 at, float radius, float tint) {
+    const Bead *from = parent < 0 ? NULL : &beads->items[parent];
+    float age = from ? from->age + vec3_length(vec3_sub(at, from->at)) : 0;
+    return beads_add(beads, (Bead){at, radius, tint, age, parent});
+}
+
+Vec3 direction_at(float tilt, float turn) {
+    double out, up, south, east;
+    math_sincos(tilt * MATH_DEGREE, &out, &up);
+    math_sincos(turn * MATH_DEGREE, &south, &east);
+    return vec3((float)(out * east), (float)up, (float)(out * south));
+}
+
+Vec3 dice_direction(Dice *dice) {
+    float up = dice_between(dice, -1, 1);
+    return vec3_step(vec3(0, up, 0), direction_at(90, dice_between(dice, 0, 360)), sqrtf(1 - up * up));
+}
