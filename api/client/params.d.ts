@@ -235,10 +235,10 @@ export interface Params {
     /** The exact number of particles, seeds included. @default 20000 */
     particles?: number | null;
     /** The kind of coral, which shapes its growth and sets the defaults of the rest; classic is free growth. @default "classic" */
-    form?: "classic" | "branching" | "table" | "fan" | "massive" | "column" | null;
+    form?: "classic" | "branching" | "table" | "fan" | "massive" | "column" | "staghorn" | "brain" | "cauliflower" | "plate" | "reef" | null;
     /** The chance that a walker sticks each time it touches the colony; lower is denser. 1 for classic. */
     sticking_probability?: number | null;
-    /** How many colonies to start, or the lattice point of each. One at the origin for classic. */
+    /** How many colonies to start, or the lattice point of each. One at the origin for classic, and 32 for a reef. */
     seeds?: number | Array<Array<number>> | null;
     /** Whether there is a floor under the lowest seed. Every form but classic has one. */
     substrate?: boolean | null;
@@ -436,7 +436,7 @@ export interface Formats {
       width?: number | null;
       /** The same as the width by default. In pixels. */
       height?: number | null;
-      /** The colour behind the coral; it may be transparent. @default "#f5f2ed" */
+      /** The colour behind the coral; it may be transparent. With the default a reef is under water. @default "#f5f2ed" */
       background?: string | null;
       /** Where the camera stands around the coral: 0 on the +z side, 90 on the +x side. In degrees. @default 20 */
       azimuth?: number | null;
@@ -450,15 +450,17 @@ export interface Formats {
       fov?: number | null;
       /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
       style?: "smooth" | "voxels" | "cubes" | null;
-      /** The base colour, which pales towards the tips; each form has its own. */
+      /** The base colour, which pales towards the tips; each form has its own, and so has each colony of a reef. */
       color?: string | null;
       /** Shows only so many of the first particles: a frame of the growth. */
       upto?: number | null;
+      /** Polyps give the smooth style the fine cups or ridges of living coral: as shading in a picture, and as a normal map in glb. @default "plain" */
+      surface?: "plain" | "polyps" | null;
     };
     obj: {
       /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
       style?: "smooth" | "voxels" | "cubes" | null;
-      /** The base colour, which pales towards the tips; each form has its own. */
+      /** The base colour, which pales towards the tips; each form has its own, and so has each colony of a reef. */
       color?: string | null;
       /** Shows only so many of the first particles: a frame of the growth. */
       upto?: number | null;
@@ -474,7 +476,7 @@ export interface Formats {
     glb: {
       /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
       style?: "smooth" | "voxels" | "cubes" | null;
-      /** The base colour, which pales towards the tips; each form has its own. */
+      /** The base colour, which pales towards the tips; each form has its own, and so has each colony of a reef. */
       color?: string | null;
       /** Shows only so many of the first particles: a frame of the growth. */
       upto?: number | null;
@@ -486,13 +488,15 @@ export interface Formats {
       base?: boolean | null;
       /** The most triangles. The smallest twigs go, and the smooth style is simplified and stays closed; the others get larger boxes. */
       max_triangles?: number | null;
+      /** Polyps give the smooth style the fine cups or ridges of living coral: as shading in a picture, and as a normal map in glb. @default "plain" */
+      surface?: "plain" | "polyps" | null;
       /** Makes the file several times smaller, by extensions that three.js reads but Godot and Blender do not. @default false */
       compress?: boolean | null;
     };
     stl: {
       /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
       style?: "smooth" | "voxels" | "cubes" | null;
-      /** The base colour, which pales towards the tips; each form has its own. */
+      /** The base colour, which pales towards the tips; each form has its own, and so has each colony of a reef. */
       color?: string | null;
       /** Shows only so many of the first particles: a frame of the growth. */
       upto?: number | null;
@@ -508,7 +512,7 @@ export interface Formats {
     ply: {
       /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
       style?: "smooth" | "voxels" | "cubes" | null;
-      /** The base colour, which pales towards the tips; each form has its own. */
+      /** The base colour, which pales towards the tips; each form has its own, and so has each colony of a reef. */
       color?: string | null;
       /** Shows only so many of the first particles: a frame of the growth. */
       upto?: number | null;

@@ -140,7 +140,7 @@ export function coralScene(type, playground) {
       return { kind: 'picture', hint: STILL_HINT, options };
     },
 
-    lookOptions: ({ look }) => ({ style, ...(isSmooth(look) && { surface }), color }),
+    lookOptions: ({ settings }) => ({ style, ...(isSmooth(settings.look ?? {}) && { surface }), color }),
     viewpoint: ({ shown }) => (shown?.kind === 'mesh' && stage.mesh?.cameraOptions()) || {},
   };
 }

@@ -74,6 +74,7 @@ test('the glTF validator accepts polyps on a plain glb', async () => {
   assert.ok('TANGENT' in (await assertValidGlb(glb)).meshes[0].primitives[0].attributes);
 });
 
+const LAYER = 0.8; // mm; thick, to be quick
 const FORMS = 'classic branching table fan massive column staghorn brain cauliflower plate reef'.split(' ');
 
 for (const form of FORMS) {
@@ -83,10 +84,18 @@ for (const form of FORMS) {
     const { stl } = run({ type: 'coral', params }, ['stl'], { view }).paths;
     const report = call('prusa-slicer', '--info', stl);
     assert.match(report, /manifold = yes\nnumber_of_parts = +1\n/); // repairs would be listed between the two
-    const coarse = ['--layer-height=1', '--first-layer-height=1', '--nozzle-diameter=1.2', '--perimeters=1'];
+    const coarse = [
+      `--layer-height=${LAYER}`,
+      `--first-layer-height=${LAYER}`,
+      '--nozzle-diameter=0.8',
+      '--perimeters=1',
+    ];
     call('prusa-slicer', '--export-gcode', ...coarse, '--fill-density=0', '-o', `${stl}.gcode`, stl);
     const layers = readFileSync(`${stl}.gcode`, 'latin1').match(/^;LAYER_CHANGE/gm).length;
-    assert.ok(Math.abs(layers - Number(report.match(/size_z = (.*)/)[1])) <= 2, `it has ${layers} layers`);
+    assert.ok(
+      Math.abs(LAYER * layers - Number(report.match(/size_z = (.*)/)[1])) <= 2,
+      `it has ${layers} layers`,
+    );
   });
 }
 

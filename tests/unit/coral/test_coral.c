@@ -121,7 +121,7 @@ static void the_digest_is_pinned(void **state) {
         {CORAL("\"particles\": 3000, \"form\": \"column\", \"drift\": [0.05, -0.02, 0]"),
          "c25981891e6680fd1814fd09de571750"},
         {CORAL("\"particles\": 3000, \"form\": \"fan\""), "46cc54a53053bc98f7c6f15cb309bac1"},
-        {CORAL("\"particles\": 3000, \"form\": \"reef\", \"seeds\": 9"), "6faed0849b0257b7ee58f0f6d03acac0"},
+        {CORAL("\"particles\": 3000, \"form\": \"reef\", \"seeds\": 9"), "3a14be9a7c1fb238cf5538fd547d0698"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         test_digest_is(cases[i][1], "%s", cases[i][0]);
