@@ -176,6 +176,6 @@ test('the server serves this very module, and the page under a strict policy', a
   assert.deepEqual((await server.get('/sprawl.js')).bytes, readFileSync(`${root}/api/client/sprawl.js`));
   const policy = (await server.get('/')).headers['content-security-policy'];
   assert.match(policy, /^default-src 'none'; script-src 'self' 'wasm-unsafe-eval';/);
-  assert.doesNotMatch(policy, /unsafe/);
+  assert.doesNotMatch(policy, /'unsafe-/); // the mesh decoder needs WebAssembly, but no text may be run as script
   assert.equal((await server.get('/playground/nothing.js')).status, 404);
 });
