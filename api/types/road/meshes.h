@@ -26,7 +26,7 @@ typedef struct {
 #define CITY_DETAILED_MESH_OPTIONS() CITY_DETAIL_OPTION(CityMeshOptions), CITY_MESH_OPTIONS()
 // clang-format on
 
-void city_mesh_check(Context *context, const void *options);
+void city_mesh_check(Context *context, const void *fields);
 Scene city_mesh_scene(const WriteCall *call);
 size_t city_mesh_memory(const Result *result, const void *options);
 double city_mesh_cpu_ms(const Result *result, const void *options);

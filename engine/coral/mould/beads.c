@@ -15,7 +15,8 @@ bool beads_reserve(Beads *beads, uint32_t room) {
 }
 
 int32_t beads_add(Beads *beads, Bead bead) {
-    if (beads->count == beads->room && !beads_reserve(beads, 2 * beads->room + FIRST_ROOM))
+    bool is_full = !beads->items || beads->count == beads->room;
+    if (is_full && !beads_reserve(beads, 2 * beads->room + FIRST_ROOM))
         return -1;
     bead.tint = MIN(bead.tint, 1.0F);
     beads->items[beads->count] = bead;

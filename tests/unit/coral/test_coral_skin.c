@@ -9,6 +9,10 @@ typedef struct {
     uint32_t vertices[2];
 } Edge;
 
+static int compare_places(const void *one, const void *other) {
+    return memcmp(one, other, sizeof(Vec3));
+}
+
 static int compare_edges(const void *one, const void *other) {
     return memcmp(one, other, 2 * sizeof(Vec3));
 }
@@ -19,7 +23,7 @@ static Edge *list_edges(const Mesh *mesh) {
     Edge *edges = malloc(count * sizeof *edges);
     for (size_t i = 0; i < count; i++) {
         uint32_t ends[] = {mesh->triangles[i], mesh->triangles[i - i % 3 + (i + 1) % 3]};
-        int first = memcmp(&mesh->positions[ends[0]], &mesh->positions[ends[1]], sizeof(Vec3)) > 0;
+        int first = compare_places(&mesh->positions[ends[0]], &mesh->positions[ends[1]]) > 0;
         edges[i] = (Edge){{mesh->positions[ends[first]], mesh->positions[ends[!first]]},
                           {ends[first], ends[!first]}};
     }
