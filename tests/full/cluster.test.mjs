@@ -222,7 +222,12 @@ test('500 jobs each end once, rightly, through the loss of every kind of part', 
   allowed = 500;
   await clients;
 
-  const { jobs } = (await fronts[1].get('/v1/jobs?limit=1000')).json;
+  const jobs = [];
+  for (let cursor = ''; cursor !== null;) {
+    const page = (await fronts[1].get(`/v1/jobs?limit=1000&cursor=${cursor}`)).json;
+    jobs.push(...page.jobs);
+    cursor = page.next_cursor;
+  }
   const finish = ({ id, status, finished_at: at }) => `${id} ${status} ${at}`;
   assert.equal(jobs.length, 500);
   assert.deepEqual(jobs.map(finish).sort(), ended.map(finish).sort());
