@@ -37,7 +37,7 @@ size_t stack_memory(const Image *stack) {
 void stack_open(Context *context, Image *stack) {
     size_t pixels = image_pixels(stack);
     stack->samples = context_alloc_host(context, pixels, sample_size(stack->type) * (size_t)stack->bands);
-    stack->alpha = stack->has_alpha ? context_alloc_filled(context, pixels, 1, UINT8_MAX) : NULL;
+    stack->alpha = stack->has_alpha ? context_alloc_host_filled(context, pixels, 1, UINT8_MAX) : NULL;
 }
 
 typedef struct {
@@ -47,7 +47,9 @@ typedef struct {
 
 static void copy_sample(const Image *stack, size_t to, const Image *image, size_t from) {
     size_t size = sample_size(stack->type);
-    if (stack->type == image->type)
+    if (stack->type == image->type && size == sizeof(uint16_t)) // as satellites' bands are; it needs no call
+        ((uint16_t *)stack->samples)[to] = ((const uint16_t *)image->samples)[from];
+    else if (stack->type == image->type)
         memcpy((char *)stack->samples + to * size, (const char *)image->samples + from * size, size);
     else if (stack->type == SAMPLE_U16)
         ((uint16_t *)stack->samples)[to] = ((const uint8_t *)image->samples)[from];

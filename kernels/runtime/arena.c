@@ -105,6 +105,13 @@ void *context_alloc_host(Context *context, size_t count, size_t size) {
     return add_block(context, context->host, count, size);
 }
 
+void *context_alloc_host_filled(Context *context, size_t count, size_t size, int byte) {
+    void *memory = context_alloc_host(context, count, size);
+    if (memory)
+        context->host->fill(context, memory, byte, count * size);
+    return memory;
+}
+
 void context_free(Context *context, const void *memory) {
     ArenaBlock **link = find_link(context, memory);
     if (*link)

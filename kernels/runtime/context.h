@@ -44,6 +44,7 @@ int context_cores(const Context *context);
 void *context_alloc(Context *context, size_t count, size_t size);
 void *context_alloc_filled(Context *context, size_t count, size_t size, int byte);
 void *context_alloc_host(Context *context, size_t count, size_t size);
+void *context_alloc_host_filled(Context *context, size_t count, size_t size, int byte);
 void context_free(Context *context, const void *memory); // ignores what is not the arena's
 
 // Moves a block of the arena to one of a new size, keeping its first `keep` items.

@@ -65,8 +65,10 @@ void raster_read_samples(ImageDecoder *decoder, const RasterSource *source) {
     Context *context = decoder->context;
     Image *image = decoder->image;
     size_t piece_bytes = (size_t)source->piece_rows * image->width * decoder_pixel_size(decoder);
-    SlabPass pass = {decoder, source, CONTEXT_NEW_ZEROED(context, GDALDatasetH, context_threads(context)),
-                     .slab_rows = source->piece_rows * (uint32_t)MAX(SLAB_BYTES / piece_bytes, 1)};
+    SlabPass pass = {
+        decoder, source,
+        context_alloc_host_filled(context, (size_t)context_threads(context), sizeof(GDALDatasetH), 0),
+        .slab_rows = source->piece_rows * (uint32_t)MAX(SLAB_BYTES / piece_bytes, 1)};
     if (source->has_mask)
         image->alpha = CONTEXT_NEW_HOST(context, uint8_t, image_pixels(image));
     if (!context_ok(context))

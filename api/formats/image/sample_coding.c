@@ -80,7 +80,7 @@ void coding_undo(Context *context, const SampleCoding *coding, Image *image) {
     if (makes_colors)
         image->samples = context_alloc_host(context, image_pixels(image), 3 * sample_size(image->type));
     if (image->has_alpha && !image->alpha)
-        image->alpha = context_alloc_filled(context, image_pixels(image), 1, UINT8_MAX);
+        image->alpha = context_alloc_host_filled(context, image_pixels(image), 1, UINT8_MAX);
     context_parallel(context, image->height, decode_row, &(Decoding){coding, &coded, image});
     if (makes_colors)
         context_free(context, coded.samples);
