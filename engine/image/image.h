@@ -4,6 +4,7 @@
 #include "engine/image/georeference.h"
 
 #define IMAGE_MAX_PIXELS 100000000
+#define IMAGE_MAX_TILED_PIXELS 500000000 // for work that goes tile by tile
 #define IMAGE_MAX_BANDS 16
 #define IMAGE_GLANCE 2048
 
@@ -24,6 +25,7 @@ typedef struct {
     double height_unit;   // the metres in the unit of that; 0 if the file names no length
     bool has_palette;     // of classes, whose numbers a band would give
     bool has_control_points;
+    uint32_t window_rows;  // the rows that are decoded together; 0 if it can only be read whole
     int pages_left_out;    // known once the samples have been read
     size_t decoder_memory; // what the decoder holds beside the samples that are read
 } ImageNotes;

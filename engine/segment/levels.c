@@ -5,7 +5,7 @@
 #include <float.h>
 
 #define TOP_LEVEL 65535.0
-#define CHUNK 65536      // pixels that a thread takes at a time
+#define CHUNK 16384      // pixels that a thread takes at a time
 #define RANGE_MARGIN 8   // how far outside the range samples keep levels of their own, in widths of the range
 #define BYTE_TO_WORD 257 // what an editor multiplies by to save 8 bits as 16
 #define MAX_GAIN 1e6
@@ -16,23 +16,21 @@ typedef struct {
 } Survey;
 
 typedef struct {
-    const Levels *levels;
+    const Image *rows;
     double nodata;
-    uint8_t *is_void;
     Survey *surveys; // for each chunk
-    void *out;
-} LevelsPass;
+} SurveyPass;
 
 static void survey_chunk(void *state, size_t chunk, int thread) {
-    const LevelsPass *pass = state;
-    const Image *image = &pass->levels->image;
-    Survey survey = {DBL_MAX, -DBL_MAX, false, image->type != SAMPLE_U16};
-    size_t end = MIN((chunk + 1) * CHUNK, image_pixels(image));
-    survey.has_void = image_find_voids(image, pass->nodata, chunk * CHUNK, end - chunk * CHUNK,
-                                       pass->is_void + chunk * CHUNK);
-    for (size_t pixel = chunk * CHUNK; pixel < end; pixel++) {
-        for (int band = 0; band < image->bands && !pass->is_void[pixel]; band++) {
-            double sample = image_sample(image, pixel, band);
+    const SurveyPass *pass = state;
+    const Image *rows = pass->rows;
+    Survey survey = {DBL_MAX, -DBL_MAX, false, rows->type != SAMPLE_U16};
+    size_t first = chunk * CHUNK, count = MIN(CHUNK, image_pixels(rows) - first);
+    uint8_t is_void[CHUNK];
+    survey.has_void = image_find_voids(rows, pass->nodata, first, count, is_void);
+    for (size_t i = 0; i < count; i++) {
+        for (int band = 0; band < rows->bands && !is_void[i]; band++) {
+            double sample = image_sample(rows, first + i, band);
             survey.low = MIN(survey.low, sample);
             survey.high = MAX(survey.high, sample);
             survey.has_fine_steps = survey.has_fine_steps || (int)sample % BYTE_TO_WORD != 0;
@@ -41,36 +39,45 @@ static void survey_chunk(void *state, size_t chunk, int thread) {
     pass->surveys[chunk] = survey;
 }
 
-static Survey survey_image(Context *context, LevelsPass *pass, size_t chunks) {
-    Survey all = {DBL_MAX, -DBL_MAX, false, false};
-    pass->is_void = CONTEXT_NEW_HOST(context, uint8_t, image_pixels(&pass->levels->image));
-    pass->surveys = CONTEXT_NEW_HOST(context, Survey, chunks);
-    context_parallel(context, chunks, survey_chunk, pass);
+static void survey_rows(Context *context, const Image *rows, double nodata, Survey *all) {
+    size_t chunks = (image_pixels(rows) + CHUNK - 1) / CHUNK;
+    SurveyPass pass = {rows, nodata, CONTEXT_NEW_HOST(context, Survey, chunks)};
+    context_parallel(context, chunks, survey_chunk, &pass);
     for (size_t i = 0; i < chunks && context_ok(context); i++) {
-        all.low = MIN(all.low, pass->surveys[i].low);
-        all.high = MAX(all.high, pass->surveys[i].high);
-        all.has_void |= pass->surveys[i].has_void;
-        all.has_fine_steps |= pass->surveys[i].has_fine_steps;
+        all->low = MIN(all->low, pass.surveys[i].low);
+        all->high = MAX(all->high, pass.surveys[i].high);
+        all->has_void |= pass.surveys[i].has_void;
+        all->has_fine_steps |= pass.surveys[i].has_fine_steps;
+    }
+    context_free(context, pass.surveys);
+}
+
+static void glance_at(Levels *levels, const Strip *strip) {
+    const Image *image = &levels->image, *rows = &strip->rows;
+    for (size_t i = 0; i < image_glance_count(image); i++) {
+        size_t pixel = image_glance_pixel(image, i) - (size_t)strip->top * image->width;
+        uint8_t is_void;
+        if (pixel >= image_pixels(rows) || image_find_voids(rows, levels->nodata, pixel, 1, &is_void))
+            continue;
+        double *ends = levels->glance[levels->glance_count++];
+        ends[0] = ends[1] = image_sample(rows, pixel, 0);
+        for (int band = 1; band < rows->bands; band++) {
+            ends[0] = MIN(ends[0], image_sample(rows, pixel, band));
+            ends[1] = MAX(ends[1], image_sample(rows, pixel, band));
+        }
+    }
+}
+
+static Survey survey_image(Context *context, Levels *levels) {
+    Survey all = {DBL_MAX, -DBL_MAX, false, false};
+    for (Strip strip = {0}; strip_next(context, &levels->image, &levels->reader, &strip);) {
+        if (strip.rows.type != SAMPLE_U8 || strip.rows.alpha || !isnan(levels->nodata))
+            survey_rows(context, &strip.rows, levels->nodata, &all);
+        glance_at(levels, &strip);
     }
     if (all.low > all.high)
         all.low = all.high = 0;
     return all;
-}
-
-static void convert_chunk(void *state, size_t chunk, int thread) {
-    const LevelsPass *pass = state;
-    const Levels *levels = pass->levels;
-    const Image *image = &levels->image;
-    size_t bands = (size_t)image->bands, end = MIN((chunk + 1) * CHUNK, image_pixels(image)) * bands;
-    for (size_t i = chunk * CHUNK * bands; i < end; i++) {
-        // In halves, because the difference of two doubles may be too large for one.
-        double half = sample_at(image->samples, image->type, i) / 2 - levels->offset / 2;
-        double level = half / levels->step * 2 + 0.5;
-        if (levels->is_wide)
-            ((uint16_t *)pass->out)[i] = (uint16_t)CLAMP(level, 0.0, TOP_LEVEL);
-        else
-            ((uint8_t *)pass->out)[i] = (uint8_t)CLAMP(level, 0.0, 255.0);
-    }
 }
 
 static void choose_range(Levels *levels, const Survey *survey, const double given[2]) {
@@ -105,27 +112,94 @@ static void choose_levels(Levels *levels, const Survey *survey) {
     levels->step = step > 0 ? step : 1;
 }
 
-void levels_prepare(Context *context, Levels *levels, double nodata, const double range[2]) {
-    const Image *image = &levels->image;
-    size_t chunks = (image_pixels(image) + CHUNK - 1) / CHUNK;
-    LevelsPass pass = {.levels = levels, .nodata = nodata};
-    Survey survey = {0};
-    if (image->type != SAMPLE_U8 || image->alpha || !isnan(nodata))
-        survey = survey_image(context, &pass, chunks);
-    levels->is_void = survey.has_void ? pass.is_void : NULL;
-    choose_range(levels, &survey, range);
-    choose_levels(levels, &survey);
-    levels->levels = image->samples;
-    if (image->type == SAMPLE_U8 || (image->type == SAMPLE_U16 && levels->is_wide))
-        return;
-    levels->levels = pass.out =
-        context_alloc_host(context, image_pixels(image) * (size_t)image->bands, levels->is_wide ? 2 : 1);
-    context_parallel(context, chunks, convert_chunk, &pass);
+static bool are_samples_levels(const Levels *levels) {
+    return levels->image.type == SAMPLE_U8 || (levels->image.type == SAMPLE_U16 && levels->is_wide);
 }
 
-size_t levels_memory(const Image *image) {
-    size_t copy = image->type == SAMPLE_U8 ? 0 : 2 * (size_t)image->bands;
-    return image_pixels(image) * (1 + copy) + ((size_t)1 << 20);
+static size_t pixel_size(const Levels *levels) {
+    return (size_t)levels->image.bands * (levels->is_wide ? sizeof(uint16_t) : sizeof(uint8_t));
+}
+
+static void convert_samples(const Levels *levels, const Image *rows, size_t first, size_t count, void *out) {
+    for (size_t i = 0; i < count; i++) {
+        // In halves, because the difference of two doubles may be too large for one.
+        double half = sample_at(rows->samples, rows->type, first + i) / 2 - levels->offset / 2;
+        double level = half / levels->step * 2 + 0.5;
+        if (levels->is_wide)
+            ((uint16_t *)out)[i] = (uint16_t)CLAMP(level, 0.0, TOP_LEVEL);
+        else
+            ((uint8_t *)out)[i] = (uint8_t)CLAMP(level, 0.0, 255.0);
+    }
+}
+
+typedef struct {
+    const Levels *levels;
+    const Strip *strip;
+    const PixelWindow *window;
+    LevelRoom room;
+} CutPass;
+
+static void cut_chunk(void *state, size_t chunk, int thread) {
+    const CutPass *pass = state;
+    const Levels *levels = pass->levels;
+    const PixelWindow *window = pass->window;
+    const Image *rows = &pass->strip->rows;
+    size_t bands = (size_t)rows->bands, size = pixel_size(levels);
+    size_t end = MIN((chunk + 1) * CHUNK, (size_t)window->width * window->height);
+    for (size_t to = chunk * CHUNK, count; to < end; to += count) {
+        size_t x = to % window->width, y = to / window->width;
+        size_t from = (window->top + y - pass->strip->top) * rows->width + window->left + x;
+        count = MIN(window->width - x, end - to);
+        if (pass->room.is_void)
+            image_find_voids(rows, levels->nodata, from, count, pass->room.is_void + to);
+        if (pass->room.levels && are_samples_levels(levels))
+            memcpy(pass->room.levels + to * size, (const char *)rows->samples + from * size, count * size);
+        else if (pass->room.levels)
+            convert_samples(levels, rows, from * bands, count * bands, pass->room.levels + to * size);
+    }
+}
+
+void levels_survey(Context *context, Levels *levels, double nodata, const double range[2]) {
+    levels->nodata = nodata;
+    Survey survey = survey_image(context, levels);
+    levels->has_void = survey.has_void;
+    choose_range(levels, &survey, range);
+    choose_levels(levels, &survey);
+}
+
+static uint8_t *room_for_voids(Context *context, const Levels *levels, size_t pixels) {
+    return levels->has_void ? CONTEXT_NEW_HOST(context, uint8_t, pixels) : NULL;
+}
+
+LevelRoom levels_make_room(Context *context, const Levels *levels, size_t pixels) {
+    return (LevelRoom){context_alloc_host(context, pixels, pixel_size(levels)),
+                       room_for_voids(context, levels, pixels)};
+}
+
+void levels_cut(Context *context, const Levels *levels, const Strip *strip, LevelRoom room,
+                PixelWindow *window) {
+    window->image_width = levels->image.width;
+    window->image_height = levels->image.height;
+    window->levels = room.levels;
+    window->has_wide_levels = levels->is_wide;
+    window->is_void = room.is_void;
+    context_parallel(context, ((size_t)window->width * window->height + CHUNK - 1) / CHUNK, cut_chunk,
+                     &(CutPass){levels, strip, window, room});
+}
+
+void levels_cut_whole(Context *context, Levels *levels) {
+    const Image *image = &levels->image;
+    LevelRoom room = are_samples_levels(levels)
+                         ? (LevelRoom){.is_void = room_for_voids(context, levels, image_pixels(image))}
+                         : levels_make_room(context, levels, image_pixels(image));
+    levels->whole = (PixelWindow){.width = image->width, .height = image->height};
+    levels_cut(context, levels, &(Strip){*image}, room, &levels->whole);
+    if (!room.levels)
+        levels->whole.levels = image->samples;
+}
+
+size_t levels_window_memory(const Image *image, size_t pixels) {
+    return pixels * (1 + MIN(sample_size(image->type), sizeof(uint16_t)) * (size_t)image->bands);
 }
 
 double levels_gain(const Levels *levels) {

@@ -2,7 +2,7 @@
 // samples.
 #pragma once
 
-#include "engine/image/image.h"
+#include "engine/segment/levels.h"
 
-// Replaces the result's means and deviations, on the host.
-void segment_measure_samples(Context *context, const Image *image, Result *result);
+// Replaces the means, deviations, minima and maxima of all the result's levels, on the host.
+void segment_measure_samples(Context *context, const Levels *levels, Result *result);

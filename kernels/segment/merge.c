@@ -6,7 +6,6 @@
 #define NO_CHOICE UINT64_MAX
 #define FOLLOWER_RATIO 4 // a region follows a choice at least so many times its area
 #define FIXED_ONE 1024.0
-#define PAIR_INDEX_BITS 28 // a table entry has a few bits of the pair's hash above them
 #define NEAR_PROBES 8
 #define LOOKAHEAD 24 // pairs
 
@@ -80,29 +79,37 @@ KERNEL_FN Region *record_of(const MergeArgs *a, uint32_t region) {
 #define PREFETCH_RECORD(a, region)                                                                           \
     (PREFETCH(record_of(a, region)), PREFETCH((const char *)record_of(a, (region) + 1) - 1))
 
-KERNEL_FN bool has_data(const MergeArgs *a, uint32_t pixel) {
-    return !a->is_void || !a->is_void[pixel];
+KERNEL_FN bool takes_part(const MergeArgs *a, uint32_t x, uint32_t y) {
+    const PixelWindow *window = &a->window;
+    return x < window->width && y < window->height &&
+           !(window->is_void && window->is_void[y * window->width + x]) &&
+           !(a->labels && a->labels[window_pixel(window, x, y)] != SEGMENT_NONE);
 }
 
 KERNEL(segment_start, MergeArgs) {
-    uint32_t x = i % a->width, y = i / a->width;
-    bool is_region = has_data(a, i);
-    RegionNode node = {NO_CHOICE, {SEGMENT_NONE}, is_region ? i : SEGMENT_NONE, 1, 0, 0, {0}};
+    const PixelWindow *window = &a->window;
+    uint32_t x = i % window->width, y = i / window->width;
+    bool is_region = takes_part(a, x, y);
+    RegionNode node = {NO_CHOICE, {SEGMENT_NONE}, is_region ? i : SEGMENT_NONE, 1, 0, 0, 0, {0}};
     a->nodes[i] = node;
-    a->marks[2 * (size_t)i] = is_region && x + 1 < a->width && has_data(a, i + 1);
-    a->marks[2 * (size_t)i + 1] = is_region && y + 1 < a->height && has_data(a, i + a->width);
+    a->marks[2 * (size_t)i] = is_region && takes_part(a, x + 1, y);
+    a->marks[2 * (size_t)i + 1] = is_region && takes_part(a, x, y + 1);
 
-    Footprint footprint = {1, 4, x, y, x + 1, y + 1};
+    Footprint footprint = {
+        1, 4, window->left + x, window->top + y, window->left + x + 1, window->top + y + 1};
     Region *region = record_of(a, i);
     region->footprint = footprint;
     region->heterogeneity = footprint_heterogeneity(&a->criterion, footprint);
     for (uint32_t band = 0; band < a->criterion.bands; band++) {
-        size_t index = (size_t)i * a->criterion.bands + band;
-        uint64_t level =
-            a->has_wide_levels ? ((const uint16_t *)a->levels)[index] : ((const uint8_t *)a->levels)[index];
+        uint64_t level = window_level(window, (size_t)i * a->criterion.bands + band);
         Moments moments = {level, level * level};
         region_moments(region)[band] = moments;
     }
+}
+
+KERNEL(segment_resume, MergeArgs) {
+    RegionNode node = {NO_CHOICE, {SEGMENT_NONE}, i, record_of(a, i)->footprint.area, 1, 0, 0, {0}};
+    a->nodes[i] = node;
 }
 
 // The pair between the regions that its own have joined.
@@ -122,7 +129,7 @@ KERNEL_FN float pair_cost(const MergeArgs *a, RegionPair pair) {
 }
 
 KERNEL_FN RegionPair pair_carried(const MergeArgs *a, uint32_t old) {
-    RegionPair pair = {old / 2, old / 2 + (old % 2 ? a->width : 1), 1, 0};
+    RegionPair pair = {old / 2, old / 2 + (old % 2 ? a->window.width : 1), 1, 0};
     if (a->old_pairs) {
         if (a->marks[old] == MARK_UNCHANGED)
             return a->old_pairs[old];
@@ -131,6 +138,16 @@ KERNEL_FN RegionPair pair_carried(const MergeArgs *a, uint32_t old) {
     }
     pair.cost = pair_cost(a, pair);
     return pair;
+}
+
+KERNEL_FN bool is_ripe(const MergeArgs *a, uint32_t region) {
+    return a->ripe_side && a->nodes[region].is_ripe;
+}
+
+KERNEL_FN bool may_choose(const MergeArgs *a, uint32_t region, float cost) {
+    if (a->min_size)
+        return a->nodes[region].area < a->min_size;
+    return cost < (float)a->round_threshold && !is_ripe(a, region);
 }
 
 KERNEL(segment_choose, MergeArgs) {
@@ -142,11 +159,10 @@ KERNEL(segment_choose, MergeArgs) {
     }
     RegionPair pair = pair_carried(a, a->remaining[i]);
     a->pairs[i] = pair;
-    bool is_cheap = pair.cost < (float)a->round_threshold;
     uint64_t key = pair_key(a, pair);
-    if (a->min_size ? a->nodes[pair.a].area < a->min_size : is_cheap)
+    if (may_choose(a, pair.a, pair.cost))
         lower_u64(a, &a->nodes[pair.a].choice, key);
-    if (a->min_size ? a->nodes[pair.b].area < a->min_size : is_cheap)
+    if (may_choose(a, pair.b, pair.cost))
         lower_u64(a, &a->nodes[pair.b].choice, key);
 }
 
@@ -158,7 +174,7 @@ KERNEL(segment_claim, MergeArgs) {
     uint32_t rank_a = a->nodes[pair.a].choice == key ? scramble(pair.a, a->round) : SEGMENT_NONE;
     uint32_t rank_b = a->nodes[pair.b].choice == key ? scramble(pair.b, a->round) : SEGMENT_NONE;
     uint32_t rank = MIN(rank_a, rank_b);
-    if (rank != SEGMENT_NONE) {
+    if (rank != SEGMENT_NONE && !is_ripe(a, pair.a) && !is_ripe(a, pair.b)) {
         lower_u32(a, &a->nodes[pair.a].claim, rank);
         lower_u32(a, &a->nodes[pair.b].claim, rank);
     }
@@ -185,7 +201,7 @@ KERNEL_FN uint32_t mate_of(const MergeArgs *a, uint32_t region) {
 
 // For a region that has no mate.
 KERNEL_FN bool would_follow(const MergeArgs *a, uint32_t region, uint32_t choice) {
-    if (choice == SEGMENT_NONE)
+    if (choice == SEGMENT_NONE || is_ripe(a, choice))
         return false;
     uint32_t area = a->nodes[choice].area;
     return area >= FOLLOWER_RATIO * a->nodes[region].area || (a->min_size && area >= a->min_size);
@@ -247,8 +263,10 @@ KERNEL(segment_match, MergeArgs) {
 KERNEL_FN void grow(const MergeArgs *a, uint32_t host, const Region *by, uint32_t border,
                     double heterogeneity) {
     region_absorb(&a->criterion, record_of(a, host), by, border, heterogeneity);
-    a->nodes[host].area = record_of(a, host)->footprint.area;
+    Footprint grown = record_of(a, host)->footprint;
+    a->nodes[host].area = grown.area;
     a->nodes[host].grew = a->round + 1;
+    a->nodes[host].is_ripe = MAX(grown.right - grown.left, grown.bottom - grown.top) >= a->ripe_side;
 }
 
 KERNEL_FN void add_follower(const MergeArgs *a, uint32_t group, const Region *follower) {
@@ -332,7 +350,7 @@ KERNEL_FN uint32_t take_slot(const MergeArgs *a, uint32_t slot, uint32_t entry) 
 // slot.
 KERNEL_FN uint32_t enter_pair(const MergeArgs *a, uint32_t index, RegionPair renamed) {
     uint32_t hash = scramble(renamed.a * 0x2545f491U + renamed.b, 0);
-    uint32_t tag = hash >> PAIR_INDEX_BITS << PAIR_INDEX_BITS;
+    uint32_t tag = hash >> SEGMENT_PAIR_BITS << SEGMENT_PAIR_BITS; // an entry has it above the index
     uint32_t smaller = a->nodes[renamed.a].area < a->nodes[renamed.b].area ? renamed.a : renamed.b;
     uint32_t slot = (uint32_t)(smaller * a->table_scale >> 32) + (hash >> 20) % NEAR_PROBES;
     for (uint32_t probe = 1;; probe++) {
@@ -340,7 +358,7 @@ KERNEL_FN uint32_t enter_pair(const MergeArgs *a, uint32_t index, RegionPair ren
         uint32_t entry = take_slot(a, slot, tag | index), other = entry ^ tag;
         if (entry == SEGMENT_NONE)
             return index;
-        if (other >> PAIR_INDEX_BITS == 0) {
+        if (other >> SEGMENT_PAIR_BITS == 0) {
             RegionPair found = pair_renamed(a, &a->pairs[other]);
             if (found.a == renamed.a && found.b == renamed.b)
                 return other;

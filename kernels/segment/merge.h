@@ -1,11 +1,32 @@
 // The kernels of a round of region merging, in the order in which they run.
 //
-// A region is named by one of its pixels, and its node and record stay at that pixel's index. Only the list
-// of adjacent pairs shrinks. Every pass goes over that list, so a round's cost is in proportion to the pairs
-// that are left.
+// Merging starts from the pixels of a window, or from the regions that earlier merging left. A region is
+// named by one of those, and its node and record stay at that index. Only the list of adjacent pairs shrinks.
+// Every pass goes over that list, so a round's cost is in proportion to the pairs that are left.
 #pragma once
 
 #include "kernels/segment/region.h"
+
+#define SEGMENT_PAIR_BITS 28 // that the index of a pair may have
+
+// The part of an image that is merged at once.
+typedef struct {
+    uint32_t left, top, width, height;
+    uint32_t image_width, image_height;
+    const void *levels;     // uint8_t or uint16_t for each band of each of its pixels
+    bool has_wide_levels;   // which of the two
+    const uint8_t *is_void; // for each of its pixels, or NULL
+} PixelWindow;
+
+// The index in the image of the pixel at x, y in the window.
+KERNEL_FN uint32_t window_pixel(const PixelWindow *window, uint32_t x, uint32_t y) {
+    return (window->top + y) * window->image_width + window->left + x;
+}
+
+KERNEL_FN uint32_t window_level(const PixelWindow *window, size_t index) {
+    return window->has_wide_levels ? ((const uint16_t *)window->levels)[index]
+                                   : ((const uint8_t *)window->levels)[index];
+}
 
 // What a round needs to know about a region. It is 32 bytes, which a GPU reads at once. Labelling comes
 // after the last round, and takes over the room of two fields.
@@ -17,7 +38,8 @@ typedef struct {
     };
     uint32_t parent;    // the region that it has joined; else itself, or SEGMENT_NONE for no data
     uint32_t area;      // as in its record
-    uint32_t grew;      // the last round in which it grew, counted from 1
+    uint32_t grew : 31; // the last round in which it grew, counted from 1
+    uint32_t is_ripe : 1;
     uint32_t followers; // how many it has in this round
     union {
         uint32_t group; // the FollowerGroup in which they gather
@@ -43,13 +65,13 @@ typedef struct {
 
 typedef struct {
     Criterion criterion;
-    uint32_t width, height;
-    const void *levels;     // uint8_t or uint16_t for each band of each pixel
-    bool has_wide_levels;   // which of the two
-    const uint8_t *is_void; // for each pixel, or NULL
-    bool is_alone;          // one thread does all the work, and need not pay for atomics
+    PixelWindow window;
+    const uint32_t *labels; // of the whole image, or NULL. A pixel that has one already is left out
+    // A region with a side this long is ripe: it merges no more, and those that choose it wait. 0 for none.
+    uint32_t ripe_side;
+    bool is_alone; // one thread does all the work, and need not pay for atomics
 
-    RegionNode *nodes; // for each pixel
+    RegionNode *nodes; // for each pixel or region that merging starts from
     void *regions;     // likewise
     RegionPair *pairs;
     uint32_t pair_count;
@@ -58,7 +80,7 @@ typedef struct {
     uint32_t *table;             // a hash table that finds duplicate pairs
     uint32_t *remaining;         // the old pairs that live on; it has the table's room, between rounds
     uint32_t table_size;
-    uint64_t table_scale; // slots for each pixel, in 32.32 fixed point
+    uint64_t table_scale; // slots for each node, in 32.32 fixed point
     FollowerGroup *groups;
     void *group_regions; // the sum of each group's records
     RoundTally *tally;   // starts zeroed
@@ -73,6 +95,10 @@ typedef struct {
 
 // For each pixel: makes it a region, and marks its pairs to the right and below, at 2i and 2i + 1.
 KERNEL_DECLARE(segment_start, MergeArgs);
+
+// For each region, in place of that. Its node counts as grown, so segment_contract joins equal pairs and the
+// next round costs them all.
+KERNEL_DECLARE(segment_resume, MergeArgs);
 
 // For each pair that remains: moves it into `pairs`, costs it, and offers it to both regions.
 KERNEL_DECLARE(segment_choose, MergeArgs);

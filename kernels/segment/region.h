@@ -45,12 +45,16 @@ KERNEL_FN Moments *region_moments(const Region *region) {
     return (Moments *)(region + 1);
 }
 
+// In two halves, which round alike on every back end.
+KERNEL_FN double wide_to_double(unsigned __int128 value) {
+    return (double)(uint64_t)(value >> 64) * 18446744073709551616.0 + (double)(uint64_t)value;
+}
+
 // √(nQ - S²), which is n times the standard deviation. The difference is exact.
 KERNEL_FN double moments_spread(uint32_t area, uint64_t sum, uint64_t squares) {
     if (area < 1 << 15) // samples have 16 bits, so nQ has 62
         return sqrt((double)(int64_t)(area * squares - sum * sum));
-    unsigned __int128 exact = (unsigned __int128)area * squares - (unsigned __int128)sum * sum;
-    return sqrt((double)(uint64_t)(exact >> 64) * 18446744073709551616.0 + (double)(uint64_t)exact);
+    return sqrt(wide_to_double((unsigned __int128)area * squares - (unsigned __int128)sum * sum));
 }
 
 KERNEL_FN double footprint_heterogeneity(const Criterion *criterion, Footprint footprint) {

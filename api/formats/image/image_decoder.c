@@ -33,10 +33,10 @@ bool decoder_begin_samples(ImageDecoder *decoder) {
         image->width = decoder->file->window.width;
         image->height = decoder->file->window.height;
     }
-    decoder->is_too_large = image_pixels(image) > IMAGE_MAX_PIXELS;
+    decoder->is_too_large = image_pixels(image) > decoder_max_pixels(decoder->file);
     if (decoder->is_too_large)
         return decoder_fail(decoder, IMAGE_TOO_LARGE, image->width, image->height,
-                            IMAGE_MAX_PIXELS / 1000000);
+                            decoder_max_pixels(decoder->file) / 1000000);
     image->samples = context_alloc_host(decoder->context, image_pixels(image), decoder_pixel_size(decoder));
     return image->samples != NULL;
 }

@@ -4,7 +4,7 @@
 #include "api/formats/image/image_read.h"
 #include "api/formats/image/sample_coding.h"
 
-#define IMAGE_TOO_LARGE "is an image of %u x %u pixels, and the limit is %d megapixels"
+#define IMAGE_TOO_LARGE "is an image of %u x %u pixels, and the limit is %zu megapixels"
 
 typedef struct ImageDecoder ImageDecoder;
 
@@ -41,6 +41,10 @@ bool decoder_check_band(ImageDecoder *decoder, int count);
 // Call this when the image's size, bands and type are filled in. It checks the limits. Unless only the header
 // is wanted, it cuts the size to the window's and allocates the samples. Returns whether to decode them.
 bool decoder_begin_samples(ImageDecoder *decoder);
+
+static inline size_t decoder_max_pixels(const ImageFile *file) {
+    return file->is_for_tiles ? IMAGE_MAX_TILED_PIXELS : IMAGE_MAX_PIXELS;
+}
 
 static inline size_t decoder_pixel_size(const ImageDecoder *decoder) {
     return sample_size(decoder->image->type) * (size_t)(decoder->image->bands + decoder->has_alpha_band);

@@ -201,10 +201,11 @@ bool image_read_header(const ImageFile *file, Image *image, Faults *faults) {
     return is_sound;
 }
 
-bool image_check_size(const Image *image, const char *name, Faults *faults) {
-    if (image_pixels(image) > IMAGE_MAX_PIXELS)
-        faults_add(faults, name, IMAGE_TOO_LARGE, image->width, image->height, IMAGE_MAX_PIXELS / 1000000);
-    return image_pixels(image) <= IMAGE_MAX_PIXELS;
+bool image_check_size(const ImageFile *file, const Image *image, Faults *faults) {
+    size_t limit = decoder_max_pixels(file);
+    if (image_pixels(image) > limit)
+        faults_add(faults, file->name, IMAGE_TOO_LARGE, image->width, image->height, limit / 1000000);
+    return image_pixels(image) <= limit;
 }
 
 bool image_read(Context *context, const ImageFile *file, Image *image) {

@@ -15,9 +15,11 @@ typedef struct {
 typedef struct {
     const uint8_t *bytes;
     size_t size;
-    const char *name;   // of the parameter, for messages
-    int band;           // counted from 1, alpha too, with a palette's numbers and not its colours; 0 for all
-    ImageWindow window; // only for an image that has a place on Earth; all zeros for the whole
+    const char *name; // of the parameter, for messages
+    int band;         // counted from 1, alpha too, with a palette's numbers and not its colours; 0 for all
+    ImageWindow
+        window; // only for an image that has a place on Earth or `window_rows`; all zeros for the whole
+    bool is_for_tiles; // whether it may have IMAGE_MAX_TILED_PIXELS
 } ImageFile;
 
 // Whether the bytes begin as one of those formats does.
@@ -28,9 +30,9 @@ bool image_has_signature(const uint8_t *bytes, size_t size);
 bool image_read_header(const ImageFile *file, Image *image, Faults *faults);
 
 // Adds a fault unless the image is small enough to be read whole.
-bool image_check_size(const Image *image, const char *name, Faults *faults);
+bool image_check_size(const ImageFile *file, const Image *image, Faults *faults);
 
-// Reads the samples into the arena of a CPU context. The image has the window's size, but the georeference
+// Reads the samples into host memory of the arena. The image has the window's size, but the georeference
 // of the whole. A failure's message names the parameter.
 bool image_read(Context *context, const ImageFile *file, Image *image);
 

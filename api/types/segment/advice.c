@@ -13,18 +13,12 @@ static bool is_at_an_end(const Levels *levels, double low, double high) {
 }
 
 void segment_advise_on_range(Context *context, const Levels *levels) {
-    const Image *image = &levels->image;
     double lows[IMAGE_GLANCE], highs[IMAGE_GLANCE];
     size_t count = 0;
-    for (size_t i = 0; i < image_glance_count(image); i++) {
-        size_t pixel = image_glance_pixel(image, i);
-        lows[count] = highs[count] = image_sample(image, pixel, 0);
-        for (int band = 1; band < image->bands; band++) {
-            lows[count] = MIN(lows[count], image_sample(image, pixel, band));
-            highs[count] = MAX(highs[count], image_sample(image, pixel, band));
-        }
-        bool is_void = levels->is_void && levels->is_void[pixel];
-        count += !is_void && !is_at_an_end(levels, lows[count], highs[count]);
+    for (size_t i = 0; i < levels->glance_count; i++) {
+        lows[count] = levels->glance[i][0];
+        highs[count] = levels->glance[i][1];
+        count += !is_at_an_end(levels, lows[count], highs[count]);
     }
     if (count == 0)
         return;

@@ -9,6 +9,7 @@
 
 #include <stdio.h>
 
+#define LEAST_STRIP_BYTES ((size_t)8 << 20) // so that opening the files again costs little beside it
 #define MAX_BAND 65535
 #define GRID_TOLERANCE 0.01 // pixels
 
@@ -38,7 +39,8 @@ static int band_of(const Part *part) {
 }
 
 static ImageFile file_of(const Part *part) {
-    return (ImageFile){part->input->bytes, part->input->size, part->name.text, band_of(part)};
+    return (ImageFile){part->input->bytes, part->input->size, part->name.text, band_of(part),
+                       .is_for_tiles = true};
 }
 
 static bool describe_part(const Part *part, Image *image, Faults *faults) {
@@ -54,7 +56,7 @@ static bool describe_part(const Part *part, Image *image, Faults *faults) {
         faults_add(faults, path, "must be a band's number, counted from 1");
         return false;
     }
-    return image_read_header(&file, image, faults) && image_check_size(image, name, faults);
+    return image_read_header(&file, image, faults) && image_check_size(&file, image, faults);
 }
 
 static bool has_same_corners(const Image *one, const Image *other) {
@@ -88,8 +90,21 @@ static bool check_grid(const Image *stack, const Image *image, const char *name,
     return !faults_mention(faults, "image");
 }
 
+// For each pixel. Plain samples that GDAL reads go straight to where they stay.
+static size_t reading_bytes(const Image *image) {
+    bool is_direct = image->notes.window_rows > 0 && !image->has_alpha && !image->notes.has_palette;
+    return (image_read_memory(image, 1) - image->notes.decoder_memory) / (is_direct ? 2 : 1);
+}
+
+// A strip is twice as tall as the files' own pieces, so that no piece is decoded many times.
+static uint32_t least_rows_of(const Image *image, uint32_t window_rows) {
+    size_t row_bytes = stack_memory(image) / image->height;
+    return (uint32_t)MIN(MAX(2 * (size_t)window_rows, LEAST_STRIP_BYTES / row_bytes), image->height);
+}
+
 bool segment_image_describe(const Input *input, SegmentHeader *header, Faults *faults) {
     *header = (SegmentHeader){0};
+    uint32_t window_rows = 0;
     for (size_t i = 0; i < count_parts(input); i++) {
         Part part = part_of(input, i);
         Image image;
@@ -97,17 +112,27 @@ bool segment_image_describe(const Input *input, SegmentHeader *header, Faults *f
             (i > 0 && !check_grid(&header->image, &image, part.name.text, faults)))
             return false;
         stack_describe(&header->image, &image);
-        header->reading_memory = MAX(header->reading_memory, image_read_memory(&image, image_pixels(&image)));
+        header->pixel_memory = MAX(header->pixel_memory, reading_bytes(&image));
+        header->decoder_memory = MAX(header->decoder_memory, image.notes.decoder_memory);
+        window_rows = MAX(window_rows, image.notes.window_rows ? image.notes.window_rows : image.height);
     }
     if (count_parts(input) > 1)
-        header->reading_memory += stack_memory(&header->image);
+        header->pixel_memory += stack_memory(&header->image) / image_pixels(&header->image);
+    header->least_rows = least_rows_of(&header->image, window_rows);
     return true;
 }
 
-static bool read_part(Context *context, const Part *part, Image *image) {
+size_t segment_image_memory(const SegmentHeader *header, uint32_t rows) {
+    return (size_t)rows * header->image.width * header->pixel_memory + header->decoder_memory;
+}
+
+static bool read_part(Context *context, const Part *part, ImageWindow window, bool advises, Image *image) {
     ImageFile file = file_of(part);
+    file.window = window;
     if (!image_read(context, &file, image))
         return false;
+    if (!advises)
+        return true;
     image_warn_of_pages(context, image, file.name,
                         "if they are channels, save each by itself and give image a list of the files");
     if (image->is_data && !file.band && image_has_graded_alpha(image))
@@ -116,23 +141,53 @@ static bool read_part(Context *context, const Part *part, Image *image) {
     return true;
 }
 
-bool segment_image_read(Context *context, const Input *input, const SegmentHeader *header, Image *image) {
+// `window` is all zeros for the whole image.
+static bool read_window(Context *context, const Input *input, const SegmentHeader *header, ImageWindow window,
+                        bool advises, Image *image) {
     if (count_parts(input) == 1) {
         Part only = part_of(input, 0);
-        return read_part(context, &only, image);
+        return read_part(context, &only, window, advises, image);
     }
     *image = header->image;
+    image->height = window.height ? window.height : image->height;
     stack_open(context, image);
     int filled = 0;
     for (size_t i = 0; i < input->count && context_ok(context); i++) {
         uint64_t mark = context_mark(context);
         Part part = part_of(input, i);
         Image bands;
-        if (!read_part(context, &part, &bands))
+        if (!read_part(context, &part, window, advises, &bands))
             return false;
         stack_add(context, image, filled, &bands);
         filled += bands.bands;
         context_release(context, mark);
     }
     return context_ok(context);
+}
+
+bool segment_image_read(Context *context, const Input *input, const SegmentHeader *header, Image *image) {
+    return read_window(context, input, header, (ImageWindow){0}, true, image);
+}
+
+typedef struct {
+    const Input *input;
+    const SegmentHeader *header;
+    bool has_advised;
+} StripSource;
+
+// The advice comes once, from the middle of the image, since a scene's edges are often empty.
+static bool read_strip(Context *context, void *state, uint32_t top, uint32_t count, Image *rows) {
+    StripSource *source = state;
+    const Image *image = &source->header->image;
+    bool advises = !source->has_advised && top + count > image->height / 2;
+    source->has_advised |= advises;
+    return read_window(context, source->input, source->header, (ImageWindow){0, top, image->width, count},
+                       advises, rows);
+}
+
+StripReader segment_image_open(Context *context, const Input *input, const SegmentHeader *header) {
+    StripSource *source = CONTEXT_NEW_HOST(context, StripSource, 1);
+    if (source)
+        *source = (StripSource){input, header};
+    return (StripReader){read_strip, source, header->least_rows};
 }

@@ -2,14 +2,21 @@
 #pragma once
 
 #include "api/request/params.h"
-#include "engine/image/image.h"
+#include "engine/image/strip.h"
 
 typedef struct {
-    Image image;           // with no samples
-    size_t reading_memory; // the most that segment_image_read takes
+    Image image;                         // with no samples
+    size_t pixel_memory, decoder_memory; // what reading takes for each pixel, and beside that
+    uint32_t least_rows;                 // that are worth reading at once; all, if a file must be read whole
 } SegmentHeader;
 
 // Checks the files' headers, and that they suit each other.
 bool segment_image_describe(const Input *input, SegmentHeader *header, Faults *faults);
 
+// The most that reading so many rows takes.
+size_t segment_image_memory(const SegmentHeader *header, uint32_t rows);
+
 bool segment_image_read(Context *context, const Input *input, const SegmentHeader *header, Image *image);
+
+// In place of that, if `least_rows` allows. The input and the header must outlast the reader.
+StripReader segment_image_open(Context *context, const Input *input, const SegmentHeader *header);

@@ -7,8 +7,8 @@
 typedef struct {
     Input image;
     double scale, shape, compactness;
-    json_t *band_weights, *value_range;
-    int64_t min_size;
+    json_t *scales, *indices, *band_weights, *value_range;
+    int64_t min_size, tile_size;
     double nodata;
     int heuristic, shape_measure;
     SegmentHeader header; // filled in by settling
@@ -20,4 +20,5 @@ void segment_settle(void *fields, Faults *faults);
 
 // These take settled parameters. Loading gives Levels.
 const void *segment_load(Context *context, const void *fields);
-SegmentPlan segment_plan_of(const SegmentParams *params, int bands);
+size_t segment_load_memory(const SegmentParams *params);
+SegmentPlan segment_plan_of(const SegmentParams *params);

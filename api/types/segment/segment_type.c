@@ -1,6 +1,7 @@
 #include "api/types/segment/formats.h"
 #include "api/types/segment/request.h"
-#include "engine/segment/regions.h"
+#include "engine/segment/memory.h"
+#include "engine/segment/tiles.h"
 
 // Below this many pixels, a GPU's launches take longer than a CPU's work.
 #define GPU_PIXELS 2000
@@ -13,31 +14,45 @@
 static Estimate estimate(const void *fields) {
     const SegmentParams *params = fields;
     const Image *image = &params->header.image;
-    size_t pixels = image_pixels(image);
+    SegmentPlan plan = segment_plan_of(params);
+    size_t pixels = image_pixels(image), starts = tiling_of(image, plan.tile_size).count + plan.coarse_count;
     return (Estimate){
-        .host_bytes = params->header.reading_memory + levels_memory(image),
-        .work_bytes = segment_work_memory(image),
-        .result_bytes = segment_result_memory(image, params->scale),
-        .prefers_gpu = pixels >= GPU_PIXELS,
+        .host_bytes = segment_load_memory(params),
+        .work_bytes = segment_work_memory(&plan, image),
+        .result_bytes = segment_result_memory(&plan, image),
+        .prefers_gpu = pixels / starts >= GPU_PIXELS,
         .cpu_ms = CPU_MS_PER_PIXEL * (double)pixels,
-        .gpu_ms = GPU_START_MS + GPU_MS_PER_PIXEL * (double)pixels,
+        .gpu_ms = GPU_START_MS * (double)starts + GPU_MS_PER_PIXEL * (double)pixels,
     };
 }
 
 static void run(Context *context, const void *params, const void *loaded, Result *result) {
-    const Levels *levels = loaded;
-    SegmentPlan plan = segment_plan_of(params, levels->image.bands);
-    segment_image(context, &plan, levels, result);
+    SegmentPlan plan = segment_plan_of(params);
+    segment_image(context, &plan, loaded, result);
+}
+
+// NULL for a result that was stored before there were levels.
+static json_t *summarise_levels(const Result *result) {
+    const double *scales = result_data(result, "scales");
+    json_t *levels = scales ? json_array() : NULL;
+    for (size_t level = 0; scales && level < regions_level_count(result); level++) {
+        Regions regions = regions_of_level(result, level);
+        json_array_append_new(levels,
+                              json_pack("{sf sI sI}", "scale", scales[level], "regions",
+                                        (json_int_t)regions.count, "edges", (json_int_t)regions.edge_count));
+    }
+    return levels;
 }
 
 static json_t *summary(const Result *result) {
     Regions regions = regions_of(result);
     const double *range = result_data(result, "value_range");
     const uint32_t *rounds = result_data(result, "rounds");
-    return json_pack("{sI sI sI sI sI sI s[ff]}", "width", (json_int_t)regions.width, "height",
+    return json_pack("{sI sI sI sI sI sI s[ff] so*}", "width", (json_int_t)regions.width, "height",
                      (json_int_t)regions.height, "bands", (json_int_t)regions.bands, "regions",
                      (json_int_t)regions.count, "edges", (json_int_t)regions.edge_count, "rounds",
-                     (json_int_t)*rounds, "value_range", range[0], range[1]);
+                     (json_int_t)*rounds, "value_range", range[0], range[1], "levels",
+                     summarise_levels(result));
 }
 
 static const PublicArray arrays[] = {
@@ -48,8 +63,18 @@ static const PublicArray arrays[] = {
     {"stddevs", ARRAY_F64, "[regions, bands]", "Standard deviations, of the whole population."},
     {"bboxes", ARRAY_U32, "[regions, 4]", "x0, y0, x1 and y1, the ends excluded."},
     {"centroids", ARRAY_F64, "[regions, 2]", "x and y; the first pixel's centre is at 0.5, 0.5."},
+    {"minima", ARRAY_F64, "[regions, bands]", "The least sample of each band."},
+    {"maxima", ARRAY_F64, "[regions, bands]", "The greatest."},
+    {"elongations", ARRAY_F64, "[regions]", "The long axis over the short one, by second moments."},
+    {"neighbors", ARRAY_U32, "[regions]", "How many regions each one touches."},
+    {"parents", ARRAY_U32, "[regions]", "Each region's id in level 1; empty if there is only one level."},
     {"edges", ARRAY_U32, "[edges, 2]", "The pairs of adjacent regions, the lower first, in order."},
     {"borders", ARRAY_U32, "[edges]", "The pixel sides that each pair shares."},
+    {"level_sizes", ARRAY_U32, "[levels, 2]",
+     "The regions and edges of each level. The arrays above are level 0's; the later levels lie end to end "
+     "in `coarse_areas`, `coarse_means` and so on."},
+    {"ancestors", ARRAY_I32, "[(levels - 1) * regions]",
+     "For each later level in turn, the region that holds each region of level 0."},
     {0},
 };
 

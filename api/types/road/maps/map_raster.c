@@ -47,7 +47,7 @@ MapHeader road_raster_header(const RoadRequest *request, MapKind kind, Faults *f
     MapHeader header = {image->width, image->height,
                         .is_data = raster.keys.encoding || (image->is_data && !raster.keys.reads_alpha)};
     if (!georeference_is_on_earth(&image->georeference))
-        return image_check_size(image, name, faults) ? header : (MapHeader){0};
+        return image_check_size(&raster.file, image, faults) ? header : (MapHeader){0};
     Projection *projection = projection_of_middle(&image->georeference, image->width, image->height);
     if (!projection) {
         faults_add(

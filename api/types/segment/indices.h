@@ -1,0 +1,12 @@
+// The segment job's `indices`: an object that gives names to pairs of bands.
+#pragma once
+
+#include "api/request/faults.h"
+#include "engine/segment/regions.h"
+
+// `bands` is 0 if the image could not be read.
+void segment_indices_check(json_t *indices, int bands, Faults *faults);
+
+// Lists indices that have been checked, or NULL, and returns how many there are. They are in the order of
+// their names, since that of an object's keys means nothing.
+size_t segment_indices_read(json_t *indices, BandIndex list[SEGMENT_MAX_INDICES]);
