@@ -13,6 +13,7 @@
 
 // With --quick, a case that takes this long on all cores is neither run on one nor written out.
 #define SLOW_MS 5000
+#define PART_PATH "part/"
 
 typedef struct {
     bool no_gpu, no_cpu, no_serial, no_formats, no_peers, quick;
@@ -25,32 +26,39 @@ typedef struct {
 
 typedef struct {
     InputSource base;
+    const BenchCase *bench;
     int made; // the file that the case made, or -1
     bool missing;
 } CaseSource;
 
-static int open_input(InputSource *base, ReferenceKind kind, const char *name, char why[INPUT_WHY_SIZE]) {
-    CaseSource *source = (CaseSource *)base;
-    if (source->made >= 0 && strcmp(name, "input") == 0)
-        return dup(source->made);
-    PathSource paths = path_source(".");
-    int file = paths.base.open(&paths.base, kind, name, why);
-    source->missing |= file < 0 && errno == ENOENT;
-    return file;
-}
-
-static int make_input(const BenchCase *bench) {
-    if (!bench->make_input)
+// `part` is the number of one of several files, or NULL for the only one.
+static int make_input(const BenchCase *bench, const char *part) {
+    if (!part && !bench->make_input)
         return -1;
     int file = memfd_create("input", MFD_CLOEXEC);
     Context context;
     context_open(&context, backend_cpu(), 0);
     Sink sink;
     sink_open(&sink, &context, sink_to_descriptor, &file);
-    bench->make_input(&sink, bench->argument);
+    if (part)
+        bench->make_part(&sink, bench->argument, (int)strtol(part, NULL, 10));
+    else
+        bench->make_input(&sink, bench->argument);
     if (!sink_flush(&sink))
         printf("  the input was not made: %s\n", context.message);
     context_close(&context);
+    return file;
+}
+
+static int open_input(InputSource *base, ReferenceKind kind, const char *name, char why[INPUT_WHY_SIZE]) {
+    CaseSource *source = (CaseSource *)base;
+    if (source->made >= 0 && strcmp(name, "input") == 0)
+        return dup(source->made);
+    if (source->bench->make_part && strncmp(name, PART_PATH, strlen(PART_PATH)) == 0)
+        return make_input(source->bench, name + strlen(PART_PATH));
+    PathSource paths = path_source(".");
+    int file = paths.base.open(&paths.base, kind, name, why);
+    source->missing |= file < 0 && errno == ENOENT;
     return file;
 }
 
@@ -192,8 +200,9 @@ static bool run_case(const BenchCase *bench, const Options *options, Figures *fi
     printf("%s\n", bench->name);
     figures->name = bench->name;
     CaseSource source = {{open_input},
+                         bench,
                          bench->find_input ? open(bench->find_input(), O_RDONLY | O_CLOEXEC)
-                                           : make_input(bench),
+                                           : make_input(bench, NULL),
                          false};
     json_t *body = json_constant(bench->request);
     Request request;

@@ -25,6 +25,8 @@ typedef struct {
     const char *(*find_input)(void); // in place of `make_input`: the path of a file that may be missing
     // Prints how good the result is, and returns whether that meets its target. May be NULL.
     bool (*judge)(const Run *run);
+    // For a request with several files: writes the one that {"path": "part/N"} names.
+    void (*make_part)(Sink *sink, const void *argument, int number);
 } BenchCase;
 
 int bench_main(int count, char **arguments, const BenchCase *cases);
