@@ -57,7 +57,7 @@ bool draft_write(Draft *draft, Sink *sink) {
     draft->call.picture = &draft->picture;
     if (!context_ok(sink->context))
         return false;
-    if (format == &stored_format)
+    if (format_is_as_stored(format, draft->call.options))
         safetensors_write(sink, draft->call.result, draft->label);
     else if (format->raster_writer)
         format->raster_writer(sink, &draft->picture);

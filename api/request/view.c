@@ -13,12 +13,14 @@ const Format stored_format = {
 };
 
 const Format *type_format(const JobType *type, size_t index) {
+    bool has_own_stored = false;
     for (const Format *format = type->formats; format->name; format++) {
         bool is_offered = !format->except || !strstr(format->except, format->name);
         if (is_offered && index-- == 0)
             return format;
+        has_own_stored |= format->is_as_stored != NULL;
     }
-    return index == 0 ? &stored_format : NULL;
+    return index == 0 && !has_own_stored ? &stored_format : NULL;
 }
 
 const Format *type_find_format(const JobType *type, const char *name, Problem *problem) {

@@ -12,8 +12,13 @@ typedef struct {
     TileLinks links;      // for a tile's document; the caller sets them, and view_free frees both texts
 } View;
 
-// The result as it is stored. This is every type's last format.
+// The result as it is stored. This is the last format of every type that has no row of that name.
 extern const Format stored_format;
+
+// Whether a format with these options is the result as it is stored.
+static inline bool format_is_as_stored(const Format *format, const void *options) {
+    return format == &stored_format || (format->is_as_stored && format->is_as_stored(options));
+}
 
 // Returns the format at `index` among those that a type offers, or NULL if it has no more.
 const Format *type_format(const JobType *type, size_t index);

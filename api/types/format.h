@@ -57,6 +57,9 @@ struct Format {
     const void *(*make_atlas)(const WriteCall *call);
     // Whether these options need the job's inputs, in a type whose other writes do not. May be NULL.
     bool (*reads_inputs)(const void *options);
+    // For a type's own row called "safetensors", which stands in for the usual one: whether these options ask
+    // for the result just as it is stored. `write` is called only if they do not.
+    bool (*is_as_stored)(const void *options);
     // Roughly the time that `picture` or `scene` takes on one core. NULL keeps it on the CPU.
     double (*cpu_ms)(const Result *result, const void *options);
     const char *except; // among the formats of one macro, the names of those that the type does not offer

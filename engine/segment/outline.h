@@ -1,4 +1,4 @@
-// The regions as polygons with holes, along the sides of their pixels.
+// The regions as polygons with holes, along the sides of their pixels or simplified.
 #pragma once
 
 #include "engine/segment/regions.h"
@@ -7,15 +7,29 @@
 // No ring touches itself, and neighbours have the same vertices along the border that they share.
 typedef struct {
     size_t region;
-    double *points; // x and y; the visitor may change them
+    double *points; // x and y; the caller may change them
     size_t count;
     uint32_t *ring_sizes;
     size_t ring_count;
 } Outline;
 
-// Hands over each region in order, until the context fails. The context is on the CPU. A straight side
-// also has a vertex at each multiple of `spacing`, a power of two, unless that is 0.
+typedef struct OutlineTracer OutlineTracer;
+
+// Finds the rings, in the arena of a context on the CPU. Returns NULL if that fails. A straight side also has
+// a vertex at each multiple of `spacing`, a power of two, unless that is 0. With a `tolerance` above 0 the
+// borders are simplified as corners.h says.
+OutlineTracer *outlines_open(Context *context, const Regions *regions, uint32_t spacing, double tolerance);
+
+// It lasts until the next is asked for.
+Outline outlines_get(OutlineTracer *tracer, size_t region);
+
+// Turns all the rings round if the outer one's area is negative, as it may be once the points have been
+// moved.
+void outline_orient(const Outline *outline);
+
+// Hands over each region in order, not simplified, until the context fails.
 void outlines_trace(Context *context, const Regions *regions, uint32_t spacing,
                     void (*visit)(void *state, const Outline *outline), void *state);
 
+// Simplifying takes corners_memory as well.
 size_t outlines_memory(const Regions *regions);

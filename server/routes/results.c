@@ -139,7 +139,7 @@ static void send_result(Exchange *exchange) {
     Fetch *fetch = exchange->state;
     if (!describe(routes, exchange, fetch) || reply_if_unchanged(exchange, &fetch->download))
         return;
-    if (fetch->order.view.format == &stored_format) {
+    if (format_is_as_stored(fetch->order.view.format, fetch->order.view.options)) {
         exchange_continue(exchange, routes->fetchers, send_stored);
         return;
     }

@@ -1,6 +1,6 @@
 // What a build with GDAL=0 has in place of the rasters and projections in this folder.
+#include "api/formats/gdal/features_write.h"
 #include "api/formats/gdal/geokeys.h"
-#include "api/formats/gdal/geopackage_write.h"
 #include "api/formats/gdal/projection.h"
 #include "api/formats/gdal/tiff_write.h"
 #include "api/formats/gdal/warp.h"
@@ -18,6 +18,10 @@ void tiff_write_band(Sink *sink, const Array *samples, const Georeference *geore
 
 void geopackage_write(Sink *sink, const FeatureSet *set, const char *system) {
     context_fail(sink->context, STATUS_INVALID, "a GeoPackage cannot be written: " NEEDS_GDAL);
+}
+
+void flatgeobuf_write(Sink *sink, const FeatureSet *set, const char *system) {
+    context_fail(sink->context, STATUS_INVALID, "FlatGeobuf cannot be written: " NEEDS_GDAL);
 }
 
 void warp_resample(Context *context, const Warp *warp) {

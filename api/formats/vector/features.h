@@ -1,10 +1,10 @@
-// Tables of features, which the writers of GeoJSON and GeoPackage take without knowing what they show.
+// Tables of features, which the writers of GeoJSON and the GIS formats take without knowing what they show.
 #pragma once
 
 #include "api/formats/vector/shapes.h"
 #include "kernels/draw/shapes.h"
 
-#define FEATURE_MAX_FIELDS 16
+#define FEATURE_MAX_FIELDS 96
 #define FEATURE_DECIMALS 2 // of a FIELD_REAL
 
 typedef enum {
@@ -12,6 +12,7 @@ typedef enum {
     FIELD_REAL,
     FIELD_BOOLEAN,
     FIELD_TEXT,
+    FIELD_DOUBLE, // not rounded, and null unless finite; only for features_write.h
 } FieldType;
 
 typedef struct {
@@ -33,6 +34,13 @@ static inline FeatureValue feature_text(const char *value) {
     return (FeatureValue){.text = value};
 }
 
+// Its outline is counter-clockwise and its holes clockwise. No ring repeats its first point.
+typedef struct {
+    const double *points; // x and y
+    const uint32_t *ring_sizes;
+    size_t ring_count;
+} FeaturePolygon;
+
 typedef struct {
     const char *name;
     GeometryKind kind;
@@ -40,6 +48,9 @@ typedef struct {
     void (*describe)(void *state, uint32_t feature, FeatureValue *values); // sets one for each field
     Shapes shapes;           // in host memory, one for each feature; outlines are counter-clockwise
     bool has_reversed_holes; // they are counter-clockwise too
+    // For polygons that are too many to hold: makes one, already placed, which lasts until the next is made.
+    // `shapes` then has only its count. May be NULL, and only features_write.h takes it.
+    FeaturePolygon (*trace)(void *state, uint32_t feature);
 } FeatureTable;
 
 typedef struct {

@@ -1,5 +1,5 @@
 // Writes a city's features as GeoJSON or as a GeoPackage, each in its coordinate system.
-#include "api/formats/gdal/geopackage_write.h"
+#include "api/formats/gdal/features_write.h"
 #include "api/formats/gdal/projection.h"
 #include "api/formats/vector/geojson_features.h"
 #include "api/types/road/degrees.h"
@@ -54,12 +54,12 @@ void road_write_gpkg(const WriteCall *call) {
     if (context_ok(call->context))
         geopackage_write(call->sink, &set,
                          placed.projection ? own.wkt
-                         : set.place       ? GEOPACKAGE_DEGREES
+                         : set.place       ? SYSTEM_OF_DEGREES
                                            : NULL);
     projection_close(placed.projection);
 }
 
 size_t road_gpkg_memory(const Result *result, const void *options) {
     FeatureCounts counts = city_features_count(result, ((const FeatureOptions *)options)->layers);
-    return counts.memory + geopackage_write_memory(counts.features, counts.positions);
+    return counts.memory + geopackage_write_memory(counts.features, counts.positions, 0);
 }

@@ -1,21 +1,18 @@
 #include "api/types/segment/formats.h"
 
-#include "api/formats/arrays/npy_write.h"
-#include "api/formats/gdal/tiff_write.h"
-#include "api/formats/image/stored_place.h"
 #include "api/types/picture_options.h"
 #include "api/types/segment/request.h"
 #include "api/types/segment/writers.h"
 #include "engine/image/image.h"
 #include "engine/segment/mosaic.h"
-#include "engine/segment/outline.h"
 #include "kernels/math/math.h"
 
 #define MAX_OWN_SIDE 32768 // an image with a longer side is shown reduced
 #define DECODING_BYTES_PER_SAMPLE 4
-#define SPARE_MEMORY ((size_t)1 << 20)
+#define MAX_TOLERANCE 100 // pixels
 
 typedef struct {
+    LevelOptions chosen;
     int64_t width, height, background;
     bool borders;
     int64_t border_color;
@@ -30,7 +27,19 @@ static const char *const stretches[] = {
 #define OPTION(name) offsetof(MosaicOptions, name)
 
 // clang-format off
+#define LEVEL_OPTION \
+    {"level", PARAM_INTEGER, offsetof(LevelOptions, level), "0", 0, SEGMENT_MAX_LEVELS - 1, \
+     .description = "Which of the job's scales, counted from 0."}
+
+#define POLYGON_OPTIONS \
+    LEVEL_OPTION, \
+    {"simplify", PARAM_NUMBER, offsetof(PolygonOptions, simplify), "0", 0, MAX_TOLERANCE, "pixels", \
+     .description = "How far a border may move to lose its steps; neighbours still share it exactly."}, \
+    {"pixels", PARAM_BOOLEAN, offsetof(PolygonOptions, pixels), "false", \
+     .description = "Gives pixel coordinates even if the image has a place on Earth."}
+
 #define MOSAIC_OPTIONS \
+    LEVEL_OPTION, \
     PICTURE_SIDE(MosaicOptions, width, "By default the image's own, or what follows from the height."), \
     PICTURE_SIDE(MosaicOptions, height, "By default the image's own, or what follows from the width."), \
     PICTURE_BACKGROUND(MosaicOptions, "\"transparent\"", \
@@ -58,9 +67,13 @@ static const Param picture_options[] = {
     {0},
 };
 
-static const Param polygon_options[] = {
-    {"pixels", PARAM_BOOLEAN, offsetof(PolygonOptions, pixels), "false",
-     .description = "Gives pixel coordinates even if the image has a place on Earth."},
+static const Param level_options[] = {LEVEL_OPTION, {0}};
+static const Param polygon_options[] = {POLYGON_OPTIONS, {0}};
+
+static const Param csv_options[] = {
+    POLYGON_OPTIONS,
+    {"polygons", PARAM_BOOLEAN, offsetof(PolygonOptions, polygons), "true",
+     .description = "Ends each row with its region's polygon, in the column WKT."},
     {0},
 };
 
@@ -81,10 +94,10 @@ static Viewport viewport_of(const Regions *regions, const MosaicOptions *options
 static const void *load_mosaic(const WriteCall *call) {
     const MosaicOptions *options = call->options;
     Mosaic *mosaic = CONTEXT_NEW_HOST(call->context, Mosaic, 1);
-    if (!mosaic)
+    Regions regions;
+    if (!mosaic || !segment_open_level(call, &regions))
         return NULL;
-    *mosaic =
-        (Mosaic){regions_of(call->result), .border = options->borders ? (Color)options->border_color : 0};
+    *mosaic = (Mosaic){regions, .border = options->borders ? (Color)options->border_color : 0};
     size_t band_count = mosaic->regions.bands;
     for (size_t channel = 0; channel < 3; channel++) {
         int64_t usual = band_count < 3 ? options->bands[0] : (int64_t)channel + 1;
@@ -120,21 +133,21 @@ static size_t original_memory(const Regions *regions) {
 
 // The writer's share is doubled, because an image may have longer rows than any picture that we draw.
 static size_t picture_memory(const Result *result, const void *options) {
-    Regions regions = regions_of(result);
+    Regions regions = segment_level(result, options);
     Viewport viewport = viewport_of(&regions, options);
     return 2 * RASTER_WRITE_MEMORY + mosaic_paint_memory(&regions, &viewport) +
            (shows_original(options) ? original_memory(&regions) : 0);
 }
 
 static double picture_cpu_ms(const Result *result, const void *options) {
-    Regions regions = regions_of(result);
+    Regions regions = segment_level(result, options);
     Viewport viewport = viewport_of(&regions, options);
     return mosaic_paint_cpu_ms(&viewport);
 }
 
 static void write_drawing(const WriteCall *call) {
     const Mosaic *mosaic = call->loaded;
-    if (!segment_fits_text(call->context, &mosaic->regions))
+    if (!segment_fits_list(call->context, &mosaic->regions))
         return;
     Viewport viewport = viewport_of(&mosaic->regions, call->options);
     Drawing drawing = mosaic_draw(call->context, mosaic, &viewport);
@@ -143,33 +156,15 @@ static void write_drawing(const WriteCall *call) {
 
 // With too many regions nothing is drawn, and the refusal must not have to wait for memory.
 static size_t drawing_memory(const Result *result, const void *options) {
-    Regions regions = regions_of(result);
-    return (regions.count <= SEGMENT_MAX_TEXT_REGIONS ? mosaic_draw_memory(&regions) : 0) + SPARE_MEMORY;
-}
-
-static size_t polygon_memory(const Result *result, const void *options) {
-    Regions regions = regions_of(result);
-    return outlines_memory(&regions) + SPARE_MEMORY;
-}
-
-static void write_npy(const WriteCall *call) {
-    npy_write_array(call->sink, result_find(call->result, "labels"));
-}
-
-static void write_tiff(const WriteCall *call) {
-    Georeference georeference;
-    stored_place_read(call->result, &georeference);
-    tiff_write_band(call->sink, result_find(call->result, "labels"), &georeference);
-}
-
-static size_t tiff_memory(const Result *result, const void *options) {
-    return tiff_write_memory(result_find(result, "labels"));
+    Regions regions = segment_level(result, options);
+    return (regions.count <= SEGMENT_MAX_LISTED_REGIONS ? mosaic_draw_memory(&regions) : 0) +
+           SEGMENT_SPARE_MEMORY;
 }
 
 // clang-format off
 const Format segment_formats[] = {
     {"json", "application/json", "The regions with their statistics, and which of them touch.", true,
-     .write = segment_write_json},
+     FORMAT_OPTIONS(level_options, LevelOptions), .write = segment_write_json},
     RASTER_FORMATS("Each region in its mean colour.", FORMAT_OPTIONS(picture_options, MosaicOptions),
                    .load = load_mosaic, .picture = make_picture, .memory = picture_memory,
                    .cpu_ms = picture_cpu_ms, .reads_inputs = shows_original)
@@ -177,11 +172,23 @@ const Format segment_formats[] = {
                    FORMAT_OPTIONS(drawing_options, MosaicOptions), .load = load_mosaic, .write = write_drawing,
                    .memory = drawing_memory)
     {"geojson", "application/geo+json", "A polygon for each region, with its statistics.", true,
-     FORMAT_OPTIONS(polygon_options, PolygonOptions), .write = segment_write_geojson, .memory = polygon_memory},
+     FORMAT_OPTIONS(polygon_options, PolygonOptions), .write = segment_write_geojson,
+     .memory = segment_polygon_memory},
+    {"gpkg", "application/geopackage+sqlite3",
+     "A GeoPackage of those polygons in the image's coordinate system, with a column for each number.", false,
+     FORMAT_OPTIONS(polygon_options, PolygonOptions), .write = segment_write_gpkg,
+     .memory = segment_gpkg_memory},
+    {"fgb", "application/vnd.flatgeobuf", "The same table as FlatGeobuf.", false,
+     FORMAT_OPTIONS(polygon_options, PolygonOptions), .write = segment_write_fgb, .memory = segment_fgb_memory},
+    {"csv", "text/csv", "The same table as text.", true, FORMAT_OPTIONS(csv_options, PolygonOptions),
+     .write = segment_write_csv, .memory = segment_csv_memory},
     {"npy", "application/octet-stream", "Each pixel's region as a NumPy array of int32.", false,
-     .write = write_npy},
+     FORMAT_OPTIONS(level_options, LevelOptions), .write = segment_write_npy, .memory = segment_labels_memory},
     {"tiff", "image/tiff", "Each pixel's region as int32, in the image's coordinate system.", false,
-     .write = write_tiff, .memory = tiff_memory},
+     FORMAT_OPTIONS(level_options, LevelOptions), .write = segment_write_tiff, .memory = segment_tiff_memory},
+    {"safetensors", "application/octet-stream", "The stored arrays: the quickest way to read a large result.",
+     false, FORMAT_OPTIONS(level_options, LevelOptions), .write = segment_write_safetensors,
+     .memory = segment_labels_memory, .is_as_stored = segment_is_finest},
     {0},
 };
 // clang-format on

@@ -45,25 +45,7 @@ static void survey_place(PolygonWriter *writer) {
         writer->geojson.decimals = COARSE_DECIMALS;
 }
 
-static bool is_clockwise(const double *points, size_t count) {
-    double area = 0;
-    for (size_t i = 1; i + 1 < count; i++)
-        area += (points[2 * i] - points[0]) * (points[2 * i + 3] - points[1]) -
-                (points[2 * i + 2] - points[0]) * (points[2 * i + 1] - points[1]);
-    return area < 0;
-}
-
-static void reverse_ring(double *points, size_t count) {
-    for (size_t i = 0; i < count / 2; i++) {
-        double held[2], *front = points + 2 * i, *back = points + 2 * (count - 1 - i);
-        memcpy(held, front, sizeof held);
-        memcpy(front, back, sizeof held);
-        memcpy(back, held, sizeof held);
-    }
-}
-
-static void write_polygon(void *state, const Outline *outline) {
-    PolygonWriter *writer = state;
+static void write_polygon(PolygonWriter *writer, const Outline *outline) {
     Sink *sink = writer->geojson.sink;
     for (size_t i = 0; writer->projection && i < outline->count; i++) {
         if (!place_point(writer, outline->points + 2 * i)) {
@@ -74,12 +56,10 @@ static void write_polygon(void *state, const Outline *outline) {
             return;
         }
     }
-    bool is_mirrored = is_clockwise(outline->points, outline->ring_sizes[0]);
+    outline_orient(outline);
     geojson_feature(&writer->geojson, "Polygon");
-    double *points = outline->points;
+    const double *points = outline->points;
     for (size_t ring = 0; ring < outline->ring_count; points += 2 * (size_t)outline->ring_sizes[ring++]) {
-        if (is_mirrored)
-            reverse_ring(points, outline->ring_sizes[ring]);
         sink_char(sink, ring == 0 ? '[' : ',');
         geojson_ring(&writer->geojson, points, outline->ring_sizes[ring]);
     }
@@ -89,18 +69,23 @@ static void write_polygon(void *state, const Outline *outline) {
 }
 
 void segment_write_geojson(const WriteCall *call) {
-    PolygonWriter writer = {.geojson.sink = call->sink, .regions = regions_of(call->result)};
-    if (!segment_fits_text(call->context, &writer.regions))
+    PolygonWriter writer = {.geojson.sink = call->sink};
+    const PolygonOptions *options = call->options;
+    if (!segment_open_level(call, &writer.regions) || !segment_fits_list(call->context, &writer.regions))
         return;
     stored_place_read(call->result, &writer.georeference);
-    if (!((const PolygonOptions *)call->options)->pixels)
+    if (!options->pixels)
         writer.projection =
             projection_of_middle(&writer.georeference, writer.regions.width, writer.regions.height);
     if (writer.projection)
         survey_place(&writer);
     geojson_begin(&writer.geojson);
-    outlines_trace(call->context, &writer.regions, writer.projection ? CURVE_SPACING : 0, write_polygon,
-                   &writer);
+    OutlineTracer *tracer = outlines_open(call->context, &writer.regions,
+                                          writer.projection ? CURVE_SPACING : 0, options->simplify);
+    for (size_t id = 0; id < writer.regions.count && context_ok(call->context); id++) {
+        Outline outline = outlines_get(tracer, id);
+        write_polygon(&writer, &outline);
+    }
     geojson_end(&writer.geojson);
     projection_close(writer.projection);
 }

@@ -1,14 +1,6 @@
 // Writes the regions, and which of them touch, as JSON.
 #include "api/types/segment/writers.h"
 
-bool segment_fits_text(Context *context, const Regions *regions) {
-    return regions->count <= SEGMENT_MAX_TEXT_REGIONS ||
-           context_fail(context, STATUS_TOO_LARGE,
-                        "there are %zu regions, and the limit for text is %d; ask for safetensors, npy or "
-                        "tiff, or raise scale",
-                        regions->count, SEGMENT_MAX_TEXT_REGIONS);
-}
-
 // `key` includes its quotes, its colon and any comma before it.
 static void write_numbers(Sink *sink, const char *key, const double *values, size_t count) {
     sink_text(sink, key);
@@ -24,17 +16,43 @@ static void write_integer(Sink *sink, const char *key, size_t value) {
     sink_integer(sink, (int64_t)value);
 }
 
+static void write_number(Sink *sink, const char *key, double value) {
+    sink_text(sink, key);
+    sink_json_number(sink, value);
+}
+
+static void write_parent(Sink *sink, const Regions *regions, size_t id) {
+    if (regions->parents)
+        write_integer(sink, ",\"parent\":", regions->parents[id]);
+    else if (regions->ancestors)
+        sink_text(sink, ",\"parent\":null");
+}
+
 void segment_write_statistics(Sink *sink, const Regions *regions, size_t id) {
     write_integer(sink, "\"id\":", id);
     write_integer(sink, ",\"area\":", regions->areas[id]);
     write_numbers(sink, ",\"mean\":", regions->means + id * regions->bands, regions->bands);
     write_numbers(sink, ",\"stddev\":", regions->deviations + id * regions->bands, regions->bands);
+    write_integer(sink, ",\"perimeter\":", regions->perimeters[id]);
+    write_number(sink, ",\"compactness\":", regions_compactness(regions, id));
+    if (regions->minima) {
+        write_number(sink, ",\"elongation\":", regions->elongations[id]);
+        write_numbers(sink, ",\"min\":", regions->minima + id * regions->bands, regions->bands);
+        write_numbers(sink, ",\"max\":", regions->maxima + id * regions->bands, regions->bands);
+        write_integer(sink, ",\"neighbors\":", regions->neighbors[id]);
+    }
+    write_parent(sink, regions, id);
+    for (size_t index = 0; index < regions->index_count; index++) {
+        sink_char(sink, ',');
+        sink_json_string(sink, regions->indices[index].name);
+        write_number(sink, ":", regions_index(regions, index, id));
+    }
 }
 
 void segment_write_json(const WriteCall *call) {
-    Regions regions = regions_of(call->result);
+    Regions regions;
     Sink *sink = call->sink;
-    if (!segment_fits_text(call->context, &regions))
+    if (!segment_open_level(call, &regions) || !segment_fits_list(call->context, &regions))
         return;
     sink_printf(sink, "{\"width\":%zu,\"height\":%zu,\"regions\":[", regions.width, regions.height);
     for (size_t i = 0; i < regions.count && sink_ok(sink); i++) {

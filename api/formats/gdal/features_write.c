@@ -1,5 +1,6 @@
-// A GeoPackage is a database, so it is built in memory and then handed to the sink. guard.c stops its clock.
-#include "api/formats/gdal/geopackage_write.h"
+// Neither format can be written from start to end, so a file is built in memory and then handed to the sink.
+// guard.c stops the clock that a GeoPackage would record.
+#include "api/formats/gdal/features_write.h"
 
 #include "api/formats/gdal/guard.h"
 
@@ -9,6 +10,18 @@
 
 #define EPSG_WGS84 4326
 #define FEATURES_BETWEEN_CHECKS 1024
+
+typedef struct {
+    const char *driver, *extension;
+    const char *title;        // for messages
+    const char *plain_system; // as WKT, for plain coordinates; NULL if the format can have none
+    bool is_database;
+} FileKind;
+
+// GDAL knows the standard's system for plain coordinates by its name.
+static const FileKind geopackage = {"GPKG", "gpkg", "GeoPackage",
+                                    "LOCAL_CS[\"Undefined Cartesian SRS\",UNIT[\"metre\",1]]", true};
+static const FileKind flatgeobuf = {"FlatGeobuf", "fgb", "FlatGeobuf file"};
 
 static const char *const settings[][2] = {
     {"OGR_SQLITE_JOURNAL", "OFF"},              // a write that fails is thrown away
@@ -21,12 +34,13 @@ static void apply_settings(bool are_on) {
         CPLSetThreadLocalConfigOption(settings[i][0], are_on ? settings[i][1] : NULL);
 }
 
-// GDAL knows the standard's system for plain coordinates by its name.
 static OGRSpatialReferenceH open_system(const char *wkt) {
+    if (!wkt)
+        return NULL;
     OGRSpatialReferenceH system = OSRNewSpatialReference(NULL);
-    char *unread = (char *)(wkt ? wkt : "LOCAL_CS[\"Undefined Cartesian SRS\",UNIT[\"metre\",1]]");
+    char *unread = (char *)wkt;
     OSRSetAxisMappingStrategy(system, OAMS_TRADITIONAL_GIS_ORDER);
-    if (strcmp(unread, GEOPACKAGE_DEGREES) == 0)
+    if (strcmp(unread, SYSTEM_OF_DEGREES) == 0)
         OSRImportFromEPSG(system, EPSG_WGS84);
     else
         OSRImportFromWkt(system, &unread);
@@ -43,12 +57,14 @@ static OGRLayerH create_layer(GDALDatasetH dataset, const FeatureTable *table, O
     static const OGRFieldType types[] = {[FIELD_INTEGER] = OFTInteger,
                                          [FIELD_REAL] = OFTReal,
                                          [FIELD_BOOLEAN] = OFTInteger,
-                                         [FIELD_TEXT] = OFTString};
+                                         [FIELD_TEXT] = OFTString,
+                                         [FIELD_DOUBLE] = OFTReal};
     OGRLayerH layer = GDALDatasetCreateLayer(dataset, table->name, system, geometry_type(table), NULL);
     for (const FeatureField *field = table->fields; layer && field->name; field++) {
         OGRFieldDefnH definition = OGR_Fld_Create(field->name, types[field->type]);
         OGR_Fld_SetSubType(definition, field->type == FIELD_BOOLEAN ? OFSTBoolean : OFSTNone);
-        OGR_L_CreateField(layer, definition, false);
+        if (OGR_L_CreateField(layer, definition, false) != OGRERR_NONE)
+            layer = NULL;
         OGR_Fld_Destroy(definition);
     }
     return layer;
@@ -68,7 +84,22 @@ static OGRGeometryH make_path(const FeatureSet *set, FeaturePath path, OGRwkbGeo
     return geometry;
 }
 
+static OGRGeometryH make_traced(FeaturePolygon traced) {
+    const int stride = 2 * sizeof(double);
+    OGRGeometryH polygon = OGR_G_CreateGeometry(wkbPolygon);
+    const double *points = traced.points;
+    for (size_t i = 0; i < traced.ring_count; points += 2 * (size_t)traced.ring_sizes[i++]) {
+        OGRGeometryH ring = OGR_G_CreateGeometry(wkbLinearRing);
+        OGR_G_SetPoints(ring, (int)traced.ring_sizes[i], points, stride, points + 1, stride, NULL, 0);
+        OGR_G_AddPoint_2D(ring, points[0], points[1]);
+        OGR_G_AddGeometryDirectly(polygon, ring);
+    }
+    return polygon;
+}
+
 static OGRGeometryH make_geometry(const FeatureSet *set, const FeatureTable *table, uint32_t feature) {
+    if (table->trace)
+        return make_traced(table->trace(set->state, feature));
     if (table->kind != GEOMETRY_POLYGON)
         return make_path(set, feature_path(table, feature, 0), geometry_type(table));
     OGRGeometryH polygon = OGR_G_CreateGeometry(wkbPolygon);
@@ -81,10 +112,12 @@ static void set_fields(OGRFeatureH row, const FeatureField *fields, const Featur
     const double parts = 100;
     _Static_assert(FEATURE_DECIMALS == 2, "`parts` is ten to that power");
     for (int i = 0; fields[i].name; i++) {
-        if (fields[i].type == FIELD_TEXT && !values[i].text)
+        if (fields[i].type == FIELD_TEXT ? !values[i].text : !isfinite(values[i].number))
             OGR_F_SetFieldNull(row, i);
         else if (fields[i].type == FIELD_TEXT)
             OGR_F_SetFieldString(row, i, values[i].text);
+        else if (fields[i].type == FIELD_DOUBLE)
+            OGR_F_SetFieldDouble(row, i, values[i].number);
         else if (fields[i].type == FIELD_REAL)
             OGR_F_SetFieldDouble(row, i, floor(values[i].number * parts + 0.5) / parts);
         else
@@ -108,23 +141,26 @@ static bool write_table(Context *context, OGRLayerH layer, const FeatureSet *set
     return is_written;
 }
 
-static bool write_tables(Context *context, GDALDatasetH dataset, const FeatureSet *set, const char *wkt) {
-    OGRSpatialReferenceH system = open_system(wkt);
-    bool is_written = GDALDatasetStartTransaction(dataset, false) == OGRERR_NONE;
+static bool write_tables(Context *context, GDALDatasetH dataset, const FileKind *kind, const FeatureSet *set,
+                         const char *wkt) {
+    OGRSpatialReferenceH system = open_system(wkt ? wkt : kind->plain_system);
+    bool is_written = !kind->is_database || GDALDatasetStartTransaction(dataset, false) == OGRERR_NONE;
     for (size_t i = 0; i < set->table_count && is_written; i++) {
         OGRLayerH layer = create_layer(dataset, &set->tables[i], system);
         is_written = layer && write_table(context, layer, set, &set->tables[i]);
     }
-    OSRRelease(system);
-    return is_written && GDALDatasetCommitTransaction(dataset) == OGRERR_NONE;
+    if (system)
+        OSRRelease(system);
+    return is_written && (!kind->is_database || GDALDatasetCommitTransaction(dataset) == OGRERR_NONE);
 }
 
-void geopackage_write(Sink *sink, const FeatureSet *set, const char *system) {
+static void write_file(Sink *sink, const FileKind *kind, const FeatureSet *set, const char *system) {
     gdal_begin();
     apply_settings(true);
-    GdalPath path = gdal_new_path("gpkg");
-    GDALDatasetH dataset = GDALCreate(GDALGetDriverByName("GPKG"), path.text, 0, 0, 0, GDT_Unknown, NULL);
-    bool is_written = dataset && write_tables(sink->context, dataset, set, system);
+    GdalPath path = gdal_new_path(kind->extension);
+    GDALDatasetH dataset =
+        GDALCreate(GDALGetDriverByName(kind->driver), path.text, 0, 0, 0, GDT_Unknown, NULL);
+    bool is_written = dataset && write_tables(sink->context, dataset, kind, set, system);
     if (dataset)
         GDALClose(dataset);
     apply_settings(false);
@@ -133,6 +169,14 @@ void geopackage_write(Sink *sink, const FeatureSet *set, const char *system) {
     if (is_written && bytes)
         sink_write(sink, bytes, size);
     else
-        context_fail(sink->context, STATUS_INTERNAL, "cannot write the GeoPackage: %s", gdal_error());
+        context_fail(sink->context, STATUS_INTERNAL, "cannot write the %s: %s", kind->title, gdal_error());
     VSIUnlink(path.text);
+}
+
+void geopackage_write(Sink *sink, const FeatureSet *set, const char *system) {
+    write_file(sink, &geopackage, set, system);
+}
+
+void flatgeobuf_write(Sink *sink, const FeatureSet *set, const char *system) {
+    write_file(sink, &flatgeobuf, set, system);
 }
