@@ -15,7 +15,7 @@ packages_of() {
     test) echo libcmocka-dev python3 libgmp-dev nodejs npm ca-certificates ;;
     lint) echo clang clang-format clang-tidy libclang-rt-dev ;;
     full) echo assimp-utils blender chromium imagemagick postgresql gdal-bin nginx-light qhull-bin admesh python3-networkx python3-numpy sumo \
-        python3-gdal python3-osmnx python3-pyosmium python3-igraph python3-shapely python3-pyproj python3-scipy \
+        python3-gdal python3-geopandas python3-osmnx python3-pyosmium python3-igraph python3-shapely python3-pyproj python3-scipy \
         prometheus systemd pgbouncer strace prusa-slicer ;;
     bench) echo libcgal-dev libqhull-dev python3-scipy python3-skimage sumo glmark2-data ;;
     image) echo buildah debootstrap curl jq iproute2 ;;

@@ -32,7 +32,7 @@ static void find_extremes(const Regions *regions, size_t band, double range[2]) 
 static void find_stretch(const Regions *regions, size_t band, double *samples, double range[2]) {
     size_t count = 0;
     for (size_t i = 0; i < STRETCH_SAMPLES; i++) {
-        int32_t label = regions->labels[random_hash(0, i) % (regions->width * regions->height)];
+        int32_t label = regions_label(regions, random_hash(0, i) % (regions->width * regions->height));
         if (label < 0)
             continue;
         size_t index = (size_t)label * regions->bands + band;
@@ -150,6 +150,8 @@ Picture mosaic_paint(Context *context, const Mosaic *mosaic, const Viewport *vie
     args.colors = mosaic->original ? context_import(context, mosaic->original, pixels * sizeof(Color))
                                    : region_colors(context, mosaic);
     args.labels = context_import(context, regions->labels, pixels * sizeof(int32_t));
+    if (regions->ancestors)
+        args.ancestors = context_import(context, regions->ancestors, regions->finest_count * sizeof(int32_t));
     mosaic_paint_tiles(context, (size_t)mosaic_row_tiles(viewport) * viewport->height, &args);
     context_release(context, mark);
     return (Picture){viewport->width, viewport->height, (uint8_t *)args.pixels};
@@ -170,8 +172,7 @@ typedef struct {
     uint32_t point_count, ring_count;
 } OutlineArrays;
 
-static void add_outline(void *state, const Outline *outline) {
-    OutlineArrays *arrays = state;
+static void add_outline(OutlineArrays *arrays, const Outline *outline) {
     memcpy(arrays->points + 2 * (size_t)arrays->point_count, outline->points,
            2 * outline->count * sizeof(double));
     for (size_t ring = 0; ring < outline->ring_count; ring++) {
@@ -189,7 +190,7 @@ static size_t most_outline_points(const Regions *regions) {
     return sides;
 }
 
-Drawing mosaic_draw(Context *context, const Mosaic *mosaic, const Viewport *viewport) {
+Drawing mosaic_draw(Context *context, const Mosaic *mosaic, const Viewport *viewport, double tolerance) {
     const Regions *regions = &mosaic->regions;
     size_t most_points = most_outline_points(regions);
     OutlineArrays arrays = {CONTEXT_NEW(context, double, 2 * most_points),
@@ -199,7 +200,13 @@ Drawing mosaic_draw(Context *context, const Mosaic *mosaic, const Viewport *view
     if (!context_ok(context))
         return drawing;
     arrays.ring_starts[0] = arrays.shape_starts[0] = 0;
-    outlines_trace(context, regions, 0, add_outline, &arrays);
+    uint64_t mark = context_mark(context);
+    OutlineTracer *tracer = outlines_open(context, regions, 0, tolerance);
+    for (size_t id = 0; id < regions->count && context_ok(context); id++) {
+        Outline outline = outlines_get(tracer, id);
+        add_outline(&arrays, &outline);
+    }
+    context_release(context, mark);
     Shapes shapes = {(uint32_t)regions->count, arrays.points, .ring_starts = arrays.ring_starts,
                      .shape_starts = arrays.shape_starts};
     LayerStyle style = {"regions", .stroke = mosaic->border, .width = MIN(viewport->pixel, 1.0)};
@@ -208,9 +215,9 @@ Drawing mosaic_draw(Context *context, const Mosaic *mosaic, const Viewport *view
     return drawing;
 }
 
-size_t mosaic_draw_memory(const Regions *regions) {
+size_t mosaic_draw_memory(const Regions *regions, double tolerance) {
     size_t most_points = most_outline_points(regions);
     size_t starts = most_points / LEAST_RING_SIDES + regions->count + 2;
-    return 2 * most_points * sizeof(double) + starts * sizeof(uint32_t) + outlines_memory(regions) +
+    return 2 * most_points * sizeof(double) + starts * sizeof(uint32_t) + outlines_memory(regions, tolerance) +
            colors_memory(regions);
 }

@@ -30,6 +30,6 @@ Picture mosaic_paint(Context *context, const Mosaic *mosaic, const Viewport *vie
 size_t mosaic_paint_memory(const Regions *regions, const Viewport *viewport);
 double mosaic_paint_cpu_ms(const Viewport *viewport);
 
-// For a vector format, so the context is on the CPU.
-Drawing mosaic_draw(Context *context, const Mosaic *mosaic, const Viewport *viewport);
-size_t mosaic_draw_memory(const Regions *regions);
+// For a vector format, so the context is on the CPU. `tolerance` is that of outline.h.
+Drawing mosaic_draw(Context *context, const Mosaic *mosaic, const Viewport *viewport, double tolerance);
+size_t mosaic_draw_memory(const Regions *regions, double tolerance);

@@ -158,19 +158,8 @@ void outline_orient(const Outline *outline) {
         reverse_ring(points, outline->ring_sizes[ring]);
 }
 
-void outlines_trace(Context *context, const Regions *regions, uint32_t spacing,
-                    void (*visit)(void *state, const Outline *outline), void *state) {
-    uint64_t mark = context_mark(context);
-    OutlineTracer *tracer = outlines_open(context, regions, spacing, 0);
-    for (size_t region = 0; tracer && region < regions->count && context_ok(context); region++) {
-        Outline outline = outlines_get(tracer, region);
-        visit(state, &outline);
-    }
-    context_release(context, mark);
-}
-
-size_t outlines_memory(const Regions *regions) {
+size_t outlines_memory(const Regions *regions, double tolerance) {
     Room room = room_for(regions);
     return regions->width * regions->height / 8 + 1 + sizeof(OutlineTracer) + room.rings * sizeof(RingStart) +
-           room.longest_perimeter * (2 * sizeof(double) + 1);
+           room.longest_perimeter * (2 * sizeof(double) + 1) + (tolerance > 0 ? corners_memory(regions) : 0);
 }

@@ -27,9 +27,4 @@ Outline outlines_get(OutlineTracer *tracer, size_t region);
 // moved.
 void outline_orient(const Outline *outline);
 
-// Hands over each region in order, not simplified, until the context fails.
-void outlines_trace(Context *context, const Regions *regions, uint32_t spacing,
-                    void (*visit)(void *state, const Outline *outline), void *state);
-
-// Simplifying takes corners_memory as well.
-size_t outlines_memory(const Regions *regions);
+size_t outlines_memory(const Regions *regions, double tolerance);

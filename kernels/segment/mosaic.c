@@ -21,7 +21,8 @@ KERNEL_FN int64_t source_of(const MosaicArgs *a, double origin, int subsample) {
 // -1 outside the image too.
 KERNEL_FN int32_t label_at(const MosaicArgs *a, int64_t column, int64_t row) {
     bool is_inside = (size_t)column < a->width && (size_t)row < a->height;
-    return is_inside ? a->labels[(size_t)row * a->width + (size_t)column] : -1;
+    int32_t finest = is_inside ? a->labels[(size_t)row * a->width + (size_t)column] : -1;
+    return a->ancestors && finest >= 0 ? a->ancestors[finest] : finest;
 }
 
 // A border is one pixel of the picture wide, so that it does not fade when a large image is reduced. It lies

@@ -1,17 +1,17 @@
-// An image's regions, which can be picked and sent to a road job as its water.
+// An image's regions, at any of its levels, which can be picked and sent to a road job as its water.
 import { button, contextOf, element } from './dom.js';
 import { clamp } from './gestures.js';
 import { keepLatest } from './outage.js';
 import { drawPicks, findPicks } from './picks.js';
-import { isCurrent, showsResult } from './state.js';
+import { isCurrent, merged, showsResult } from './state.js';
 import { countOf } from './wording.js';
 
 /** @typedef {import('./state.js').Job} Job */
 /** @typedef {import('./state.js').Values} Values */
 
 const CHANNELS = ['red', 'green', 'blue'];
-const MOST_TEXT_REGIONS = 10_000_000;
-const TEXT_FORMATS = ['json', 'svg', 'geojson'];
+const MOST_LISTED_REGIONS = 10_000_000;
+const LISTING_FORMATS = ['json', 'svg', 'geojson', 'gpkg', 'fgb', 'csv'];
 const ZOOMED_SIDE = { least: 4096, most: 8192 }; // the longest picture to ask for is the image's, within these
 const THUMBNAIL_SIDE = 32;
 const LIGHT_IMAGE = 90; // the mean brightness from which dark borders show better than bright ones
@@ -29,6 +29,24 @@ const findBorderColor = keepLatest(async (job) => {
 });
 
 /**
+ * One for each level.
+ * @param {Job} job
+ * @returns {number[]}
+ */
+function scalesOf({ params }) {
+  return params.scales ?? [params.scale];
+}
+
+/**
+ * The look may name a level of an earlier job, which this one lacks.
+ * @param {Job} job
+ * @param {Values | undefined} look
+ */
+function levelOf(job, look) {
+  return clamp(Math.floor(look?.level) || 0, 0, scalesOf(job).length - 1);
+}
+
+/**
  * The look may name bands of an earlier image, which this one lacks.
  * @param {Job} job
  * @param {Values} look
@@ -38,7 +56,8 @@ async function pictureOptions(job, look) {
   const fitting = Object.entries(look).filter(
     ([name, band]) => !CHANNELS.includes(name) || band <= job.summary?.bands,
   );
-  return { borders: true, border_color: await findBorderColor(job), ...Object.fromEntries(fitting) };
+  const level = levelOf(job, look) || undefined;
+  return merged({ borders: true, border_color: await findBorderColor(job), ...Object.fromEntries(fitting) }, { level });
 }
 
 /**
@@ -46,9 +65,9 @@ async function pictureOptions(job, look) {
  * @param {Job} job
  * @param {import('./picks.js').Picks} picks
  */
-function cityParams({ id }, { pixels, hasGaps }) {
+function cityParams({ id }, { pixels, level, hasGaps }) {
   return {
-    water_bodies_map: { job: id, at: pixels },
+    water_bodies_map: { job: id, at: pixels, ...(level > 0 && { level }) },
     ...(hasGaps && { blockades_map: { job: id, band: 'alpha', invert: true } }),
   };
 }
@@ -59,6 +78,9 @@ export function segmentScene(type, playground) {
   const { border_color, stretch, ...schemas } = type.format_details.png.options.properties;
   const original = toggle('Original', 'original');
   const borders = toggle('Borders', 'borders');
+  const slider = element('input', { type: 'range', min: 0, oninput: slide });
+  const levels = element('label', {}, 'Level', slider);
+  const scale = element('span', { class: 'count' });
   const grow = button('Grow a city with these as water', growCity, { class: 'primary' });
 
   /** @type {(label: string, name: string) => HTMLButtonElement} */
@@ -66,6 +88,20 @@ export function segmentScene(type, playground) {
     const flip = () => playground.changeLook({ [name]: node.ariaPressed !== 'true' }, `look-${name}`);
     const node = button(label, flip, { class: 'quiet' });
     return node;
+  }
+
+  function slide() {
+    playground.changeLook({ level: slider.valueAsNumber || undefined }, 'look-level');
+  }
+
+  /** @param {import('./state.js').State} state */
+  function showLevels({ settings, shown }) {
+    const scales = shown ? scalesOf(shown.job) : [];
+    levels.hidden = scale.hidden = scales.length < 2;
+    if (!shown) return;
+    slider.max = String(scales.length - 1);
+    slider.valueAsNumber = levelOf(shown.job, settings.look);
+    slider.ariaValueText = scale.textContent = `scale ${scales[slider.valueAsNumber]}`;
   }
 
   function growCity() {
@@ -77,7 +113,7 @@ export function segmentScene(type, playground) {
   function click({ x, y }) {
     const { tools, shown } = playground.state;
     const pixel = [Math.floor(x * shown?.job.summary?.width), Math.floor(y * shown?.job.summary?.height)];
-    playground.setTools({ clicks: [...(tools.clicks ?? []), pixel] });
+    playground.setTools({ clicks: [...(tools.clicks ?? []), [...pixel, shown?.options.level ?? 0]] });
   }
 
   /**
@@ -99,12 +135,13 @@ export function segmentScene(type, playground) {
   }
 
   return {
-    tools: [original, borders, grow],
+    tools: [levels, scale, original, borders, grow],
 
     showTools(state) {
       const { settings, shown } = state;
       original.ariaPressed = String(settings.look?.original ?? false);
       borders.ariaPressed = String(settings.look?.borders ?? true);
+      showLevels(state);
       grow.hidden = !shown?.picks?.pixels.length;
       grow.disabled = !isCurrent(state);
       if (showsResult(state)) stage.map.tool = { click };
@@ -112,7 +149,7 @@ export function segmentScene(type, playground) {
     },
 
     async draw({ job, look, tools: { clicks } }, signal) {
-      const picks = clicks && (await findPicks(job, clicks));
+      const picks = clicks && (await findPicks(job, clicks, levelOf(job, look)));
       const options = await pictureOptions(job, look);
       await showPicture(job, options, signal);
       const count = picks?.pixels.length;
@@ -130,6 +167,9 @@ export function segmentScene(type, playground) {
       return { border_color: { ...border_color, description }, ...Object.fromEntries(channels), stretch };
     },
 
-    offers: (job, format) => !TEXT_FORMATS.includes(format) || job.summary?.regions <= MOST_TEXT_REGIONS,
+    idleOptions: (job) => (scalesOf(job).length > 1 ? [] : ['level']),
+
+    // A coarser level may have few enough.
+    offers: (job, format) => !LISTING_FORMATS.includes(format) || job.summary?.regions <= MOST_LISTED_REGIONS || scalesOf(job).length > 1,
   };
 }

@@ -50,7 +50,7 @@
  * @typedef {object} Tools Where the tools over the stage stand.
  * @property {string} [mode] A city's view or tool.
  * @property {number} [growth] How far along its slider a coral has grown, from 0 to 1.
- * @property {number[][]} [clicks] The pixels of a segmented image that were clicked, in order.
+ * @property {number[][]} [clicks] The pixels of a segmented image that were clicked, in order: column, row and level.
  */
 
 /** @typedef {import('./scenes.js').Drawn & {job: Job, settings: Settings}} Shown */

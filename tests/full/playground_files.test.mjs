@@ -1,7 +1,7 @@
 // The user's files in the playground: drops, names, columns, and images.
 import assert from 'node:assert/strict';
 import { readSafetensors, shared } from '../e2e/support/cli.mjs';
-import { decodePng, encodePng } from '../e2e/support/images.mjs';
+import { dataUrl, decodePng, encodePng } from '../e2e/support/images.mjs';
 import { until } from '../e2e/support/server.mjs';
 import { assertAccessible } from './browser.mjs';
 import { OUTAGE, fileOf, link, test, visit } from './playground.mjs';
@@ -205,6 +205,33 @@ test('a pick outlasts an outage, and picked regions become water', async (t) => 
     positions.shape[0] > 100 && positions.data.every((x, i) => i % 3 > 0 || x > params.world_width / 3),
   );
   assert.match(await page.textContent('[data-name=water_bodies_map] .file-name'), /^1 region of job/);
+});
+
+test('the levels of a job are slid through, picked and downloaded without a new job', async (t) => {
+  const reds = [10, 30, 210, 230];
+  const image = dataUrl(encodePng(16, 8, (x) => [reds[x >> 2], 0, 0]));
+  const { page, user } = await visit(t, { hash: link('segment', { image, shape: 0, scales: [2, 25, 500] }) });
+  const job = await user.next();
+  const slideTo = async (level, scale) => {
+    await page.locator('#tools').getByRole('slider', { name: 'Level' }).fill(String(level));
+    await user.sees('#tools .count', `scale ${scale}`);
+    await user.current();
+    const picture = await shownPicture(page);
+    return reds.map((_, stripe) => picture.at(Math.floor(((stripe + 0.5) * picture.width) / 4), 1)[0]);
+  };
+  assert.deepEqual(await slideTo(2, 500), [120, 120, 120, 120]);
+  assert.deepEqual(await slideTo(0, 2), reds);
+  await user.click([0.1, 0.5]);
+  await user.click([0.4, 0.5]);
+  await user.sees('#hint', '2 regions picked');
+  assert.deepEqual(await slideTo(1, 25), [20, 20, 220, 220]);
+  await user.sees('#hint', '1 region picked');
+  const { options, bytes } = await user.download('json');
+  assert.deepEqual([options, JSON.parse(bytes).regions.length], [{ level: '1' }, 2]);
+  assert.deepEqual((await user.jobs()).map(({ id }) => id), [job.id]);
+
+  await user.press('Grow a city with these as water');
+  assert.equal((await user.next()).params.water_bodies_map.level, 1);
 });
 
 const scene = shared('images/rgb_deflate.tif');

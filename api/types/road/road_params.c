@@ -19,6 +19,8 @@
     "{\"invert\": {\"type\": \"boolean\", \"description\": \"Swaps black and white.\"}," \
     " \"at\": {\"type\": \"array\", \"minItems\": 1, \"items\": {" NUMBERS(2) "}," \
     "  \"description\": \"With a segment job: [column, row] in each region that is to be white.\"}," \
+    " \"level\": {\"type\": \"integer\", \"minimum\": 0," \
+    "  \"description\": \"With a segment job: which of its scales the regions are of, counted from 0.\"}," \
     " \"band\": {\"anyOf\": [{\"type\": \"integer\", \"minimum\": 1}, {\"type\": \"string\", \"enum\": [\"alpha\"]}]," \
     "  \"description\": \"Of a raster: the band to read, counted from 1, or alpha for where it has data.\"}," \
     " \"range\": {" NUMBERS(2) ", \"description\": \"The values that count as [black, white].\"}," \

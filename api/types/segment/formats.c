@@ -19,6 +19,7 @@ typedef struct {
     int64_t bands[3];
     int stretch;
     bool original;
+    double simplify;
 } MosaicOptions;
 
 static const char *const stretches[] = {
@@ -31,10 +32,13 @@ static const char *const stretches[] = {
     {"level", PARAM_INTEGER, offsetof(LevelOptions, level), "0", 0, SEGMENT_MAX_LEVELS - 1, \
      .description = "Which of the job's scales, counted from 0."}
 
+#define SIMPLIFY_OPTION(Options) \
+    {"simplify", PARAM_NUMBER, offsetof(Options, simplify), "0", 0, MAX_TOLERANCE, "pixels", \
+     .description = "How far a border may move to lose its steps; neighbours still share it exactly."}
+
 #define POLYGON_OPTIONS \
     LEVEL_OPTION, \
-    {"simplify", PARAM_NUMBER, offsetof(PolygonOptions, simplify), "0", 0, MAX_TOLERANCE, "pixels", \
-     .description = "How far a border may move to lose its steps; neighbours still share it exactly."}, \
+    SIMPLIFY_OPTION(PolygonOptions), \
     {"pixels", PARAM_BOOLEAN, offsetof(PolygonOptions, pixels), "false", \
      .description = "Gives pixel coordinates even if the image has a place on Earth."}
 
@@ -58,7 +62,7 @@ static const char *const stretches[] = {
                     "all but ordinary grey and colour pictures."}
 // clang-format on
 
-static const Param drawing_options[] = {MOSAIC_OPTIONS, {0}};
+static const Param drawing_options[] = {MOSAIC_OPTIONS, SIMPLIFY_OPTION(MosaicOptions), {0}};
 
 static const Param picture_options[] = {
     MOSAIC_OPTIONS,
@@ -109,9 +113,11 @@ static const void *load_mosaic(const WriteCall *call) {
     }
     mosaic_find_ranges(call->context, mosaic, (ContrastStretch)options->stretch,
                        result_data(call->result, "value_range"));
-    const Levels *levels = options->original ? segment_load(call->context, call->params) : NULL;
-    if (levels && context_ok(call->context))
-        mosaic_show_original(call->context, mosaic, &levels->image);
+    const SegmentParams *params = call->params;
+    Image image;
+    if (options->original && context_ok(call->context) &&
+        segment_image_read(call->context, &params->image, &params->header, &image))
+        mosaic_show_original(call->context, mosaic, &image);
     return mosaic;
 }
 
@@ -149,15 +155,16 @@ static void write_drawing(const WriteCall *call) {
     const Mosaic *mosaic = call->loaded;
     if (!segment_fits_list(call->context, &mosaic->regions))
         return;
-    Viewport viewport = viewport_of(&mosaic->regions, call->options);
-    Drawing drawing = mosaic_draw(call->context, mosaic, &viewport);
+    const MosaicOptions *options = call->options;
+    Viewport viewport = viewport_of(&mosaic->regions, options);
+    Drawing drawing = mosaic_draw(call->context, mosaic, &viewport, options->simplify);
     format_write_drawing(call, &drawing);
 }
 
 // With too many regions nothing is drawn, and the refusal must not have to wait for memory.
 static size_t drawing_memory(const Result *result, const void *options) {
     Regions regions = segment_level(result, options);
-    return (regions.count <= SEGMENT_MAX_LISTED_REGIONS ? mosaic_draw_memory(&regions) : 0) +
+    return (regions.count <= SEGMENT_MAX_LISTED_REGIONS ? mosaic_draw_memory(&regions, ((const MosaicOptions *)options)->simplify) : 0) +
            SEGMENT_SPARE_MEMORY;
 }
 

@@ -4,13 +4,11 @@
 #include "api/types/segment/ground.h"
 
 #include "api/formats/gdal/projection.h"
-#include "kernels/math/math.h"
+#include "kernels/tileset/globe.h"
 
 #define LATTICE_CELLS 64     // along each side of the image
 #define MOST_DISTORTION 0.01 // of areas, for the grid's own to be used
 #define PROBE_REACH 0.25     // pixels, from a centre to the points that measure it
-#define EQUATOR_RADIUS 6378137.0
-#define ECCENTRICITY_SQUARED 0.00669437999014
 
 typedef struct {
     double areas[LATTICE_CELLS + 1][LATTICE_CELLS + 1]; // from the first pixel to the last
@@ -19,16 +17,13 @@ typedef struct {
 // A place in the image as metres from the Earth's centre.
 static bool locate(Projection *projection, const Georeference *georeference, double x, double y,
                    double place[3]) {
-    double point[] = {x, y}, sines[2], cosines[2];
+    double point[] = {x, y};
     georeference_from_pixel(georeference, point);
     if (!projection_to_degrees(projection, point))
         return false;
-    for (int axis = 0; axis < 2; axis++)
-        math_sincos(point[axis] * MATH_DEGREE, &sines[axis], &cosines[axis]);
-    double normal = EQUATOR_RADIUS / sqrt(1 - ECCENTRICITY_SQUARED * sines[1] * sines[1]);
-    place[0] = normal * cosines[1] * cosines[0];
-    place[1] = normal * cosines[1] * sines[0];
-    place[2] = normal * (1 - ECCENTRICITY_SQUARED) * sines[1];
+    const Globe degrees = {.per_metre = {MATH_DEGREE, MATH_DEGREE}};
+    EarthPoint found = globe_point(&degrees, point[0], point[1], 0);
+    memcpy(place, found.along, sizeof found.along);
     return true;
 }
 

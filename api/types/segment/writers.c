@@ -1,7 +1,6 @@
 // What the writers of an image's regions share.
 #include "api/types/segment/writers.h"
 
-#include "engine/segment/corners.h"
 #include "engine/segment/outline.h"
 #include "kernels/math/math.h"
 
@@ -38,6 +37,5 @@ size_t segment_polygon_memory(const Result *result, const void *options) {
     Regions regions = segment_level(result, options);
     if (regions.count > SEGMENT_MAX_LISTED_REGIONS)
         return SEGMENT_SPARE_MEMORY;
-    bool simplifies = ((const PolygonOptions *)options)->simplify > 0;
-    return outlines_memory(&regions) + (simplifies ? corners_memory(&regions) : 0) + SEGMENT_SPARE_MEMORY;
+    return outlines_memory(&regions, ((const PolygonOptions *)options)->simplify) + SEGMENT_SPARE_MEMORY;
 }

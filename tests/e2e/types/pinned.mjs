@@ -22,6 +22,7 @@ const VIEWS = {
     ['png,svg', 'borders=true'],
     ['png', 'original=true&borders=true&width=200'],
     ['geojson', 'pixels=true'],
+    ['svg,csv', 'simplify=1.5'],
   ],
 };
 

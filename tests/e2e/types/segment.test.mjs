@@ -21,13 +21,21 @@ const regionsOf = (bytes, params) => JSON.parse(run(segment(bytes, params), ['js
 
 test('every format shows the same two regions', () => {
   const { job, files } = run(segment(flag), ['json', 'png', 'svg', 'geojson', 'npy', 'tiff']);
-  const stddev = [0, 0, 0];
-  assert.deepEqual(JSON.parse(files.json), {
+  const plain = (color, area, perimeter) => {
+    const [mean, compactness] = [color.slice(0, 3), (4 * Math.PI * area) / perimeter ** 2];
+    return { area, mean, stddev: [0, 0, 0], min: mean, max: mean, perimeter, compactness, neighbors: 1 };
+  };
+  const document = JSON.parse(files.json);
+  const [{ elongation }] = document.regions;
+  // The rectangle's second moments less the square's, which lies half a pixel above its middle.
+  const moments = [(42 * 7 ** 2 - 9 * 3 ** 2) / 12, (42 * 6 ** 2 - 9 * 3 ** 2) / 12 - ((42 * 9) / 33) * 0.5 ** 2];
+  assert.ok(Math.abs(elongation - Math.sqrt(moments[0] / moments[1])) < 1e-9, String(elongation));
+  assert.deepEqual(document, {
     width: 8,
     height: 6,
     regions: [
-      { id: 0, area: 33, mean: RED.slice(0, 3), stddev, bbox: [0, 0, 7, 6], centroid: [3.5, 87 / 33 + 0.5] },
-      { id: 1, area: 9, mean: BLUE.slice(0, 3), stddev, bbox: [2, 1, 5, 4], centroid: [3.5, 2.5] },
+      { id: 0, ...plain(RED, 33, 38), elongation, bbox: [0, 0, 7, 6], centroid: [3.5, 87 / 33 + 0.5] },
+      { id: 1, ...plain(BLUE, 9, 12), elongation: 1, bbox: [2, 1, 5, 4], centroid: [3.5, 2.5] },
     ],
     edges: [{ source: 0, target: 1, border: 12 }],
   });
@@ -124,10 +132,13 @@ test('one pixel, and no pixel with data, still give every format', () => {
       'png',
       'svg',
       'geojson',
+      'gpkg',
+      'fgb',
+      'csv',
       'npy',
       'tiff',
       'safetensors',
-    ]);
+    ], {view: 'simplify=1'});
     assert.equal(JSON.parse(files.geojson).features.length, color === RED ? 1 : 0);
     assert.deepEqual(decodePng(files.png).at(0, 0), color);
     assert.deepEqual(

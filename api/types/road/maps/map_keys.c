@@ -1,5 +1,7 @@
 #include "api/types/road/maps/map_keys.h"
 
+#include "engine/segment/regions.h"
+
 #include <stdio.h>
 
 #define MAX_BAND 65535
@@ -26,6 +28,11 @@ static bool is_band(const json_t *value) {
     return is_word(value, "alpha") || (number >= 1 && number <= MAX_BAND && number == floor(number));
 }
 
+static bool is_level(const json_t *value) {
+    double number = json_number_value(value);
+    return json_is_number(value) && number >= 0 && number < SEGMENT_MAX_LEVELS && number == floor(number);
+}
+
 static bool is_range(const json_t *value) {
     return json_array_size(value) == 2 && isnormal(road_number_at(value, 1) - road_number_at(value, 0));
 }
@@ -46,10 +53,12 @@ static bool is_width(const json_t *value) {
 
 MapKeys map_keys_of(const Input *input) {
     const json_t *band = road_key_beside(input, "band"), *range = road_key_beside(input, "range");
+    const json_t *level = road_key_beside(input, "level");
     MapKeys keys = {.inverts = json_is_true(road_key_beside(input, "invert")),
                     .band = is_band(band) ? (int)json_number_value(band) : 0,
                     .reads_alpha = is_word(band, "alpha"),
-                    .has_range = is_range(range),
+.level = is_level(level) ? (size_t)json_number_value(level) : 0,
+.has_range = is_range(range),
                     .encoding = encoding_named(road_key_beside(input, "encoding"))};
     if (keys.has_range) {
         keys.black = road_number_at(range, 0);
@@ -75,6 +84,8 @@ static void check_each(const Input *input, MapKind kind, MapForm form, Faults *f
         {"invert", is_boolean, "must be true or false", ANY_FORM},
         {"at", is_list, "must list a [column, row] in each region that is to be white", MAP_FORM_SEGMENTS,
          "picks regions, and so goes only with a segment job"},
+        {"level", is_level, "must be one of the segment job's levels, counted from 0", MAP_FORM_SEGMENTS,
+         "goes only with a segment job"},
         {"band", is_band, "must be a band's number, counted from 1, or \"alpha\"",
          MAP_FORM_RASTER | MAP_FORM_SEGMENTS,
          "goes only with a raster; for shapes, \"field\" names the values"},

@@ -14,6 +14,7 @@ typedef struct {
     bool inverts;
     int band;         // from 1
     bool reads_alpha; // in place of a band
+    size_t level;     // of a segment job
     bool has_range;
     double black, white;
     HeightEncoding encoding;

@@ -41,6 +41,25 @@ static bool is_image_of_labels(const Array *labels) {
            labels->rows * labels->columns <= IMAGE_MAX_PIXELS;
 }
 
+// The region of the map's level for each of the finest, of which there are `count`. NULL for the finest level
+// itself, and for one that the job lacks.
+static const int32_t *find_ancestors(const Input *input, size_t *count) {
+    size_t level = map_keys_of(input).level;
+    const Array *ancestors = result_find(input->result, "ancestors");
+    *count = result_rows(input->result, "areas");
+    bool has_level = level > 0 && ancestors && ancestors->type == ARRAY_I32 &&
+                     *count <= array_bytes(ancestors) / sizeof(int32_t) / level;
+    return has_level ? (const int32_t *)ancestors->data + (level - 1) * *count : NULL;
+}
+
+static void check_level(const Input *input, const char *name, Faults *faults) {
+    size_t count;
+    char path[64];
+    snprintf(path, sizeof path, "%s/level", name);
+    if (map_keys_of(input).level > 0 && !find_ancestors(input, &count))
+        faults_add(faults, path, "is not one of the segment job's levels, which are counted from 0");
+}
+
 bool road_segments_describe(const Input *input, Image *image, const char *name, Faults *faults) {
     if (strcmp(input->job_type, "segment") != 0) {
         faults_add(faults, name, "is a %s job, and only a segment job can be a map", input->job_type);
@@ -56,6 +75,8 @@ bool road_segments_describe(const Input *input, Image *image, const char *name, 
         faults_add(faults, name, DAMAGED "its place on Earth cannot be read");
         return false;
     }
+    if (faults)
+        check_level(input, name, faults);
     if (faults && !map_keys_of(input).reads_alpha)
         check_picks(input, labels, name, faults);
     return true;
@@ -70,6 +91,27 @@ static bool check_labels(Context *context, const int32_t *labels, size_t pixels,
     return true;
 }
 
+// Picks all the finest regions that share a region of the map's level with one that is picked.
+static void spread_picks(Context *context, const Input *input, uint8_t *is_picked, size_t pixels,
+                         const char *name) {
+    size_t count;
+    const int32_t *ancestors = find_ancestors(input, &count);
+    if (!ancestors)
+        return;
+    count = MIN(count, pixels);
+    uint8_t *holds_pick = CONTEXT_NEW_ZEROED(context, uint8_t, count);
+    for (size_t i = 0; i < count && context->status == STATUS_OK; i++) {
+        if ((size_t)ancestors[i] < count)
+            holds_pick[ancestors[i]] |= is_picked[i];
+        else
+            context_fail(context, STATUS_INVALID, "params.%s " DAMAGED "region %zu lies in region %d", name, i,
+                         ancestors[i]);
+    }
+    for (size_t i = 0; i < count && context->status == STATUS_OK; i++)
+        is_picked[i] = holds_pick[ancestors[i]];
+    context_free(context, holds_pick);
+}
+
 bool road_segments_load(Context *context, const Input *input, Image *image, const char *name) {
     const Array *labels = result_find(input->result, "labels");
     const int32_t *regions = labels->data;
@@ -81,10 +123,11 @@ bool road_segments_load(Context *context, const Input *input, Image *image, cons
     const json_t *picks = road_key_beside(input, "at");
     for (size_t i = 0; i < json_array_size(picks); i++)
         is_picked[regions[picked_pixel(json_array_get(picks, i), labels)]] = 255;
+    spread_picks(context, input, is_picked, image_pixels(image), name);
     if (map_keys_of(input).reads_alpha)
         memset(is_picked, 255, image_pixels(image));
     for (size_t i = 0; i < image_pixels(image); i++)
         pixels[i] = regions[i] < 0 ? 0 : is_picked[regions[i]];
     context_free(context, is_picked);
-    return true;
+    return context_ok(context);
 }
