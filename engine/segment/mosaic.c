@@ -218,6 +218,6 @@ Drawing mosaic_draw(Context *context, const Mosaic *mosaic, const Viewport *view
 size_t mosaic_draw_memory(const Regions *regions, double tolerance) {
     size_t most_points = most_outline_points(regions);
     size_t starts = most_points / LEAST_RING_SIDES + regions->count + 2;
-    return 2 * most_points * sizeof(double) + starts * sizeof(uint32_t) + outlines_memory(regions, tolerance) +
-           colors_memory(regions);
+    return 2 * most_points * sizeof(double) + starts * sizeof(uint32_t) +
+           outlines_memory(regions, tolerance) + colors_memory(regions);
 }

@@ -13,10 +13,10 @@ typedef struct {
 } RegionColorArgs;
 
 typedef struct {
-    const int32_t *labels; // of the finest level; -1 for no data
+    const int32_t *labels;    // of the finest level; -1 for no data
     const int32_t *ancestors; // the region shown for each of those; NULL to show themselves
-    size_t width, height;  // of the labels
-    const Color *colors;   // for each region, or if `is_by_pixel` laid out as the labels are
+    size_t width, height;     // of the labels
+    const Color *colors;      // for each region, or if `is_by_pixel` laid out as the labels are
     bool is_by_pixel;
     Color border; // 0 for none
     Viewport viewport;

@@ -169,7 +169,9 @@ export function segmentScene(type, playground) {
 
     idleOptions: (job) => (scalesOf(job).length > 1 ? [] : ['level']),
 
-    // A coarser level may have few enough.
-    offers: (job, format) => !LISTING_FORMATS.includes(format) || job.summary?.regions <= MOST_LISTED_REGIONS || scalesOf(job).length > 1,
+    offers(job, format) {
+      const coarsest = job.summary?.levels?.at(-1) ?? job.summary;
+      return !LISTING_FORMATS.includes(format) || coarsest?.regions <= MOST_LISTED_REGIONS;
+    },
   };
 }

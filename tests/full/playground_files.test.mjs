@@ -219,6 +219,7 @@ test('the levels of a job are slid through, picked and downloaded without a new 
     const picture = await shownPicture(page);
     return reds.map((_, stripe) => picture.at(Math.floor(((stripe + 0.5) * picture.width) / 4), 1)[0]);
   };
+  await user.sees('#summary', /Regions by level\s*4,\s*2,\s*1/);
   assert.deepEqual(await slideTo(2, 500), [120, 120, 120, 120]);
   assert.deepEqual(await slideTo(0, 2), reds);
   await user.click([0.1, 0.5]);

@@ -164,7 +164,9 @@ static void write_drawing(const WriteCall *call) {
 // With too many regions nothing is drawn, and the refusal must not have to wait for memory.
 static size_t drawing_memory(const Result *result, const void *options) {
     Regions regions = segment_level(result, options);
-    return (regions.count <= SEGMENT_MAX_LISTED_REGIONS ? mosaic_draw_memory(&regions, ((const MosaicOptions *)options)->simplify) : 0) +
+    return (regions.count <= SEGMENT_MAX_LISTED_REGIONS
+                ? mosaic_draw_memory(&regions, ((const MosaicOptions *)options)->simplify)
+                : 0) +
            SEGMENT_SPARE_MEMORY;
 }
 

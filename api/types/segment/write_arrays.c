@@ -60,7 +60,8 @@ size_t segment_tiff_memory(const Result *result, const void *options) {
 
 static bool is_of_other_levels(const Array *array) {
     return strncmp(array->name, COARSE_PREFIX, strlen(COARSE_PREFIX)) == 0 ||
-           strcmp(array->name, "ancestors") == 0 || strcmp(array->name, "level_sizes") == 0;
+           strcmp(array->name, "ancestors") == 0 || strcmp(array->name, "level_sizes") == 0 ||
+           strcmp(array->name, "scales") == 0;
 }
 
 // What a level has in place of a stored array.
@@ -77,7 +78,7 @@ static Array level_array(Array stored, const Regions *regions, const Array *labe
         {"means", regions->means, regions->count},
         {"stddevs", regions->deviations, regions->count},
         {"centroids", regions->centroids, regions->count},
-        {"parents", regions->parents, regions->count},
+        {"parents", regions->parents, regions->parents ? regions->count : 0},
         {"minima", regions->minima, regions->count},
         {"maxima", regions->maxima, regions->count},
         {"elongations", regions->elongations, regions->count},
@@ -100,11 +101,10 @@ void segment_write_safetensors(const WriteCall *call) {
     if (!open_labels(call, &regions, &labels))
         return;
     Result level = {0};
-    for (int i = 0; i < call->result->count; i++) {
-        Array array = level_array(call->result->arrays[i], &regions, &labels);
-        if (!is_of_other_levels(&array) && (regions.parents || strcmp(array.name, "parents") != 0))
-            level.arrays[level.count++] = array;
-    }
+    for (const Array *array = call->result->arrays; array < call->result->arrays + call->result->count;
+         array++)
+        if (!is_of_other_levels(array))
+            level.arrays[level.count++] = level_array(*array, &regions, &labels);
     ResultLabel label = {"segment"};
     result_digest(&level, label.digest);
     safetensors_write(call->sink, &level, &label);

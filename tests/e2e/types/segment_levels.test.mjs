@@ -36,7 +36,7 @@ test('every format shows the level that is asked for', async (t) => {
       labels.map((label) => [reds[label], label, label]),
     );
     assert.deepEqual([...arrays.areas.data], Array(reds.length).fill(64 / reds.length));
-    assert.deepEqual([...(arrays.parents?.data ?? [null])], parents);
+    assert.deepEqual([...arrays.parents.data], parents.filter((parent) => parent !== null));
     assert.equal(String(await get('svg')).match(/<path /g).length, reds.length);
     assert.equal(String(await get('csv')).trim().split('\n').length, 1 + reds.length);
     const again = { type: 'segment', params: { image: dataUrl(await get('tiff')), scale: 0.1, shape: 0 } };

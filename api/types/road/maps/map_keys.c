@@ -57,8 +57,8 @@ MapKeys map_keys_of(const Input *input) {
     MapKeys keys = {.inverts = json_is_true(road_key_beside(input, "invert")),
                     .band = is_band(band) ? (int)json_number_value(band) : 0,
                     .reads_alpha = is_word(band, "alpha"),
-.level = is_level(level) ? (size_t)json_number_value(level) : 0,
-.has_range = is_range(range),
+                    .level = is_level(level) ? (size_t)json_number_value(level) : 0,
+                    .has_range = is_range(range),
                     .encoding = encoding_named(road_key_beside(input, "encoding"))};
     if (keys.has_range) {
         keys.black = road_number_at(range, 0);

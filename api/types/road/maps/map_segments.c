@@ -104,8 +104,8 @@ static void spread_picks(Context *context, const Input *input, uint8_t *is_picke
         if ((size_t)ancestors[i] < count)
             holds_pick[ancestors[i]] |= is_picked[i];
         else
-            context_fail(context, STATUS_INVALID, "params.%s " DAMAGED "region %zu lies in region %d", name, i,
-                         ancestors[i]);
+            context_fail(context, STATUS_INVALID, "params.%s " DAMAGED "region %zu lies in region %d", name,
+                         i, ancestors[i]);
     }
     for (size_t i = 0; i < count && context->status == STATUS_OK; i++)
         is_picked[i] = holds_pick[ancestors[i]];
