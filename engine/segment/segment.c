@@ -10,7 +10,7 @@
 
 static void merge_finest(Merger *merger, const char *stage) {
     merger_run(merger, stage);
-    if (merger->plan->min_size == 1)
+    if (merger->plan->min_size <= 1)
         return;
     merger_absorb_small(merger);
     // That may have made other merges cheap. With tiles it is promised that none is left, and without them

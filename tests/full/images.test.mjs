@@ -188,7 +188,7 @@ describe("GDAL's TIFFs", { skip: without('gdal_translate') }, () => {
     assert.match(refusal(translate(waves(1, 0, 9), '-ot CFloat32')), /complex samples/);
     const huge = join(scratch(), 'huge.tif');
     tool('gdal_create', `-outsize 90000 90000 -co SPARSE_OK=YES -co TILED=YES ${huge}`);
-    assert.match(refusal(huge), /90000 x 90000 pixels, and the limit is 100 megapixels/);
+    assert.match(refusal(huge), /90000 x 90000 pixels, and the limit is 500 megapixels/);
   });
 });
 

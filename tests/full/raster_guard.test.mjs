@@ -120,7 +120,7 @@ describe('a raster cannot reach out', { skip: without('gdal_translate') }, () =>
       text,
       bitmap,
     ]) {
-      assert.match(refusalOf({ image: { path } }, 'segment'), /limit is 100 megapixels|cannot be read/);
+      assert.match(refusalOf({ image: { path } }, 'segment'), /limit is [15]00 megapixels|cannot be read/);
       assert.match(refusalOf({ elevation_map: { path } }), /limit is 100 megapixels|cannot be read/);
     }
     const oneTile = created(

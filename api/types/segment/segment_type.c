@@ -67,14 +67,9 @@ static const PublicArray arrays[] = {
     {"maxima", ARRAY_F64, "[regions, bands]", "The greatest."},
     {"elongations", ARRAY_F64, "[regions]", "The long axis over the short one, by second moments."},
     {"neighbors", ARRAY_U32, "[regions]", "How many regions each one touches."},
-    {"parents", ARRAY_U32, "[regions]", "Each region's id in level 1; empty if there is only one level."},
+    {"parents", ARRAY_U32, "[regions]", "Each region's id in the next level; empty at the last."},
     {"edges", ARRAY_U32, "[edges, 2]", "The pairs of adjacent regions, the lower first, in order."},
     {"borders", ARRAY_U32, "[edges]", "The pixel sides that each pair shares."},
-    {"level_sizes", ARRAY_U32, "[levels, 2]",
-     "The regions and edges of each level. The arrays above are level 0's; the later levels lie end to end "
-     "in `coarse_areas`, `coarse_means` and so on."},
-    {"ancestors", ARRAY_I32, "[(levels - 1) * regions]",
-     "For each later level in turn, the region that holds each region of level 0."},
     {0},
 };
 

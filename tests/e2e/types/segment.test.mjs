@@ -155,7 +155,7 @@ test('bad input is refused with its cause', async (t) => {
   await refuses({ type: 'segment' }, /params.image/);
   await refuses({ type: 'segment', params: { image: [[1, 2]] } }, /params.image.0. must be/);
   await refuses(segment(Buffer.from('GIF89a')), /is a GIF image, which cannot be read; save it as PNG/);
-  await refuses(segment(encodePng(1, 1, () => [0], { claimed: [1e5, 1e5] })), /100 megapixels/);
+  await refuses(segment(encodePng(1, 1, () => [0], { claimed: [1e5, 1e5] })), /500 megapixels/);
   await refuses(segment(flag, { band_weights: [1, 1, 1, 1] }), /4 weights, but the image has 3 bands/);
   await refuses(segment(flag, { band_weights: [0, 0, 0] }), /not all of them 0/);
   await refuses(segment(flag, { value_range: [9, 9] }), /low under high/);
