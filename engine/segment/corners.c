@@ -300,17 +300,18 @@ static CornerSet new_set(Context *context, const Regions *regions) {
 }
 
 CornerSet corners_simplify(Context *context, const Regions *regions, double tolerance, uint32_t spacing) {
-    Simplifier simplifier = {regions, tolerance, spacing, new_set(context, regions)};
+    CornerSet vertices = new_set(context, regions);
     uint64_t mark = context_mark(context);
-    for (size_t i = 0; i < COUNT_OF(simplifier.walked); i++)
-        simplifier.walked[i] = new_set(context, regions);
+    Simplifier simplifier = {regions, tolerance, spacing, vertices};
+    simplifier.walked[EAST] = new_set(context, regions);
+    simplifier.walked[SOUTH] = new_set(context, regions);
     simplifier.spans = CONTEXT_NEW(context, RowSpan, regions->height + 1);
     if (context_ok(context))
         context_parallel(context, regions->height + 1, find_vertices, &simplifier);
     visit_vertices(context, &simplifier, simplify_from_junction);
     visit_vertices(context, &simplifier, simplify_island);
     context_release(context, mark);
-    return simplifier.vertices;
+    return vertices;
 }
 
 size_t corners_memory(const Regions *regions) {

@@ -79,7 +79,10 @@ function figureOf(job, name, value) {
     return { label: 'Size', parts: [`${sides.join(' × ')} ${unit ?? ''}`] };
   }
   if (name === 'levels')
-    return { label: 'Regions by level', parts: value.map((/** @type {{regions: number}} */ { regions }) => String(regions)) };
+    return {
+      label: 'Regions by level',
+      parts: value.map((/** @type {{regions: number}} */ { regions }) => String(regions)),
+    };
   if (name.endsWith('_range'))
     return { label, parts: [`${quantity(value[0])} to ${quantity(value[1], unit)}`] };
   return { label, parts: [value].flat().map(String) };
@@ -90,7 +93,9 @@ function figureOf(job, name, value) {
  * @returns {Figure[]}
  */
 export function summaryFigures(job) {
-  const known = Object.entries(job.summary ?? {}).filter(([name, value]) => value !== null && !(name === 'levels' && value.length === 1));
+  const known = Object.entries(job.summary ?? {}).filter(
+    ([name, value]) => value !== null && !(name === 'levels' && value.length === 1),
+  );
   return known.map(([name, value]) => figureOf(job, name, value));
 }
 

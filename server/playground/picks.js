@@ -60,7 +60,12 @@ export async function findPicks(job, clicks, level) {
     picked = region >= 0 && others.length === picked.length ? [...picked, [column, row]] : others;
   }
   const regions = new Map(picked.map(([x, y]) => [image.regionAt(x, y, level), [x, y]]));
-  return { pixels: [...regions.values()], level, hasGaps: image.hasGaps, mask: maskOf(image, regions, level) };
+  return {
+    pixels: [...regions.values()],
+    level,
+    hasGaps: image.hasGaps,
+    mask: maskOf(image, regions, level),
+  };
 }
 
 /**

@@ -57,7 +57,10 @@ async function pictureOptions(job, look) {
     ([name, band]) => !CHANNELS.includes(name) || band <= job.summary?.bands,
   );
   const level = levelOf(job, look) || undefined;
-  return merged({ borders: true, border_color: await findBorderColor(job), ...Object.fromEntries(fitting) }, { level });
+  return merged(
+    { borders: true, border_color: await findBorderColor(job), ...Object.fromEntries(fitting) },
+    { level },
+  );
 }
 
 /**

@@ -229,7 +229,10 @@ test('the levels of a job are slid through, picked and downloaded without a new 
   await user.sees('#hint', '1 region picked');
   const { options, bytes } = await user.download('json');
   assert.deepEqual([options, JSON.parse(bytes).regions.length], [{ level: '1' }, 2]);
-  assert.deepEqual((await user.jobs()).map(({ id }) => id), [job.id]);
+  assert.deepEqual(
+    (await user.jobs()).map(({ id }) => id),
+    [job.id],
+  );
 
   await user.press('Grow a city with these as water');
   assert.equal((await user.next()).params.water_bodies_map.level, 1);

@@ -23,22 +23,33 @@ const raster = (width, height, sampleAt, options = '') =>
   translate(rawRaster(width, height, 1, sampleAt), `-ot Byte ${options}`);
 
 describe("segments' tables", { skip: withoutGeoPandas }, () => {
-  test('every column of every level is what NumPy finds, and the polygons lie on the image', needsImages, () => {
-    const indices = { ndvi: [4, 3], select: [2, 5] };
-    const formats = [...TABLES, 'json', 'geojson'];
-    const coast = translate(olinda, '-srcwin 200 200 140 120');
-    const collar = translate(shared('images/rgb_deflate.tif'), '-srcwin 100 0 120 120');
-    const params = { scales: [12, 25, 50], indices };
-    const levels = [0, 1, 2].map((level) => write(coast, params, [...formats, 'npy'], `level=${level}`));
-    const plain = write(collar, {}, [...formats, 'npy']);
-    const pathsOf = (paths) => formats.map((format) => paths[format]);
-    const lacking = check([
-      ...levels.map((paths, i) => ['features', coast, paths.npy, levels[i + 1]?.npy, indices, pathsOf(paths)]),
-      ['features', collar, plain.npy, null, {}, pathsOf(plain)],
-    ]);
-    const flat = ['area_m2', 'centroid_x', 'centroid_y'];
-    assert.deepEqual(lacking, Array(4).fill({ gpkg: [], fgb: [], csv: [], json: flat, geojson: flat }));
-  });
+  test(
+    'every column of every level is what NumPy finds, and the polygons lie on the image',
+    needsImages,
+    () => {
+      const indices = { ndvi: [4, 3], select: [2, 5] };
+      const formats = [...TABLES, 'json', 'geojson'];
+      const coast = translate(olinda, '-srcwin 200 200 140 120');
+      const collar = translate(shared('images/rgb_deflate.tif'), '-srcwin 100 0 120 120');
+      const params = { scales: [12, 25, 50], indices };
+      const levels = [0, 1, 2].map((level) => write(coast, params, [...formats, 'npy'], `level=${level}`));
+      const plain = write(collar, {}, [...formats, 'npy']);
+      const pathsOf = (paths) => formats.map((format) => paths[format]);
+      const lacking = check([
+        ...levels.map((paths, i) => [
+          'features',
+          coast,
+          paths.npy,
+          levels[i + 1]?.npy,
+          indices,
+          pathsOf(paths),
+        ]),
+        ['features', collar, plain.npy, null, {}, pathsOf(plain)],
+      ]);
+      const flat = ['area_m2', 'centroid_x', 'centroid_y'];
+      assert.deepEqual(lacking, Array(4).fill({ gpkg: [], fgb: [], csv: [], json: flat, geojson: flat }));
+    },
+  );
 
   test('simplified polygons are valid, keep their neighbours, and have no gaps or overlaps', () => {
     const spiral = (x, y) => Math.hypot(x - 45, y - 45) / 2 + Math.atan2(y - 45, x - 45) / Math.PI;
@@ -86,7 +97,9 @@ describe("segments' tables", { skip: withoutGeoPandas }, () => {
       ['-a_srs EPSG:32660 -a_ullr 800000 30000 840000 0', 3e-3],
     ];
     const patches = (x, y) => 60 * Math.floor(4 * noise(x >> 3, y >> 3));
-    const tables = places.map(([place]) => write(raster(40, 30, patches, place), { scale: 9 }, ['gpkg']).gpkg);
+    const tables = places.map(
+      ([place]) => write(raster(40, 30, patches, place), { scale: 9 }, ['gpkg']).gpkg,
+    );
     check(tables.map((path) => ['ground', path])).forEach((ratios, i) => {
       const [place, error] = places[i];
       assert.ok(
@@ -97,7 +110,10 @@ describe("segments' tables", { skip: withoutGeoPandas }, () => {
   });
 
   test('an index of two dark bands is null, and a grid without a system keeps its coordinates', () => {
-    const path = translate(rawRaster(4, 2, 2, (x, y, band) => (x < 2 ? 0 : 30 + 60 * band)), '-ot Byte -a_ullr 100 60 140 40');
+    const path = translate(
+      rawRaster(4, 2, 2, (x, y, band) => (x < 2 ? 0 : 30 + 60 * band)),
+      '-ot Byte -a_ullr 100 60 140 40',
+    );
     const paths = write(path, { scale: 1, shape: 0, indices: { order: [2, 1] } }, ['gpkg', 'fgb']);
     const sql = (column) => `SELECT "order" value, MbrMinX(${column}) west FROM regions ORDER BY id`;
     const rows = [

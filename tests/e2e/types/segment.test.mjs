@@ -28,7 +28,10 @@ test('every format shows the same two regions', () => {
   const document = JSON.parse(files.json);
   const [{ elongation }] = document.regions;
   // The rectangle's second moments less the square's, which lies half a pixel above its middle.
-  const moments = [(42 * 7 ** 2 - 9 * 3 ** 2) / 12, (42 * 6 ** 2 - 9 * 3 ** 2) / 12 - ((42 * 9) / 33) * 0.5 ** 2];
+  const moments = [
+    (42 * 7 ** 2 - 9 * 3 ** 2) / 12,
+    (42 * 6 ** 2 - 9 * 3 ** 2) / 12 - ((42 * 9) / 33) * 0.5 ** 2,
+  ];
   assert.ok(Math.abs(elongation - Math.sqrt(moments[0] / moments[1])) < 1e-9, String(elongation));
   assert.deepEqual(document, {
     width: 8,
@@ -127,18 +130,11 @@ test('band_weights, nodata and min_size do as they say', () => {
 test('one pixel, and no pixel with data, still give every format', () => {
   for (const color of [RED, CLEAR]) {
     const pixel = encodePng(1, 1, () => color);
-    const { job, files } = run(segment(pixel), [
-      'json',
-      'png',
-      'svg',
-      'geojson',
-      'gpkg',
-      'fgb',
-      'csv',
-      'npy',
-      'tiff',
-      'safetensors',
-    ], {view: 'simplify=1'});
+    const { job, files } = run(
+      segment(pixel),
+      ['json', 'png', 'svg', 'geojson', 'gpkg', 'fgb', 'csv', 'npy', 'tiff', 'safetensors'],
+      { view: 'simplify=1' },
+    );
     assert.equal(JSON.parse(files.geojson).features.length, color === RED ? 1 : 0);
     assert.deepEqual(decodePng(files.png).at(0, 0), color);
     assert.deepEqual(
@@ -155,7 +151,7 @@ test('bad input is refused with its cause', async (t) => {
   await refuses({ type: 'segment' }, /params.image/);
   await refuses({ type: 'segment', params: { image: [[1, 2]] } }, /params.image.0. must be/);
   await refuses(segment(Buffer.from('GIF89a')), /is a GIF image, which cannot be read; save it as PNG/);
-  await refuses(segment(encodePng(1, 1, () => [0], { claimed: [1e5, 1e5] })), /100 megapixels/);
+  await refuses(segment(encodePng(1, 1, () => [0], { claimed: [1e5, 1e5] })), /500 megapixels/);
   await refuses(segment(flag, { band_weights: [1, 1, 1, 1] }), /4 weights, but the image has 3 bands/);
   await refuses(segment(flag, { band_weights: [0, 0, 0] }), /not all of them 0/);
   await refuses(segment(flag, { value_range: [9, 9] }), /low under high/);
