@@ -28,7 +28,10 @@ test('every format shows the same two regions', () => {
   const document = JSON.parse(files.json);
   const [{ elongation }] = document.regions;
   // The rectangle's second moments less the square's, which lies half a pixel above its middle.
-  const moments = [(42 * 7 ** 2 - 9 * 3 ** 2) / 12, (42 * 6 ** 2 - 9 * 3 ** 2) / 12 - ((42 * 9) / 33) * 0.5 ** 2];
+  const moments = [
+    (42 * 7 ** 2 - 9 * 3 ** 2) / 12,
+    (42 * 6 ** 2 - 9 * 3 ** 2) / 12 - ((42 * 9) / 33) * 0.5 ** 2,
+  ];
   assert.ok(Math.abs(elongation - Math.sqrt(moments[0] / moments[1])) < 1e-9, String(elongation));
   assert.deepEqual(document, {
     width: 8,
@@ -127,18 +130,11 @@ test('band_weights, nodata and min_size do as they say', () => {
 test('one pixel, and no pixel with data, still give every format', () => {
   for (const color of [RED, CLEAR]) {
     const pixel = encodePng(1, 1, () => color);
-    const { job, files } = run(segment(pixel), [
-      'json',
-      'png',
-      'svg',
-      'geojson',
-      'gpkg',
-      'fgb',
-      'csv',
-      'npy',
-      'tiff',
-      'safetensors',
-    ], {view: 'simplify=1'});
+    const { job, files } = run(
+      segment(pixel),
+      ['json', 'png', 'svg', 'geojson', 'gpkg', 'fgb', 'csv', 'npy', 'tiff', 'safetensors'],
+      { view: 'simplify=1' },
+    );
     assert.equal(JSON.parse(files.geojson).features.length, color === RED ? 1 : 0);
     assert.deepEqual(decodePng(files.png).at(0, 0), color);
     assert.deepEqual(
