@@ -10,6 +10,7 @@ void run_open(Run *run, const Request *request, const Backend *backend, int thre
     context_open(&run->loading, backend_cpu(), threads);
     context_open(&run->computing, backend, threads);
     run->loading.warnings = run->computing.warnings = &run->warnings;
+    run->loading.loads_for_gpu = backend->is_gpu;
     size_t mapped = request_input_bytes(request);
     if (memory > 0)
         run->loading.memory_limit = memory > mapped ? memory - mapped : 1;

@@ -28,7 +28,7 @@ typedef struct {
     bool prefers_gpu;    // whether a GPU is faster at this size
     double cpu_ms;       // the time that `run` takes on one core
     double gpu_ms;       // and on a card like the H100
-    size_t result_bytes; // part of `work_bytes`, which a GPU hands over to the host
+    size_t result_bytes; // what the host holds beside a GPU, which is mostly the result
 } Estimate;
 
 typedef struct {

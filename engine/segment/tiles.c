@@ -9,6 +9,7 @@
 
 #include "engine/segment/graph.h"
 
+#define SALT_STEP 1024 // more than the rounds of a tile
 #define WIDEST_MARGIN 128 // pixels; it adds 6% to a tile of 4096
 
 Tiling tiling_of(const Image *image, uint32_t tile_size) {
@@ -58,6 +59,7 @@ RegionGraph tiles_merge(Context *context, const SegmentPlan *plan, const Levels 
         levels_cut(context, levels, &strip, room, &window);
         Merger merger = merger_of(context, plan, levels, plan->scale, progress, progress + share);
         merger.args.labels = labels;
+        merger.args.salt = (uint32_t)tile * SALT_STEP;
         merger.args.ripe_side = tiling.ripe_side;
         merger_start_pixels(&merger, &window);
         merger_run(&merger, "merging");

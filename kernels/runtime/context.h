@@ -132,6 +132,7 @@ struct Context {
     size_t memory_limit; // bytes of host memory that the arena may hold; 0 for no limit
     double deadline_ms;  // by clock_ms; 0 for none
     Warnings *warnings;  // NULL if nobody listens to them
+    bool loads_for_gpu;  // whether it decodes the inputs of work that a GPU will do
     // Called on the context's own thread, between two steps of the work. It may run other work to its end
     // in another context, on the same back end.
     void (*on_progress)(void *listener, const char *stage, double fraction);

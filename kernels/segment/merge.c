@@ -61,7 +61,7 @@ KERNEL_FN uint64_t pair_key(const MergeArgs *a, RegionPair pair) {
     uint32_t bits;
     memcpy(&bits, &pair.cost, sizeof bits);
     bits ^= bits >> 31 ? UINT32_MAX : 1U << 31;
-    return (uint64_t)bits << 32 | scramble(pair.a + pair.b, a->round);
+    return (uint64_t)bits << 32 | scramble(pair.a + pair.b, a->round + a->salt);
 }
 
 KERNEL_FN Region *record_of(const MergeArgs *a, uint32_t region) {
@@ -171,8 +171,8 @@ KERNEL(segment_claim, MergeArgs) {
         PREFETCH_NODES(a, a->pairs[i + 2 * LOOKAHEAD]);
     RegionPair pair = a->pairs[i];
     uint64_t key = pair_key(a, pair);
-    uint32_t rank_a = a->nodes[pair.a].choice == key ? scramble(pair.a, a->round) : SEGMENT_NONE;
-    uint32_t rank_b = a->nodes[pair.b].choice == key ? scramble(pair.b, a->round) : SEGMENT_NONE;
+    uint32_t rank_a = a->nodes[pair.a].choice == key ? scramble(pair.a, a->round + a->salt) : SEGMENT_NONE;
+    uint32_t rank_b = a->nodes[pair.b].choice == key ? scramble(pair.b, a->round + a->salt) : SEGMENT_NONE;
     uint32_t rank = MIN(rank_a, rank_b);
     if (rank != SEGMENT_NONE && !is_ripe(a, pair.a) && !is_ripe(a, pair.b)) {
         lower_u32(a, &a->nodes[pair.a].claim, rank);
@@ -182,7 +182,7 @@ KERNEL(segment_claim, MergeArgs) {
 
 KERNEL_FN uint32_t choice_of(const MergeArgs *a, uint32_t region) {
     uint64_t key = a->nodes[region].choice;
-    return key == NO_CHOICE ? SEGMENT_NONE : unscramble((uint32_t)key, a->round) - region;
+    return key == NO_CHOICE ? SEGMENT_NONE : unscramble((uint32_t)key, a->round + a->salt) - region;
 }
 
 KERNEL_FN uint32_t mate_of(const MergeArgs *a, uint32_t region) {
@@ -194,7 +194,7 @@ KERNEL_FN uint32_t mate_of(const MergeArgs *a, uint32_t region) {
     uint32_t rank = a->nodes[region].claim;
     if (rank == SEGMENT_NONE)
         return SEGMENT_NONE;
-    uint32_t claimant = unscramble(rank, a->round);
+    uint32_t claimant = unscramble(rank, a->round + a->salt);
     uint32_t other = claimant == region ? choice_of(a, region) : claimant;
     return a->nodes[other].claim == rank ? other : SEGMENT_NONE;
 }

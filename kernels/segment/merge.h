@@ -30,7 +30,7 @@ KERNEL_FN uint32_t window_level(const PixelWindow *window, size_t index) {
 
 // What a round needs to know about a region. It is 32 bytes, which a GPU reads at once. Labelling comes
 // after the last round, and takes over the room of two fields.
-typedef struct {
+typedef struct SEGMENT_ALIGNED {
     uint64_t choice; // the least key among its pairs that may merge
     union {
         uint32_t claim;       // the least rank among the regions that want it, itself included
@@ -47,7 +47,7 @@ typedef struct {
     };
 } RegionNode;
 
-typedef struct {
+typedef struct SEGMENT_ALIGNED {
     uint32_t a, b;   // a < b
     uint32_t border; // in pixel sides
     float cost;      // kept until either region grows
@@ -86,6 +86,7 @@ typedef struct {
     RoundTally *tally;   // starts zeroed
 
     uint32_t round;
+    uint32_t salt; // added to the round in hashes, so that windows do not all break their ties alike
     double threshold;       // scale²
     float just_under;       // the greatest float under the threshold as a float
     double round_threshold; // lower in the first rounds of `best`

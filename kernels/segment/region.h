@@ -11,18 +11,19 @@
 
 #define SEGMENT_MAX_BANDS 16
 #define SEGMENT_NONE UINT32_MAX
+#define SEGMENT_ALIGNED __attribute__((aligned(16))) // so that a GPU moves 16 bytes at a time
 
 typedef struct {
     uint32_t area, perimeter;
     uint32_t left, top, right, bottom; // `right` and `bottom` are beyond the region
 } Footprint;
 
-typedef struct {
+typedef struct SEGMENT_ALIGNED {
     uint64_t sum, squares;
 } Moments;
 
 // A region's record. In memory it is followed by the Moments of each band.
-typedef struct {
+typedef struct SEGMENT_ALIGNED {
     Footprint footprint;
     double heterogeneity;
 } Region;

@@ -135,14 +135,13 @@ void segment_settle(void *fields, Faults *faults) {
         faults_add(faults, "value_range", "must be [low, high], two numbers with low under high");
 }
 
-// How many rows are in memory at once. An image that is small beside the work on one tile is decoded whole
-// beforehand: memory still follows the tile, each file is decoded once, and no GPU waits for that.
-static uint32_t rows_held(const SegmentParams *params, const SegmentPlan *plan) {
+// How many rows are in memory at once: those of a row of tiles, if the files can be read so. But a GPU should
+// not wait for a decoder, so for one an image is decoded beforehand if it is small beside the work on a tile.
+static uint32_t rows_held(const SegmentParams *params, const SegmentPlan *plan, bool is_for_gpu) {
     const Image *image = &params->header.image;
-    Tiling tiling = tiling_of(image, plan->tile_size);
-    uint32_t rows = MAX(tiling.window_height, params->header.least_rows);
-    bool is_small = stack_memory(image) <= segment_window_memory(plan, image) / 2;
-    return is_small ? image->height : rows;
+    if (is_for_gpu && stack_memory(image) <= segment_window_memory(plan, image) / 2)
+        return image->height;
+    return MAX(tiling_of(image, plan->tile_size).window_height, params->header.least_rows);
 }
 
 const void *segment_load(Context *context, const void *fields) {
@@ -153,7 +152,7 @@ const void *segment_load(Context *context, const void *fields) {
         return NULL;
     Image *image = &levels->image;
     *image = params->header.image;
-    if (rows_held(params, &plan) < image->height)
+    if (rows_held(params, &plan, context->loads_for_gpu) < image->height)
         levels->reader = segment_image_open(context, &params->image, &params->header);
     else if (!segment_image_read(context, &params->image, &params->header, image))
         return NULL;
@@ -167,11 +166,11 @@ const void *segment_load(Context *context, const void *fields) {
     return levels;
 }
 
-size_t segment_load_memory(const SegmentParams *params) {
+size_t segment_load_memory(const SegmentParams *params, bool is_for_gpu) {
     const Image *image = &params->header.image;
     SegmentPlan plan = segment_plan_of(params);
     bool is_whole = tiling_of(image, plan.tile_size).count == 1;
-    return segment_image_memory(&params->header, rows_held(params, &plan)) +
+    return segment_image_memory(&params->header, rows_held(params, &plan, is_for_gpu)) +
            (is_whole ? levels_window_memory(image, image_pixels(image)) : 0) + SPARE_MEMORY;
 }
 

@@ -16,10 +16,11 @@ static Estimate estimate(const void *fields) {
     const Image *image = &params->header.image;
     SegmentPlan plan = segment_plan_of(params);
     size_t pixels = image_pixels(image), starts = tiling_of(image, plan.tile_size).count + plan.coarse_count;
+    size_t loading = segment_load_memory(params, false);
     return (Estimate){
-        .host_bytes = segment_load_memory(params),
+        .host_bytes = loading,
         .work_bytes = segment_work_memory(&plan, image),
-        .result_bytes = segment_result_memory(&plan, image),
+        .result_bytes = segment_result_memory(&plan, image) + segment_load_memory(params, true) - loading,
         .prefers_gpu = pixels / starts >= GPU_PIXELS,
         .cpu_ms = CPU_MS_PER_PIXEL * (double)pixels,
         .gpu_ms = GPU_START_MS * (double)starts + GPU_MS_PER_PIXEL * (double)pixels,

@@ -407,7 +407,7 @@ static void seams_do_not_show(void **state) {
         ImagePattern pattern;
         uint32_t tile_size;
         double scale;
-    } cases[] = {{NOISE, 32, 14}, {NOISE, 150, 12}, {FLAT, 50, 3}, {SPECKLED, 40, 6}};
+    } cases[] = {{NOISE, 32, 14}, {NOISE, 150, 12}, {FLAT, 24, 2.5}, {SPECKLED, 40, 6}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         SegmentCase c = {cases[i].pattern, 480, 480, 1, .plan = usual_plan()};
         c.plan.tile_size = cases[i].tile_size;
