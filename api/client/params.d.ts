@@ -7,6 +7,8 @@ type Input1 = Blob | {
   invert?: boolean;
   /** With a segment job: [column, row] in each region that is to be white. */
   at?: Array<Array<number>>;
+  /** With a segment job: which of its scales the regions are of, counted from 0. */
+  level?: number;
   /** Of a raster: the band to read, counted from 1, or alpha for where it has data. */
   band?: number | "alpha";
   /** The values that count as [black, white]. */
@@ -26,6 +28,8 @@ type Input1 = Blob | {
   invert?: boolean;
   /** With a segment job: [column, row] in each region that is to be white. */
   at?: Array<Array<number>>;
+  /** With a segment job: which of its scales the regions are of, counted from 0. */
+  level?: number;
   /** Of a raster: the band to read, counted from 1, or alpha for where it has data. */
   band?: number | "alpha";
   /** The values that count as [black, white]. */
@@ -235,10 +239,10 @@ export interface Params {
     /** The exact number of particles, seeds included. @default 20000 */
     particles?: number | null;
     /** The kind of coral, which shapes its growth and sets the defaults of the rest; classic is free growth. @default "classic" */
-    form?: "classic" | "branching" | "table" | "fan" | "massive" | "column" | null;
+    form?: "classic" | "branching" | "table" | "fan" | "massive" | "column" | "staghorn" | "brain" | "cauliflower" | "plate" | "reef" | null;
     /** The chance that a walker sticks each time it touches the colony; lower is denser. 1 for classic. */
     sticking_probability?: number | null;
-    /** How many colonies to start, or the lattice point of each. One at the origin for classic. */
+    /** How many colonies to start, or the lattice point of each. One at the origin for classic, and 32 for a reef. */
     seeds?: number | Array<Array<number>> | null;
     /** Whether there is a floor under the lowest seed. Every form but classic has one. */
     substrate?: boolean | null;
@@ -286,16 +290,22 @@ export interface Params {
     tolerance?: number | null;
   };
   segment: {
-    /** An image or raster of up to 100 megapixels and 16 bands, or a list of files on one grid, which become its bands. */
+    /** An image or raster of up to 500 megapixels and 16 bands, or a list of files on one grid, which become its bands. */
     image: Input5;
     /** Regions merge while that costs less than its square; larger gives larger regions. @default 30 */
     scale?: number | null;
+    /** In place of scale, up to 8 in ascending order: each level merges the regions of the one before. */
+    scales?: Array<number> | null;
     /** How much of the cost is the regions' shape; the rest is their colour. @default 0.1 */
     shape?: number | null;
     /** How much of the shape's cost asks for round regions; the rest asks for smooth borders. @default 0.5 */
     compactness?: number | null;
     /** Smaller regions join their cheapest neighbour at the end, whatever it costs. In pixels. @default 1 */
     min_size?: number | null;
+    /** Names for the normalised difference of two bands' means in each region, such as {"ndvi": [4, 3]}; bands count from 1. */
+    indices?: {
+      [other: string]: unknown;
+    } | null;
     /** A weight for each band, alpha apart; only their ratios count. Equal by default. */
     band_weights?: Array<number> | null;
     /** A pixel with this value in every band belongs to no region; by default the file's own. */
@@ -306,6 +316,8 @@ export interface Params {
     heuristic?: "mutual_best" | "best" | null;
     /** Whether shape is judged by a region's border or its bounding box. @default "perimeter" */
     shape_measure?: "perimeter" | "extent" | null;
+    /** Merging begins in tiles of this side, so that memory follows the tile. None by default, but 4096 above 100 megapixels. In pixels. */
+    tile_size?: number | null;
   };
 }
 
@@ -436,7 +448,7 @@ export interface Formats {
       width?: number | null;
       /** The same as the width by default. In pixels. */
       height?: number | null;
-      /** The colour behind the coral; it may be transparent. @default "#f5f2ed" */
+      /** The colour behind the coral; it may be transparent. With the default a reef is under water. @default "#f5f2ed" */
       background?: string | null;
       /** Where the camera stands around the coral: 0 on the +z side, 90 on the +x side. In degrees. @default 20 */
       azimuth?: number | null;
@@ -450,15 +462,17 @@ export interface Formats {
       fov?: number | null;
       /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
       style?: "smooth" | "voxels" | "cubes" | null;
-      /** The base colour, which pales towards the tips; each form has its own. */
+      /** The base colour, which pales towards the tips; each form has its own, and so has each colony of a reef. */
       color?: string | null;
       /** Shows only so many of the first particles: a frame of the growth. */
       upto?: number | null;
+      /** Polyps give the smooth style the fine cups or ridges of living coral: as shading in a picture, and as a normal map in glb. @default "plain" */
+      surface?: "plain" | "polyps" | null;
     };
     obj: {
       /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
       style?: "smooth" | "voxels" | "cubes" | null;
-      /** The base colour, which pales towards the tips; each form has its own. */
+      /** The base colour, which pales towards the tips; each form has its own, and so has each colony of a reef. */
       color?: string | null;
       /** Shows only so many of the first particles: a frame of the growth. */
       upto?: number | null;
@@ -474,7 +488,7 @@ export interface Formats {
     glb: {
       /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
       style?: "smooth" | "voxels" | "cubes" | null;
-      /** The base colour, which pales towards the tips; each form has its own. */
+      /** The base colour, which pales towards the tips; each form has its own, and so has each colony of a reef. */
       color?: string | null;
       /** Shows only so many of the first particles: a frame of the growth. */
       upto?: number | null;
@@ -486,13 +500,15 @@ export interface Formats {
       base?: boolean | null;
       /** The most triangles. The smallest twigs go, and the smooth style is simplified and stays closed; the others get larger boxes. */
       max_triangles?: number | null;
+      /** Polyps give the smooth style the fine cups or ridges of living coral: as shading in a picture, and as a normal map in glb. @default "plain" */
+      surface?: "plain" | "polyps" | null;
       /** Makes the file several times smaller, by extensions that three.js reads but Godot and Blender do not. @default false */
       compress?: boolean | null;
     };
     stl: {
       /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
       style?: "smooth" | "voxels" | "cubes" | null;
-      /** The base colour, which pales towards the tips; each form has its own. */
+      /** The base colour, which pales towards the tips; each form has its own, and so has each colony of a reef. */
       color?: string | null;
       /** Shows only so many of the first particles: a frame of the growth. */
       upto?: number | null;
@@ -508,7 +524,7 @@ export interface Formats {
     ply: {
       /** An organic surface, the lattice's exposed faces, or a few tumbled cubes for each particle. @default "smooth" */
       style?: "smooth" | "voxels" | "cubes" | null;
-      /** The base colour, which pales towards the tips; each form has its own. */
+      /** The base colour, which pales towards the tips; each form has its own, and so has each colony of a reef. */
       color?: string | null;
       /** Shows only so many of the first particles: a frame of the growth. */
       upto?: number | null;
@@ -668,8 +684,12 @@ export interface Formats {
   };
   segment: {
     json: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
     };
     png: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
       /** By default the image's own, or what follows from the height. In pixels. */
       width?: number | null;
       /** By default the image's own, or what follows from the width. In pixels. */
@@ -692,6 +712,8 @@ export interface Formats {
       original?: boolean | null;
     };
     svg: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
       /** By default the image's own, or what follows from the height. In pixels. */
       width?: number | null;
       /** By default the image's own, or what follows from the width. In pixels. */
@@ -710,16 +732,54 @@ export interface Formats {
       blue?: number | null;
       /** percentile spreads the middle 96% of each band from black to white; auto does so for all but ordinary grey and colour pictures. @default "auto" */
       stretch?: "auto" | "none" | "percentile" | null;
+      /** How far a border may move to lose its steps; neighbours still share it exactly. In pixels. @default 0 */
+      simplify?: number | null;
     };
     geojson: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
+      /** How far a border may move to lose its steps; neighbours still share it exactly. In pixels. @default 0 */
+      simplify?: number | null;
       /** Gives pixel coordinates even if the image has a place on Earth. @default false */
       pixels?: boolean | null;
     };
+    gpkg: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
+      /** How far a border may move to lose its steps; neighbours still share it exactly. In pixels. @default 0 */
+      simplify?: number | null;
+      /** Gives pixel coordinates even if the image has a place on Earth. @default false */
+      pixels?: boolean | null;
+    };
+    fgb: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
+      /** How far a border may move to lose its steps; neighbours still share it exactly. In pixels. @default 0 */
+      simplify?: number | null;
+      /** Gives pixel coordinates even if the image has a place on Earth. @default false */
+      pixels?: boolean | null;
+    };
+    csv: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
+      /** How far a border may move to lose its steps; neighbours still share it exactly. In pixels. @default 0 */
+      simplify?: number | null;
+      /** Gives pixel coordinates even if the image has a place on Earth. @default false */
+      pixels?: boolean | null;
+      /** Ends each row with its region's polygon, in the column WKT. @default true */
+      polygons?: boolean | null;
+    };
     npy: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
     };
     tiff: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
     };
     safetensors: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
     };
   };
 }

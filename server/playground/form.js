@@ -14,7 +14,8 @@ const COLUMNS_HELP =
   'Pick those that hold the coordinates. Left alone, those named like x and y or lon and lat are used.';
 
 /**
- * Sets a parameter. The columns that were picked in one file mean nothing in the next.
+ * Sets a parameter. The columns that were picked in one file mean nothing in the next, and of `scale` and
+ * `scales` the one that was set last counts.
  * @param {Playground} playground
  * @param {string} name
  * @param {any} value
@@ -28,6 +29,10 @@ export function setParameter(playground, name, value) {
       'param-points',
       'param-columns',
     );
+  else if (name === 'scale')
+    playground.change({ scale: value, scales: undefined }, 'param-scale', 'param-scales');
+  else if (name === 'scales')
+    playground.change({ scales: value, scale: undefined }, 'param-scales', 'param-scale');
   else playground.change({ [name]: value }, `param-${name}`);
 }
 

@@ -210,7 +210,10 @@ test('a pick outlasts an outage, and picked regions become water', async (t) => 
 test('the levels of a job are slid through, picked and downloaded without a new job', async (t) => {
   const reds = [10, 30, 210, 230];
   const image = dataUrl(encodePng(16, 8, (x) => [reds[x >> 2], 0, 0]));
-  const { page, user } = await visit(t, { hash: link('segment', { image, shape: 0, scales: [2, 25, 500] }) });
+  const { page, user } = await visit(t, { hash: link('segment', { image, shape: 0, scale: 9 }) });
+  const plain = await user.next();
+  assert.ok(await page.locator('#tools').getByRole('slider').isHidden());
+  await user.enter('param-scales', '[2, 25, 500]');
   const job = await user.next();
   const slideTo = async (level, scale) => {
     await page.locator('#tools').getByRole('slider', { name: 'Level' }).fill(String(level));
@@ -231,7 +234,7 @@ test('the levels of a job are slid through, picked and downloaded without a new 
   assert.deepEqual([options, JSON.parse(bytes).regions.length], [{ level: '1' }, 2]);
   assert.deepEqual(
     (await user.jobs()).map(({ id }) => id),
-    [job.id],
+    [job.id, plain.id],
   );
 
   await user.press('Grow a city with these as water');

@@ -1,8 +1,6 @@
 // The memory and the bytes of a segment job's formats, at a coarser level and simplified.
 #include "tests/unit/support.h"
 
-#include "api/types/job_types.h"
-
 static TestJob *run_nested(void) {
     json_t *params = json_loads(job_type_find("segment")->examples[0].params, 0, NULL);
     TestJob *job = test_run(2,
