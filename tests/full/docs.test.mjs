@@ -31,7 +31,7 @@ function desk() {
   );
   const band = translate(
     join(root, 'docs/images/hull.jpg'),
-    '-b 1 -outsize 64 64 -of JP2OpenJPEG',
+    '-b 1 -outsize 64 64 -a_srs EPSG:32633 -a_ullr 500000 5000640 500640 5000000 -of JP2OpenJPEG',
     'band.jp2',
   );
   for (const name of ['B02', 'B03', 'B04', 'B08']) symlinkSync(band, join(cwd, `${name}.jp2`));

@@ -34,8 +34,11 @@ function attempt(request, format) {
 }
 
 const asPoints = (type) => (path) => attempt({ type, params: { points: { path } } }, 'geojson');
-const asMap = (path) =>
-  attempt({ type: 'road', params: { world_width: 300, water_bodies_map: { path, at: [[0, 0]] } } }, 'json');
+const asMap = (path, level) =>
+  attempt(
+    { type: 'road', params: { world_width: 300, water_bodies_map: { path, at: [[0, 0]], level } } },
+    'json',
+  );
 
 const positions = ['F64', [3, 3], [0, 0, 0, 4, 0, 0, 0, 3, 0]];
 const place = ['F64', [2, 2], [10, 50, 1e-5, 1e-5]];
@@ -116,6 +119,17 @@ test('segments that no job could have stored are refused', () => {
     [{ labels, geo_transform: transform, geo_system: ['U8', [1], [65]] }, /cannot be placed on Earth/],
   ])
     assertRefused(asMap(storedJob('segment', arrays)), message);
+});
+
+test('levels that no job could have stored are refused', () => {
+  const areas = ['U32', [2], [1, 3]];
+  for (const [ancestors, message] of [
+    [['I32', [1], [0]], /not one of the segment job's levels/],
+    [['U8', [8], Array(8)], /not one of the segment job's levels/],
+    [['I32', [2], [0, 2]], /damaged: region 1 lies in region 2/],
+    [['I32', [2], [-1, 0]], /damaged: region 0 lies in region -1/],
+  ])
+    assertRefused(asMap(storedJob('segment', { labels, areas, ancestors }), 1), message);
 });
 
 test('a job of the wrong type is named', () => {
