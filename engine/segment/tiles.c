@@ -1,4 +1,4 @@
-// Tiles are merged in reading order. The regions that reach a tile's right or bottom edge are dissolved, and
+// Tiles are merged in reading order. The regions at a tile's right or bottom edge are dissolved, and
 // their pixels are merged afresh with the next tile, whose window has a margin for them. So no border that is
 // kept was made by an edge.
 //

@@ -1,16 +1,19 @@
 #include "kernels/segment/graph.h"
 
-// A region that was stopped by the window's edge is not what it would have become. It is dissolved again, if
-// a later window holds all of it. In the bottom margin that goes for the left edge too, which cuts through
-// what the window before has left to the next row.
+#define NEAR_EDGE_SHARE 8 // one part in this many of the margin
+
+// A region at or near the window's edge is not what it would have become. It is dissolved again, if a later
+// window holds all of it. In the bottom margin that goes for the left edge too, which cuts through what the
+// window before has left to the next row.
 KERNEL_FN bool is_left_for_later(const GraphArgs *a, Footprint footprint) {
     const PixelWindow *window = &a->window;
     uint32_t right = window->left + window->width, bottom = window->top + window->height;
+    uint32_t near = a->margin / NEAR_EDGE_SHARE;
     bool fits_right = right < window->image_width && footprint.left + a->margin >= right;
     bool fits_below = bottom < window->image_height && footprint.top + a->margin >= bottom;
     bool is_cut_at_left = window->left > 0 && footprint.left == window->left;
-    return (fits_right && footprint.right == right) ||
-           (fits_below && (footprint.bottom == bottom || is_cut_at_left));
+    return (fits_right && footprint.right + near >= right) ||
+           (fits_below && (footprint.bottom + near >= bottom || is_cut_at_left));
 }
 
 KERNEL(segment_find_roots, GraphArgs) {
