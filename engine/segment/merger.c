@@ -68,6 +68,8 @@ void merger_start_pixels(Merger *merger, const PixelWindow *window) {
         (uint32_t)most_groups_of_pixels(pixels, merger->plan->min_size > 1 && !args->ripe_side);
     allocate_scratch(merger, 2 * pixels);
     args->regions = context_alloc(context, pixels, REGION_SIZE(bands));
+    args->pixel_heterogeneity = footprint_heterogeneity(&args->criterion, (Footprint){1, 4, 0, 0, 1, 1});
+    args->pixel_pair_heterogeneity = footprint_heterogeneity(&args->criterion, (Footprint){2, 6, 0, 0, 2, 1});
     args->window = *window;
     args->window.levels =
         context_import(context, window->levels, pixels * bands * (window->has_wide_levels ? 2 : 1));

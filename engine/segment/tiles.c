@@ -9,7 +9,7 @@
 
 #include "engine/segment/graph.h"
 
-#define SALT_STEP 1024 // more than the rounds of a tile
+#define SALT_STEP 1024    // more than the rounds of a tile
 #define WIDEST_MARGIN 128 // pixels; it adds 6% to a tile of 4096
 
 Tiling tiling_of(const Image *image, uint32_t tile_size) {

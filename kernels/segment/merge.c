@@ -98,8 +98,8 @@ KERNEL(segment_start, MergeArgs) {
     Footprint footprint = {
         1, 4, window->left + x, window->top + y, window->left + x + 1, window->top + y + 1};
     Region *region = record_of(a, i);
-    region->footprint = footprint;
-    region->heterogeneity = footprint_heterogeneity(&a->criterion, footprint);
+    Region record = {footprint, a->pixel_heterogeneity};
+    *region = record;
     for (uint32_t band = 0; band < a->criterion.bands; band++) {
         uint64_t level = window_level(window, (size_t)i * a->criterion.bands + band);
         Moments moments = {level, level * level};
@@ -119,24 +119,35 @@ KERNEL_FN RegionPair pair_renamed(const MergeArgs *a, const RegionPair *pair) {
     return renamed;
 }
 
-// The cost is rounded to a float, but a cost under the threshold is never rounded up to it.
-KERNEL_FN float pair_cost(const MergeArgs *a, RegionPair pair) {
-    const Region *one = record_of(a, pair.a), *other = record_of(a, pair.b);
-    double cost = region_union_heterogeneity(&a->criterion, one, other, pair.border) -
-                  (one->heterogeneity + other->heterogeneity);
+// A cost under the threshold is never rounded up to it.
+KERNEL_FN float rounded_cost(const MergeArgs *a, double cost) {
     float rounded = (float)cost;
     return cost < a->threshold ? MIN(rounded, a->just_under) : rounded;
 }
 
-KERNEL_FN RegionPair pair_carried(const MergeArgs *a, uint32_t old) {
-    RegionPair pair = {old / 2, old / 2 + (old % 2 ? a->window.width : 1), 1, 0};
-    if (a->old_pairs) {
-        if (a->marks[old] == MARK_UNCHANGED)
-            return a->old_pairs[old];
-        pair = pair_renamed(a, &a->old_pairs[old]);
-        pair.border = a->old_pairs[old].border;
+// Gives to the last bit what the records would, without reading them: the spread of two levels is their
+// difference.
+KERNEL_FN RegionPair pair_of_pixels(const MergeArgs *a, uint32_t side) {
+    RegionPair pair = {side / 2, side / 2 + (side % 2 ? a->window.width : 1), 1, 0};
+    size_t bands = a->criterion.bands;
+    double heterogeneity = a->pixel_pair_heterogeneity;
+    for (uint32_t band = 0; band < bands; band++) {
+        uint32_t one = window_level(&a->window, pair.a * bands + band);
+        uint32_t other = window_level(&a->window, pair.b * bands + band);
+        heterogeneity += a->criterion.color[band] * (MAX(one, other) - MIN(one, other));
     }
-    pair.cost = pair_cost(a, pair);
+    pair.cost = rounded_cost(a, heterogeneity - 2 * a->pixel_heterogeneity);
+    return pair;
+}
+
+KERNEL_FN RegionPair pair_carried(const MergeArgs *a, uint32_t old) {
+    if (a->marks[old] == MARK_UNCHANGED)
+        return a->old_pairs[old];
+    RegionPair pair = pair_renamed(a, &a->old_pairs[old]);
+    pair.border = a->old_pairs[old].border;
+    const Region *one = record_of(a, pair.a), *other = record_of(a, pair.b);
+    pair.cost = rounded_cost(a, region_union_heterogeneity(&a->criterion, one, other, pair.border) -
+                                    (one->heterogeneity + other->heterogeneity));
     return pair;
 }
 
@@ -157,7 +168,7 @@ KERNEL(segment_choose, MergeArgs) {
         PREFETCH_RECORD(a, soon.a);
         PREFETCH_RECORD(a, soon.b);
     }
-    RegionPair pair = pair_carried(a, a->remaining[i]);
+    RegionPair pair = a->old_pairs ? pair_carried(a, a->remaining[i]) : pair_of_pixels(a, a->remaining[i]);
     a->pairs[i] = pair;
     uint64_t key = pair_key(a, pair);
     if (may_choose(a, pair.a, pair.cost))
@@ -266,7 +277,8 @@ KERNEL_FN void grow(const MergeArgs *a, uint32_t host, const Region *by, uint32_
     Footprint grown = record_of(a, host)->footprint;
     a->nodes[host].area = grown.area;
     a->nodes[host].grew = a->round + 1;
-    a->nodes[host].is_ripe = MAX(grown.right - grown.left, grown.bottom - grown.top) >= a->ripe_side;
+    if (a->ripe_side)
+        a->nodes[host].is_ripe = MAX(grown.right - grown.left, grown.bottom - grown.top) >= a->ripe_side;
 }
 
 KERNEL_FN void add_follower(const MergeArgs *a, uint32_t group, const Region *follower) {

@@ -66,6 +66,7 @@ typedef struct {
 typedef struct {
     Criterion criterion;
     PixelWindow window;
+    double pixel_heterogeneity, pixel_pair_heterogeneity; // of their shapes, which are all alike
     const uint32_t *labels; // of the whole image, or NULL. A pixel that has one already is left out
     // A region with a side this long is ripe: it merges no more, and those that choose it wait. 0 for none.
     uint32_t ripe_side;
@@ -86,7 +87,7 @@ typedef struct {
     RoundTally *tally;   // starts zeroed
 
     uint32_t round;
-    uint32_t salt; // added to the round in hashes, so that windows do not all break their ties alike
+    uint32_t salt;          // added to the round in hashes, so that windows do not all break their ties alike
     double threshold;       // scale²
     float just_under;       // the greatest float under the threshold as a float
     double round_threshold; // lower in the first rounds of `best`

@@ -58,7 +58,10 @@ describe('segments in tiles', { skip: without('gdal_translate') || (!olinda && '
 
   test('a job runs in less memory than its image has samples', () => {
     const path = join(scratch(), 'deep.tif');
-    tool('gdal_create', `-outsize 1200 1200 -bands 16 -ot Float64 -burn 7 -co COMPRESS=DEFLATE -co ZLEVEL=1 ${path}`);
+    tool(
+      'gdal_create',
+      `-outsize 1200 1200 -bands 16 -ot Float64 -burn 7 -co COMPRESS=DEFLATE -co ZLEVEL=1 ${path}`,
+    );
     const flags = ['--max-memory', '170M']; // of 184 MB
     const { status, stdout, stderr } = submit({ image: { path }, shape: 0, tile_size: 128 }, flags);
     assert.equal(status, 0, stderr);

@@ -17,7 +17,9 @@ test('the summary lists the levels, and the parameters that a job shows give it 
     levels.map(({ scale }) => scale),
     [10, 25, 60],
   );
-  assert.ok(regions === levels[0].regions && regions > levels[1].regions && levels[1].regions > levels[2].regions);
+  assert.ok(
+    regions === levels[0].regions && regions > levels[1].regions && levels[1].regions > levels[2].regions,
+  );
   assert.equal(job.params.scale, null);
   const again = { ...job.params, image, indices: { green: [2, 1], wet: [2, 3] } };
   assert.equal(run({ type: 'segment', params: again }, [], { threads: 3 }).job.digest, job.digest);
@@ -45,7 +47,10 @@ test('bad scales, indices and tiles are refused with their cause', async (t) => 
     [{ indices: many }, /up to 16 names/],
     [{ indices: { ndvi: [4, 3] } }, /ndvi names band 4, but the image has 3 bands/],
     ...[[0, 1], [1], [1, 2.5], [1, 2, 3], 'red'].map((ndvi) => [{ indices: { ndvi } }, /counted from 1/]),
-    ...['', '=1+1', '2nd', 'a b', 'x'.repeat(32)].map((name) => [{ indices: { [name]: [1, 2] } }, /not a letter/]),
+    ...['', '=1+1', '2nd', 'a b', 'x'.repeat(32)].map((name) => [
+      { indices: { [name]: [1, 2] } },
+      /not a letter/,
+    ]),
     [{ indices: { ndvi: [1, 2], NDVI: [2, 1] } }, /NDVI differs from another index only in case/],
     [{ tile_size: 15 }, /tile_size/],
     [{ image: claiming(9000, 9000), tile_size: 16 }, /316969 tiles, and the limit is 65536/],

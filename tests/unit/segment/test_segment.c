@@ -310,8 +310,8 @@ static void check_levels(SegmentCase *c) {
         check_edges(c);
         check_parents(c, level);
         check_outlines(&c->regions, c->seed % 2 * 4);
-        double cheapest =
-            segment_cheapest_merge(&c->plan, c->samples, c->labels, c->width, c->height, c->bands, gain_of(c));
+        double cheapest = segment_cheapest_merge(&c->plan, c->samples, c->labels, c->width, c->height,
+                                                 c->bands, gain_of(c));
         bool ends_with_small_regions = c->plan.min_size > 1 && level == 0 && !c->plan.tile_size;
         assert_true(ends_with_small_regions || cheapest >= pow(plan_scale(&c->plan, level), 2));
     }
@@ -387,7 +387,8 @@ static void tiles_give_the_same_everywhere(void **state) {
     }
 }
 
-// The share of pixels that are borders along the lines at `offset` from the tiles' edges, over that elsewhere.
+// The share of pixels that are borders along the lines at `offset` from the tiles' edges, over that
+// elsewhere.
 static double seam_ratio(const SegmentCase *c, int offset) {
     double borders[2] = {0}, sides[2] = {0};
     for (int i = 0; i < 2 * c->width * c->height; i++) {
@@ -477,7 +478,9 @@ static void the_digest_is_pinned(void **state) {
     test_digest_is("e9f786992bedc62ae36d3c945293c716", "{\"type\": \"segment\", \"params\": %s}",
                    job_type_find("segment")->examples[1].params);
     const char *fields = job_type_find("segment")->examples[0].params;
-    test_digest_is("TILED", "{\"type\": \"segment\", \"params\": {\"tile_size\": 150, \"scales\": [20, 50, 90], %s}", fields + 1);
+    test_digest_is("af0c24caecd3b85835ee3200bf140680",
+                   "{\"type\": \"segment\", \"params\": {\"tile_size\": 150, \"scales\": [20, 50, 90], %s}",
+                   fields + 1);
 }
 
 int main(void) {
