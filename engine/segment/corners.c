@@ -302,9 +302,8 @@ static CornerSet new_set(Context *context, const Regions *regions) {
 CornerSet corners_simplify(Context *context, const Regions *regions, double tolerance, uint32_t spacing) {
     CornerSet vertices = new_set(context, regions);
     uint64_t mark = context_mark(context);
-    Simplifier simplifier = {regions, tolerance, spacing, vertices};
-    simplifier.walked[EAST] = new_set(context, regions);
-    simplifier.walked[SOUTH] = new_set(context, regions);
+    Simplifier simplifier = {regions, tolerance, spacing, vertices,
+                             .walked = {new_set(context, regions), new_set(context, regions)}};
     simplifier.spans = CONTEXT_NEW(context, RowSpan, regions->height + 1);
     if (context_ok(context))
         context_parallel(context, regions->height + 1, find_vertices, &simplifier);

@@ -122,7 +122,7 @@ test('segments that no job could have stored are refused', () => {
 });
 
 test('levels that no job could have stored are refused', () => {
-  const areas = ['U32', [2], [1, 3]];
+  const areas = ['I32', [2], [1, 3]];
   for (const [ancestors, message] of [
     [['I32', [1], [0]], /not one of the segment job's levels/],
     [['U8', [8], Array(8)], /not one of the segment job's levels/],
