@@ -1,7 +1,7 @@
 #include "tests/unit/support.h"
 
 #include "api/io/allocate.h"
-#include "api/types/segment/formats.h"
+#include "api/types/segment/request.h"
 #include "engine/segment/memory.h"
 #include "engine/segment/outline.h"
 #include "engine/segment/tiles.h"
@@ -370,18 +370,47 @@ static void tiles_agree_with_their_labels(void **state) {
     }
 }
 
+static void assert_same_results(const Result *one, const Result *other) {
+    assert_int_equal(one->count, other->count);
+    for (int i = 0; i < one->count; i++) {
+        assert_int_equal(array_bytes(&one->arrays[i]), array_bytes(&other->arrays[i]));
+        assert_memory_equal(one->arrays[i].data, other->arrays[i].data, array_bytes(&one->arrays[i]));
+    }
+}
+
+// The job reads so small an image whole.
+static void strips_are_read_between_the_steps_of_a_card(void **state) {
+    const char *path = test_shared("images/L7_ETMs.tif");
+    TestJob *job =
+        test_run(1,
+                 "{\"type\": \"segment\", \"params\": {\"tile_size\": 170, \"nodata\": 255,"
+                 " \"image\": [{\"path\": \"%s\", \"band\": 4}, {\"path\": \"%s\", \"band\": 1}]}}",
+                 path, path);
+    SegmentParams params = *(const SegmentParams *)job->request.params;
+    params.header.least_rows = 50;
+    Context context;
+    const Backend *card = two_memories_open(&context, 1);
+    const Levels *levels = segment_load(&context, &params);
+    assert_null(levels->image.samples);
+    context_switch_backend(&context, card);
+    SegmentPlan plan = segment_plan_of(&params);
+    Result result = {0};
+    segment_image(&context, &plan, levels, &result);
+    assert_true(context_ok(&context));
+    unguard_result(&context, &result);
+    context_close(&context);
+    assert_same_results(&result, job->result);
+    result_free(&result);
+    test_job_free(job);
+}
+
 static void tiles_give_the_same_everywhere(void **state) {
     for (uint64_t seed = 4000; seed < 4004; seed++) {
         SegmentCase cases[] = {random_tiled_case(seed), random_tiled_case(seed)};
         cases[1].is_on_card = true;
         run_case(&cases[0], 1);
         run_case(&cases[1], 2);
-        assert_int_equal(cases[0].result.count, cases[1].result.count);
-        for (int i = 0; i < cases[0].result.count; i++) {
-            const Array *one = &cases[0].result.arrays[i], *other = &cases[1].result.arrays[i];
-            assert_int_equal(array_bytes(one), array_bytes(other));
-            assert_memory_equal(one->data, other->data, array_bytes(one));
-        }
+        assert_same_results(&cases[0].result, &cases[1].result);
         free_case(&cases[0]);
         free_case(&cases[1]);
     }
@@ -490,6 +519,7 @@ int main(void) {
         cmocka_unit_test(the_finest_level_is_a_plain_job),
         cmocka_unit_test(tiles_agree_with_their_labels),
         cmocka_unit_test(tiles_give_the_same_everywhere),
+        cmocka_unit_test(strips_are_read_between_the_steps_of_a_card),
         cmocka_unit_test(seams_do_not_show),
         cmocka_unit_test(memory_follows_the_tile),
         cmocka_unit_test(a_long_line_has_its_length_for_elongation),
