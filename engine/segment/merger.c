@@ -78,13 +78,16 @@ void merger_start_pixels(Merger *merger, const PixelWindow *window) {
     args->pair_count = primitive_compact(context, args->marks, 2 * pixels, args->remaining);
 }
 
+static void size_table(Merger *merger) {
+    MergeArgs *args = &merger->args;
+    args->table_size = table_size_for(args->pair_count);
+    args->table_scale = ((uint64_t)args->table_size << 32) / MAX(merger->node_count, 1);
+}
+
 // Ends a round, whose pairs it lists in `remaining`.
 static void contract_pairs(Merger *merger) {
     Context *context = merger->context;
     MergeArgs *args = &merger->args;
-    args->table_size = table_size_for(args->pair_count);
-    args->table_scale = ((uint64_t)args->table_size << 32) / MAX(merger->node_count, 1);
-    context_fill(context, args->table, 0xff, args->table_size * sizeof *args->table);
     segment_contract(context, args->pair_count, args);
     args->pair_count = primitive_compact(context, args->marks, args->pair_count, args->remaining);
     args->round++;
@@ -100,6 +103,8 @@ void merger_start_graph(Merger *merger, const RegionGraph *graph) {
     // With no regions, all pairs stand for none.
     args->pair_count = graph->count > 0 ? graph->pair_count : 0;
     segment_resume(merger->context, graph->count, args);
+    size_table(merger);
+    context_fill(merger->context, args->table, 0xff, args->table_size * sizeof *args->table);
     contract_pairs(merger);
 }
 
@@ -119,6 +124,7 @@ static bool run_round(Merger *merger) {
     MergeArgs *args = &merger->args;
     uint32_t count = args->pair_count;
     swap_pairs(merger);
+    size_table(merger);
     segment_choose(context, count, args);
     if (args->pairs_by_rank)
         segment_claim(context, count, args);

@@ -86,6 +86,19 @@ KERNEL_FN bool takes_part(const MergeArgs *a, uint32_t x, uint32_t y) {
            !(a->labels && a->labels[window_pixel(window, x, y)] != SEGMENT_NONE);
 }
 
+// The threads of a GPU's warp share out the samples of all their pixels, so that they write side by side.
+KERNEL_FN void start_moments(const MergeArgs *a, uint32_t pixel) {
+    uint32_t bands = a->criterion.bands, first = KERNEL_ON_GPU ? pixel - pixel % KERNEL_WARP : pixel;
+    uint32_t sharers =
+        KERNEL_ON_GPU ? MIN((uint32_t)KERNEL_WARP, a->window.width * a->window.height - first) : 1;
+    for (uint32_t sample = pixel - first; sample < sharers * bands; sample += sharers) {
+        uint32_t ahead = sharers > 1 ? sample / bands : 0;
+        uint64_t level = window_level(&a->window, (size_t)first * bands + sample);
+        Moments moments = {level, level * level};
+        region_moments(record_of(a, first + ahead))[sample - ahead * bands] = moments;
+    }
+}
+
 KERNEL(segment_start, MergeArgs) {
     const PixelWindow *window = &a->window;
     uint32_t x = i % window->width, y = i / window->width;
@@ -97,14 +110,9 @@ KERNEL(segment_start, MergeArgs) {
 
     Footprint footprint = {
         1, 4, window->left + x, window->top + y, window->left + x + 1, window->top + y + 1};
-    Region *region = record_of(a, i);
     Region record = {footprint, a->pixel_heterogeneity};
-    *region = record;
-    for (uint32_t band = 0; band < a->criterion.bands; band++) {
-        uint64_t level = window_level(window, (size_t)i * a->criterion.bands + band);
-        Moments moments = {level, level * level};
-        region_moments(region)[band] = moments;
-    }
+    *record_of(a, i) = record;
+    start_moments(a, i);
 }
 
 KERNEL(segment_resume, MergeArgs) {
@@ -341,6 +349,9 @@ KERNEL(segment_judge, MergeArgs) {
 }
 
 KERNEL(segment_release, MergeArgs) {
+    uint32_t end = i + 1 < a->pair_count ? 2 * i + 2 : a->table_size;
+    for (uint32_t slot = 2 * i; slot < end; slot++)
+        a->table[slot] = SEGMENT_NONE;
     if (!a->tally->has_refusals || a->marks[i] < MARK_A_FOLLOWS)
         return;
     uint32_t follower = a->marks[i] == MARK_A_FOLLOWS ? a->pairs[i].a : a->pairs[i].b;
