@@ -349,9 +349,10 @@ KERNEL(segment_judge, MergeArgs) {
 }
 
 KERNEL(segment_release, MergeArgs) {
-    uint32_t end = i + 1 < a->pair_count ? 2 * i + 2 : a->table_size;
-    for (uint32_t slot = 2 * i; slot < end; slot++)
-        a->table[slot] = SEGMENT_NONE;
+    a->table[2 * (size_t)i] = a->table[2 * (size_t)i + 1] = SEGMENT_NONE;
+    if (i == 0)
+        for (uint32_t slot = 2 * a->pair_count; slot < a->table_size; slot++)
+            a->table[slot] = SEGMENT_NONE;
     if (!a->tally->has_refusals || a->marks[i] < MARK_A_FOLLOWS)
         return;
     uint32_t follower = a->marks[i] == MARK_A_FOLLOWS ? a->pairs[i].a : a->pairs[i].b;

@@ -117,7 +117,7 @@ KERNEL_DECLARE(segment_gather, MergeArgs);
 // For each group, up to the tally: the host takes all its followers or none.
 KERNEL_DECLARE(segment_judge, MergeArgs);
 
-// For each pair: frees a follower that was refused, and empties two slots of the table; the last, all the
+// For each pair: frees a follower that was refused, and empties two slots of the table; the first, all the
 // rest.
 KERNEL_DECLARE(segment_release, MergeArgs);
 
