@@ -7,6 +7,8 @@ type Input1 = Blob | {
   invert?: boolean;
   /** With a segment job: [column, row] in each region that is to be white. */
   at?: Array<Array<number>>;
+  /** With a segment job: which of its scales the regions are of, counted from 0. */
+  level?: number;
   /** Of a raster: the band to read, counted from 1, or alpha for where it has data. */
   band?: number | "alpha";
   /** The values that count as [black, white]. */
@@ -26,6 +28,8 @@ type Input1 = Blob | {
   invert?: boolean;
   /** With a segment job: [column, row] in each region that is to be white. */
   at?: Array<Array<number>>;
+  /** With a segment job: which of its scales the regions are of, counted from 0. */
+  level?: number;
   /** Of a raster: the band to read, counted from 1, or alpha for where it has data. */
   band?: number | "alpha";
   /** The values that count as [black, white]. */
@@ -286,16 +290,22 @@ export interface Params {
     tolerance?: number | null;
   };
   segment: {
-    /** An image or raster of up to 100 megapixels and 16 bands, or a list of files on one grid, which become its bands. */
+    /** An image or raster of up to 500 megapixels and 16 bands, or a list of files on one grid, which become its bands. */
     image: Input5;
     /** Regions merge while that costs less than its square; larger gives larger regions. @default 30 */
     scale?: number | null;
+    /** In place of scale, up to 8 in ascending order: each level merges the regions of the one before. */
+    scales?: Array<number> | null;
     /** How much of the cost is the regions' shape; the rest is their colour. @default 0.1 */
     shape?: number | null;
     /** How much of the shape's cost asks for round regions; the rest asks for smooth borders. @default 0.5 */
     compactness?: number | null;
     /** Smaller regions join their cheapest neighbour at the end, whatever it costs. In pixels. @default 1 */
     min_size?: number | null;
+    /** Names for the normalised difference of two bands' means in each region, such as {"ndvi": [4, 3]}; bands count from 1. */
+    indices?: {
+      [other: string]: unknown;
+    } | null;
     /** A weight for each band, alpha apart; only their ratios count. Equal by default. */
     band_weights?: Array<number> | null;
     /** A pixel with this value in every band belongs to no region; by default the file's own. */
@@ -306,6 +316,8 @@ export interface Params {
     heuristic?: "mutual_best" | "best" | null;
     /** Whether shape is judged by a region's border or its bounding box. @default "perimeter" */
     shape_measure?: "perimeter" | "extent" | null;
+    /** Merging begins in tiles of this side, so that memory follows the tile. None by default, but 4096 above 100 megapixels. In pixels. */
+    tile_size?: number | null;
   };
 }
 
@@ -672,8 +684,12 @@ export interface Formats {
   };
   segment: {
     json: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
     };
     png: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
       /** By default the image's own, or what follows from the height. In pixels. */
       width?: number | null;
       /** By default the image's own, or what follows from the width. In pixels. */
@@ -696,6 +712,8 @@ export interface Formats {
       original?: boolean | null;
     };
     svg: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
       /** By default the image's own, or what follows from the height. In pixels. */
       width?: number | null;
       /** By default the image's own, or what follows from the width. In pixels. */
@@ -714,16 +732,54 @@ export interface Formats {
       blue?: number | null;
       /** percentile spreads the middle 96% of each band from black to white; auto does so for all but ordinary grey and colour pictures. @default "auto" */
       stretch?: "auto" | "none" | "percentile" | null;
+      /** How far a border may move to lose its steps; neighbours still share it exactly. In pixels. @default 0 */
+      simplify?: number | null;
     };
     geojson: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
+      /** How far a border may move to lose its steps; neighbours still share it exactly. In pixels. @default 0 */
+      simplify?: number | null;
       /** Gives pixel coordinates even if the image has a place on Earth. @default false */
       pixels?: boolean | null;
     };
+    gpkg: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
+      /** How far a border may move to lose its steps; neighbours still share it exactly. In pixels. @default 0 */
+      simplify?: number | null;
+      /** Gives pixel coordinates even if the image has a place on Earth. @default false */
+      pixels?: boolean | null;
+    };
+    fgb: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
+      /** How far a border may move to lose its steps; neighbours still share it exactly. In pixels. @default 0 */
+      simplify?: number | null;
+      /** Gives pixel coordinates even if the image has a place on Earth. @default false */
+      pixels?: boolean | null;
+    };
+    csv: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
+      /** How far a border may move to lose its steps; neighbours still share it exactly. In pixels. @default 0 */
+      simplify?: number | null;
+      /** Gives pixel coordinates even if the image has a place on Earth. @default false */
+      pixels?: boolean | null;
+      /** Ends each row with its region's polygon, in the column WKT. @default true */
+      polygons?: boolean | null;
+    };
     npy: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
     };
     tiff: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
     };
     safetensors: {
+      /** Which of the job's scales, counted from 0. @default 0 */
+      level?: number | null;
     };
   };
 }

@@ -44,6 +44,7 @@ int context_cores(const Context *context);
 void *context_alloc(Context *context, size_t count, size_t size);
 void *context_alloc_filled(Context *context, size_t count, size_t size, int byte);
 void *context_alloc_host(Context *context, size_t count, size_t size);
+void *context_alloc_host_filled(Context *context, size_t count, size_t size, int byte);
 void context_free(Context *context, const void *memory); // ignores what is not the arena's
 
 // Moves a block of the arena to one of a new size, keeping its first `keep` items.
@@ -131,6 +132,7 @@ struct Context {
     size_t memory_limit; // bytes of host memory that the arena may hold; 0 for no limit
     double deadline_ms;  // by clock_ms; 0 for none
     Warnings *warnings;  // NULL if nobody listens to them
+    bool loads_for_gpu;  // whether it decodes the inputs of work that a GPU will do
     // Called on the context's own thread, between two steps of the work. It may run other work to its end
     // in another context, on the same back end.
     void (*on_progress)(void *listener, const char *stage, double fraction);

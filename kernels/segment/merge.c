@@ -6,7 +6,6 @@
 #define NO_CHOICE UINT64_MAX
 #define FOLLOWER_RATIO 4 // a region follows a choice at least so many times its area
 #define FIXED_ONE 1024.0
-#define PAIR_INDEX_BITS 28 // a table entry has a few bits of the pair's hash above them
 #define NEAR_PROBES 8
 #define LOOKAHEAD 24 // pairs
 
@@ -62,7 +61,7 @@ KERNEL_FN uint64_t pair_key(const MergeArgs *a, RegionPair pair) {
     uint32_t bits;
     memcpy(&bits, &pair.cost, sizeof bits);
     bits ^= bits >> 31 ? UINT32_MAX : 1U << 31;
-    return (uint64_t)bits << 32 | scramble(pair.a + pair.b, a->round);
+    return (uint64_t)bits << 32 | scramble(pair.a + pair.b, a->round + a->salt);
 }
 
 KERNEL_FN Region *record_of(const MergeArgs *a, uint32_t region) {
@@ -80,29 +79,45 @@ KERNEL_FN Region *record_of(const MergeArgs *a, uint32_t region) {
 #define PREFETCH_RECORD(a, region)                                                                           \
     (PREFETCH(record_of(a, region)), PREFETCH((const char *)record_of(a, (region) + 1) - 1))
 
-KERNEL_FN bool has_data(const MergeArgs *a, uint32_t pixel) {
-    return !a->is_void || !a->is_void[pixel];
+KERNEL_FN bool takes_part(const MergeArgs *a, uint32_t x, uint32_t y) {
+    const PixelWindow *window = &a->window;
+    return x < window->width && y < window->height &&
+           !(window->is_void && window->is_void[y * window->width + x]) &&
+           !(a->labels && a->labels[window_pixel(window, x, y)] != SEGMENT_NONE);
+}
+
+// The threads of a GPU's warp share out the samples of all their pixels, so that they write side by side.
+KERNEL_FN void start_moments(const MergeArgs *a, uint32_t pixel) {
+    uint32_t bands = a->criterion.bands, first = KERNEL_ON_GPU ? pixel - pixel % KERNEL_WARP : pixel;
+    uint32_t sharers =
+        KERNEL_ON_GPU ? MIN((uint32_t)KERNEL_WARP, a->window.width * a->window.height - first) : 1;
+    for (uint32_t sample = pixel - first; sample < sharers * bands; sample += sharers) {
+        uint32_t ahead = sharers > 1 ? sample / bands : 0;
+        uint64_t level = window_level(&a->window, (size_t)first * bands + sample);
+        Moments moments = {level, level * level};
+        region_moments(record_of(a, first + ahead))[sample - ahead * bands] = moments;
+    }
 }
 
 KERNEL(segment_start, MergeArgs) {
-    uint32_t x = i % a->width, y = i / a->width;
-    bool is_region = has_data(a, i);
-    RegionNode node = {NO_CHOICE, {SEGMENT_NONE}, is_region ? i : SEGMENT_NONE, 1, 0, 0, {0}};
+    const PixelWindow *window = &a->window;
+    uint32_t x = i % window->width, y = i / window->width;
+    bool is_region = takes_part(a, x, y);
+    RegionNode node = {NO_CHOICE, {SEGMENT_NONE}, is_region ? i : SEGMENT_NONE, 1, 0, 0, 0, {0}};
     a->nodes[i] = node;
-    a->marks[2 * (size_t)i] = is_region && x + 1 < a->width && has_data(a, i + 1);
-    a->marks[2 * (size_t)i + 1] = is_region && y + 1 < a->height && has_data(a, i + a->width);
+    a->marks[2 * (size_t)i] = is_region && takes_part(a, x + 1, y);
+    a->marks[2 * (size_t)i + 1] = is_region && takes_part(a, x, y + 1);
 
-    Footprint footprint = {1, 4, x, y, x + 1, y + 1};
-    Region *region = record_of(a, i);
-    region->footprint = footprint;
-    region->heterogeneity = footprint_heterogeneity(&a->criterion, footprint);
-    for (uint32_t band = 0; band < a->criterion.bands; band++) {
-        size_t index = (size_t)i * a->criterion.bands + band;
-        uint64_t level =
-            a->has_wide_levels ? ((const uint16_t *)a->levels)[index] : ((const uint8_t *)a->levels)[index];
-        Moments moments = {level, level * level};
-        region_moments(region)[band] = moments;
-    }
+    Footprint footprint = {
+        1, 4, window->left + x, window->top + y, window->left + x + 1, window->top + y + 1};
+    Region record = {footprint, a->pixel_heterogeneity};
+    *record_of(a, i) = record;
+    start_moments(a, i);
+}
+
+KERNEL(segment_resume, MergeArgs) {
+    RegionNode node = {NO_CHOICE, {SEGMENT_NONE}, i, record_of(a, i)->footprint.area, 1, 0, 0, {0}};
+    a->nodes[i] = node;
 }
 
 // The pair between the regions that its own have joined.
@@ -112,25 +127,46 @@ KERNEL_FN RegionPair pair_renamed(const MergeArgs *a, const RegionPair *pair) {
     return renamed;
 }
 
-// The cost is rounded to a float, but a cost under the threshold is never rounded up to it.
-KERNEL_FN float pair_cost(const MergeArgs *a, RegionPair pair) {
-    const Region *one = record_of(a, pair.a), *other = record_of(a, pair.b);
-    double cost = region_union_heterogeneity(&a->criterion, one, other, pair.border) -
-                  (one->heterogeneity + other->heterogeneity);
+// A cost under the threshold is never rounded up to it.
+KERNEL_FN float rounded_cost(const MergeArgs *a, double cost) {
     float rounded = (float)cost;
     return cost < a->threshold ? MIN(rounded, a->just_under) : rounded;
 }
 
-KERNEL_FN RegionPair pair_carried(const MergeArgs *a, uint32_t old) {
-    RegionPair pair = {old / 2, old / 2 + (old % 2 ? a->width : 1), 1, 0};
-    if (a->old_pairs) {
-        if (a->marks[old] == MARK_UNCHANGED)
-            return a->old_pairs[old];
-        pair = pair_renamed(a, &a->old_pairs[old]);
-        pair.border = a->old_pairs[old].border;
+// Gives to the last bit what the records would, without reading them: the spread of two levels is their
+// difference.
+KERNEL_FN RegionPair pair_of_pixels(const MergeArgs *a, uint32_t side) {
+    RegionPair pair = {side / 2, side / 2 + (side % 2 ? a->window.width : 1), 1, 0};
+    size_t bands = a->criterion.bands;
+    double heterogeneity = a->pixel_pair_heterogeneity;
+    for (uint32_t band = 0; band < bands; band++) {
+        uint32_t one = window_level(&a->window, pair.a * bands + band);
+        uint32_t other = window_level(&a->window, pair.b * bands + band);
+        heterogeneity += a->criterion.color[band] * (MAX(one, other) - MIN(one, other));
     }
-    pair.cost = pair_cost(a, pair);
+    pair.cost = rounded_cost(a, heterogeneity - 2 * a->pixel_heterogeneity);
     return pair;
+}
+
+KERNEL_FN RegionPair pair_carried(const MergeArgs *a, uint32_t old) {
+    if (a->marks[old] == MARK_UNCHANGED)
+        return a->old_pairs[old];
+    RegionPair pair = pair_renamed(a, &a->old_pairs[old]);
+    pair.border = a->old_pairs[old].border;
+    const Region *one = record_of(a, pair.a), *other = record_of(a, pair.b);
+    pair.cost = rounded_cost(a, region_union_heterogeneity(&a->criterion, one, other, pair.border) -
+                                    (one->heterogeneity + other->heterogeneity));
+    return pair;
+}
+
+KERNEL_FN bool is_ripe(const MergeArgs *a, uint32_t region) {
+    return a->ripe_side && a->nodes[region].is_ripe;
+}
+
+KERNEL_FN bool may_choose(const MergeArgs *a, uint32_t region, float cost) {
+    if (a->min_size)
+        return a->nodes[region].area < a->min_size;
+    return cost < (float)a->round_threshold && !is_ripe(a, region);
 }
 
 KERNEL(segment_choose, MergeArgs) {
@@ -140,13 +176,12 @@ KERNEL(segment_choose, MergeArgs) {
         PREFETCH_RECORD(a, soon.a);
         PREFETCH_RECORD(a, soon.b);
     }
-    RegionPair pair = pair_carried(a, a->remaining[i]);
+    RegionPair pair = a->old_pairs ? pair_carried(a, a->remaining[i]) : pair_of_pixels(a, a->remaining[i]);
     a->pairs[i] = pair;
-    bool is_cheap = pair.cost < (float)a->round_threshold;
     uint64_t key = pair_key(a, pair);
-    if (a->min_size ? a->nodes[pair.a].area < a->min_size : is_cheap)
+    if (may_choose(a, pair.a, pair.cost))
         lower_u64(a, &a->nodes[pair.a].choice, key);
-    if (a->min_size ? a->nodes[pair.b].area < a->min_size : is_cheap)
+    if (may_choose(a, pair.b, pair.cost))
         lower_u64(a, &a->nodes[pair.b].choice, key);
 }
 
@@ -155,10 +190,10 @@ KERNEL(segment_claim, MergeArgs) {
         PREFETCH_NODES(a, a->pairs[i + 2 * LOOKAHEAD]);
     RegionPair pair = a->pairs[i];
     uint64_t key = pair_key(a, pair);
-    uint32_t rank_a = a->nodes[pair.a].choice == key ? scramble(pair.a, a->round) : SEGMENT_NONE;
-    uint32_t rank_b = a->nodes[pair.b].choice == key ? scramble(pair.b, a->round) : SEGMENT_NONE;
+    uint32_t rank_a = a->nodes[pair.a].choice == key ? scramble(pair.a, a->round + a->salt) : SEGMENT_NONE;
+    uint32_t rank_b = a->nodes[pair.b].choice == key ? scramble(pair.b, a->round + a->salt) : SEGMENT_NONE;
     uint32_t rank = MIN(rank_a, rank_b);
-    if (rank != SEGMENT_NONE) {
+    if (rank != SEGMENT_NONE && !is_ripe(a, pair.a) && !is_ripe(a, pair.b)) {
         lower_u32(a, &a->nodes[pair.a].claim, rank);
         lower_u32(a, &a->nodes[pair.b].claim, rank);
     }
@@ -166,7 +201,7 @@ KERNEL(segment_claim, MergeArgs) {
 
 KERNEL_FN uint32_t choice_of(const MergeArgs *a, uint32_t region) {
     uint64_t key = a->nodes[region].choice;
-    return key == NO_CHOICE ? SEGMENT_NONE : unscramble((uint32_t)key, a->round) - region;
+    return key == NO_CHOICE ? SEGMENT_NONE : unscramble((uint32_t)key, a->round + a->salt) - region;
 }
 
 KERNEL_FN uint32_t mate_of(const MergeArgs *a, uint32_t region) {
@@ -178,14 +213,14 @@ KERNEL_FN uint32_t mate_of(const MergeArgs *a, uint32_t region) {
     uint32_t rank = a->nodes[region].claim;
     if (rank == SEGMENT_NONE)
         return SEGMENT_NONE;
-    uint32_t claimant = unscramble(rank, a->round);
+    uint32_t claimant = unscramble(rank, a->round + a->salt);
     uint32_t other = claimant == region ? choice_of(a, region) : claimant;
     return a->nodes[other].claim == rank ? other : SEGMENT_NONE;
 }
 
 // For a region that has no mate.
 KERNEL_FN bool would_follow(const MergeArgs *a, uint32_t region, uint32_t choice) {
-    if (choice == SEGMENT_NONE)
+    if (choice == SEGMENT_NONE || is_ripe(a, choice))
         return false;
     uint32_t area = a->nodes[choice].area;
     return area >= FOLLOWER_RATIO * a->nodes[region].area || (a->min_size && area >= a->min_size);
@@ -247,8 +282,11 @@ KERNEL(segment_match, MergeArgs) {
 KERNEL_FN void grow(const MergeArgs *a, uint32_t host, const Region *by, uint32_t border,
                     double heterogeneity) {
     region_absorb(&a->criterion, record_of(a, host), by, border, heterogeneity);
-    a->nodes[host].area = record_of(a, host)->footprint.area;
+    Footprint grown = record_of(a, host)->footprint;
+    a->nodes[host].area = grown.area;
     a->nodes[host].grew = a->round + 1;
+    if (a->ripe_side)
+        a->nodes[host].is_ripe = MAX(grown.right - grown.left, grown.bottom - grown.top) >= a->ripe_side;
 }
 
 KERNEL_FN void add_follower(const MergeArgs *a, uint32_t group, const Region *follower) {
@@ -311,6 +349,10 @@ KERNEL(segment_judge, MergeArgs) {
 }
 
 KERNEL(segment_release, MergeArgs) {
+    a->table[2 * (size_t)i] = a->table[2 * (size_t)i + 1] = SEGMENT_NONE;
+    if (i == 0)
+        for (uint32_t slot = 2 * a->pair_count; slot < a->table_size; slot++)
+            a->table[slot] = SEGMENT_NONE;
     if (!a->tally->has_refusals || a->marks[i] < MARK_A_FOLLOWS)
         return;
     uint32_t follower = a->marks[i] == MARK_A_FOLLOWS ? a->pairs[i].a : a->pairs[i].b;
@@ -332,7 +374,7 @@ KERNEL_FN uint32_t take_slot(const MergeArgs *a, uint32_t slot, uint32_t entry) 
 // slot.
 KERNEL_FN uint32_t enter_pair(const MergeArgs *a, uint32_t index, RegionPair renamed) {
     uint32_t hash = scramble(renamed.a * 0x2545f491U + renamed.b, 0);
-    uint32_t tag = hash >> PAIR_INDEX_BITS << PAIR_INDEX_BITS;
+    uint32_t tag = hash >> SEGMENT_PAIR_BITS << SEGMENT_PAIR_BITS; // an entry has it above the index
     uint32_t smaller = a->nodes[renamed.a].area < a->nodes[renamed.b].area ? renamed.a : renamed.b;
     uint32_t slot = (uint32_t)(smaller * a->table_scale >> 32) + (hash >> 20) % NEAR_PROBES;
     for (uint32_t probe = 1;; probe++) {
@@ -340,7 +382,7 @@ KERNEL_FN uint32_t enter_pair(const MergeArgs *a, uint32_t index, RegionPair ren
         uint32_t entry = take_slot(a, slot, tag | index), other = entry ^ tag;
         if (entry == SEGMENT_NONE)
             return index;
-        if (other >> PAIR_INDEX_BITS == 0) {
+        if (other >> SEGMENT_PAIR_BITS == 0) {
             RegionPair found = pair_renamed(a, &a->pairs[other]);
             if (found.a == renamed.a && found.b == renamed.b)
                 return other;

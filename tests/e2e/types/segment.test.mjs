@@ -21,13 +21,24 @@ const regionsOf = (bytes, params) => JSON.parse(run(segment(bytes, params), ['js
 
 test('every format shows the same two regions', () => {
   const { job, files } = run(segment(flag), ['json', 'png', 'svg', 'geojson', 'npy', 'tiff']);
-  const stddev = [0, 0, 0];
-  assert.deepEqual(JSON.parse(files.json), {
+  const plain = (color, area, perimeter) => {
+    const [mean, compactness] = [color.slice(0, 3), (4 * Math.PI * area) / perimeter ** 2];
+    return { area, mean, stddev: [0, 0, 0], min: mean, max: mean, perimeter, compactness, neighbors: 1 };
+  };
+  const document = JSON.parse(files.json);
+  const [{ elongation }] = document.regions;
+  // The rectangle's second moments less the square's, which lies half a pixel above its middle.
+  const moments = [
+    (42 * 7 ** 2 - 9 * 3 ** 2) / 12,
+    (42 * 6 ** 2 - 9 * 3 ** 2) / 12 - ((42 * 9) / 33) * 0.5 ** 2,
+  ];
+  assert.ok(Math.abs(elongation - Math.sqrt(moments[0] / moments[1])) < 1e-9, String(elongation));
+  assert.deepEqual(document, {
     width: 8,
     height: 6,
     regions: [
-      { id: 0, area: 33, mean: RED.slice(0, 3), stddev, bbox: [0, 0, 7, 6], centroid: [3.5, 87 / 33 + 0.5] },
-      { id: 1, area: 9, mean: BLUE.slice(0, 3), stddev, bbox: [2, 1, 5, 4], centroid: [3.5, 2.5] },
+      { id: 0, ...plain(RED, 33, 38), elongation, bbox: [0, 0, 7, 6], centroid: [3.5, 87 / 33 + 0.5] },
+      { id: 1, ...plain(BLUE, 9, 12), elongation: 1, bbox: [2, 1, 5, 4], centroid: [3.5, 2.5] },
     ],
     edges: [{ source: 0, target: 1, border: 12 }],
   });
@@ -119,15 +130,11 @@ test('band_weights, nodata and min_size do as they say', () => {
 test('one pixel, and no pixel with data, still give every format', () => {
   for (const color of [RED, CLEAR]) {
     const pixel = encodePng(1, 1, () => color);
-    const { job, files } = run(segment(pixel), [
-      'json',
-      'png',
-      'svg',
-      'geojson',
-      'npy',
-      'tiff',
-      'safetensors',
-    ]);
+    const { job, files } = run(
+      segment(pixel),
+      ['json', 'png', 'svg', 'geojson', 'gpkg', 'fgb', 'csv', 'npy', 'tiff', 'safetensors'],
+      { view: 'simplify=1' },
+    );
     assert.equal(JSON.parse(files.geojson).features.length, color === RED ? 1 : 0);
     assert.deepEqual(decodePng(files.png).at(0, 0), color);
     assert.deepEqual(
@@ -144,7 +151,7 @@ test('bad input is refused with its cause', async (t) => {
   await refuses({ type: 'segment' }, /params.image/);
   await refuses({ type: 'segment', params: { image: [[1, 2]] } }, /params.image.0. must be/);
   await refuses(segment(Buffer.from('GIF89a')), /is a GIF image, which cannot be read; save it as PNG/);
-  await refuses(segment(encodePng(1, 1, () => [0], { claimed: [1e5, 1e5] })), /100 megapixels/);
+  await refuses(segment(encodePng(1, 1, () => [0], { claimed: [1e5, 1e5] })), /500 megapixels/);
   await refuses(segment(flag, { band_weights: [1, 1, 1, 1] }), /4 weights, but the image has 3 bands/);
   await refuses(segment(flag, { band_weights: [0, 0, 0] }), /not all of them 0/);
   await refuses(segment(flag, { value_range: [9, 9] }), /low under high/);
