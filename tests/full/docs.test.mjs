@@ -1,23 +1,20 @@
 // Runs the manual's examples, page by page, against a real server. Those that need Docker, systemd or
 // Kubernetes are on the pages left out here, and deploy.test.mjs validates the files that they use.
+// The recipes have recipes.test.mjs.
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
 import { existsSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
-import { promisify } from 'node:util';
-import { environment, program, root, run, scratch } from '../e2e/support/cli.mjs';
+import { program, root, run, scratch } from '../e2e/support/cli.mjs';
 import { serve } from '../e2e/support/server.mjs';
 import { translate } from './gdal.mjs';
+import { aimedAt, blocksOf, execute, readPage, runCommands } from './manual.mjs';
 
 const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)].filter((page) =>
   page.endsWith('.md'),
 );
-const forOperators = ['docs/deployment.md', 'docs/operations.md', 'docs/performance.md'];
-const read = (page) => readFileSync(join(root, page), 'utf8');
-const blocks = (page, language) =>
-  [...read(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms'))].map(([, code]) => code);
-const call = (command, args, options) => promisify(execFile)(command, args, options);
+const leftOut = ['deployment', 'operations', 'performance', 'recipes'].map((name) => `docs/${name}.md`);
+const blocks = (page, language) => blocksOf(readPage(page), language);
 
 /** A folder with the files that the examples take the reader to have. */
 function desk() {
@@ -38,13 +35,11 @@ function desk() {
   return cwd;
 }
 
-for (const page of pages.filter((each) => !forOperators.includes(each) && blocks(each, 'sh').length > 0)) {
+for (const page of pages.filter((each) => !leftOut.includes(each) && blocks(each, 'sh').length > 0)) {
   test(`the commands in ${page} work`, async (t) => {
     const server = await serve(t);
     const cwd = desk();
-    const script = blocks(page, 'sh').join('\n').replaceAll('localhost:8080', `127.0.0.1:${server.port}`);
-    const env = { ...environment, PATH: `${cwd}:${process.env.PATH}` };
-    await call('bash', ['-eo', 'pipefail', '-c', script], { cwd, env });
+    await runCommands(aimedAt(server, blocks(page, 'sh').join('\n')), cwd);
     assert.doesNotMatch(server.log, /status=([45]\d\d|failed)/);
     const pictures = readdirSync(cwd).filter((name) => name.endsWith('.png'));
     assert.ok(pictures.length > 0);
@@ -59,13 +54,24 @@ test("the client's example works", async (t) => {
     .replace('sprawl-client', join(root, 'api/client/sprawl.js'))
     .replace('http://localhost:8080', server.url);
   assert.match(
-    (await call('node', ['--input-type=module', '-e', code])).stdout,
+    (await execute('node', ['--input-type=module', '-e', code])).stdout,
     /^6\.5 Int32Array\(4\) \[ 0, 1, 2, 3 \] http/m,
   );
 });
 
-test('every link between pages leads to a file', () => {
+const anchorsOf = (page) =>
+  [...readPage(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+test('every link between pages leads to a file, and to a heading in it', () => {
   for (const page of pages)
-    for (const [, target] of read(page).matchAll(/\]\(([^:#)]+)[#)]/g))
-      assert.ok(existsSync(join(root, dirname(page), target)), `${page}: ${target}`);
+    for (const [link, file, anchor] of readPage(page).matchAll(/\]\(([^:#)]*)(?:#([^)]+))?\)/g)) {
+      const target = file ? join(dirname(page), file) : page;
+      assert.ok(existsSync(join(root, target)), `${page}: ${link}`);
+      if (anchor) assert.ok(anchorsOf(target).includes(anchor), `${page}: ${link}`);
+    }
 });

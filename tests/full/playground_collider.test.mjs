@@ -1,12 +1,6 @@
 import assert from 'node:assert/strict';
-import { RING } from '../e2e/support/solids.mjs';
+import { RING, asObj } from '../e2e/support/solids.mjs';
 import { fileOf, link, test, visit } from './playground.mjs';
-
-const asObj = ({ vertices, faces }) =>
-  [
-    ...vertices.map((at) => `v ${at.join(' ')}`),
-    ...faces.map((face) => `f ${face.map((corner) => corner + 1).join(' ')}`),
-  ].join('\n');
 
 test('a coral gets a collider, and so does a dropped mesh, whose parts can be counted and pulled apart', async (t) => {
   const { page, user } = await visit(t, { hash: link('coral', { particles: 300 }) });

@@ -45,6 +45,12 @@ export const CUBE = prism(pairs(0, 0, 1, 0, 1, 1, 0, 1));
 /** Its volume is 5. A fan from its first corner would cover the notch. */
 export const BEAM = prism(pairs(3, 0, 3, 1, 1, 1, 1, 3, 0, 3, 0, 0));
 
+export const asObj = ({ vertices, faces }) =>
+  [
+    ...vertices.map((at) => `v ${at.join(' ')}`),
+    ...faces.map((face) => `f ${face.map((corner) => corner + 1).join(' ')}`),
+  ].join('\n');
+
 export function readStl(bytes) {
   const count = bytes.readUInt32LE(80);
   const vertices = range(3 * count).map((i) =>
