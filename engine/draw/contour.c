@@ -96,13 +96,14 @@ Shapes contour_trace(Context *context, const SampleGrid *field, float level) {
     return area;
 }
 
-static bool is_clockwise(const ContourTracer *tracer, uint32_t ring) {
+// It is negative for a hole.
+static double ring_area(const ContourTracer *tracer, uint32_t ring) {
     const double *first = tracer->points + 2 * (size_t)tracer->ring_starts[ring];
     const double *last = tracer->points + 2 * (size_t)tracer->ring_starts[ring + 1] - 2;
     double area = 0;
     for (const double *point = first; point < last; point += 2)
         area += (point[0] - first[0]) * (point[3] - first[1]) - (point[1] - first[1]) * (point[2] - first[0]);
-    return area < 0;
+    return area / 2;
 }
 
 // Gives each ring the number of its polygon's outline. Rings are numbered as the rows first meet them, and a
@@ -116,7 +117,7 @@ static void find_outlines(const ContourTracer *tracer, uint64_t *outlines) {
                 continue;
             uint32_t ring = tracer->west_rings[(size_t)y * field->columns + x];
             if (ring == met)
-                outlines[met++] = is_clockwise(tracer, ring) ? outlines[before] : ring;
+                outlines[met++] = ring_area(tracer, ring) < 0 ? outlines[before] : ring;
             before = ring;
         }
     }
@@ -153,8 +154,8 @@ static void copy_ring(const ContourTracer *tracer, uint32_t ring, ContourPolygon
     list->ring_starts[++list->ring_count] = list->point_count;
 }
 
-void contour_add_polygons(Context *context, const SampleGrid *field, float level, uint8_t tag,
-                          ContourPolygons *polygons) {
+void contour_add_polygons(Context *context, const SampleGrid *field, float level, double least_area,
+                          uint8_t tag, ContourPolygons *polygons) {
     ContourTracer tracer = {.context = context, .field = field, .level = level};
     tracer.west_rings = CONTEXT_NEW(context, uint32_t, (size_t)field->columns * field->rows);
     uint32_t count = trace_rings(&tracer), *order = CONTEXT_NEW(context, uint32_t, count);
@@ -165,8 +166,11 @@ void contour_add_polygons(Context *context, const SampleGrid *field, float level
     find_outlines(&tracer, outlines);
     for (uint32_t ring = 0; ring < count; ring++)
         order[ring] = ring;
-    primitive_sort(context, outlines, order, count, 32);
+    primitive_sort(context, outlines, order, count, bits_needed(count));
     for (uint32_t i = 0; i < count && context_ok(context); i++) {
+        // All that lies within a ring is smaller still, and so is left out with it.
+        if (least_area > 0 && fabs(ring_area(&tracer, order[i])) < least_area)
+            continue;
         if (outlines[i] == order[i])
             polygons->tags[polygons->count++] = tag;
         copy_ring(&tracer, order[i], polygons);

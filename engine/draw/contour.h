@@ -16,8 +16,9 @@ typedef struct {
 } ContourPolygons;
 
 // Adds the same area as a polygon for each of its parts: the outline counter-clockwise, and then the holes
-// clockwise. Corners in the middle of a level or upright side are left out.
-void contour_add_polygons(Context *context, const SampleGrid *field, float level, uint8_t tag,
-                          ContourPolygons *polygons);
+// clockwise. Corners in the middle of a level or upright side are left out, and so are parts and holes below
+// `least_area`.
+void contour_add_polygons(Context *context, const SampleGrid *field, float level, double least_area,
+                          uint8_t tag, ContourPolygons *polygons);
 
 Shapes contour_polygon_shapes(const ContourPolygons *polygons);

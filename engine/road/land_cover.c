@@ -33,7 +33,7 @@ static void trace_cover(Context *context, const City *city, Cover cover, uint8_t
     CoverArgs args = {city->ground, cover, grid_over(city)};
     args.field.values = args.values = CONTEXT_NEW(context, float, samples_in(args.field));
     cover_sample(context, samples_in(args.field), &args);
-    contour_add_polygons(context, &args.field, 0, tag, polygons);
+    contour_add_polygons(context, &args.field, 0, 0, tag, polygons);
     context_free(context, args.values);
 }
 

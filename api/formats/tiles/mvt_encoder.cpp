@@ -33,12 +33,19 @@ enum : protozero::pbf_tag_type {
 
 constexpr uint32_t FORMAT_VERSION = 2;
 
+// Features in a row mostly share their values, so a key remembers its last one.
+struct Key {
+    const char *name;
+    std::string last_value{};
+    uint32_t last_number = 0;
+};
+
 } // namespace
 
 struct MvtEncoder {
     bool has_failed = false;
     std::string features, values; // the layer's fields of those kinds
-    std::vector<const char *> keys;
+    std::vector<Key> keys;
     std::unordered_map<std::string, uint32_t> value_numbers; // by their encoding
     std::vector<uint32_t> tags;                              // of the feature
     std::string value, tile;
@@ -54,24 +61,34 @@ template <typename Step> static void guarded(MvtEncoder *encoder, Step step) {
     }
 }
 
-static uint32_t key_number(std::vector<const char *> &keys, const char *key) {
-    auto found = std::find_if(keys.begin(), keys.end(),
-                              [&](const char *known) { return std::strcmp(known, key) == 0; });
+static uint32_t key_number(std::vector<Key> &keys, const char *name) {
+    auto found = std::find_if(keys.begin(), keys.end(), [&](const Key &key) { return key.name == name; });
     if (found == keys.end())
-        found = keys.insert(found, key);
+        found = std::find_if(keys.begin(), keys.end(),
+                             [&](const Key &key) { return std::strcmp(key.name, name) == 0; });
+    if (found == keys.end())
+        found = keys.insert(found, Key{name});
     return static_cast<uint32_t>(found - keys.begin());
 }
 
-template <typename Encode> static void add_property(MvtEncoder *encoder, const char *key, Encode encode) {
+static uint32_t value_number(MvtEncoder *encoder) {
+    auto [entry, is_new] = encoder->value_numbers.try_emplace(encoder->value, encoder->value_numbers.size());
+    if (is_new)
+        protozero::pbf_writer(encoder->values).add_message(LAYER_VALUE, encoder->value);
+    return entry->second;
+}
+
+template <typename Encode> static void add_property(MvtEncoder *encoder, const char *name, Encode encode) {
     guarded(encoder, [&] {
         encoder->value.clear();
         encode(protozero::pbf_writer(encoder->value));
-        auto [entry, is_new] =
-            encoder->value_numbers.try_emplace(encoder->value, encoder->value_numbers.size());
-        if (is_new)
-            protozero::pbf_writer(encoder->values).add_message(LAYER_VALUE, encoder->value);
-        encoder->tags.push_back(key_number(encoder->keys, key));
-        encoder->tags.push_back(entry->second);
+        encoder->tags.push_back(key_number(encoder->keys, name));
+        Key &key = encoder->keys[encoder->tags.back()];
+        if (key.last_value != encoder->value) {
+            key.last_number = value_number(encoder);
+            key.last_value.swap(encoder->value);
+        }
+        encoder->tags.push_back(key.last_number);
     });
 }
 
@@ -119,8 +136,8 @@ static void pack_layer(MvtEncoder *encoder, const char *name, uint32_t extent) {
     layer.add_uint32(LAYER_VERSION, FORMAT_VERSION);
     layer.add_string(LAYER_NAME, name);
     layer.add_uint32(LAYER_EXTENT, extent);
-    for (const char *key : encoder->keys)
-        layer.add_string(LAYER_KEY, key);
+    for (const Key &key : encoder->keys)
+        layer.add_string(LAYER_KEY, key.name);
     protozero::pbf_writer(encoder->tile)
         .add_bytes_vectored(TILE_LAYER, head, encoder->values, encoder->features);
 }

@@ -1,6 +1,7 @@
 // An index of a whole city, by which the cost of a tile follows what it shows and not the city's size.
 #pragma once
 
+#include "engine/road/atlas/places.h"
 #include "engine/road/atlas/plots.h"
 #include "engine/road/atlas/pyramid.h"
 #include "engine/road/atlas/road_lines.h"
@@ -10,6 +11,7 @@ typedef struct {
     City city;
     RoadLines roads;
     Plots plots;
+    BoxTree places;
     Pyramid people, water, woods;
     double height_range[2];
 } CityAtlas;

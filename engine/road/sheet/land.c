@@ -8,6 +8,7 @@
 #define SHORE_STEP 2 // of the water and the woods
 #define SLOPE_STEP 4 // of the people and the heights
 
+#define LEAST_AREA 0.5        // square pixels; a speck that is smaller is noise on the map
 #define MOST_CONTOUR_LINES 24 // over the whole world's heights
 // Just off the middle between two shades, which the sample between their pixels would have exactly.
 #define SOLID_LEVEL (GROUND_SOLID - 0.49F)
@@ -18,19 +19,21 @@ typedef struct {
     CitySheet *sheet;
     const TileFrame *frame;
     TileLattice lattice;
-    int step;
     float *values;   // for each point of the lattice
     float low, high; // the least and the greatest of those
 } LandTracer;
 
 static const double no_offset[2];
 
+static bool is_last(const LandTracer *tracer) {
+    return tracer->sheet->purpose == SHEET_FOR_LAST_VECTORS;
+}
+
 static bool begin_map(LandTracer *tracer, const Raster *map, int least_step) {
-    bool is_last = tracer->sheet->purpose == SHEET_FOR_LAST_VECTORS;
     if (!map->pixels)
         return false;
-    tracer->step = lattice_step_for(tracer->frame, map, is_last ? least_step / 2 : least_step);
-    if (!lattice_open(&tracer->lattice, tracer->frame, tracer->step))
+    int step = lattice_step_for(tracer->frame, map, is_last(tracer) ? least_step / 2 : least_step);
+    if (!lattice_open(&tracer->lattice, tracer->frame, step))
         return false;
     context_free(tracer->context, tracer->values);
     tracer->values = CONTEXT_NEW(tracer->context, float, lattice_size(&tracer->lattice));
@@ -67,15 +70,15 @@ static void add_areas(LandTracer *tracer, SheetLayer layer, float level, uint8_t
     if (tracer->low >= level)
         add_rectangle(tracer, layer, tag);
     else if (tracer->high >= level)
-        lattice_add_areas(tracer->context, &tracer->lattice, tracer->values, level, tag,
-                          &tracer->sheet->layers[layer]);
+        lattice_add_areas(tracer->context, &tracer->lattice, tracer->values, level,
+                          is_last(tracer) ? 0 : LEAST_AREA, tag, &tracer->sheet->layers[layer]);
 }
 
 // Returns the level of the pyramid that it has sampled, or -1.
 static int sample_pyramid(LandTracer *tracer, const Pyramid *pyramid, int least_step) {
     if (!begin_map(tracer, &pyramid->levels[0], least_step))
         return -1;
-    int level = pyramid_level(pyramid, tracer->step * tracer->frame->pixel);
+    int level = pyramid_level(pyramid, tracer->lattice.step * tracer->frame->pixel);
     lattice_sample(&tracer->lattice, &pyramid->levels[level], false, no_offset, tracer->values);
     find_range(tracer);
     return level;
@@ -106,7 +109,7 @@ static void trace_water_and_woods(LandTracer *tracer) {
 }
 
 static void trace_relief(LandTracer *tracer, const Raster *heights) {
-    double reach = MAX(tracer->step * tracer->frame->pixel, 1 / heights->columns_per_metre);
+    double reach = MAX(tracer->lattice.step * tracer->frame->pixel, 1 / heights->columns_per_metre);
     const double offsets[][2] = {{-reach, 0}, {reach, 0}, {0, -reach}, {0, reach}};
     size_t count = lattice_size(&tracer->lattice);
     float *around = CONTEXT_NEW(tracer->context, float, COUNT_OF(offsets) * count);

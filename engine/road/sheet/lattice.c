@@ -19,6 +19,7 @@ static int lay_lines(double low, double high, double step, double *lines) {
 
 bool lattice_open(TileLattice *lattice, const TileFrame *frame, int step) {
     lattice->frame = frame;
+    lattice->step = step;
     for (int axis = 0; axis < 2; axis++) {
         if (extent_side(frame->covered, axis) < frame->pixel)
             return false;
@@ -103,10 +104,10 @@ static void place_point(const TileLattice *lattice, const double *numbered, doub
 }
 
 void lattice_add_areas(Context *context, const TileLattice *lattice, const float *values, float level,
-                       uint8_t tag, ShapeList *list) {
+                       double least_pixels, uint8_t tag, ShapeList *list) {
     ContourPolygons traced = {0};
     SampleGrid grid = numbered_grid(lattice, values);
-    contour_add_polygons(context, &grid, level, tag, &traced);
+    contour_add_polygons(context, &grid, level, least_pixels / (lattice->step * lattice->step), tag, &traced);
     for (uint32_t shape = 0; shape < traced.count; shape++) {
         for (uint32_t ring = traced.shape_starts[shape]; ring < traced.shape_starts[shape + 1]; ring++) {
             size_t first = traced.ring_starts[ring], count = traced.ring_starts[ring + 1] - first;

@@ -12,6 +12,7 @@
 
 typedef struct {
     const TileFrame *frame;
+    int step; // pixels
     int counts[2];
     double in_tile[2][LATTICE_MOST_LINES],
         in_world[2][LATTICE_MOST_LINES]; // the lines across x, and across y
@@ -29,9 +30,10 @@ size_t lattice_size(const TileLattice *lattice);
 void lattice_sample(const TileLattice *lattice, const Raster *map, bool is_float, const double offset[2],
                     float *values);
 
-// Adds the polygons within which the values are at `level` or above.
+// Adds the polygons within which the values are at `level` or above, but for specks and holes whose
+// area is under `least_pixels`.
 void lattice_add_areas(Context *context, const TileLattice *lattice, const float *values, float level,
-                       uint8_t tag, ShapeList *list);
+                       double least_pixels, uint8_t tag, ShapeList *list);
 
 // Adds their outlines as lines, but for the stretches that only follow the lattice's border.
 void lattice_add_outlines(Context *context, const TileLattice *lattice, const float *values, float level,

@@ -12,7 +12,6 @@
 #define LAST_TOLERANCE 0.03
 
 #define FEW_BUILDINGS 25000
-#define FEW_PLACES 12 // a world of no more has them all at every zoom
 
 typedef struct {
     Context *context;
@@ -141,14 +140,13 @@ static void add_roads(const SheetMaker *maker) {
 
 // A painted tile makes its own choice among the places.
 static void add_places(const SheetMaker *maker) {
-    static const double last_pixels[PLACE_KIND_COUNT] = {
-        [PLACE_HAMLET] = 40, [PLACE_VILLAGE] = 160, [PLACE_TOWN] = 1300, [PLACE_CITY] = INFINITY};
     const City *city = maker->city;
     const Shapes places = {(uint32_t)city->spawn_point_count, city->spawn_points, .ring_size = 1};
-    bool has_all = maker->sheet->purpose == SHEET_FOR_PAINTING || places.count <= FEW_PLACES;
-    for (uint32_t place = 0; place < places.count; place++)
-        if (has_all || city_sheet_thinning_pixel(maker->sheet) <= last_pixels[city_place_kind(city, place)])
-            add_shape(maker, SHEET_PLACES, &places, place, 0);
+    double pixel = maker->sheet->purpose == SHEET_FOR_PAINTING ? 0 : city_sheet_thinning_pixel(maker->sheet);
+    FoundItems found =
+        box_tree_find(maker->context, &maker->sheet->atlas->places, maker->frame->window, pixel);
+    for (size_t at = 0; at < found.count; at++)
+        add_shape(maker, SHEET_PLACES, &places, found.items[at], 0);
 }
 
 // A vector tile is enlarged up to twice. That takes in too many buildings, unless the whole city has only a

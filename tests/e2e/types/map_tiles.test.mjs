@@ -157,6 +157,38 @@ test('a region is thinned and simplified by zoom, and its tiles join', async (t)
   assert.ok(wrong.length < samples.length / 100, `${wrong.length} samples differ`);
 });
 
+test('from afar a place gives way to a larger one beside it, and specks of water are left out', async (t) => {
+  const server = await serve(t);
+  const bounds = [0, 0, 0.2, 0.2];
+  const params = {
+    world_width: 22264,
+    urban_share: 0.8,
+    landscape: 'river',
+    max_street_derivation: 0,
+    bounds,
+  };
+  const job = await server.run(road(params));
+  const city = await openCity(server, job);
+  const towns = city.places.filter(({ kind }) => kind === 'town' || kind === 'city');
+  for (const zoom of [6, 7, 8]) {
+    const [{ layers }] = await fetchTiles(server, job, bounds, zoom);
+    const onMap = ({ x, y }) => city.place(x, y, zoom).map((share) => 512 * share);
+    const isNear = (one, other) => Math.hypot(...onMap(one).map((at, axis) => at - onMap(other)[axis])) < 16;
+    const expected = towns.filter(
+      (town, rank) => !towns.slice(0, rank).some((larger) => isNear(town, larger)),
+    );
+    assert.ok(expected.length < towns.length / 2);
+    assert.deepEqual(
+      layers.place_labels.map(({ properties }) => properties.name),
+      expected.map(({ name }) => name),
+    );
+    for (const path of pathsOf(layers.water_polygons)) {
+      const twice = path.slice(1).reduce((sum, [x, y], at) => sum + path[at][0] * y - path[at][1] * x, 0);
+      assert.ok((Math.abs(twice) / 2) * 512 ** 2 > 0.25, `a speck at zoom ${zoom}`);
+    }
+  }
+});
+
 /** The pixels along a tile's side, or so many in from it: its east or south for a negative depth. */
 const pixelLine = ({ picture }, axis, depth) =>
   Array.from({ length: 512 }, (_, at) => {
