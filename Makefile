@@ -53,15 +53,9 @@ PROGRAM := $(BUILD)/sprawl
 
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*/test_*.c))
 UNIT_SUPPORT := $(call objects,$(filter-out $(wildcard tests/unit/*/test_*.c),$(wildcard tests/unit/*.c tests/unit/*/*.c)))
-BENCH_SUPPORT_SOURCES := $(patsubst %.h,%.c,$(wildcard tests/bench/*.h))
-BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(filter-out $(BENCH_SUPPORT_SOURCES),$(wildcard tests/bench/*.c)))
-# The benchmarks run other programs beside ours. Each has a driver, which is built if its library is installed.
-ABSENT_PEERS := $(if $(wildcard /usr/include/CGAL/version.h),,tests/bench/peers/cgal.cpp) \
-	$(if $(wildcard /usr/include/libqhull_r/qhull_ra.h),,tests/bench/peers/qhull.c)
-PEERS := $(addprefix $(BUILD)/,$(basename $(filter-out $(ABSENT_PEERS),$(wildcard tests/bench/peers/*.c*))))
 
 .PHONY: all program library run demo install uninstall dist clean test test-full test-sanitized run-tests \
-	bench benchmarks generated pins lint format tidy FORCE
+	generated pins lint format tidy FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -128,19 +122,6 @@ $(BUILD)/tests/unit/%: $(OBJ)/tests/unit/%.c.o $(UNIT_SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
 	@$(LINK) $^ -lcmocka -lgmp $(LIBS) -o $@
 
-$(BUILD)/tests/bench/%: $(OBJ)/tests/bench/%.c.o $(call objects,$(BENCH_SUPPORT_SOURCES)) $(LIBRARY)
-	@mkdir -p $(@D)
-	@$(LINK) $^ $(LIBS) -o $@
-
-$(BUILD)/tests/bench/peers/qhull: PEER_LIBS := -lqhullstatic_r
-$(BUILD)/tests/bench/peers/%: tests/bench/peers/%.c tests/bench/peers/peer.h
-	@mkdir -p $(@D)
-	$(CC) -std=c11 -O3 -fopenmp -I. -D_GNU_SOURCE $(WARNINGS) $< $(PEER_LIBS) -lm -o $@
-
-$(BUILD)/tests/bench/peers/cgal: tests/bench/peers/cgal.cpp tests/bench/peers/peer.h
-	@mkdir -p $(@D)
-	$(CXX) -std=c++17 -O3 -DNDEBUG -frounding-math -I. $< -lmpfr -lgmp -o $@
-
 -include $(shell find $(OBJ) -name '*.d' 2>/dev/null)
 
 # Packages are installed before a second make starts, because the flags above depend on them.
@@ -192,15 +173,7 @@ test-full:
 		checkers=$$(deploy/install-conda.sh docker-compose kubernetes-server kubernetes-client etcd) && \
 		for suite in tests/full/*.test.mjs; do PATH=$$checkers:$$PATH:$$minio $(NODE_TEST) $$suite || failed=1; done && exit $${failed:-0}
 
-benchmarks: $(BENCHMARKS) $(PEERS)
-
-bench:
-	@deploy/install-packages.sh build demo bench
-	$(SUBMAKE) program benchmarks
-	@: > $(BUILD)/bench.md; failed=0; \
-		for benchmark in $(BENCHMARKS); do $$benchmark --table $(BUILD)/bench.md $(ARGS) || failed=1; done; \
-		{ echo; SPRAWL=$(PROGRAM) tests/bench/post.sh || failed=1; } >> $(BUILD)/bench.md; \
-		echo; cat $(BUILD)/bench.md; exit $$failed
+-include tests/checks.mk tests/bench/bench.mk
 
 # Writes what derives from the job types' tables: the client's types, and the parameter tables in docs/.
 generated: all node_modules/.package-lock.json
@@ -237,5 +210,3 @@ lint:
 	@.ci/check-includes
 	$(SUBMAKE) --keep-going tidy lint-js
 	@.ci/check-generated
-
--include tests/checks.mk

@@ -17,7 +17,7 @@ packages_of() {
     full) echo assimp-utils blender chromium imagemagick postgresql gdal-bin nginx-light qhull-bin admesh python3-networkx python3-numpy sumo \
         python3-gdal python3-geopandas python3-osmnx python3-pyosmium python3-igraph python3-shapely python3-pyproj python3-scipy \
         prometheus systemd pgbouncer strace prusa-slicer ;;
-    bench) echo libcgal-dev libqhull-dev python3-scipy python3-skimage sumo glmark2-data ;;
+    bench) echo libcgal-dev libqhull-dev python3-scipy python3-skimage sumo glmark2-data gdal-bin ;;
     image) echo buildah debootstrap curl jq iproute2 ;;
     *) echo "$0: there is no group of packages called $1" >&2 && exit 2 ;;
     esac

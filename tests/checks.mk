@@ -3,13 +3,8 @@
 # make fuzz            each target for FUZZ_SECONDS; FUZZERS="request query" picks some
 # make fuzz-short      the same from a fixed seed, for a fixed number of inputs
 # make test-tsan       the service's tests under ThreadSanitizer
-# make bench-service   the service's own speed and memory
-# make bench-formats   the time to a picture or a mesh over HTTP
-# make bench-tiles     the time to a tile of a large city
-# make bench-reading   the time to read a raster; ARGS names other builds to compare
-# make bench-cluster   the jobs a second that a cluster's queue carries
 
-.PHONY: probe installed-probe fuzz fuzz-short run-fuzzers test-tsan run-service-tests bench-service bench-formats bench-tiles bench-reading bench-cluster lint-js
+.PHONY: probe installed-probe fuzz fuzz-short run-fuzzers test-tsan run-service-tests lint-js
 
 # The probe is the program built for tests: its one job type does as it is told, and its GPU can be made to fail.
 PROBE := $(BUILD)/sprawl-probe
@@ -71,32 +66,6 @@ run-service-tests: $(PROGRAM) $(PROBE) node_modules/.package-lock.json
 test-tsan:
 	@deploy/install-packages.sh build test
 	@$(SUBMAKE) run-service-tests BUILD=$(BUILD)/tsan CUDA=0 SANITIZE=thread
-
-bench-service:
-	@deploy/install-packages.sh build test
-	@$(SUBMAKE) program
-	SPRAWL=$(PROGRAM) node tests/bench/service.mjs
-	SPRAWL=$(PROGRAM) node tests/bench/scheduler.mjs
-
-bench-formats:
-	@deploy/install-packages.sh build test
-	@$(SUBMAKE) program
-	SPRAWL=$(PROGRAM) node tests/bench/formats.mjs $(ARGS)
-
-bench-tiles:
-	@deploy/install-packages.sh build test
-	@$(SUBMAKE) program
-	SPRAWL=$(PROGRAM) node tests/bench/tiles.mjs $(ARGS)
-
-bench-reading:
-	@deploy/install-packages.sh build test full
-	@$(SUBMAKE) program
-	SPRAWL=$(PROGRAM) node tests/bench/reading.mjs $(ARGS)
-
-bench-cluster:
-	@deploy/install-packages.sh build test full
-	@$(SUBMAKE) probe node_modules/.package-lock.json
-	PATH=$$PATH:$$(deploy/install-conda.sh minio-server) SPRAWL=$(PROGRAM) node tests/bench/cluster.mjs
 
 lint-js: node_modules/.package-lock.json
 	npx prettier --log-level warn --check $(WEB_FILES)

@@ -55,6 +55,9 @@ async function load(openConnection, count, goOn, action) {
   return { rate: (1000 * times.length) / (performance.now() - began), times: times.sort((a, b) => a - b) };
 }
 
+/** Whether the command line has this word, or none. */
+export const isWanted = (word) => process.argv.length === 2 || process.argv.includes(word);
+
 export function forSeconds(seconds) {
   const end = performance.now() + 1000 * seconds;
   return () => performance.now() < end;

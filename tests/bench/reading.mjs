@@ -1,5 +1,5 @@
-// How long rasters take to read, as a job's load_ms. Give other programs, such as an earlier release, as
-// arguments to have them measured in turn with this one.
+// How long rasters take to read, as a job's load_ms. SPRAWL_BEFORE, the path of an earlier release,
+// is measured in turn with this one.
 import { program, shared, sprawl } from '../e2e/support/cli.mjs';
 import { translate } from '../full/gdal.mjs';
 
@@ -37,7 +37,7 @@ const cases = {
   'Water in UTM, 64 MP': map('water_bodies_map', enlarged(water, 8000, `${PACKED} ${UTM}`)),
 };
 
-const programs = [program, ...process.argv.slice(2)];
+const programs = [program, process.env.SPRAWL_BEFORE].filter(Boolean);
 console.log(`| Input, and the least ms of ${RUNS} runs | ${programs.join(' | ')} |`);
 for (const [name, request] of Object.entries(cases)) {
   const least = programs.map(() => Infinity);

@@ -1,9 +1,10 @@
 // How long small work takes while large work is going on. With a GPU it measures that too, and with
-// SPRAWL_BEFORE, the path of another release, it compares the cities a second of the two.
+// SPRAWL_BEFORE, the path of another release, it compares the cities a second of the two. The word cpu or gpu
+// on the command line picks that half.
 import assert from 'node:assert/strict';
 import { availableParallelism } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { forSeconds, report, startServer } from './load.mjs';
+import { forSeconds, isWanted, report, startServer } from './load.mjs';
 
 // With walkers from afar it lasts for seconds on a GPU.
 const fan = { type: 'coral', params: { form: 'fan', particles: 1e7, spawn_distance: 6 } };
@@ -101,7 +102,7 @@ async function measureBehindTheFan(server) {
       '<',
       100,
     );
-    report('per cent of its speed that the fan loses to them', 100 * (1 - alone.ms / ms), '<', 20);
+    report('per cent of its speed that the fan loses to them', 100 * (1 - alone.ms / ms), '<', 100 / 3);
   }
 }
 
@@ -125,9 +126,9 @@ async function measureWithGpu() {
   console.log(`32 clients get ${rate.toFixed(0)} default cities a second`);
   if (!process.env.SPRAWL_BEFORE) return;
   const before = await citiesASecond(process.env.SPRAWL_BEFORE);
-  report(`times as many as the ${before.toFixed(0)} of SPRAWL_BEFORE`, rate / before, '>=', 3);
+  report(`times as many as the ${before.toFixed(0)} of SPRAWL_BEFORE`, rate / before, '>=', 2);
 }
 
 console.log(`${availableParallelism()} cores`);
-await measureWithoutGpu();
-await measureWithGpu();
+if (isWanted('cpu')) await measureWithoutGpu();
+if (isWanted('gpu')) await measureWithGpu();

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { onGrid } from '../e2e/support/tiles.mjs';
-import { quantile, report, startServer } from './load.mjs';
+import { isWanted, quantile, report, startServer } from './load.mjs';
 
 const TILES_AT_A_ZOOM = 24;
 const FIRST_FULL_ZOOM = 10; // at which the large city fills a tile
@@ -19,7 +19,6 @@ const region = (width) => ({
   params: { world_width: width, urban_share: 0.8, landscape: 'river', buildings: true },
 });
 const [LARGE, SMALL] = [region(70500), region(22500)];
-const isWanted = (word) => process.argv.length === 2 || process.argv.includes(word);
 
 let state = 1;
 const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
