@@ -1,5 +1,6 @@
 """Makes large rasters of a small scene, and judges their segments with NumPy. It prints what it found as JSON."""
 import json
+import struct
 import sys
 
 import numpy
@@ -20,6 +21,22 @@ def mirror(source, path, width, height, type_name, *options):
     raster = gdal.GetDriverByName("GTiff").Create(path, int(width), int(height), bands, sample_type, list(options))
     for band in range(bands):
         raster.GetRasterBand(band + 1).WriteArray(samples[band])
+
+
+def turn(source, path, orientation):
+    """Stores doubles as a TIFF with that orientation and a strip for each row, which GDAL cannot write."""
+    upright = gdal.Open(source).ReadAsArray().transpose(1, 2, 0)
+    stored = numpy.rot90(upright, {"1": 0, "3": 2, "6": 1}[orientation]).astype("<f8")
+    rows, columns, bands = stored.shape
+    row_size, offsets_at = stored[0].nbytes, 8 + stored.nbytes
+    lists = numpy.array([8 + row_size * numpy.arange(rows), [row_size] * rows], "<u4")
+    tags = [(256, 1, columns), (257, 1, rows), (258, 1, 64), (262, 1, 1), (273, rows, offsets_at),
+            (274, 1, int(orientation)), (277, 1, bands), (278, 1, 1), (279, rows, offsets_at + 4 * rows), (339, 1, 3)]
+    with open(path, "wb") as file:
+        file.write(struct.pack("<2sHI", b"II", 42, offsets_at + lists.nbytes) + stored.tobytes() + lists.tobytes())
+        file.write(struct.pack("<H", len(tags)))
+        file.writelines(struct.pack("<HHII", tag, 4, count, value) for tag, count, value in tags)
+        file.write(bytes(4))
 
 
 def extremes(labels, values):
@@ -72,4 +89,4 @@ def judge(path, labels_path, tile_size):
                 cheapest=cheapest_merge(gdal.Open(path).ReadAsArray().astype(float), labels))
 
 
-print(json.dumps(dict(mirror=mirror, measure=measure, judge=judge)[sys.argv[1]](*sys.argv[2:])))
+print(json.dumps(dict(mirror=mirror, turn=turn, measure=measure, judge=judge)[sys.argv[1]](*sys.argv[2:])))

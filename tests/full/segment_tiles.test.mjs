@@ -56,6 +56,17 @@ describe('segments in tiles', { skip: without('gdal_translate') || (!olinda && '
     }
   });
 
+  test('a TIFF that is stored turned is upright in tiles too', () => {
+    const digest = (path) => segment({ path }, { tile_size: 96, scale: 60 }, [], { threads: 2 }).job.digest;
+    const source = mirrored(400, 500, 'Float64');
+    const [upright, ...turned] = [1, 3, 6].map((orientation) => {
+      const path = join(scratch(), 'turned.tif');
+      python('turn', source, path, orientation);
+      return digest(path);
+    });
+    assert.deepEqual(turned, [upright, upright]);
+  });
+
   test('a job runs in less memory than its image has samples', () => {
     const path = join(scratch(), 'deep.tif');
     tool(

@@ -111,7 +111,9 @@ static bool check_pieces(ImageDecoder *decoder, GDALRasterBandH band, RasterSour
     image->notes.decoder_memory =
         DATASET_MEMORY + bytes * MIN(COPIES_OF_A_PIECE, 2 * ((image->height - 1) / (size_t)height + 1));
     source->piece_rows = (uint32_t)height;
-    image->notes.window_rows = raster_can_be_shared(source->dataset) ? source->piece_rows : 0;
+    // The rows of a file that must be turned upright are not the image's rows.
+    bool has_windows = raster_can_be_shared(source->dataset) && !decoder_must_turn(decoder);
+    image->notes.window_rows = has_windows ? source->piece_rows : 0;
     return true;
 }
 

@@ -46,6 +46,10 @@ static inline size_t decoder_max_pixels(const ImageFile *file) {
     return file->is_for_tiles ? IMAGE_MAX_TILED_PIXELS : IMAGE_MAX_PIXELS;
 }
 
+static inline bool decoder_must_turn(const ImageDecoder *decoder) {
+    return decoder->orientation >= 2 && decoder->orientation <= 8;
+}
+
 static inline size_t decoder_pixel_size(const ImageDecoder *decoder) {
     return sample_size(decoder->image->type) * (size_t)(decoder->image->bands + decoder->has_alpha_band);
 }

@@ -117,7 +117,7 @@ static void swap_sides(Image *image, int orientation) {
 static void turn_upright(ImageDecoder *decoder) {
     Image *image = decoder->image;
     int orientation = decoder->orientation;
-    if (orientation < 2 || orientation > 8)
+    if (!decoder_must_turn(decoder))
         return;
     bool flips_x = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
     bool flips_y = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
