@@ -1,6 +1,6 @@
 // `sprawl run` takes a job's .safetensors file as an input, and anyone may have written that file.
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
+import { statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { scratch, sprawl } from '../support/cli.mjs';
@@ -13,20 +13,25 @@ const typedArrays = {
   F64: Float64Array,
 };
 
+/** Writes the header of a job's file before its data, and returns its path. */
+function jobFile(type, entries, data = Buffer.alloc(0)) {
+  const text = JSON.stringify({ __metadata__: { sprawl: '1', type, digest: '' }, ...entries }).padEnd(1024);
+  const length = Buffer.from(BigUint64Array.of(BigInt(text.length)).buffer);
+  const path = join(scratch(), 'job.safetensors');
+  writeFileSync(path, Buffer.concat([length, Buffer.from(text), data]));
+  return path;
+}
+
 /** Writes a job's file from `{name: [dtype, shape, values]}`, and returns its path. */
 function storedJob(type, arrays) {
-  const header = { __metadata__: { sprawl: '1', type, digest: '' } };
+  const header = {};
   let data = Buffer.alloc(0);
   for (const [name, [dtype, shape, values]] of Object.entries(arrays)) {
     const bytes = Buffer.from(typedArrays[dtype].from(values).buffer);
     header[name] = { dtype, shape, data_offsets: [data.length, data.length + bytes.length] };
     data = Buffer.concat([data, bytes, Buffer.alloc(-bytes.length & 7)]);
   }
-  const text = JSON.stringify(header).padEnd(1024);
-  const length = Buffer.from(BigUint64Array.of(BigInt(text.length)).buffer);
-  const path = join(scratch(), 'job.safetensors');
-  writeFileSync(path, Buffer.concat([length, Buffer.from(text), data]));
-  return path;
+  return jobFile(type, header, data);
 }
 
 function attempt(request, format) {
@@ -119,6 +124,15 @@ test('segments that no job could have stored are refused', () => {
     [{ labels, geo_transform: transform, geo_system: ['U8', [1], [65]] }, /cannot be placed on Earth/],
   ])
     assertRefused(asMap(storedJob('segment', arrays)), message);
+});
+
+test('a segment job that is too large for a map is told so', () => {
+  const size = 4 * 10980 ** 2;
+  const path = jobFile('segment', {
+    labels: { dtype: 'I32', shape: [10980, 10980], data_offsets: [0, size] },
+  });
+  truncateSync(path, statSync(path).size + size); // the zeros take no room on the disk
+  assertRefused(asMap(path), /10980 x 10980 pixels, and the limit for a map is 100 megapixels/);
 });
 
 test('levels that no job could have stored are refused', () => {

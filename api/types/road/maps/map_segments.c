@@ -37,8 +37,7 @@ static void check_picks(const Input *input, const Array *labels, const char *nam
 }
 
 static bool is_image_of_labels(const Array *labels) {
-    return labels && labels->type == ARRAY_I32 && labels->rows > 0 && labels->columns > 0 &&
-           labels->rows * labels->columns <= IMAGE_MAX_PIXELS;
+    return labels && labels->type == ARRAY_I32 && labels->rows > 0 && labels->columns > 0;
 }
 
 // The region of the map's level for each of the finest, of which there are `count`. NULL for the finest level
@@ -68,6 +67,13 @@ bool road_segments_describe(const Input *input, Image *image, const char *name, 
     const Array *labels = result_find(input->result, "labels");
     if (!is_image_of_labels(labels)) {
         faults_add(faults, name, DAMAGED "its labels are not an image of I32");
+        return false;
+    }
+    if (labels->rows * labels->columns > IMAGE_MAX_PIXELS) {
+        faults_add(faults, name,
+                   "is a segment job of %zu x %zu pixels, and the limit for a map is %d megapixels; segment "
+                   "a part of the image",
+                   labels->columns, labels->rows, IMAGE_MAX_PIXELS / 1000000);
         return false;
     }
     *image = (Image){(uint32_t)labels->columns, (uint32_t)labels->rows, .bands = 1, .nodata = NAN};
