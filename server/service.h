@@ -5,8 +5,8 @@
 #include "server/http/http.h"
 #include "server/routes/routes.h"
 #include "server/work/chores.h"
+#include "server/work/jobs/worker.h"
 #include "server/work/webhooks.h"
-#include "server/work/worker.h"
 
 // The threads on which steps of requests wait for the store. Each kind of waiting has its own, so that one
 // cannot use up the threads of another.

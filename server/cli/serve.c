@@ -9,7 +9,7 @@
 #include "server/store/holdings.h"
 #include "server/system/clock.h"
 #include "server/system/log.h"
-#include "server/work/recovery.h"
+#include "server/work/jobs/recovery.h"
 
 #include <malloc.h>
 #include <signal.h>

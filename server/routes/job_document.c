@@ -3,7 +3,7 @@
 
 #include "api/request/view.h"
 #include "server/system/clock.h"
-#include "server/work/job_end.h"
+#include "server/work/jobs/job_end.h"
 
 #include <stdlib.h>
 

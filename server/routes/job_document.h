@@ -3,7 +3,7 @@
 
 #include "api/io/sink.h"
 #include "server/store/changes.h"
-#include "server/store/records.h"
+#include "server/store/records/records.h"
 
 // How a job's links are made.
 typedef struct {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/http/reply.h"
-#include "server/work/progress_board.h"
+#include "server/work/jobs/progress_board.h"
 
 typedef struct {
     const Access *access;

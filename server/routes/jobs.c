@@ -3,7 +3,7 @@
 #include "server/store/holdings.h"
 #include "server/store/problems.h"
 #include "server/system/clock.h"
-#include "server/work/job_end.h"
+#include "server/work/jobs/job_end.h"
 
 #include <math.h>
 #include <stdlib.h>

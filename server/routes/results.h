@@ -3,7 +3,7 @@
 #pragma once
 
 #include "server/routes/job_view.h"
-#include "server/work/writes.h"
+#include "server/work/writes/writes.h"
 
 typedef struct {
     JobViewer viewer;

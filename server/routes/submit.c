@@ -6,7 +6,7 @@
 #include "api/request/faults.h"
 #include "server/routes/submit_inputs.h"
 #include "server/store/problems.h"
-#include "server/work/offers.h"
+#include "server/work/jobs/offers.h"
 
 #include <unistd.h>
 

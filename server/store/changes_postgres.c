@@ -4,7 +4,7 @@
 #include "server/store/changes.h"
 
 #include "api/io/allocate.h"
-#include "server/store/postgres.h"
+#include "server/store/database/postgres.h"
 
 #include <poll.h>
 #include <pthread.h>

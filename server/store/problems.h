@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/request/problem.h"
-#include "server/store/records.h"
+#include "server/store/records/records.h"
 
 // The 503 or 507 for a database that has failed.
 bool store_problem(Problem *problem, StoreStatus status);

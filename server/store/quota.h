@@ -8,7 +8,7 @@
 
 #include "api/request/problem.h"
 #include "server/store/cache.h"
-#include "server/store/records.h"
+#include "server/store/records/records.h"
 
 typedef struct Quota Quota;
 

@@ -5,7 +5,7 @@
 #include "server/store/holdings.h"
 #include "server/system/clock.h"
 #include "server/system/pool.h"
-#include "server/work/recovery.h"
+#include "server/work/jobs/recovery.h"
 
 #define INTERVAL_SECONDS 1
 #define CHORE_COUNT 4

@@ -2,7 +2,7 @@
 // no other. What is owed is in the records, so it outlives a restart, and any front end may deliver it.
 #pragma once
 
-#include "server/store/records.h"
+#include "server/store/records/records.h"
 #include "server/work/webhook_policy.h"
 
 typedef struct Webhooks Webhooks;
