@@ -1,3 +1,4 @@
+#include "kernels/math/math.h"
 #include "server/cli/commands.h"
 
 #include <signal.h>
@@ -24,7 +25,7 @@ static const CommandEntry commands[] = {
     {"types", COMMAND_TYPES, "", 0, command_types,
      "Prints every job type's parameters, formats and examples, as /v1/types gives them."},
 };
-#define COMMANDS_END (commands + sizeof commands / sizeof commands[0])
+#define COMMANDS_END (commands + COUNT_OF(commands))
 
 static void print_command(FILE *file, const CommandEntry *entry) {
     fprintf(file, "\nsprawl %s %s\n  %s\n\n", entry->name, entry->usage, entry->purpose);

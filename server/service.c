@@ -137,7 +137,7 @@ static RequestPools create_pools(void) {
 static void destroy_pools(const RequestPools *pools) {
     Pool *all[] = {pools->readers, pools->listers,   pools->monitors, pools->committers,
                    pools->parsers, pools->verifiers, pools->fetchers};
-    for (size_t i = 0; i < sizeof all / sizeof all[0]; i++)
+    for (size_t i = 0; i < COUNT_OF(all); i++)
         pool_destroy(all[i]);
 }
 

@@ -305,7 +305,7 @@ const char *foreign_format(const uint8_t *bytes, size_t size) {
     const char *refusal = by_signature(start);
     if (refusal)
         return refusal;
-    start.at += slice_starts(start, "\xef\xbb\xbf") ? 3 : 0;
+    start = slice_without_mark(start);
     if (slice_starts(after_spaces(start), "<"))
         return find_keyword(start, xml_words);
     if (slice_starts(after_spaces(start), "{"))

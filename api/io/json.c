@@ -2,6 +2,7 @@
 
 #include "api/io/allocate.h"
 
+#include <math.h>
 #include <unistr.h>
 #include <xxhash.h>
 
@@ -22,6 +23,16 @@ json_t *json_constant(const char *text) {
         abort();
     }
     return value;
+}
+
+double json_number_at(const json_t *array, size_t index) {
+    const json_t *value = json_array_get(array, index);
+    return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+bool json_is_whole(const json_t *value, double least, double most) {
+    double number = json_number_value(value);
+    return json_is_number(value) && number >= least && number <= most && number == floor(number);
 }
 
 json_t *json_lossy_string(const char *text) {

@@ -16,6 +16,12 @@ void json_write(Sink *sink, const json_t *value);
 void json_write_indented(Sink *sink, const json_t *value);
 char *json_text(const json_t *value); // the caller frees it
 
+// The number at an index of an array; NAN if there is none.
+double json_number_at(const json_t *array, size_t index);
+
+// Whether the value is a whole number within those limits, however it is spelt. It may be NULL.
+bool json_is_whole(const json_t *value, double least, double most);
+
 // Makes a JSON string of any text. Each byte that is not valid UTF-8 becomes '?'.
 json_t *json_lossy_string(const char *text);
 

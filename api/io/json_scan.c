@@ -1,6 +1,8 @@
 #include "api/io/json_scan.h"
 
 #include "api/io/number.h"
+#include "api/io/slice.h"
+#include "kernels/math/math.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -12,10 +14,8 @@
 #define SHORT_KEY_SIZE 32
 
 JsonScan json_scan_open(const void *text, size_t size) {
-    const char *start = text, *end = start + size;
-    if (size >= 3 && memcmp(start, "\xef\xbb\xbf", 3) == 0)
-        start += 3;
-    return (JsonScan){.start = start, .at = start, .end = end};
+    Slice json = slice_without_mark((Slice){text, (const char *)text + size});
+    return (JsonScan){.start = json.at, .at = json.at, .end = json.end};
 }
 
 bool json_scan_fail(JsonScan *scan, const char *expected) {
@@ -123,7 +123,7 @@ bool json_scan_number(JsonScan *scan, double *value) {
 // no harm in a value that is not used.
 static bool skip_word(JsonScan *scan) {
     static const char *const words[] = {"true", "false", "null"};
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
         size_t length = strlen(words[i]);
         if ((size_t)(scan->end - scan->at) >= length && memcmp(scan->at, words[i], length) == 0) {
             scan->at += length;

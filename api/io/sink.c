@@ -1,5 +1,7 @@
 #include "api/io/sink.h"
 
+#include "api/io/disk_full.h"
+
 #include <assert.h>
 #include <errno.h>
 #include <math.h>
@@ -15,8 +17,8 @@ void sink_to_descriptor(Context *context, void *target, const void *bytes, size_
     for (size_t done = 0; done < size;) {
         ssize_t written = write(*(int *)target, (const char *)bytes + done, size - done);
         if (written < 0 && errno != EINTR) {
-            bool full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
-            context_fail(context, full ? STATUS_NO_SPACE : STATUS_INTERNAL, "cannot write: %m");
+            context_fail(context, errno_is_disk_full() ? STATUS_NO_SPACE : STATUS_INTERNAL,
+                         "cannot write: %m");
             return;
         }
         done += written > 0 ? (size_t)written : 0;
@@ -90,7 +92,7 @@ void sink_json_string(Sink *sink, const char *text) {
 
 void sink_json_number(Sink *sink, double value) {
     if (isfinite(value))
-        sink_number(sink, value, -1);
+        sink_number(sink, value, NUMBER_EXACT);
     else
         sink_text(sink, "null");
 }

@@ -43,6 +43,11 @@ static inline bool sink_ok(const Sink *sink) {
     return sink->context->status == STATUS_OK;
 }
 
+// How many bytes it has been given.
+static inline uint64_t sink_size(const Sink *sink) {
+    return sink->drained + sink->used;
+}
+
 // Returns room for `size` bytes, which must fit in the buffer. Write there, then pass the end to sink_commit.
 static inline char *sink_reserve(Sink *sink, size_t size) {
     if (size > SINK_BUFFER_SIZE - sink->used)
@@ -75,8 +80,7 @@ static inline void sink_integer(Sink *sink, int64_t value) {
     sink_commit(sink, number_write_integer(sink_reserve(sink, NUMBER_TEXT_SIZE), value));
 }
 
-// Writes at most `decimals` places. With -1, it writes as many as it takes to read the same double back.
+// Writes at most `decimals` places. That may be NUMBER_EXACT.
 static inline void sink_number(Sink *sink, double value, int decimals) {
-    char *out = sink_reserve(sink, NUMBER_TEXT_SIZE);
-    sink_commit(sink, decimals < 0 ? number_write(out, value) : number_write_fixed(out, value, decimals));
+    sink_commit(sink, number_write_rounded(sink_reserve(sink, NUMBER_TEXT_SIZE), value, decimals));
 }

@@ -36,6 +36,14 @@ Slice slice_word(Slice *text) {
     return word;
 }
 
+bool slice_is_among(Slice text, const char *words) {
+    Slice rest = slice_of(words);
+    for (Slice word = slice_word(&rest); word.at < word.end; word = slice_word(&rest))
+        if (slice_equals_any_case(text, word))
+            return true;
+    return false;
+}
+
 bool slice_number(Slice text, double *value) {
     return text.at != text.end && number_read(text.at, text.end, value) == text.end;
 }

@@ -4,8 +4,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
+#include <strings.h>
 
 #define EXCERPT_SIZE 48
+#define UTF8_MARK "\xef\xbb\xbf" // the byte-order mark, with which Windows programs may begin a text
 
 typedef struct {
     const char *at, *end;
@@ -25,6 +27,22 @@ static inline bool slice_starts(Slice text, const char *prefix) {
 
 static inline bool slice_is(Slice text, const char *word) {
     return slice_size(text) == strlen(word) && slice_starts(text, word);
+}
+
+static inline bool slice_equals_any_case(Slice a, Slice b) {
+    return slice_size(a) == slice_size(b) && (a.at == a.end || strncasecmp(a.at, b.at, slice_size(a)) == 0);
+}
+
+static inline bool slice_is_any_case(Slice text, const char *word) {
+    return slice_equals_any_case(text, slice_of(word));
+}
+
+// Whether the text, in any case, is one of `words`, which have spaces between them.
+bool slice_is_among(Slice text, const char *words);
+
+static inline Slice slice_without_mark(Slice text) {
+    text.at += slice_starts(text, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
+    return text;
 }
 
 // These two return the next line or word, and move `text` past it. A line may end with LF, CR or both.

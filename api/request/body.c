@@ -1,13 +1,10 @@
 #include "api/request/body.h"
 
 #include "api/io/json.h"
+#include "api/io/slice.h"
 
 // A long string is held as it came, in Jansson's lexer (whose buffer doubles), as a value, and decoded.
 #define TEXT_COPIES 5
-
-static bool starts_with(const char *text, size_t size, const char *prefix) {
-    return size >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
-}
 
 json_t *json_parse(const char *text, size_t size, Problem *problem) {
     if (size == 0) {
@@ -15,14 +12,15 @@ json_t *json_parse(const char *text, size_t size, Problem *problem) {
                     "the request is empty: expected JSON at line 1, column 1");
         return NULL;
     }
-    if (starts_with(text, size, "\xff\xfe") || starts_with(text, size, "\xfe\xff")) {
+    Slice body = {text, text + size};
+    if (slice_starts(body, "\xff\xfe") || slice_starts(body, "\xfe\xff")) {
         problem_set(problem, 400, "malformed_json",
                     "the request is UTF-16 (line 1, column 1): save it as UTF-8");
         return NULL;
     }
-    size_t mark = starts_with(text, size, "\xef\xbb\xbf") ? 3 : 0;
+    body = slice_without_mark(body);
     json_error_t error;
-    json_t *value = json_read(text + mark, size - mark, &error);
+    json_t *value = json_read(body.at, slice_size(body), &error);
     if (value)
         return value;
     const char *cause = error.text;

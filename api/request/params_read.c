@@ -3,6 +3,7 @@
 #include "api/io/text.h"
 #include "api/request/params.h"
 #include "api/request/spelling.h"
+#include "kernels/math/math.h"
 
 #include <math.h>
 #include <strings.h>
@@ -98,7 +99,7 @@ static bool parse_color(const char *text, int64_t *color) {
         {"green", "008000"},     {"blue", "00f"},    {"yellow", "ff0"},    {"orange", "ffa500"},
         {"purple", "800080"},    {"pink", "ffc0cb"}, {"navy", "000080"},   {"teal", "008080"},
     };
-    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++)
+    for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcasecmp(text, names[i][0]) == 0)
             text = names[i][1];
     text += text[0] == '#';

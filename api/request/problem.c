@@ -1,6 +1,7 @@
 #include "api/request/problem.h"
 
 #include "api/io/json.h"
+#include "kernels/math/math.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -41,7 +42,7 @@ static const char *title_of(int status) {
         {413, "Content Too Large"}, {416, "Range Not Satisfiable"}, {422, "Unprocessable Content"},
         {429, "Too Many Requests"}, {503, "Service Unavailable"},   {507, "Insufficient Storage"},
     };
-    for (size_t i = 0; i < sizeof titles / sizeof titles[0]; i++)
+    for (size_t i = 0; i < COUNT_OF(titles); i++)
         if (titles[i].status == status)
             return titles[i].title;
     return "Internal Server Error";

@@ -1,6 +1,7 @@
 #include "server/http/access.h"
 
 #include "api/io/allocate.h"
+#include "api/io/slice.h"
 
 #include <arpa/inet.h>
 #include <nettle/hmac.h>
@@ -40,7 +41,7 @@ static bool read_key_file(TextList *keys, const char *path) {
     char *line = NULL;
     size_t capacity = 0;
     while (getline(&line, &capacity, file) > 0) {
-        const char *text = strncmp(line, "\xef\xbb\xbf", 3) == 0 ? line + 3 : line;
+        const char *text = slice_without_mark(slice_of(line)).at;
         text += strspn(text, " \t");
         // Cut off a comment that follows a key, or its words would be read as more keys.
         char *comment = strstr(text, " #");

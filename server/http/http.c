@@ -55,7 +55,7 @@ static void *on_request_line(void *user, const char *target, struct MHD_Connecti
 // Returns a constant, which outlives the library's buffer and cannot give a metric endless labels.
 static const char *known_method(const char *method) {
     static const char *const methods[] = {"GET", "HEAD", "POST", "DELETE", "OPTIONS", "PUT", "PATCH"};
-    for (size_t i = 0; i < sizeof methods / sizeof methods[0]; i++)
+    for (size_t i = 0; i < COUNT_OF(methods); i++)
         if (strcmp(methods[i], method) == 0)
             return methods[i];
     return "OTHER";

@@ -58,11 +58,8 @@ static bool add_json(Upload *upload, const char *bytes, size_t size) {
     if (upload->json_size > JSON_MAX_BODY)
         return refuse_size(upload, true);
     if (upload->json_size <= MAX_SMALL_JSON) {
-        char *larger = realloc(upload->small_json, upload->json_size);
-        if (!larger)
-            out_of_memory();
-        upload->small_json = larger;
-        memcpy(larger + before, bytes, size);
+        upload->small_json = reallocate(upload->small_json, upload->json_size);
+        memcpy(upload->small_json + before, bytes, size);
         return true;
     }
     if (!upload->large_json) {

@@ -1,6 +1,7 @@
 #include "server/routes/about.h"
 
 #include "api/request/run.h"
+#include "kernels/math/math.h"
 #include "server/store/blob_health.h"
 #include "server/store/problems.h"
 #include "server/system/clock.h"
@@ -100,7 +101,7 @@ static void send_metrics(Exchange *exchange) {
              backend_device_name(backend));
     metrics_write_gauge(sink, "sprawl_build_info", "The release, and what it computes on.", labels, 1);
     write_store_gauges(sink, store);
-    for (size_t i = 0; i < sizeof gauges / sizeof gauges[0]; i++)
+    for (size_t i = 0; i < COUNT_OF(gauges); i++)
         write_gauge(sink, gauges[i].name, gauges[i].help, gauges[i].value);
     metrics_write(sink);
     reply_text(exchange, 200, "text/plain; version=0.0.4; charset=utf-8", &text);

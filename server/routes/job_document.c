@@ -2,6 +2,7 @@
 #include "server/routes/job_document.h"
 
 #include "api/request/view.h"
+#include "kernels/math/math.h"
 #include "server/system/clock.h"
 #include "server/work/jobs/job_end.h"
 
@@ -44,7 +45,7 @@ void job_document_begin(Sink *sink, const Job *job, const Progress *progress) {
 
 void job_link_write(Sink *sink, const Job *job, const char *base, const char *path, const char *token) {
     const char *pieces[] = {base, "/v1/jobs/", job->id, path, *token ? "?token=" : "", token};
-    for (size_t i = 0; i < sizeof pieces / sizeof pieces[0]; i++)
+    for (size_t i = 0; i < COUNT_OF(pieces); i++)
         sink_text(sink, pieces[i]);
 }
 

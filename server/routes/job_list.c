@@ -86,7 +86,7 @@ static void list_and_reply(Exchange *exchange) {
         sink_printf(page.sink, "],\"next_cursor\":\"%s\"}\n", page.cursor);
     else
         sink_text(page.sink, "],\"next_cursor\":null}\n");
-    size_t size = page.sink->drained + page.sink->used;
+    size_t size = sink_size(page.sink);
     reply_text(exchange, 200, "application/json", &text);
     if (status != STORE_OK)
         store_problem(&exchange->problem, status);

@@ -1,6 +1,7 @@
 #include "server/routes/playground.h"
 
 #include "api/io/embed.h"
+#include "kernels/math/math.h"
 
 EMBED_TEXT(playground_page, "server/playground/index.html");
 EMBED_TEXT(client_module, "api/client/sprawl.js");
@@ -51,7 +52,7 @@ static const char *media_type_of(const char *name) {
 }
 
 void serve_page_file(Exchange *exchange) {
-    for (size_t i = 0; i < sizeof page_files / sizeof page_files[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(page_files); i++) {
         if (strcmp(page_files[i].name, exchange->name) == 0) {
             reply_built_in(exchange, media_type_of(page_files[i].name), page_files[i].text);
             return;

@@ -1,6 +1,7 @@
 #include "server/routes/result_tag.h"
 
 #include "api/io/allocate.h"
+#include "kernels/math/math.h"
 #include "server/store/holdings.h"
 
 // Replaces the id in {"file": ID} or {"job": ID} by the hash of what it names, in a list of them too.
@@ -44,7 +45,7 @@ bool result_tag(Store *store, const Job *job, const View *view, bool is_gzipped,
     char *options = view_name(view);
     Hasher *hasher = hasher_create();
     const char *pieces[] = {SPRAWL_VERSION, job->type, digest, sorted, options, is_gzipped ? "gzip" : ""};
-    for (size_t i = 0; i < sizeof pieces / sizeof pieces[0]; i++)
+    for (size_t i = 0; i < COUNT_OF(pieces); i++)
         hash_text(hasher, pieces[i]);
     hasher_finish(hasher, tag);
     json_decref(outcome);

@@ -1,5 +1,7 @@
 #include "server/routes/routes.h"
 
+#include "kernels/math/math.h"
+
 #include <stdio.h>
 
 typedef struct {
@@ -67,7 +69,7 @@ static bool match_path(Exchange *exchange, const char *pattern, const char *path
 // If the path exists but does not take the request's method, lists the methods that it does take in `allow`.
 static const Route *find_route(Exchange *exchange, const char *path) {
     const char *method = strcmp(exchange->method, "HEAD") == 0 ? "GET" : exchange->method;
-    for (const Route *route = routes; route < routes + sizeof routes / sizeof routes[0]; route++) {
+    for (const Route *route = routes; route < routes + COUNT_OF(routes); route++) {
         if (!match_path(exchange, route->pattern, path))
             continue;
         exchange->route = route->pattern;

@@ -3,6 +3,7 @@
 #include "server/store/blobs.h"
 
 #include "api/io/allocate.h"
+#include "api/io/disk_full.h"
 #include "server/store/flush.h"
 
 #include <errno.h>
@@ -22,9 +23,8 @@ typedef struct {
 
 // `action` continues the sentence "the blob folder cannot ...".
 static bool fail_with_errno(BlobFailure *failure, const char *action) {
-    bool is_full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
-    return blob_fail(failure, is_full ? BLOB_STORE_FULL : BLOB_STORE_FAILING, "the blob folder cannot %s: %m",
-                     action);
+    return blob_fail(failure, errno_is_disk_full() ? BLOB_STORE_FULL : BLOB_STORE_FAILING,
+                     "the blob folder cannot %s: %m", action);
 }
 
 static int open_folder(const Blobs *blobs, BlobFailure *failure) {

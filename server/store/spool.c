@@ -1,6 +1,7 @@
 #include "server/store/spool.h"
 
 #include "api/io/allocate.h"
+#include "api/io/disk_full.h"
 #include "kernels/math/math.h"
 #include "server/store/flush.h"
 #include "server/store/problems.h"
@@ -14,7 +15,7 @@
 #define MAX_EXTRA_ROOM ((int64_t)4 << 20)
 
 static bool file_problem(Problem *problem) {
-    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
+    if (errno_is_disk_full())
         return disk_full_problem(problem);
     problem_set(problem, 503, "store_unavailable", "the server cannot write a scratch file: %m");
     log_message("error", "storage", "%s", problem->detail);

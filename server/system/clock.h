@@ -9,6 +9,7 @@
 
 #define MICROSECONDS 1000000
 #define TIMESTAMP_SIZE 32
+#define CANCEL_CHECK_SECONDS 0.02 // a cancel signals no condition, so waits look for one this often
 
 int64_t clock_now(void);
 

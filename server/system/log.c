@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
 
 static bool as_json;
 
@@ -53,20 +54,11 @@ static bool needs_escape(uint32_t character) {
            (character >= 0x2066 && character <= 0x2069);
 }
 
-// Reads one character of valid UTF-8, and returns its length in bytes.
-static size_t read_character(const unsigned char *text, uint32_t *character) {
-    size_t length = text[0] < 0x80 ? 1 : text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
-    *character = length == 1 ? text[0] : text[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++)
-        *character = *character << 6 | (text[i] & 0x3fU);
-    return length;
-}
-
 // Such characters can only be inside a quoted string, where an escape means the same.
 static void write_escaped(Sink *sink, const char *line) {
-    while (*line) {
-        uint32_t character;
-        size_t length = read_character((const unsigned char *)line, &character);
+    for (const char *end = strchr(line, '\0'); line < end;) {
+        ucs4_t character;
+        size_t length = (size_t)u8_mbtouc(&character, (const uint8_t *)line, (size_t)(end - line));
         if (needs_escape(character))
             sink_printf(sink, "\\u%04x", character);
         else

@@ -1,12 +1,13 @@
 #include "server/system/metrics.h"
 
 #include "api/io/allocate.h"
+#include "kernels/math/math.h"
 
 #include <pthread.h>
 #include <stdarg.h>
 
 static const double bounds[] = {0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 60, 600};
-#define BUCKETS (sizeof bounds / sizeof bounds[0])
+#define BUCKETS COUNT_OF(bounds)
 
 typedef struct Series {
     struct Series *next;

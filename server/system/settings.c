@@ -2,6 +2,7 @@
 
 #include "api/io/allocate.h"
 #include "api/request/spelling.h"
+#include "kernels/math/math.h"
 #include "kernels/runtime/backend.h"
 #include "server/system/machine.h"
 
@@ -90,7 +91,7 @@ static const Flag flags[] = {
     {"log-format", "text|json", FLAG_CHOICE, AT(log_format), COMMAND_SERVE, "text",
      .help = "the form of log lines on standard error"},
 };
-#define FLAG_COUNT (sizeof flags / sizeof flags[0])
+#define FLAG_COUNT COUNT_OF(flags)
 #define OUTPUT_FLAG (&flags[0]) // which -o stands for
 #define NAME_SIZE 64
 

@@ -8,7 +8,6 @@
 #include <malloc.h>
 #include <sys/queue.h>
 
-#define CANCEL_CHECK_SECONDS 0.02
 #define TRIM_AFTER_BYTES ((size_t)16 << 20)
 // A quarter of the budget is kept for short work, up to this much.
 #define MAX_KEPT_BYTES ((size_t)1 << 30)

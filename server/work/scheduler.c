@@ -12,7 +12,6 @@
 #define DEFAULT_LONG_JOBS 2
 #define CORES_FOR_A_LONG_WRITE 4
 #define PAUSE_ALLOWANCE_MS 3000
-#define CANCEL_CHECK_SECONDS 0.02
 
 struct Scheduler {
     SchedulerSetup setup;

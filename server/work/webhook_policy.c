@@ -1,6 +1,7 @@
 #include "server/work/webhook_policy.h"
 
 #include "api/io/allocate.h"
+#include "kernels/math/math.h"
 #include "server/system/log.h"
 
 #include <curl/curl.h>
@@ -127,7 +128,7 @@ void webhook_policy_sign(const WebhookPolicy *policy, const char *id, const char
                          char signature[WEBHOOK_SIGNATURE_SIZE]) {
     struct hmac_sha256_ctx hmac = policy->keyed;
     const char *pieces[] = {id, ".", timestamp, ".", body};
-    for (size_t i = 0; i < sizeof pieces / sizeof pieces[0]; i++)
+    for (size_t i = 0; i < COUNT_OF(pieces); i++)
         hmac_sha256_update(&hmac, strlen(pieces[i]), (const uint8_t *)pieces[i]);
     uint8_t code[SHA256_DIGEST_SIZE];
     hmac_sha256_digest(&hmac, sizeof code, code);

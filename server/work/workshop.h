@@ -18,3 +18,11 @@ typedef struct {
     void (*on_device_lost)(void *user);
     void *user;
 } Workshop;
+
+// Waits for memory as reservation_take does. The work, which is in a slot, is stalled meanwhile.
+bool workshop_await_memory(const Workshop *workshop, Work *work, Reservation *memory, size_t bytes,
+                           Context *waiting);
+
+// Work calls this at each report of progress, to let short work go first on its back end. The time that this
+// takes does not count towards the context's deadline.
+void workshop_make_way(const Workshop *workshop, Work *work, Context *context);

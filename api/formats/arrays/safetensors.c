@@ -1,5 +1,7 @@
 #include "api/formats/arrays/safetensors.h"
 
+#include "kernels/math/math.h"
+
 #define XXH_STATIC_LINKING_ONLY // lets the state of a hash be on the stack
 #include <inttypes.h>
 #include <stdio.h>
@@ -16,7 +18,7 @@ const char *safetensors_dtype(ArrayType type) {
 }
 
 bool safetensors_find_type(const char *dtype, ArrayType *type) {
-    for (size_t i = 0; i < sizeof dtypes / sizeof *dtypes; i++) {
+    for (size_t i = 0; i < COUNT_OF(dtypes); i++) {
         if (strcmp(dtypes[i], dtype) == 0) {
             *type = (ArrayType)i;
             return true;

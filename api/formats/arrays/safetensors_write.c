@@ -29,7 +29,7 @@ static char *make_header(const Result *result, const ResultLabel *label) {
         sink_printf(sink, "],\"data_offsets\":[%zu,%zu]}", offset, offset + array_bytes(array));
     }
     sink_char(sink, '}');
-    while ((sink->drained + sink->used) % 8 != 0)
+    while (sink_size(sink) % 8 != 0)
         sink_char(sink, ' ');
     return text_close(&text);
 }

@@ -164,13 +164,7 @@ static void write_file(Sink *sink, const FileKind *kind, const FeatureSet *set, 
     if (dataset)
         GDALClose(dataset);
     apply_settings(false);
-    vsi_l_offset size = 0;
-    const GByte *bytes = VSIGetMemFileBuffer(path.text, &size, false);
-    if (is_written && bytes)
-        sink_write(sink, bytes, size);
-    else
-        context_fail(sink->context, STATUS_INTERNAL, "cannot write the %s: %s", kind->title, gdal_error());
-    VSIUnlink(path.text);
+    gdal_hand_over(&path, is_written, kind->title, sink);
 }
 
 void geopackage_write(Sink *sink, const FeatureSet *set, const char *system) {

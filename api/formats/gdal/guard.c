@@ -159,6 +159,16 @@ GdalPath gdal_lend(const uint8_t *bytes, size_t size, const char *extension) {
     return path;
 }
 
+void gdal_hand_over(const GdalPath *path, bool is_written, const char *title, Sink *sink) {
+    vsi_l_offset size = 0;
+    const GByte *bytes = VSIGetMemFileBuffer(path->text, &size, false);
+    if (is_written && bytes)
+        sink_write(sink, bytes, size);
+    else
+        context_fail(sink->context, STATUS_INTERNAL, "cannot write the %s: %s", title, gdal_error());
+    VSIUnlink(path->text);
+}
+
 GDALDatasetH gdal_open(const char *path, const char *driver, unsigned kind, const char *const *options) {
     return GDALOpenEx(path, kind | GDAL_OF_READONLY | GDAL_OF_INTERNAL, (const char *[]){driver, NULL},
                       options, NULL);

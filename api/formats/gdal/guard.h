@@ -5,6 +5,8 @@
 // Only the files in this folder include GDAL's headers. A build with GDAL=0 has their *absent.c instead.
 #pragma once
 
+#include "api/io/sink.h"
+
 // GDAL has a MIN and a MAX of its own, unless ours come first.
 #include "kernels/math/math.h"
 
@@ -28,6 +30,10 @@ GdalPath gdal_new_path(const char *extension); // such as "tif"
 
 // Lends bytes to GDAL, without a copy, as a file that it may only read. VSIUnlink takes them back.
 GdalPath gdal_lend(const uint8_t *bytes, size_t size, const char *extension);
+
+// Removes a file that GDAL has built in memory and closed. If it `is_written`, its bytes go to the sink
+// first. Otherwise the sink's context fails, with a message that calls the file `title`.
+void gdal_hand_over(const GdalPath *path, bool is_written, const char *title, Sink *sink);
 
 // Opens a file for reading with that driver alone. `kind` is GDAL_OF_RASTER or GDAL_OF_VECTOR, and `options`
 // may be NULL. Returns NULL on failure. Only one thread at a time may use a dataset.

@@ -47,11 +47,5 @@ void tiff_write_band(Sink *sink, const Array *samples, const Georeference *geore
         is_written = write_strips(sink->context, band, samples);
         GDALClose(dataset);
     }
-    vsi_l_offset size = 0;
-    const GByte *bytes = VSIGetMemFileBuffer(path.text, &size, false);
-    if (is_written && bytes)
-        sink_write(sink, bytes, size);
-    else
-        context_fail(sink->context, STATUS_INTERNAL, "cannot write the TIFF: %s", gdal_error());
-    VSIUnlink(path.text);
+    gdal_hand_over(&path, is_written, "TIFF", sink);
 }

@@ -2,6 +2,7 @@
 
 #include "api/formats/foreign.h"
 #include "api/formats/image/image_decoder.h"
+#include "api/io/slice.h"
 #include "kernels/math/math.h"
 
 #include <stdlib.h>
@@ -76,8 +77,8 @@ static const ImageFormat *format_of(const uint8_t *bytes, size_t size, size_t *s
         {&geopackage, SIGNATURE("SQLite format 3")},
         {&ascii_grid, SIGNATURE("ncols")},
         {&ascii_grid, SIGNATURE("nrows")},
-        {&ascii_grid, SIGNATURE("\xef\xbb\xbfncols"), 3},
-        {&ascii_grid, SIGNATURE("\xef\xbb\xbfnrows"), 3},
+        {&ascii_grid, SIGNATURE(UTF8_MARK "ncols"), sizeof UTF8_MARK - 1},
+        {&ascii_grid, SIGNATURE(UTF8_MARK "nrows"), sizeof UTF8_MARK - 1},
     };
     for (size_t i = 0; i < COUNT_OF(signatures); i++) {
         *start = signatures[i].start;

@@ -5,6 +5,7 @@
 #include "engine/image/image.h"
 
 #define IMAGE_FORMAT_NAMES "PNG, JPEG, TIFF, JPEG 2000, WebP, BMP or an Esri ASCII grid"
+#define IMAGE_MAX_BAND_NUMBER 65535 // that may be picked from a file
 
 // A box of pixels. If it passes the image's last column, it goes on at the first.
 typedef struct {
@@ -17,8 +18,9 @@ typedef struct {
     size_t size;
     const char *name; // of the parameter, for messages
     int band;         // counted from 1, alpha too, with a palette's numbers and not its colours; 0 for all
-    ImageWindow
-        window; // only for an image that has a place on Earth or `window_rows`; all zeros for the whole
+    // All zeros for the whole. Only an image with a place on Earth, or with `window_rows`, can be read in
+    // part.
+    ImageWindow window;
     bool is_for_tiles; // whether it may have IMAGE_MAX_TILED_PIXELS
 } ImageFile;
 

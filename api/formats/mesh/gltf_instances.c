@@ -49,7 +49,7 @@ static char *put_numbers(char *out, const char *key, const float *values, int co
     out = put_text(out, key);
     for (int at = 0; at < count; at++) {
         *out++ = at == 0 ? '[' : ',';
-        out = decimals < 0 ? number_write(out, values[at]) : number_write_fixed(out, values[at], decimals);
+        out = number_write_rounded(out, values[at], decimals);
     }
     return put_text(out, "]");
 }
@@ -58,7 +58,7 @@ static char *write_node(const void *state, size_t index, char *out) {
     const NodeWriter *writer = state;
     const Instance *instance = &writer->instances[index];
     Vec3 at = instance->position, axis = instance->turn_axis, scale = instance->scale;
-    int decimals = writer->decimals < 0 ? -1 : SHAPE_DECIMALS;
+    int decimals = writer->decimals < 0 ? NUMBER_EXACT : SHAPE_DECIMALS;
     out = number_write_integer(put_text(out, "{\"mesh\":"), writer->mesh);
     out = put_numbers(out, ",\"translation\":", (float[]){at.x, at.y, at.z}, 3, writer->decimals);
     out = put_numbers(out, ",\"rotation\":", (float[]){axis.x, axis.y, axis.z, instance->turn_cosine}, 4,

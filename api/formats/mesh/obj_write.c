@@ -26,7 +26,7 @@ typedef struct {
 
 static char *put_number(char *out, double value, int decimals) {
     *out++ = ' ';
-    return decimals < 0 ? number_write(out, value) : number_write_fixed(out, value, decimals);
+    return number_write_rounded(out, value, decimals);
 }
 
 static char *write_vertex(const void *state, size_t vertex, char *out) {

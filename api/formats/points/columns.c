@@ -30,22 +30,6 @@ static const char label_words[] = "id fid objectid index idx no nr number name l
 // A heading made of these, such as "Pt No.", names an id if its numbers are whole.
 static const char numbering_words[] = "pt pnt point pid ptid pointid ptno punkt pkt no nr num number";
 
-static bool same_word(Slice a, Slice b) {
-    return slice_size(a) == slice_size(b) && (a.at == a.end || strncasecmp(a.at, b.at, slice_size(a)) == 0);
-}
-
-bool column_has_name(Slice heading, const char *name) {
-    return same_word(heading, slice_of(name));
-}
-
-static bool is_among(Slice word, const char *words) {
-    Slice rest = slice_of(words);
-    for (Slice known = slice_word(&rest); known.at < known.end; known = slice_word(&rest))
-        if (same_word(word, known))
-            return true;
-    return false;
-}
-
 // Takes the next run of letters and digits, and the character after it.
 static Slice take_part(Slice *name) {
     Slice part = {name->at, name->at};
@@ -59,7 +43,7 @@ static bool is_made_of(Slice name, const char *words) {
     bool has_word = false;
     while (name.at < name.end) {
         Slice part = take_part(&name);
-        if (part.at < part.end && !is_among(part, words))
+        if (part.at < part.end && !slice_is_among(part, words))
             return false;
         has_word |= part.at < part.end;
     }
@@ -71,7 +55,7 @@ static bool is_made_of(Slice name, const char *words) {
 static int name_fit(Slice name, const char *words) {
     for (Slice rest = name; rest.at < rest.end;) {
         Slice part = take_part(&rest);
-        if (is_among(part, words))
+        if (slice_is_among(part, words))
             return slice_size(part) == slice_size(name) ? 2 : 1;
     }
     return 0;
@@ -133,7 +117,7 @@ static size_t find_asked(const Column *columns, size_t count, const char *name, 
     size_t matches = 0;
     for (int is_strict = 1; is_strict >= 0 && matches == 0; is_strict--)
         for (size_t i = 0; i < count; i++)
-            if (is_strict ? slice_is(columns[i].name, name) : same_word(columns[i].name, slice_of(name))) {
+            if (is_strict ? slice_is(columns[i].name, name) : slice_is_any_case(columns[i].name, name)) {
                 *found = i;
                 matches++;
             }
@@ -182,7 +166,7 @@ static bool is_label(const Column *columns, size_t count, size_t i) {
     if (columns[i].name.at == columns[i].name.end)
         return i == 0 && count > 1 &&
                columns[1].name.at != columns[1].name.end; // pandas leaves its index unnamed
-    return is_among(columns[i].name, label_words) || name_fit(columns[i].name, "id unnamed") ||
+    return slice_is_among(columns[i].name, label_words) || name_fit(columns[i].name, "id unnamed") ||
            slice_is(columns[i].name, "#");
 }
 
@@ -192,7 +176,7 @@ static bool is_just(Slice heading, const char *words) {
     while (name.end < heading.end && *name.end != '(' && *name.end != '[')
         name.end++;
     Slice word = slice_word(&name);
-    return slice_size(slice_word(&name)) == 0 && is_among(word, words);
+    return slice_size(slice_word(&name)) == 0 && slice_is_among(word, words);
 }
 
 bool headings_name_weakly(const Slice *headings, size_t count) {

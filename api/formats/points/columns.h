@@ -34,9 +34,6 @@ bool columns_are_named(const PointReader *reader, const Column *columns, size_t 
 // fractions.
 bool column_may_be_id(const Column *column, const Column *second, const Column *third);
 
-// Upper and lower case count as the same.
-bool column_has_name(Slice heading, const char *name);
-
 // Whether they include a pair such as "E" and "N", which are coordinates if there are no others.
 bool headings_name_weakly(const Slice *headings, size_t count);
 

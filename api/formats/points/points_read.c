@@ -22,9 +22,10 @@ static const PointFormat *find_format(const PointFormat *const *formats, Slice f
     return *formats;
 }
 
-static Slice without_mark(Slice file) {
-    while (slice_starts(file, "\xef\xbb\xbf"))
-        file.at += 3;
+// A file that has passed through several programs may have a mark from each.
+static Slice without_marks(Slice file) {
+    while (slice_starts(file, UTF8_MARK))
+        file = slice_without_mark(file);
     return file;
 }
 
@@ -37,7 +38,7 @@ static PointSurvey survey_as(const PointFormat *format, Slice file) {
 }
 
 PointSurvey points_survey(const uint8_t *bytes, size_t size) {
-    Slice file = {(const char *)bytes, (const char *)bytes + size}, text = without_mark(file);
+    Slice file = {(const char *)bytes, (const char *)bytes + size}, text = without_marks(file);
     const PointFormat *format = find_format(binary_formats, file);
     PointSurvey survey;
     if (format)
@@ -92,7 +93,7 @@ static void read_utf16(PointReader *reader, Slice file) {
         return;
     Slice text = utf16_to_utf8(reader->context, file, utf16_encoding(file));
     if (context_ok(reader->context))
-        read_text(reader, without_mark(text));
+        read_text(reader, without_marks(text));
 }
 
 static PointFile read_some(Context *context, Slice file, const ColumnChoice *columns, size_t wanted) {
@@ -103,7 +104,7 @@ static PointFile read_some(Context *context, Slice file, const ColumnChoice *col
     else if (utf16_encoding(file) && !foreign_refusal(file))
         read_utf16(&reader, file);
     else
-        read_text(&reader, without_mark(file));
+        read_text(&reader, without_marks(file));
     return context_ok(context) ? reader.file : (PointFile){0};
 }
 

@@ -46,28 +46,24 @@ static void read_binary(PointReader *reader, Slice file) {
     add_triangles(reader);
 }
 
-static bool is_keyword(Slice word, const char *keyword) {
-    return slice_size(word) == strlen(keyword) && strncasecmp(word.at, keyword, strlen(keyword)) == 0;
-}
-
 static bool matches_text(Slice file) {
     file.end = file.at + MIN(slice_size(file), SNIFF_BYTES);
-    if (!is_keyword(slice_word(&file), "solid"))
+    if (!slice_is_any_case(slice_word(&file), "solid"))
         return false;
     slice_line(&file);
     Slice word = slice_word(&file);
-    return is_keyword(word, "facet") || is_keyword(word, "endsolid");
+    return slice_is_any_case(word, "facet") || slice_is_any_case(word, "endsolid");
 }
 
 static void read_text(PointReader *reader, Slice file) {
     bool going = reader_pick_xyz(reader, 3) && reader_reserve(reader), is_ended = false;
     for (size_t number = 1; going && file.at < file.end; number++) {
         Slice line = slice_line(&file), word = slice_word(&line);
-        if (is_keyword(word, "vertex")) {
+        if (slice_is_any_case(word, "vertex")) {
             going = reader_add_words(reader, &line, 3, number);
             is_ended = false;
         }
-        is_ended |= is_keyword(word, "endsolid");
+        is_ended |= slice_is_any_case(word, "endsolid");
     }
     if (going && !is_ended)
         reader_fail(reader, "is an STL file that is cut short: it has no \"endsolid\"");

@@ -1,5 +1,7 @@
 #include "api/formats/vector/geojson_read.h"
 
+#include "kernels/math/math.h"
+
 #include <string.h>
 
 #define WORD_SIZE 32
@@ -22,7 +24,7 @@ static bool is_geojson_type(const char *type) {
     static const char *const types[] = {"Feature",         "FeatureCollection", "GeometryCollection",
                                         "Point",           "MultiPoint",        "LineString",
                                         "MultiLineString", "Polygon",           "MultiPolygon"};
-    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+    for (size_t i = 0; i < COUNT_OF(types); i++)
         if (strcmp(types[i], type) == 0)
             return true;
     return false;

@@ -28,7 +28,7 @@ ShapeProperty shape_text_property(const char *name, const char *text) {
 }
 
 static bool is_osm_xml(Slice start) {
-    start.at += slice_starts(start, "\xef\xbb\xbf") ? 3 : 0;
+    start = slice_without_mark(start);
     if (!slice_starts(slice_word(&(Slice){start.at, start.end}), "<"))
         return false;
     const char *tag = memmem(start.at, slice_size(start), "<osm", strlen("<osm"));

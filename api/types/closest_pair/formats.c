@@ -68,7 +68,7 @@ static void write_row(const WriteCall *call, size_t group, const int64_t numbers
         sink_integer(call->sink, numbers[i]);
         sink_char(call->sink, ',');
     }
-    sink_number(call->sink, distance, -1);
+    sink_number(call->sink, distance, NUMBER_EXACT);
     sink_char(call->sink, '\n');
 }
 

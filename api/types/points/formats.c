@@ -157,7 +157,8 @@ bool points_begin_geojson(const WriteCall *call, int dimensions, GeoJsonWriter *
     const LoadedPoints *loaded =
         !params->geodesic && may_name_crs(&params->points) ? points_reload(call->context, params) : NULL;
     Projection *projection = loaded ? points_projection(loaded) : NULL;
-    *writer = (GeoJsonWriter){call->sink, projection ? place_on_earth : NULL, projection, .decimals = -1};
+    *writer =
+        (GeoJsonWriter){call->sink, projection ? place_on_earth : NULL, projection, .decimals = NUMBER_EXACT};
     const void *place = params->points.kind == INPUT_JOB && !params->geodesic
                             ? result_data(params->points.result, "place_on_earth")
                             : NULL;

@@ -7,6 +7,7 @@
 #include "kernels/closest_pair/tree.h"
 
 #define PREVIEW_POINTS 1000
+#define MAX_COLUMN_NUMBER 999999999
 #define BYTES_FOR_GROUPING 8 // of a point: its group, and its share of the keys unless the groups are tiny
 #define DAMAGED "names a job whose stored result is damaged: "
 #define DEFAULT_POINTS "{\"distribution\": \"normal\", \"count\": 1000}"
@@ -87,10 +88,9 @@ static Draw read_draw(const PointParams *params, Faults *faults) {
 
 // Returns whether the value is a column's name or number.
 static bool read_column(const json_t *column, const char **name, int64_t *number) {
-    double value = json_number_value(column);
-    bool is_number = json_is_number(column) && value >= 0 && value < 1e9 && value == floor(value);
+    bool is_number = json_is_whole(column, 0, MAX_COLUMN_NUMBER);
     *name = json_string_value(column);
-    *number = is_number ? (int64_t)value : 0;
+    *number = is_number ? (int64_t)json_number_value(column) : 0;
     return *name || is_number;
 }
 

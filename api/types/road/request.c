@@ -1,9 +1,6 @@
 #include "api/types/road/request.h"
 
-double road_number_at(const json_t *array, size_t index) {
-    const json_t *value = json_array_get(array, index);
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
+#include "api/io/json.h"
 
 void road_degree_lengths(double latitude, double metres[2]) {
     const double radius = 6378137, eccentricity_squared = 0.00669437999014;
@@ -17,8 +14,8 @@ void road_degree_lengths(double latitude, double metres[2]) {
 bool road_bounds(const RoadRequest *request, Bounds *bounds) {
     const json_t *given = request->bounds;
     if (given) {
-        *bounds = (Bounds){road_number_at(given, 0), road_number_at(given, 1), road_number_at(given, 2),
-                           road_number_at(given, 3)};
+        *bounds = (Bounds){json_number_at(given, 0), json_number_at(given, 1), json_number_at(given, 2),
+                           json_number_at(given, 3)};
         return true;
     }
     double metres[2];

@@ -61,8 +61,5 @@ void road_degree_lengths(double latitude, double metres[2]);
 // longitude and latitude 0.
 bool road_bounds(const RoadRequest *request, Bounds *bounds);
 
-// The number at an index of a JSON array; NAN if there is none.
-double road_number_at(const json_t *array, size_t index);
-
 // The value of a key, such as "invert", that stands beside a map's reference; NULL if it is absent or null.
 const json_t *road_key_beside(const Input *input, const char *key);

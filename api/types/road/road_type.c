@@ -1,3 +1,4 @@
+#include "api/io/json.h"
 #include "api/types/road/formats.h"
 #include "api/types/road/map_system.h"
 #include "api/types/road/maps/map_advice.h"
@@ -92,7 +93,7 @@ static const void *load(Context *context, const void *params) {
     if (!context_ok(context))
         return NULL;
     for (size_t i = 0; i < 2 * count; i++)
-        points[i] = road_number_at(json_array_get(request->spawn_points, i / 2), i % 2);
+        points[i] = json_number_at(json_array_get(request->spawn_points, i / 2), i % 2);
     road_advise_on_request(context, request);
     RoadInputs *inputs = &loaded->inputs;
     inputs->spawn_points = count > 0 ? points : NULL;

@@ -1,5 +1,6 @@
 #include "api/types/road/settle.h"
 
+#include "api/io/json.h"
 #include "api/request/faults.h"
 #include "api/types/road/maps/maps.h"
 #include "api/types/road/steering/edits.h"
@@ -101,7 +102,7 @@ static void check_spawn_points(const RoadRequest *request, Faults *faults) {
     }
     for (size_t i = 0; i < json_array_size(points); i++) {
         const json_t *point = json_array_get(points, i);
-        double x = road_number_at(point, 0), y = road_number_at(point, 1);
+        double x = json_number_at(point, 0), y = json_number_at(point, 1);
         char name[40];
         snprintf(name, sizeof name, "spawn_points/%zu", i);
         if (json_array_size(point) != 2 || isnan(x) || isnan(y))
@@ -116,8 +117,8 @@ static void settle_elevation_range(RoadRequest *request, const MapHeader *header
     if (!request->elevation_range && request->maps[MAP_ELEVATION].kind != INPUT_NONE && !header->is_data)
         request->elevation_range = json_pack("[ii]", 0, 100);
     const json_t *range = request->elevation_range;
-    if (range && !(json_array_size(range) == 2 && fabs(road_number_at(range, 0)) <= ROAD_MAX_HEIGHT &&
-                   fabs(road_number_at(range, 1)) <= ROAD_MAX_HEIGHT))
+    if (range && !(json_array_size(range) == 2 && fabs(json_number_at(range, 0)) <= ROAD_MAX_HEIGHT &&
+                   fabs(json_number_at(range, 1)) <= ROAD_MAX_HEIGHT))
         faults_add(faults, "elevation_range",
                    "must be [black, white]: two heights in metres, within %g of zero", ROAD_MAX_HEIGHT);
 }

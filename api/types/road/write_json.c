@@ -146,8 +146,9 @@ void road_write_json(const WriteCall *call) {
     City city = city_of(call->result);
     NamedCity named = {city, city_find_anchors(call->context, &city)};
     Sink *sink = call->sink;
-    write_number(sink, "{\"directed\":false,\"multigraph\":false,\"graph\":{\"width\":", city.width, -1);
-    write_number(sink, ",\"height\":", city.height, -1);
+    write_number(sink, "{\"directed\":false,\"multigraph\":false,\"graph\":{\"width\":", city.width,
+                 NUMBER_EXACT);
+    write_number(sink, ",\"height\":", city.height, NUMBER_EXACT);
     sink_char(sink, '}');
     write_list(sink, &named, "nodes", city.node_count, write_node);
     write_list(sink, &named, "edges", city.edge_count, write_edge);

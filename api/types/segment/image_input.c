@@ -3,6 +3,7 @@
 #include "api/formats/gdal/projection.h"
 #include "api/formats/image/image_advice.h"
 #include "api/formats/image/image_read.h"
+#include "api/io/json.h"
 #include "api/request/input.h"
 #include "engine/image/stack.h"
 #include "kernels/math/math.h"
@@ -10,8 +11,7 @@
 #include <stdio.h>
 
 #define LEAST_STRIP_BYTES ((size_t)8 << 20) // so that opening the files again costs little beside it
-#define MAX_BAND 65535
-#define GRID_TOLERANCE 0.01 // pixels
+#define GRID_TOLERANCE 0.01                 // pixels
 
 // One of the image's files.
 typedef struct {
@@ -32,10 +32,9 @@ static Part part_of(const Input *input, size_t index) {
 // 0 for all the bands, and -1 for a value that is no band's number.
 static int band_of(const Part *part) {
     const json_t *band = json_object_get(part->input->value, "band");
-    double number = json_number_value(band);
     if (!band || json_is_null(band))
         return 0;
-    return number >= 1 && number <= MAX_BAND && number == floor(number) ? (int)number : -1;
+    return json_is_whole(band, 1, IMAGE_MAX_BAND_NUMBER) ? (int)json_number_value(band) : -1;
 }
 
 static ImageFile file_of(const Part *part) {

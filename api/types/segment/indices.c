@@ -1,6 +1,7 @@
 // An index becomes a column, and the columns of a GeoPackage ignore case. So names are compared without it.
 #include "api/types/segment/indices.h"
 
+#include "api/io/json.h"
 #include "engine/image/image.h"
 #include "kernels/math/math.h"
 
@@ -48,8 +49,8 @@ static bool is_repeated(json_t *indices, const char *name) {
 
 // Counted from 1; 0 for anything that is no band's number.
 static int band_at(const json_t *pair, size_t index) {
-    double number = json_number_value(json_array_get(pair, index));
-    return number >= 1 && number <= INT32_MAX && number == floor(number) ? (int)number : 0;
+    const json_t *band = json_array_get(pair, index);
+    return json_is_whole(band, 1, INT32_MAX) ? (int)json_number_value(band) : 0;
 }
 
 static void check_index(json_t *indices, const char *name, const json_t *pair, int bands, Faults *faults) {

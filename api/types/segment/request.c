@@ -1,5 +1,6 @@
 #include "api/types/segment/request.h"
 
+#include "api/io/json.h"
 #include "api/types/segment/advice.h"
 #include "api/types/segment/indices.h"
 #include "engine/image/stack.h"
@@ -66,18 +67,12 @@ const Param segment_params[] = {
     {0},
 };
 
-// NAN for anything but a number.
-static double number_at(const json_t *array, size_t index) {
-    const json_t *value = json_array_get(array, index);
-    return json_is_number(value) ? json_number_value(value) : NAN;
-}
-
 // `bands` is 0 if the image could not be read.
 static void check_weights(const json_t *weights, int bands, Faults *faults) {
     size_t count = json_array_size(weights);
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
-        double weight = number_at(weights, i);
+        double weight = json_number_at(weights, i);
         sum += weight >= 0 && weight <= MAX_WEIGHT ? weight : NAN;
     }
     if (!(sum > 0))
@@ -92,9 +87,9 @@ static void settle_scales(SegmentParams *params, Faults *faults) {
     size_t count = json_array_size(params->scales);
     bool is_sound = count >= 1 && count <= SEGMENT_MAX_LEVELS, ascends = true;
     for (size_t i = 0; i < count && is_sound; i++) {
-        double scale = number_at(params->scales, i);
+        double scale = json_number_at(params->scales, i);
         is_sound = scale >= MIN_SCALE && scale <= MAX_SCALE;
-        ascends &= i == 0 || scale > number_at(params->scales, i - 1);
+        ascends &= i == 0 || scale > json_number_at(params->scales, i - 1);
     }
     if (!is_sound)
         faults_add(faults, "scales", "must be a list of 1 to %d numbers from 0.001 to 1000000",
@@ -131,7 +126,7 @@ void segment_settle(void *fields, Faults *faults) {
     if (params->band_weights)
         check_weights(params->band_weights, bands, faults);
     const json_t *range = params->value_range;
-    if (range && !(json_array_size(range) == 2 && number_at(range, 0) < number_at(range, 1)))
+    if (range && !(json_array_size(range) == 2 && json_number_at(range, 0) < json_number_at(range, 1)))
         faults_add(faults, "value_range", "must be [low, high], two numbers with low under high");
 }
 
@@ -156,7 +151,7 @@ const void *segment_load(Context *context, const void *fields) {
         levels->reader = segment_image_open(context, &params->image, &params->header);
     else if (!segment_image_read(context, &params->image, &params->header, image))
         return NULL;
-    double range[] = {number_at(params->value_range, 0), number_at(params->value_range, 1)};
+    double range[] = {json_number_at(params->value_range, 0), json_number_at(params->value_range, 1)};
     levels_survey(context, levels, isnan(params->nodata) ? image->nodata : params->nodata, range);
     if (tiling_of(image, plan.tile_size).count == 1)
         levels_cut_whole(context, levels);
@@ -175,7 +170,7 @@ size_t segment_load_memory(const SegmentParams *params, bool is_for_gpu) {
 }
 
 SegmentPlan segment_plan_of(const SegmentParams *params) {
-    SegmentPlan plan = {.scale = params->scales ? number_at(params->scales, 0) : params->scale,
+    SegmentPlan plan = {.scale = params->scales ? json_number_at(params->scales, 0) : params->scale,
                         .shape = params->shape,
                         .compactness = params->compactness,
                         .min_size = (uint32_t)params->min_size,
@@ -183,12 +178,13 @@ SegmentPlan segment_plan_of(const SegmentParams *params) {
                         .shape_measure = (SegmentShapeMeasure)params->shape_measure,
                         .tile_size = params->tile_size == PARAM_UNSET ? 0 : (uint32_t)params->tile_size};
     for (size_t i = 1; i < json_array_size(params->scales); i++)
-        plan.coarse_scales[plan.coarse_count++] = number_at(params->scales, i);
+        plan.coarse_scales[plan.coarse_count++] = json_number_at(params->scales, i);
     plan.index_count = segment_indices_read(params->indices, plan.indices);
     int bands = params->header.image.bands;
     double sum = 0;
     for (int band = 0; band < bands; band++) {
-        plan.band_weights[band] = params->band_weights ? number_at(params->band_weights, (size_t)band) : 1;
+        plan.band_weights[band] =
+            params->band_weights ? json_number_at(params->band_weights, (size_t)band) : 1;
         sum += plan.band_weights[band];
     }
     for (int band = 0; band < bands; band++)

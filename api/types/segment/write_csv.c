@@ -1,8 +1,6 @@
 // Writes the table of regions as CSV. GDAL and QGIS take a column called WKT for the geometry.
 #include "api/types/segment/table.h"
 
-#define EXACT (-1) // as decimals
-
 // A column's name has only letters, digits and underscores, so it is never a formula and needs no quotes.
 static void write_header(Sink *sink, const RegionTable *table) {
     for (size_t i = 0; i < table->column_count; i++)
@@ -19,7 +17,7 @@ static void write_values(Sink *sink, RegionTable *table, uint32_t id) {
         if (table->fields[i].type == FIELD_INTEGER)
             sink_integer(sink, (int64_t)values[i].number);
         else if (isfinite(values[i].number))
-            sink_number(sink, values[i].number, EXACT);
+            sink_number(sink, values[i].number, NUMBER_EXACT);
     }
 }
 
@@ -27,9 +25,9 @@ static void write_ring(Sink *sink, const double *points, size_t count) {
     for (size_t i = 0; i <= count; i++) {
         const double *point = points + (i < count ? 2 * i : 0);
         sink_char(sink, i == 0 ? '(' : ',');
-        sink_number(sink, point[0], EXACT);
+        sink_number(sink, point[0], NUMBER_EXACT);
         sink_char(sink, ' ');
-        sink_number(sink, point[1], EXACT);
+        sink_number(sink, point[1], NUMBER_EXACT);
     }
     sink_char(sink, ')');
 }

@@ -2,6 +2,7 @@
 #include "server/store/records/private.h"
 
 #include "api/io/allocate.h"
+#include "kernels/math/math.h"
 #include "server/system/log.h"
 
 #include <nettle/sha2.h>
@@ -72,7 +73,7 @@ static void keep_secret(void *user, const SqlValue *columns) {
 }
 
 static StoreStatus upgrade(Records *records) {
-    const int64_t latest = sizeof upgrades / sizeof upgrades[0];
+    const int64_t latest = COUNT_OF(upgrades);
     Sql sql = sql_begin(records->database, SQL_WRITE_DURABLE);
     sql_run(&sql, "CREATE TABLE IF NOT EXISTS store (version BIGINT NOT NULL, secret TEXT NOT NULL)",
             SQL_NO_VALUES);

@@ -1,6 +1,7 @@
 #include "server/store/s3/web_identity.h"
 
 #include "api/io/allocate.h"
+#include "kernels/math/math.h"
 #include "server/store/s3/environment.h"
 #include "server/store/s3/xml_read.h"
 #include "server/system/clock.h"
@@ -35,7 +36,7 @@ static char *make_form(const char *role, const char *token) {
                  "&RoleArn=%s&RoleSessionName=%s&WebIdentityToken=%s",
                  values[0], values[1], values[2]) < 0)
         out_of_memory();
-    for (size_t i = 0; i < sizeof values / sizeof *values; i++)
+    for (size_t i = 0; i < COUNT_OF(values); i++)
         free(values[i]);
     return form;
 }

@@ -1,6 +1,7 @@
 #include "server/work/jobs/job_end.h"
 
 #include "api/io/json.h"
+#include "kernels/math/math.h"
 #include "server/system/log.h"
 #include "server/system/metrics.h"
 
@@ -37,7 +38,7 @@ void job_report_end(Changes *changes, const Job *job, const Run *run, double sto
         {"compute", "compute_ms", run ? run->compute_ms : NAN},
         {"store", "store_ms", store_ms},
     };
-    for (size_t i = 0; i < sizeof times / sizeof times[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
         if (isnan(times[i].ms))
             continue;
         json_object_set_new(fields, times[i].key, json_real(round(times[i].ms * 1000) / 1000));

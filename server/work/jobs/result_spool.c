@@ -43,7 +43,7 @@ static bool rewrite_header(Spool *spool, const Run *run, Problem *problem) {
     Text text;
     Sink *sink = text_open(&text);
     safetensors_write_header(sink, &run->result, &run->label);
-    size_t size = sink->drained + sink->used;
+    size_t size = sink_size(sink);
     char *header = text_close(&text);
     bool is_written = spool_rewrite_start(spool, header, size, problem);
     free(header);

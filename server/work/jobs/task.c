@@ -7,7 +7,7 @@
 #include "server/system/log.h"
 #include "server/work/jobs/offers.h"
 
-#define PROGRESS_INTERVAL_MS 50
+#define ANNOUNCE_INTERVAL_MS 50
 #define FIRST_PAUSE_SECONDS 0.25
 #define LONGEST_PAUSE_SECONDS 4
 
@@ -79,7 +79,7 @@ static void announce_progress(Task *task, const char *stage, double fraction) {
         snprintf(task->progress.stage, sizeof task->progress.stage, "%s", stage);
     task->progress.fraction = MAX(task->progress.fraction, fraction);
     double now = clock_ms();
-    if (!is_new_stage && now < task->announced_ms + PROGRESS_INTERVAL_MS)
+    if (!is_new_stage && now < task->announced_ms + ANNOUNCE_INTERVAL_MS)
         return;
     task->announced_ms = now;
     Change change = {.kind = CHANGE_PROGRESS, .progress = task->progress};
@@ -88,15 +88,10 @@ static void announce_progress(Task *task, const char *stage, double fraction) {
     changes->announce(changes, &change);
 }
 
-// Time that the job gives to others does not count towards its timeout.
 static void on_progress(void *listener, const char *stage, double fraction) {
     Task *task = listener;
-    Context *context = &task->run.computing;
     announce_progress(task, stage, fraction);
-    if (context->backend->is_gpu)
-        context->deadline_ms += gpu_worker_make_way(task->workshop->gpu_worker);
-    else
-        context->deadline_ms += scheduler_make_way(task->workshop->scheduler, &task->work, context);
+    workshop_make_way(task->workshop, &task->work, &task->run.computing);
 }
 
 static bool ask_for_memory(void *listener, size_t more_bytes) {
@@ -162,10 +157,7 @@ static bool reserve_memory(Task *task, size_t bytes) {
     if (reservation_try(&task->memory, bytes))
         return true;
     announce_progress(task, "waiting for memory", 0);
-    scheduler_set_stalled(task->workshop->scheduler, &task->work, true);
-    bool is_reserved = reservation_take(&task->memory, bytes, &task->waiting);
-    scheduler_set_stalled(task->workshop->scheduler, &task->work, false);
-    return is_reserved;
+    return workshop_await_memory(task->workshop, &task->work, &task->memory, bytes, &task->waiting);
 }
 
 static void open_run(Task *task, const Backend *backend) {

@@ -7,7 +7,6 @@
 
 #define MOST_OPEN 32 // each holds a descriptor
 #define IDLE_MS (10 * 60 * 1000.0)
-#define CANCEL_CHECK_SECONDS 0.02
 
 struct SharedAtlas {
     atomic_int holders; // the writes that use it, and its result for as long as that offers it

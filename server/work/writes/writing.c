@@ -117,12 +117,9 @@ static void fill_spool(Writing *writing, const WriteSource *source, Spool *spool
 }
 
 static bool reserve_memory(Writing *writing, size_t bytes) {
-    if (reservation_try(&writing->memory, bytes))
-        return true;
-    scheduler_set_stalled(writing->workshop->scheduler, &writing->work, true);
-    bool is_reserved = reservation_take(&writing->memory, bytes, &writing->context);
-    scheduler_set_stalled(writing->workshop->scheduler, &writing->work, false);
-    return is_reserved;
+    return reservation_try(&writing->memory, bytes) ||
+           workshop_await_memory(writing->workshop, &writing->work, &writing->memory, bytes,
+                                 &writing->context);
 }
 
 static bool ask_for_memory(void *listener, size_t more_bytes) {
@@ -130,14 +127,9 @@ static bool ask_for_memory(void *listener, size_t more_bytes) {
     return reservation_grow(&writing->memory, more_bytes);
 }
 
-// Time that the write gives to others does not count towards its timeout.
 static void on_progress(void *listener, const char *stage, double fraction) {
     Writing *writing = listener;
-    Context *context = &writing->context;
-    if (context->backend->is_gpu)
-        context->deadline_ms += gpu_worker_make_way(writing->workshop->gpu_worker);
-    else
-        context->deadline_ms += scheduler_make_way(writing->workshop->scheduler, &writing->work, context);
+    workshop_make_way(writing->workshop, &writing->work, &writing->context);
 }
 
 static size_t mapped_bytes(const WriteSource *source) {

@@ -49,7 +49,7 @@ static bool has_asked_names(const TableRecord *record, const ColumnChoice *choic
     for (int axis = 0; axis < MIN(choice->count, 2); axis++) {
         bool is_there = false;
         for (size_t i = 0; choice->names[axis] && i < record->count; i++)
-            is_there |= column_has_name(record->fields[i], choice->names[axis]);
+            is_there |= slice_is_any_case(record->fields[i], choice->names[axis]);
         asked += choice->names[axis] != NULL;
         found += is_there;
     }

@@ -141,8 +141,7 @@ static void check_last_row(PointReader *reader, Slice label, size_t line) {
     static const char *const labels[] = {"total", "totals", "grand total", "sum", "mean", "average"};
     label.end -= label.at < label.end && label.end[-1] == ':';
     for (size_t i = 0; i < COUNT_OF(labels); i++)
-        if (slice_size(label) == strlen(labels[i]) &&
-            strncasecmp(label.at, labels[i], slice_size(label)) == 0)
+        if (slice_is_any_case(label, labels[i]))
             reader_fail(reader,
                         "ends with a row named \"%s\" at line %zu; remove it, or rename it if it is a point",
                         labels[i], line);

@@ -1,6 +1,7 @@
 #include "api/types/road/maps/map_advice.h"
 
 #include "api/formats/image/image_advice.h"
+#include "api/io/json.h"
 
 #define HALF_WHITE 128
 #define SCAN_RUN 4096     // bytes that are compared at once
@@ -21,7 +22,7 @@ static bool spawn_points_lie_in(const RoadRequest *request, const Bounds *bounds
     size_t index;
     const json_t *point;
     json_array_foreach (request->spawn_points, index, point) {
-        double x = road_number_at(point, 0), y = road_number_at(point, 1);
+        double x = json_number_at(point, 0), y = json_number_at(point, 1);
         if (x < bounds->west || x > bounds->east || y < bounds->south || y > bounds->north)
             return false;
     }

@@ -1,10 +1,11 @@
 #include "api/types/road/maps/map_keys.h"
 
+#include "api/formats/image/image_read.h"
+#include "api/io/json.h"
 #include "engine/segment/regions.h"
 
 #include <stdio.h>
 
-#define MAX_BAND 65535
 #define ANY_FORM (MAP_FORM_RASTER | MAP_FORM_SHAPES | MAP_FORM_SEGMENTS)
 
 static bool is_word(const json_t *value, const char *word) {
@@ -24,17 +25,15 @@ static bool is_name(const json_t *value) {
 }
 
 static bool is_band(const json_t *value) {
-    double number = json_number_value(value);
-    return is_word(value, "alpha") || (number >= 1 && number <= MAX_BAND && number == floor(number));
+    return is_word(value, "alpha") || json_is_whole(value, 1, IMAGE_MAX_BAND_NUMBER);
 }
 
 static bool is_level(const json_t *value) {
-    double number = json_number_value(value);
-    return json_is_number(value) && number >= 0 && number < SEGMENT_MAX_LEVELS && number == floor(number);
+    return json_is_whole(value, 0, SEGMENT_MAX_LEVELS - 1);
 }
 
 static bool is_range(const json_t *value) {
-    return json_array_size(value) == 2 && isnormal(road_number_at(value, 1) - road_number_at(value, 0));
+    return json_array_size(value) == 2 && isnormal(json_number_at(value, 1) - json_number_at(value, 0));
 }
 
 static HeightEncoding encoding_named(const json_t *value) {
@@ -61,8 +60,8 @@ MapKeys map_keys_of(const Input *input) {
                     .has_range = is_range(range),
                     .encoding = encoding_named(road_key_beside(input, "encoding"))};
     if (keys.has_range) {
-        keys.black = road_number_at(range, 0);
-        keys.white = road_number_at(range, 1);
+        keys.black = json_number_at(range, 0);
+        keys.white = json_number_at(range, 1);
     }
     return keys;
 }

@@ -1,6 +1,7 @@
 #include "api/types/road/maps/map_segments.h"
 
 #include "api/formats/image/stored_place.h"
+#include "api/io/json.h"
 #include "api/request/faults.h"
 #include "api/types/road/maps/map_keys.h"
 
@@ -11,7 +12,7 @@
 
 // The pixel that an entry of "at" names; -1 if it names none.
 static int64_t picked_pixel(const json_t *entry, const Array *labels) {
-    double column = road_number_at(entry, 0), row = road_number_at(entry, 1);
+    double column = json_number_at(entry, 0), row = json_number_at(entry, 1);
     bool is_inside =
         column >= 0 && column < (double)labels->columns && row >= 0 && row < (double)labels->rows;
     return is_inside && json_array_size(entry) == 2

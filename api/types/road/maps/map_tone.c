@@ -1,5 +1,7 @@
 #include "api/types/road/maps/map_tone.h"
 
+#include "api/io/json.h"
+
 #define CHUNK 4096 // pixels that a thread takes at a time
 #define HUGE_SAMPLE 1e30
 // A mark for a gap is taken for one only if it is this far from every other sample.
@@ -164,8 +166,8 @@ Tone tone_of(Context *context, const RoadRequest *request, MapKind kind, const I
     tone.white = keys->has_range ? keys->white : white_sample(&tone) * tone.scale + tone.offset;
     if (!isnormal(tone.white - tone.black))
         tone.white = 1;
-    tone.black_height = request->elevation_range ? road_number_at(request->elevation_range, 0) : tone.black;
-    tone.white_height = request->elevation_range ? road_number_at(request->elevation_range, 1) : tone.white;
+    tone.black_height = request->elevation_range ? json_number_at(request->elevation_range, 0) : tone.black;
+    tone.white_height = request->elevation_range ? json_number_at(request->elevation_range, 1) : tone.white;
     return tone;
 }
 

@@ -1,5 +1,7 @@
 #include "api/types/road/steering/edits.h"
 
+#include "api/io/json.h"
+
 #include <stdio.h>
 
 #define LEAST_RADIUS 0.1 // metres
@@ -41,7 +43,7 @@ static void check_points(const RoadParams *road, const json_t *points, Faults *f
     size_t earlier = faults->count;
     for (size_t i = 0; i < json_array_size(points) && faults->count == earlier; i++) {
         const json_t *point = json_array_get(points, i);
-        double x = road_number_at(point, 0), y = road_number_at(point, 1);
+        double x = json_number_at(point, 0), y = json_number_at(point, 1);
         char name[PATH_SIZE];
         snprintf(name, sizeof name, "points/%zu", i);
         if (json_array_size(point) != 2 || isnan(x) || isnan(y))
@@ -110,7 +112,7 @@ size_t road_edits_dab_count(const RoadRequest *request) {
 
 static Spot spot_at(const json_t *points, size_t index) {
     const json_t *point = json_array_get(points, index);
-    return spot(math_round(100 * road_number_at(point, 0)), math_round(100 * road_number_at(point, 1)));
+    return spot(math_round(100 * json_number_at(point, 0)), math_round(100 * json_number_at(point, 1)));
 }
 
 // Returns the end of those that it has added.

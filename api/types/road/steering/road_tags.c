@@ -12,12 +12,7 @@
 
 // `words` has spaces between them.
 static bool is_among(const ShapeProperty *tag, const char *words) {
-    for (Slice rest = slice_of(words); tag && tag->text && rest.at < rest.end;) {
-        Slice word = slice_word(&rest);
-        if (strlen(tag->text) == slice_size(word) && strncasecmp(tag->text, word.at, slice_size(word)) == 0)
-            return true;
-    }
-    return false;
+    return tag && tag->text && slice_is_among(slice_of(tag->text), words);
 }
 
 // NULL also if its text is empty, which is how tables say that there is none.
