@@ -91,7 +91,7 @@ static bool can_write(const char *path, Problem *problem) {
     return writable;
 }
 
-static bool spares_request(Call *call, const char *path) {
+static bool check_not_the_request(Call *call, const char *path) {
     struct stat request, output;
     bool is_same = stat(call->settings->operands.items[0], &request) == 0 && stat(path, &output) == 0 &&
                    S_ISREG(output.st_mode) && request.st_dev == output.st_dev &&
@@ -118,7 +118,7 @@ static bool read_view(Call *call, const json_t *query, const char *path, View *v
         if (format && (params_find(format->options, key) || !any_output_takes(call, key)))
             json_object_set(own, key, value);
     bool valid = format && view_read(view, format, own, &call->problem) && can_write(path, &call->problem) &&
-                 spares_request(call, path);
+                 check_not_the_request(call, path);
     json_decref(own);
     return valid;
 }

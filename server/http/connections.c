@@ -7,11 +7,10 @@
 #include "server/http/connections.h"
 
 #include "api/io/allocate.h"
+#include "server/http/lingerers.h"
 #include "server/system/clock.h"
 #include "server/system/metrics.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <linux/tcp.h>
 #include <netinet/in.h>
 #include <poll.h>
@@ -25,9 +24,6 @@
 #define STALE_MS 75000 // longer than the minute for which proxies keep an idle connection
 #define PROGRESS_BYTES 16384
 #define TOPIC_SIZE 64
-#define MAX_LINGERING 64
-#define LINGER_IDLE_MS 2000
-#define LINGER_MS 30000
 
 typedef enum {
     CONNECTION_AWAKE,
@@ -57,19 +53,13 @@ struct Connection {
     uint64_t bytes_received, bytes_sent, bytes_when_fresh;
 };
 
-typedef struct {
-    int socket;
-    double began_ms, heard_ms;
-} Lingerer;
-
 struct Connections {
     pthread_mutex_t mutex; // guards every connection too
     TAILQ_HEAD(, Connection) all, watching;
     HttpCounts counts;
     int suspended, dropped, max_connections;
     atomic_bool waits_ended, stopping, closed;
-    Lingerer lingerers[MAX_LINGERING];
-    int lingerer_count;
+    Lingerers lingerers;
     pthread_t watchdog;
 };
 
@@ -172,29 +162,6 @@ static void wake_the_due(Connections *connections, double now) {
             resume(connection);
 }
 
-// Returns false once the client has closed, gone quiet, or had long enough.
-static bool discard_input(Lingerer *lingerer, double now) {
-    ssize_t size = recv(lingerer->socket, NULL, 4 << 20, MSG_DONTWAIT | MSG_TRUNC);
-    if (size > 0)
-        lingerer->heard_ms = now;
-    bool is_open = size > 0 || (size < 0 && errno == EAGAIN);
-    return is_open && now < lingerer->heard_ms + LINGER_IDLE_MS && now < lingerer->began_ms + LINGER_MS;
-}
-
-static nfds_t serve_lingerers(Connections *connections, double now, struct pollfd watched[MAX_LINGERING]) {
-    int kept = 0;
-    for (int i = 0; i < connections->lingerer_count; i++) {
-        if (discard_input(&connections->lingerers[i], now)) {
-            watched[kept] = (struct pollfd){.fd = connections->lingerers[i].socket, .events = POLLIN};
-            connections->lingerers[kept++] = connections->lingerers[i];
-        } else {
-            close(connections->lingerers[i].socket);
-        }
-    }
-    connections->lingerer_count = kept;
-    return (nfds_t)kept;
-}
-
 static void *watch_over(void *argument) {
     Connections *connections = argument;
     pthread_setname_np(pthread_self(), "watchdog");
@@ -211,7 +178,7 @@ static void *watch_over(void *argument) {
             inspect(connections, now);
             inspected_ms = now;
         }
-        nfds_t count = serve_lingerers(connections, now, watched);
+        nfds_t count = lingerers_serve(&connections->lingerers, now, watched);
         pthread_mutex_unlock(&connections->mutex);
         poll(watched, count, TICK_MS);
     }
@@ -235,8 +202,7 @@ void connections_destroy(Connections *connections) {
         return;
     connections->closed = true;
     pthread_join(connections->watchdog, NULL);
-    for (int i = 0; i < connections->lingerer_count; i++)
-        close(connections->lingerers[i].socket);
+    lingerers_close(&connections->lingerers);
     free(connections);
 }
 
@@ -312,12 +278,8 @@ void connection_end_request(Connection *connection) {
 
 void connection_linger(Connection *connection) {
     Connections *connections = connection->connections;
-    double now = clock_ms();
     pthread_mutex_lock(&connections->mutex);
-    int socket =
-        connections->lingerer_count < MAX_LINGERING ? fcntl(connection->socket, F_DUPFD_CLOEXEC, 0) : -1;
-    if (socket >= 0)
-        connections->lingerers[connections->lingerer_count++] = (Lingerer){socket, now, now};
+    lingerers_add(&connections->lingerers, connection->socket, clock_ms());
     pthread_mutex_unlock(&connections->mutex);
 }
 

@@ -28,8 +28,7 @@ void connection_note_body(Connection *connection, size_t bytes); // that have ju
 void connection_begin_answer(Connection *connection);
 void connection_end_request(Connection *connection);
 
-// For a connection about to be closed with a body unread: the rest is read and thrown away for a while,
-// or the client would see a reset in place of the answer.
+// For a connection that is about to be closed with a body unread: see lingerers.h.
 void connection_linger(Connection *connection);
 int connection_socket(const Connection *connection);
 

@@ -29,7 +29,7 @@ import { districtsIn, isSameWorld, roadsIn, steeringOf, strokesIn } from './stee
  * what it has yet to take in from the tools.
  * @param {State} state
  */
-export function canSteer(state) {
+function canSteer(state) {
   const { shown, settings } = state;
   const showsMap = shown?.kind === 'picture' && !shown.options.azimuth && !shown.options.eye;
   return showsMap && !hasFaultyDraft(state) && isSameWorld(settings, shown.settings);

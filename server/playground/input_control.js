@@ -16,7 +16,7 @@ export function formsOf(schema) {
 }
 
 /** @param {Schema} schema */
-export function takesSeveralFiles(schema) {
+function takesSeveralFiles(schema) {
   return formsOf(schema).some(({ items }) => items && formsOf(items).some((form) => form.properties?.file));
 }
 

@@ -63,7 +63,7 @@ static bool replay(Exchange *exchange, const char *fingerprint) {
     return status != STORE_NOT_FOUND;
 }
 
-static bool refuse_if_draining(Exchange *exchange) {
+static bool check_not_draining(Exchange *exchange) {
     const SubmitRoutes *routes = exchange->parts;
     return !*routes->is_draining || problem_set(&exchange->problem, 503, "draining",
                                                 "the server is shutting down and takes no new jobs");
@@ -170,7 +170,7 @@ static void admit(Exchange *exchange, json_t *body) {
     id_make(draft.job.id);
     memcpy(draft.job.owner, exchange->owner, OWNER_SIZE);
     submit_inputs_open(&draft.inputs, routes->store, &submission->upload);
-    if (refuse_if_draining(exchange) && check_request(exchange, body, &draft) &&
+    if (check_not_draining(exchange) && check_request(exchange, body, &draft) &&
         job_reserve_answer(exchange, &draft.job) && submit_inputs_keep(&draft.inputs, &exchange->problem) &&
         commit(exchange, &draft)) {
         memcpy(exchange->id, draft.job.id, ID_SIZE);
@@ -283,6 +283,6 @@ void submit_begin(Exchange *exchange) {
     if (key && !is_valid_key(key))
         problem_set(&exchange->problem, 422, "invalid_request",
                     "Idempotency-Key must be 1 to %d ASCII characters", MAX_IDEMPOTENCY_KEY);
-    else if (key || refuse_if_draining(exchange)) // a repeat is no new job
+    else if (key || check_not_draining(exchange)) // a repeat is no new job
         upload_open(&submission->upload, exchange, routes->store->quota, true);
 }

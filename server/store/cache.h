@@ -9,7 +9,8 @@
 
 typedef struct Cache Cache;
 
-// Each shelf holds so many files, so a flood of tiles pushes out no other format. For space, tiles go first.
+// Each shelf has its own limit on files, so a flood of tiles pushes out no other format. For space, tiles go
+// first.
 typedef enum {
     CACHE_TILES,
     CACHE_FORMATS,

@@ -1,4 +1,4 @@
-// The seam by which a job's changes reach everyone who cares: waiting requests, event streams and the
+// How a job's changes reach those who wait for them: waiting requests, event streams and the
 // worker. A change is a hint to look at the store again; only progress, which is never stored, travels in
 // it. Listeners also look again now and then unasked, so a lost change costs time and nothing else.
 #pragma once

@@ -100,31 +100,6 @@ static const Flag flags[] = {
 #define OPERAND_CODE 1
 #define FIRST_FLAG_CODE 256 // above the code of any short option
 
-void text_list_add(TextList *list, const char *text, size_t length) {
-    char **items = allocate((size_t)(list->count + 1) * sizeof *items);
-    for (int i = 0; i < list->count; i++)
-        items[i] = list->items[i];
-    items[list->count++] = memcpy(allocate(length + 1), text, length);
-    free(list->items);
-    list->items = items;
-}
-
-void text_list_split(TextList *list, const char *text) {
-    while (*text) {
-        size_t length = strcspn(text, ", \t\r\n");
-        if (length > 0)
-            text_list_add(list, text, length);
-        text += length > 0 ? length : 1;
-    }
-}
-
-void text_list_free(TextList *list) {
-    for (int i = 0; i < list->count; i++)
-        free(list->items[i]);
-    free(list->items);
-    *list = (TextList){0};
-}
-
 typedef struct {
     const char *suffix;
     double factor;

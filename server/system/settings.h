@@ -1,6 +1,8 @@
 // Flags and their environment variables: one table, from which parsing and --help both come.
 #pragma once
 
+#include "server/system/text_list.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -13,11 +15,6 @@ typedef enum {
     COMMAND_TYPES = 16,
 } Command;
 
-typedef struct {
-    char **items;
-    int count;
-} TextList;
-
 // Text points into the arguments or the environment; lists are owned.
 typedef struct {
     const char *host;
@@ -26,7 +23,7 @@ typedef struct {
     const char *database, *blobs; // NULL for those in the data folder
     const char *role;
     const char *device;
-    int64_t threads;  // 0: one for each core
+    int64_t threads;
     int64_t cpu_jobs; // 0: follows the cores
     TextList api_keys;
     const char *api_key_file;
@@ -56,8 +53,3 @@ bool settings_read(Settings *settings, Command command, int count, char **argume
 void settings_free(Settings *settings);
 
 void settings_print_flags(FILE *file, Command command);
-
-void text_list_add(TextList *list, const char *text, size_t length);
-// Adds the items of `text`, which commas or white space separate.
-void text_list_split(TextList *list, const char *text);
-void text_list_free(TextList *list);

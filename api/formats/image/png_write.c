@@ -83,7 +83,7 @@ static void look_for_alpha(void *state, size_t part, int thread) {
         encoder->has_alpha = true;
 }
 
-// Subtracts each of four bytes from its fellow, with no borrowing between them.
+// Subtracts four bytes from four others, with no borrowing between them.
 static uint32_t subtract_bytes(uint32_t from, uint32_t taken) {
     const uint32_t top_bits = 0x80808080;
     return ((from | top_bits) - (taken & ~top_bits)) ^ ((from ^ ~taken) & top_bits);

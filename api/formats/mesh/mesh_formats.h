@@ -34,7 +34,7 @@ MeshWriter glb_write_tile;
 
 bool mesh_writer_stores_textures(MeshWriter *writer);
 
-// The most that any of them takes from the arena, beside the scene.
+// The most that any mesh writer takes from the arena, beside the scene.
 size_t mesh_write_memory(double triangle_count, const MeshFileOptions *options);
 
 #define DECLARE_MESH_WRITER(name, ...) MeshWriter name##_write_scene;

@@ -8,7 +8,8 @@ typedef struct {
     bool is_numeric; // a column that is not is picked only by its name, or if the request asks for it
     // The rest is known only of a table, from its first rows.
     bool has_fractions;
-    bool may_number; // the rows: its numbers are whole and not negative, and each differs from the last
+    bool may_number; // it could number the rows: its numbers are whole and not negative, and each differs
+                     // from the last
     bool rises;      // in whole numbers, from each row to the next
     bool counts_up;  // 1, 2, 3 and so on
     bool is_wkt;     // it holds shapes as well-known text

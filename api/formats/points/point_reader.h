@@ -13,7 +13,7 @@
 typedef enum {
     KEY_IN_ROW,    // among the numbers that it gives to reader_add_row
     KEY_IN_COLUMN, // among the columns that it picks from, but it takes the key itself before it adds a point
-    KEY_APART,     // it also finds the key itself
+    KEY_APART,     // in none of the columns, so the format both finds the key and takes it
 } KeyPlace;
 
 typedef struct {
@@ -70,5 +70,6 @@ bool reader_add_words(PointReader *reader, Slice *line, size_t count, size_t lin
 // Adds a triangle of three vertices, which are counted from `first`.
 bool reader_add_triangle(PointReader *reader, size_t first, const double corners[3]);
 
-// Sets the key apart, for a format whose features have properties. Those have no numbers.
+// For a format whose features have properties, among which it finds the key itself. Fails if "group_by" is a
+// number.
 bool reader_key_is_property(PointReader *reader);

@@ -1,7 +1,8 @@
 #include "api/types/closest_pair/formats.h"
 #include "api/types/points/examples.h"
-#include "api/types/points/formats.h"
 #include "api/types/points/groups.h"
+#include "api/types/points/request.h"
+#include "api/types/points/write_json.h"
 #include "engine/closest_pair/closest_pair.h"
 #include "engine/closest_pair/neighbors.h"
 

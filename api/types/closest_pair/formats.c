@@ -1,8 +1,10 @@
 #include "api/types/closest_pair/formats.h"
 
 #include "api/io/sink_items.h"
-#include "api/types/points/formats.h"
 #include "api/types/points/groups.h"
+#include "api/types/points/plots.h"
+#include "api/types/points/write_geojson.h"
+#include "api/types/points/write_json.h"
 #include "engine/closest_pair/closest_pair.h"
 #include "engine/closest_pair/picture.h"
 #include "engine/draw/paint.h"
@@ -48,16 +50,19 @@ static char *write_list(const void *state, size_t point, char *out) {
     return item_put(out, "]", 1);
 }
 
+static void write_lists(Sink *sink, const char *key, const Array *neighbors, const double *distances) {
+    NeighborLists lists = {neighbors->data, distances, neighbors->columns};
+    sink_printf(sink, ",\"%s\":[", key);
+    sink_items(sink, neighbors->rows, (neighbors->columns + 1) * (NUMBER_TEXT_SIZE + 1), write_list, &lists);
+    sink_char(sink, ']');
+}
+
 static void write_json(const WriteCall *call) {
     groups_begin_json(call, write_pair);
     const Array *neighbors = result_find(call->result, "neighbors");
-    for (int list = 0; neighbors && list < 2; list++) {
-        NeighborLists lists = {neighbors->data, list ? result_data(call->result, "distances") : NULL,
-                               neighbors->columns};
-        sink_text(call->sink, list ? ",\"distances\":[" : ",\"neighbors\":[");
-        sink_items(call->sink, neighbors->rows, (neighbors->columns + 1) * (NUMBER_TEXT_SIZE + 1), write_list,
-                   &lists);
-        sink_char(call->sink, ']');
+    if (neighbors) {
+        write_lists(call->sink, "neighbors", neighbors, NULL);
+        write_lists(call->sink, "distances", neighbors, result_data(call->result, "distances"));
     }
     sink_text(call->sink, "}\n");
 }
@@ -72,24 +77,33 @@ static void write_row(const WriteCall *call, size_t group, const int64_t numbers
     sink_char(call->sink, '\n');
 }
 
-static void write_csv(const WriteCall *call) {
-    const Result *result = call->result;
-    const Array *table = result_find(result, "neighbors");
-    sink_printf(call->sink, "%sindex,rank,neighbor,distance\n", groups_in(result) ? "key," : "");
-    for (size_t group = 0, count = table ? 0 : result_rows(result, "distance");
-         group < count && sink_ok(call->sink); group++) {
-        ClosestPair pair = closest_pair_of_group(result, group);
+static void write_pair_rows(const WriteCall *call) {
+    size_t count = result_rows(call->result, "distance");
+    for (size_t group = 0; group < count && sink_ok(call->sink); group++) {
+        ClosestPair pair = closest_pair_of_group(call->result, group);
         if (pair.indices[0] >= 0)
             write_row(call, group, (int64_t[]){pair.indices[0], 1, pair.indices[1]}, pair.distance);
     }
-    const int32_t *neighbors = result_data(result, "neighbors"), *groups = result_data(result, "groups");
-    const double *distances = result_data(result, "distances");
-    for (size_t at = 0; table && at < table->rows * table->columns && sink_ok(call->sink); at++) {
+}
+
+static void write_neighbor_rows(const WriteCall *call, const Array *table) {
+    const int32_t *neighbors = table->data, *groups = result_data(call->result, "groups");
+    const double *distances = result_data(call->result, "distances");
+    for (size_t at = 0; at < table->rows * table->columns && sink_ok(call->sink); at++) {
         int64_t point = (int64_t)(at / table->columns), rank = (int64_t)(at % table->columns) + 1;
         if (neighbors[at] >= 0)
             write_row(call, groups ? (size_t)groups[point] : 0, (int64_t[]){point, rank, neighbors[at]},
                       distances[at]);
     }
+}
+
+static void write_csv(const WriteCall *call) {
+    const Array *neighbors = result_find(call->result, "neighbors");
+    sink_printf(call->sink, "%sindex,rank,neighbor,distance\n", groups_in(call->result) ? "key," : "");
+    if (neighbors)
+        write_neighbor_rows(call, neighbors);
+    else
+        write_pair_rows(call);
 }
 
 static void write_geojson(const WriteCall *call) {
@@ -99,7 +113,8 @@ static void write_geojson(const WriteCall *call) {
     for (size_t group = 0, count = result_rows(call->result, "distance");
          group < count && sink_ok(call->sink); group++) {
         ClosestPair pair = closest_pair_of_group(call->result, group);
-        pair.ends.count -= pair.indices[0] < 0;
+        if (pair.indices[0] < 0)
+            pair.ends.count = 1; // a group of one point
         points_write_geometry(call, &writer, &pair.ends);
         geojson_properties(&writer);
         groups_write_key(call, group);

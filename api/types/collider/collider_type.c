@@ -1,7 +1,7 @@
 #include "api/types/collider/examples.h"
 #include "api/types/collider/formats.h"
 #include "api/types/collider/request.h"
-#include "api/types/points/formats.h"
+#include "api/types/points/write_json.h"
 
 static json_t *summary(const Result *result) {
     const double *volumes = result_data(result, "volumes"), *deviation = result_data(result, "deviation");

@@ -1,7 +1,8 @@
 #include "api/types/collider/formats.h"
 
 #include "api/types/picture_options.h"
-#include "api/types/points/formats.h"
+#include "api/types/points/plots.h"
+#include "api/types/points/write_json.h"
 #include "engine/collider/model.h"
 #include "engine/render/render.h"
 

@@ -1,8 +1,10 @@
 #include "api/types/hull/formats.h"
 
 #include "api/types/picture_options.h"
-#include "api/types/points/formats.h"
 #include "api/types/points/groups.h"
+#include "api/types/points/plots.h"
+#include "api/types/points/write_geojson.h"
+#include "api/types/points/write_json.h"
 #include "engine/draw/paint.h"
 #include "engine/hull/group_picture.h"
 #include "engine/hull/model.h"

@@ -1,7 +1,8 @@
 #include "api/types/hull/formats.h"
 #include "api/types/points/examples.h"
-#include "api/types/points/formats.h"
 #include "api/types/points/groups.h"
+#include "api/types/points/request.h"
+#include "api/types/points/write_json.h"
 #include "engine/hull/groups.h"
 
 // The counts of points from which a GPU is faster: see docs/hull.md.

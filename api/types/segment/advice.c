@@ -6,7 +6,8 @@
 #define WILD_SHARE 0.01    // of the pixels, at either end
 #define SQUEEZED_SHARE 0.1 // of the range
 
-// Where the range is the data's own, a mark for gaps that the file does not declare is one of its ends.
+// A file may mark gaps with a value that it does not declare. If the range is the data's own, that value is
+// one of its ends, so pixels there are left out.
 static bool is_at_an_end(const Levels *levels, double low, double high) {
     return levels->image.is_data && levels->image.type > SAMPLE_I8 &&
            (high == levels->range[0] || low == levels->range[1]);

@@ -89,8 +89,8 @@ static bool check_grid(const Image *stack, const Image *image, const char *name,
     return !faults_mention(faults, "image");
 }
 
-// For each pixel. Plain samples that GDAL reads go straight to where they stay.
-static size_t reading_bytes(const Image *image) {
+// image_read_memory allows for a second copy of the samples. Plain ones that GDAL reads need none.
+static size_t pixel_memory_of(const Image *image) {
     bool is_direct = image->notes.window_rows > 0 && !image->has_alpha && !image->notes.has_palette;
     return (image_read_memory(image, 1) - image->notes.decoder_memory) / (is_direct ? 2 : 1);
 }
@@ -111,7 +111,7 @@ bool segment_image_describe(const Input *input, SegmentHeader *header, Faults *f
             (i > 0 && !check_grid(&header->image, &image, part.name.text, faults)))
             return false;
         stack_describe(&header->image, &image);
-        header->pixel_memory = MAX(header->pixel_memory, reading_bytes(&image));
+        header->pixel_memory = MAX(header->pixel_memory, pixel_memory_of(&image));
         header->decoder_memory = MAX(header->decoder_memory, image.notes.decoder_memory);
         window_rows = MAX(window_rows, image.notes.window_rows ? image.notes.window_rows : image.height);
     }

@@ -16,7 +16,9 @@ bool segment_image_describe(const Input *input, SegmentHeader *header, Faults *f
 // The most that reading so many rows takes.
 size_t segment_image_memory(const SegmentHeader *header, uint32_t rows);
 
+// Reads the whole image into the arena.
 bool segment_image_read(Context *context, const Input *input, const SegmentHeader *header, Image *image);
 
-// In place of that, if `least_rows` allows. The input and the header must outlast the reader.
+// Reads the image strip by strip instead, which needs `least_rows` to be less than its height. The input and
+// the header must outlast the reader.
 StripReader segment_image_open(Context *context, const Input *input, const SegmentHeader *header);

@@ -7,6 +7,6 @@
 // `bands` is 0 if the image could not be read.
 void segment_indices_check(json_t *indices, int bands, Faults *faults);
 
-// Lists indices that have been checked, or NULL, and returns how many there are. They are in the order of
-// their names, since that of an object's keys means nothing.
+// Lists the indices by name, since the order of an object's keys means nothing, and returns how many there
+// are. `indices` has been checked, or is NULL.
 size_t segment_indices_read(json_t *indices, BandIndex list[SEGMENT_MAX_INDICES]);

@@ -13,8 +13,6 @@ _Static_assert(SINGLE_COLUMNS + COLUMNS_FOR_BAND * IMAGE_MAX_BANDS + SEGMENT_MAX
                    FEATURE_MAX_FIELDS,
                "a feature has room for every column");
 
-typedef double ColumnValue(const RegionTable *table, size_t id, size_t part);
-
 static double id_of(const RegionTable *table, size_t id, size_t part) {
     return (double)id;
 }

@@ -7,10 +7,11 @@
 #include "engine/segment/outline.h"
 
 typedef struct RegionTable RegionTable;
+typedef double ColumnValue(const RegionTable *table, size_t id, size_t part);
 
 typedef struct {
     char name[SEGMENT_INDEX_NAME_SIZE];
-    double (*value)(const RegionTable *table, size_t id, size_t part);
+    ColumnValue *value;
     size_t part; // a band, an axis or an index
 } RegionColumn;
 
@@ -33,5 +34,5 @@ FeaturePolygon region_table_trace(void *state, uint32_t id);
 
 size_t region_table_most_columns(const Regions *regions);
 
-// Without that of the polygons.
+// The polygons take more: see segment_polygon_memory.
 size_t region_table_memory(const Regions *regions);

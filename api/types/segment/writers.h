@@ -22,7 +22,7 @@ typedef struct {
 // The level that the options choose. Fails the context if the result has no such level.
 bool segment_open_level(const WriteCall *call, Regions *regions);
 
-// The same for estimates, which cannot fail: a level that there is not counts as the coarsest.
+// The same for estimates, which cannot fail: a level that the result lacks counts as the coarsest.
 Regions segment_level(const Result *result, const void *options);
 
 bool segment_is_finest(const void *options);

@@ -213,17 +213,18 @@ static bool is_worth_repeating(const AwsAttempt *attempt) {
     static const char *const busy_codes[] = {"InternalError", "SlowDown", "RequestTimeout", "Throttling",
                                              "IDPCommunicationError"};
     const AwsAnswer *answer = &attempt->call->answer;
-    bool is_passing = false;
+    bool is_transient = false;
     for (size_t i = 0; i < COUNT_OF(broken_connections); i++)
-        is_passing |= attempt->outcome == broken_connections[i];
+        is_transient |= attempt->outcome == broken_connections[i];
     for (size_t i = 0; i < COUNT_OF(busy_statuses); i++)
-        is_passing |= answer->status == busy_statuses[i];
+        is_transient |= answer->status == busy_statuses[i];
     for (size_t i = 0; i < COUNT_OF(busy_codes); i++)
-        is_passing |= strcmp(answer->code, busy_codes[i]) == 0;
-    return is_passing;
+        is_transient |= strcmp(answer->code, busy_codes[i]) == 0;
+    return is_transient;
 }
 
-// Each pause is cut by a random share of up to a half, so that callers who failed together part company.
+// Each pause is cut by a random share of up to a half, so that callers who failed together do not all try
+// again at once.
 static void pause_after(int attempts) {
     double share = (double)(clock_now() % 1000) / 1000;
     clock_sleep(FIRST_PAUSE_SECONDS * (1 << (attempts - 1)) * (1 - share / 2));

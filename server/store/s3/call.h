@@ -1,4 +1,5 @@
-// One HTTP call to S3 or STS, through libcurl. A call that fails for a passing reason is made again.
+// One HTTP call to S3 or STS, through libcurl. A call that fails for a reason that may soon pass is made
+// again.
 #pragma once
 
 #include "server/store/blob_failure.h"

@@ -1,5 +1,5 @@
 // Keeps the keys for S3 fresh. As in AWS's own tools, they come from the first of these that is set up:
-// AWS_ACCESS_KEY_ID and its fellows, a web identity, or the shared credentials file.
+// AWS_ACCESS_KEY_ID with its secret and token, a web identity, or the shared credentials file.
 #pragma once
 
 #include "server/store/s3/call.h"

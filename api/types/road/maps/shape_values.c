@@ -34,7 +34,7 @@ static void sample(ShapeValues *values, const ShapeProperty *property) {
 }
 
 // The halves keep the differences finite.
-static uint8_t tone_of(const ShapeValues *values, double value) {
+static uint8_t shade_of(const ShapeValues *values, double value) {
     double span = values->white / 2 - values->black / 2,
            share = span != 0 ? (value / 2 - values->black / 2) / span : 0;
     return (uint8_t)(UINT8_MAX * CLAMP(share, 0.0, 1.0) + 0.5);
@@ -54,7 +54,7 @@ bool shape_values_take(ShapeValues *values, ShapeProperties properties, uint8_t 
     }
     values->valued++;
     values->greatest = MAX(values->greatest, property->number);
-    *tone = tone_of(values, property->number);
+    *tone = shade_of(values, property->number);
     return true;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     bool varies;
 } ValueCandidate;
 
-// It starts zeroed, but for the first three.
+// The caller fills in the first three fields, and zeroes the rest.
 typedef struct {
     const char *field; // NULL if every shape is white
     double black, white;

@@ -33,7 +33,7 @@ typedef struct {
     const char *needed_by; // it may be absent if this one is; NULL if it must be there
 } ArrayRule;
 
-// Arrays that are needed by themselves are those that 0.1.0 or a plain city lacks.
+// An array that is its own `needed_by` is optional: 0.1.0 or a plain city lacks it.
 // clang-format off
 static const ArrayRule rules[] = {
     {"seed", ARRAY_U64, 0, .needed_by = "seed"},

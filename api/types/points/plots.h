@@ -1,8 +1,6 @@
-// What the formats of the hull and of the closest pair share.
+// The pictures of a job's points, which the hull and the closest pair share.
 #pragma once
 
-#include "api/formats/gdal/projection.h"
-#include "api/formats/vector/geojson_write.h"
 #include "api/types/points/request.h"
 #include "engine/points/plot.h"
 #include "engine/render/view.h"
@@ -41,21 +39,3 @@ size_t plot_point_count(const Result *result);
 // For loading the points, drawing them, and painting and writing that.
 size_t plot_write_memory(const Result *result, const void *options);
 double plot_cpu_ms(const Result *result, const void *options);
-
-// Writes a JSON list, or a list of lists if `columns` is not 0.
-void points_write_indices(Sink *sink, const uint32_t *indices, size_t rows, size_t columns);
-
-// Writes a JSON list of [x, y] or of [x, y, z].
-void points_write_json(Sink *sink, const Points *points);
-
-// Begins GeoJSON, whose points are converted to longitude and latitude if the job's input had a place on
-// Earth. It refuses points in space. If it returns true, end with points_end_geojson.
-bool points_begin_geojson(const WriteCall *call, int dimensions, GeoJsonWriter *writer);
-// Writes a feature's geometry: a point, a line of two, or a polygon. On the Earth its edges are traced, and
-// it is cut where it crosses 180 degrees.
-void points_write_geometry(const WriteCall *call, GeoJsonWriter *writer, const Points *vertices);
-void points_end_geojson(GeoJsonWriter *writer);
-size_t points_geojson_memory(const Result *result, const void *options);
-
-// A length, area or volume as JSON: null if it was too large for a double.
-json_t *points_measure(double value);
