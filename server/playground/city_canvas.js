@@ -1,7 +1,7 @@
 // The map of a city as something to draw on: gives a tool the pointer in metres, and shows the tool's marks.
 import { editMark } from './brush.js';
-import { clamp } from './gestures.js';
 import { lineMark, showMarks } from './marks.js';
+import { clamp } from './numbers.js';
 import { hasFaultyDraft } from './state.js';
 import { districtsIn, isSameWorld, roadsIn, steeringOf, strokesIn } from './steering.js';
 

@@ -1,4 +1,5 @@
 // The sky, the haze and the sun over a city, from any height.
+import { contextOf, element } from './dom.js';
 
 /** @typedef {import('./mesh_view.js').Three} Three */
 
@@ -15,8 +16,8 @@ const SHADOW_LIFT = 1 / 700;
 
 /** @param {Three} three */
 function skyOf(three) {
-  const canvas = Object.assign(document.createElement('canvas'), { width: 2 * SKY_ROWS, height: SKY_ROWS });
-  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
+  const canvas = element('canvas', { width: 2 * SKY_ROWS, height: SKY_ROWS });
+  const context = contextOf(canvas);
   const gradient = context.createLinearGradient(0, 0, 0, SKY_ROWS);
   for (const [index, color] of SKY_STOPS.entries())
     gradient.addColorStop(index / (SKY_STOPS.length - 1), color);

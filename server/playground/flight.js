@@ -1,5 +1,6 @@
 // The camera over a city: it orbits a place on the ground, from as far as the whole world down to a roof.
-import { clamp, followKeys } from './gestures.js';
+import { followKeys } from './gestures.js';
+import { RADIANS, clamp } from './numbers.js';
 
 /** @typedef {import('./mesh_view.js').Three} Three */
 /** @typedef {import('./city_tiles.js').CityTiles} CityTiles */
@@ -15,7 +16,6 @@ const FARTHEST = 3; // times the distance from which the whole world is first se
 const FRAME = { high: 1.2, wide: 1.5 }; // what an area takes of the view, in its own reaches
 const KEY_TURN = 0.12; // radians
 const DIVE = 5; // a double click comes so many times closer
-const RADIANS = Math.PI / 180;
 
 /** @param {import('./state.js').Job} job */
 export function wholeArea({ params: { world_width, world_height } }) {

@@ -1,4 +1,5 @@
 // Tells what the pointers on a picture mean: a stroke, a click, a pan or a pinch.
+import { clamp } from './numbers.js';
 
 /** @typedef {{clientX: number, clientY: number}} Spot A place in the window. */
 
@@ -20,9 +21,6 @@ const WHEEL_DELTA_PER_E = 400; // turning the wheel this far zooms by a factor o
 const KEY_ZOOM = 1.4;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOM_KEYS = { '+': KEY_ZOOM, '=': KEY_ZOOM, '-': 1 / KEY_ZOOM };
-
-/** @type {(value: number, low: number, high: number) => number} */
-export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 /** @type {(one: Spot, other: Spot) => number} */
 function distance(one, other) {

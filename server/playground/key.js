@@ -29,12 +29,16 @@ function refusalOfKey({ run, drawing }) {
   return [run.error, drawing.error].find((error) => error?.status === 401);
 }
 
+/** @param {import('../sprawl.js').Sprawl} sprawl */
+export function describeRefusal({ apiKey }) {
+  return apiKey ? 'The server does not know this key.' : 'This server needs a key.';
+}
+
 /** @param {Playground} playground */
 export function askForKey({ sprawl, state }) {
   const dialog = byId('key-dialog', 'dialog');
-  const why = sprawl.apiKey ? 'The server does not know this key.' : 'This server needs a key.';
   byId('key-reason').textContent = refusalOfKey(state)
-    ? why
+    ? describeRefusal(sprawl)
     : 'Needed only if the server was started with keys.';
   if (dialog.open) return;
   byId('key', 'input').value = sprawl.apiKey ?? '';

@@ -1,6 +1,7 @@
 // A picture or a map to pan and zoom, by mouse, touch or keys. Places on it run from 0 to 1, from the top left.
 import { byId, swapImage } from './dom.js';
-import { clamp, followKeys, followPointers } from './gestures.js';
+import { followKeys, followPointers } from './gestures.js';
+import { clamp } from './numbers.js';
 
 /** @typedef {{x: number, y: number}} Place */
 /** @typedef {{zoom: number, centre: Place}} Part Of the picture, with its shape and 1 / `zoom` of its sides. */

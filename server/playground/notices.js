@@ -1,7 +1,7 @@
 // What the stage says about itself: its tools, whether its picture is current, progress, and what went wrong.
 import { button, byId, element, fill } from './dom.js';
 import { unfold } from './fields.js';
-import { askForKey } from './key.js';
+import { askForKey, describeRefusal } from './key.js';
 import { hasFaultyDraft, isBusy, isCurrent, showsResult } from './state.js';
 import { steeringOf, withoutRevision } from './steering.js';
 import { describeOutage, faultsOf, titleOf } from './wording.js';
@@ -62,7 +62,7 @@ function revisionNotice(playground, error, number) {
 function failureNotice(playground, error) {
   const { type, run } = playground.state;
   if (error.status === 401) {
-    const text = playground.sprawl.apiKey ? 'The server does not know this key.' : 'This server needs a key.';
+    const text = describeRefusal(playground.sprawl);
     return { text, actions: [['Enter a key', () => askForKey(playground)]], isFault: true };
   }
   const isOfRun = run.status === 'failed';

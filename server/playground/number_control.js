@@ -1,5 +1,6 @@
 // A number, to type or to slide.
 import { button, element } from './dom.js';
+import { clamp } from './numbers.js';
 import { titleOf } from './wording.js';
 
 /** @typedef {import('./state.js').Schema} Schema */
@@ -104,7 +105,7 @@ export function numberControl({ id, name, schema, change, draft }) {
 
   function slid() {
     if (!scale) return;
-    const value = Math.min(Math.max(scale.value(slider.valueAsNumber), schema.minimum), schema.maximum);
+    const value = clamp(scale.value(slider.valueAsNumber), schema.minimum, schema.maximum);
     isSliding = true; // the value is rounded, and must not pull the thumb back
     change(isWhole(schema) ? Math.round(value) : value);
     isSliding = false;

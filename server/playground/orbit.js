@@ -1,5 +1,6 @@
 // The camera of the 3D view: frames a subject, lets the user orbit it, and keeps above its ground.
-import { clamp, followKeys } from './gestures.js';
+import { followKeys } from './gestures.js';
+import { RADIANS, clamp } from './numbers.js';
 
 /** @typedef {import('./mesh_view.js').Three} Three */
 /** @typedef {import('three').Vector3} Vector3 */
@@ -20,7 +21,6 @@ const NEAREST = 0.01; // this and the next two are shares of the subject's radiu
 const FARTHEST = 20;
 const HEADROOM = 0.002;
 const NEAR_PLANE_SHARE = 1 / 8; // of the distance to what is looked at
-const RADIANS = Math.PI / 180;
 
 export class Orbit {
   #three;

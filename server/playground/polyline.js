@@ -1,4 +1,5 @@
 // Lines as lists of points: making them shorter, smoother, and finding the nearest place on them.
+import { clamp } from './numbers.js';
 
 /** @typedef {number[]} Point Its x and y. */
 
@@ -15,7 +16,7 @@ const between = ([x0, y0], [x1, y1], share) => [x0 + (x1 - x0) * share, y0 + (y1
 export function nearestOnSegment([x, y], from, to) {
   const [east, north] = [to[0] - from[0], to[1] - from[1]];
   const share = ((x - from[0]) * east + (y - from[1]) * north) / (east ** 2 + north ** 2 || 1);
-  return between(from, to, Math.min(Math.max(share, 0), 1));
+  return between(from, to, clamp(share, 0, 1));
 }
 
 /**

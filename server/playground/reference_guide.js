@@ -1,7 +1,7 @@
 // The start of the API reference: how the routes go together, with commands that run as they are.
 import { element } from './dom.js';
 import { prose } from './reference_schemas.js';
-import { asJavaScript } from './snippets.js';
+import { asJavaScript, curlCommand } from './snippets.js';
 
 /** @param {string} text */
 const heading = (text) => element('h3', {}, text);
@@ -17,7 +17,7 @@ const commands = (...lines) => element('pre', { class: 'shell' }, lines.join('\n
  * @param {import('../sprawl.js').Sprawl} sprawl
  */
 export function guide({ components: { securitySchemes, schemas } }, { baseUrl, apiKey }) {
-  const curl = `curl -sS${apiKey ? ' -H "Authorization: Bearer $SPRAWL_KEY"' : ''}`;
+  const curl = curlCommand(Boolean(apiKey));
   const request = { type: 'road', params: { seed: 7 } };
   return [
     heading('A first job'),

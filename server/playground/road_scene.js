@@ -2,7 +2,7 @@
 import { askAboutSize } from './city_size.js';
 import { openCityView } from './city_view.js';
 import { FIRST_ELEVATION, wholeArea } from './flight.js';
-import { clamp } from './gestures.js';
+import { clamp } from './numbers.js';
 import { hintFor, roadTools } from './road_tools.js';
 import { STILL_HINT } from './stage.js';
 

@@ -1,6 +1,6 @@
 // An image's regions, at any of its levels, which can be picked and sent to a road job as its water.
 import { button, contextOf, element } from './dom.js';
-import { clamp } from './gestures.js';
+import { clamp } from './numbers.js';
 import { keepLatest } from './outage.js';
 import { drawPicks, findPicks } from './picks.js';
 import { isCurrent, merged, showsResult } from './state.js';

@@ -21,9 +21,14 @@ function revisionWord(type, params) {
   return `${shellWord(text.slice(0, -ending.length))}"$id"${shellWord(ending)}`;
 }
 
+/** @param {boolean} needsKey */
+export function curlCommand(needsKey) {
+  return `curl -sS${needsKey ? ' -H "Authorization: Bearer $SPRAWL_KEY"' : ''}`;
+}
+
 /** @param {Recipe} recipe */
 export function asCurl({ baseUrl, needsKey, request, revisions = [], options }) {
-  const curl = `curl -sS${needsKey ? ' -H "Authorization: Bearer $SPRAWL_KEY"' : ''}`;
+  const curl = curlCommand(needsKey);
   const query = new URLSearchParams({ ...options, wait: '60' });
   const jobs = shellWord(`${baseUrl}v1/jobs/`);
   /** @param {string} body */

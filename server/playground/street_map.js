@@ -2,6 +2,7 @@
 import { SprawlError } from '../sprawl.js';
 import { byId, element } from './dom.js';
 import { loadMapLibre } from './libraries.js';
+import { RADIANS } from './numbers.js';
 import { isOutage } from './outage.js';
 
 /** @typedef {typeof import('./maplibre.js')} MapLibre */
@@ -17,7 +18,6 @@ const CLOSEST_VIEW = 100; // metres across
 const LEAST_MOST_ZOOM = 4; // even the smallest city can be magnified so many times
 const METRES_IN_A_DEGREE = 111_000;
 const RETRY_MS = 3000;
-const RADIANS = Math.PI / 180;
 
 /** @type {StreetMaps | undefined} */
 let opened;

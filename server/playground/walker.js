@@ -1,5 +1,5 @@
 // A person in a city's model: where they stand and look, and how the ground and the walls stop them.
-import { clamp } from './gestures.js';
+import { clamp } from './numbers.js';
 
 /** @typedef {import('./mesh_view.js').Three} Three */
 
