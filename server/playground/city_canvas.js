@@ -1,7 +1,7 @@
 // The map of a city as something to draw on: gives a tool the pointer in metres, and shows the tool's marks.
 import { editMark } from './brush.js';
-import { clamp } from './gestures.js';
 import { lineMark, showMarks } from './marks.js';
+import { clamp } from './numbers.js';
 import { hasFaultyDraft } from './state.js';
 import { districtsIn, isSameWorld, roadsIn, steeringOf, strokesIn } from './steering.js';
 
@@ -29,7 +29,7 @@ import { districtsIn, isSameWorld, roadsIn, steeringOf, strokesIn } from './stee
  * what it has yet to take in from the tools.
  * @param {State} state
  */
-export function canSteer(state) {
+function canSteer(state) {
   const { shown, settings } = state;
   const showsMap = shown?.kind === 'picture' && !shown.options.azimuth && !shown.options.eye;
   return showsMap && !hasFaultyDraft(state) && isSameWorld(settings, shown.settings);

@@ -2,6 +2,7 @@
 
 #include "api/io/allocate.h"
 #include "api/request/spelling.h"
+#include "kernels/math/math.h"
 #include "kernels/runtime/backend.h"
 #include "server/system/machine.h"
 
@@ -90,7 +91,7 @@ static const Flag flags[] = {
     {"log-format", "text|json", FLAG_CHOICE, AT(log_format), COMMAND_SERVE, "text",
      .help = "the form of log lines on standard error"},
 };
-#define FLAG_COUNT (sizeof flags / sizeof flags[0])
+#define FLAG_COUNT COUNT_OF(flags)
 #define OUTPUT_FLAG (&flags[0]) // which -o stands for
 #define NAME_SIZE 64
 
@@ -98,31 +99,6 @@ static const Flag flags[] = {
 #define SHORT_OPTIONS "-:ho:"
 #define OPERAND_CODE 1
 #define FIRST_FLAG_CODE 256 // above the code of any short option
-
-void text_list_add(TextList *list, const char *text, size_t length) {
-    char **items = allocate((size_t)(list->count + 1) * sizeof *items);
-    for (int i = 0; i < list->count; i++)
-        items[i] = list->items[i];
-    items[list->count++] = memcpy(allocate(length + 1), text, length);
-    free(list->items);
-    list->items = items;
-}
-
-void text_list_split(TextList *list, const char *text) {
-    while (*text) {
-        size_t length = strcspn(text, ", \t\r\n");
-        if (length > 0)
-            text_list_add(list, text, length);
-        text += length > 0 ? length : 1;
-    }
-}
-
-void text_list_free(TextList *list) {
-    for (int i = 0; i < list->count; i++)
-        free(list->items[i]);
-    free(list->items);
-    *list = (TextList){0};
-}
 
 typedef struct {
     const char *suffix;

@@ -8,7 +8,8 @@ typedef struct {
     bool is_numeric; // a column that is not is picked only by its name, or if the request asks for it
     // The rest is known only of a table, from its first rows.
     bool has_fractions;
-    bool may_number; // the rows: its numbers are whole and not negative, and each differs from the last
+    bool may_number; // it could number the rows: its numbers are whole and not negative, and each differs
+                     // from the last
     bool rises;      // in whole numbers, from each row to the next
     bool counts_up;  // 1, 2, 3 and so on
     bool is_wkt;     // it holds shapes as well-known text
@@ -33,9 +34,6 @@ bool columns_are_named(const PointReader *reader, const Column *columns, size_t 
 // Whether the column of numbers may hold ids: it rises, or it may number the rows and the two others have
 // fractions.
 bool column_may_be_id(const Column *column, const Column *second, const Column *third);
-
-// Upper and lower case count as the same.
-bool column_has_name(Slice heading, const char *name);
 
 // Whether they include a pair such as "E" and "N", which are coordinates if there are no others.
 bool headings_name_weakly(const Slice *headings, size_t count);

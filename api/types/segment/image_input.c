@@ -3,6 +3,7 @@
 #include "api/formats/gdal/projection.h"
 #include "api/formats/image/image_advice.h"
 #include "api/formats/image/image_read.h"
+#include "api/io/json.h"
 #include "api/request/input.h"
 #include "engine/image/stack.h"
 #include "kernels/math/math.h"
@@ -10,8 +11,7 @@
 #include <stdio.h>
 
 #define LEAST_STRIP_BYTES ((size_t)8 << 20) // so that opening the files again costs little beside it
-#define MAX_BAND 65535
-#define GRID_TOLERANCE 0.01 // pixels
+#define GRID_TOLERANCE 0.01                 // pixels
 
 // One of the image's files.
 typedef struct {
@@ -32,10 +32,9 @@ static Part part_of(const Input *input, size_t index) {
 // 0 for all the bands, and -1 for a value that is no band's number.
 static int band_of(const Part *part) {
     const json_t *band = json_object_get(part->input->value, "band");
-    double number = json_number_value(band);
     if (!band || json_is_null(band))
         return 0;
-    return number >= 1 && number <= MAX_BAND && number == floor(number) ? (int)number : -1;
+    return json_is_whole(band, 1, IMAGE_MAX_BAND_NUMBER) ? (int)json_number_value(band) : -1;
 }
 
 static ImageFile file_of(const Part *part) {
@@ -90,8 +89,8 @@ static bool check_grid(const Image *stack, const Image *image, const char *name,
     return !faults_mention(faults, "image");
 }
 
-// For each pixel. Plain samples that GDAL reads go straight to where they stay.
-static size_t reading_bytes(const Image *image) {
+// image_read_memory allows for a second copy of the samples. Plain ones that GDAL reads need none.
+static size_t pixel_memory_of(const Image *image) {
     bool is_direct = image->notes.window_rows > 0 && !image->has_alpha && !image->notes.has_palette;
     return (image_read_memory(image, 1) - image->notes.decoder_memory) / (is_direct ? 2 : 1);
 }
@@ -112,7 +111,7 @@ bool segment_image_describe(const Input *input, SegmentHeader *header, Faults *f
             (i > 0 && !check_grid(&header->image, &image, part.name.text, faults)))
             return false;
         stack_describe(&header->image, &image);
-        header->pixel_memory = MAX(header->pixel_memory, reading_bytes(&image));
+        header->pixel_memory = MAX(header->pixel_memory, pixel_memory_of(&image));
         header->decoder_memory = MAX(header->decoder_memory, image.notes.decoder_memory);
         window_rows = MAX(window_rows, image.notes.window_rows ? image.notes.window_rows : image.height);
     }

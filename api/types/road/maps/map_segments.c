@@ -1,6 +1,7 @@
 #include "api/types/road/maps/map_segments.h"
 
 #include "api/formats/image/stored_place.h"
+#include "api/io/json.h"
 #include "api/request/faults.h"
 #include "api/types/road/maps/map_keys.h"
 
@@ -11,7 +12,7 @@
 
 // The pixel that an entry of "at" names; -1 if it names none.
 static int64_t picked_pixel(const json_t *entry, const Array *labels) {
-    double column = road_number_at(entry, 0), row = road_number_at(entry, 1);
+    double column = json_number_at(entry, 0), row = json_number_at(entry, 1);
     bool is_inside =
         column >= 0 && column < (double)labels->columns && row >= 0 && row < (double)labels->rows;
     return is_inside && json_array_size(entry) == 2
@@ -37,8 +38,7 @@ static void check_picks(const Input *input, const Array *labels, const char *nam
 }
 
 static bool is_image_of_labels(const Array *labels) {
-    return labels && labels->type == ARRAY_I32 && labels->rows > 0 && labels->columns > 0 &&
-           labels->rows * labels->columns <= IMAGE_MAX_PIXELS;
+    return labels && labels->type == ARRAY_I32 && labels->rows > 0 && labels->columns > 0;
 }
 
 // The region of the map's level for each of the finest, of which there are `count`. NULL for the finest level
@@ -68,6 +68,13 @@ bool road_segments_describe(const Input *input, Image *image, const char *name, 
     const Array *labels = result_find(input->result, "labels");
     if (!is_image_of_labels(labels)) {
         faults_add(faults, name, DAMAGED "its labels are not an image of I32");
+        return false;
+    }
+    if (labels->rows * labels->columns > IMAGE_MAX_PIXELS) {
+        faults_add(faults, name,
+                   "is a segment job of %zu x %zu pixels, and the limit for a map is %d megapixels; segment "
+                   "a part of the image",
+                   labels->columns, labels->rows, IMAGE_MAX_PIXELS / 1000000);
         return false;
     }
     *image = (Image){(uint32_t)labels->columns, (uint32_t)labels->rows, .bands = 1, .nodata = NAN};
