@@ -4,6 +4,8 @@
 
 #define LONGEST_STEP 1.0 // degrees
 #define MOST_HALVINGS 20 // of an edge, which only one that nearly meets a pole needs
+// The directions of opposite points add up to less than this.
+#define OPPOSITE_REACH 1e-9
 
 typedef struct {
     Point2 *out;
@@ -21,6 +23,14 @@ static void put(Tracer *tracer, Point3 point) {
     tracer->count++;
 }
 
+// Opposite points have no middle of their own. The shortest ways between them follow a meridian.
+static Point3 middle_of(Point3 from, Point3 to) {
+    Point3 sum = point3_plus(earth_direction(from), earth_direction(to));
+    if (point3_reach(sum) < OPPOSITE_REACH)
+        return point3(from.x, from.y > 0 ? from.y - 90 : from.y + 90, 0);
+    return earth_point_toward(sum);
+}
+
 // Writes all of an edge but its start.
 static void trace_edge(Tracer *tracer, Point3 from, Point3 to, int halvings) {
     if (halvings == MOST_HALVINGS ||
@@ -28,7 +38,7 @@ static void trace_edge(Tracer *tracer, Point3 from, Point3 to, int halvings) {
         put(tracer, to);
         return;
     }
-    Point3 middle = earth_point_toward(point3_plus(earth_direction(from), earth_direction(to)));
+    Point3 middle = middle_of(from, to);
     if (longitude_gap(from.x, to.x) == 0)
         middle.x = from.x;
     trace_edge(tracer, from, middle, halvings + 1);

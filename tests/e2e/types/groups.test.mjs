@@ -146,6 +146,18 @@ test('geodesic measures are in metres, and a grid has four corners', () => {
   assert.ok(Math.abs((8 * octant.area) / 510065621724088.4 - 1) < 1e-12);
 });
 
+test('the line between opposite points follows their meridians, and repeats no point', () => {
+  for (const [x, y] of pairs(0, 0, 10, 20)) {
+    const points = pairs(x, y, x - 180, 0 - y);
+    const { geometry } = parsed('closest_pair', { points, geodesic: true }, 'geojson').features[0];
+    const line = pairs(...geometry.coordinates.flat(2));
+    assert.equal(new Set(line.map(String)).size, line.length);
+    assert.ok(line.length >= 180);
+    for (const [longitude, latitude] of line)
+      assert.ok(Math.abs(latitude) > 89.99 || Math.abs(Math.sin(((longitude - x) * Math.PI) / 180)) < 1e-6);
+  }
+});
+
 test('what cannot be grouped or put on the Earth is refused with the cause', () => {
   const table = fileOf('lon,lat\n10,50\n11,51\n');
   assert.match(run({ type: 'hull', params: { points: table } }).job.warnings[0].detail, /"geodesic": true/);
