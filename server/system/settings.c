@@ -328,7 +328,7 @@ void settings_print_flags(FILE *file, Command command) {
             continue;
         char usage[64];
         snprintf(usage, sizeof usage, "--%s %s", flag->name, flag->value);
-        fprintf(file, "  %-26s%s", usage, flag->help);
+        fprintf(file, "  %-25s %s", usage, flag->help);
         if (flag->fallback)
             fprintf(file, " (default %s)", flag->fallback);
         fputc('\n', file);

@@ -53,8 +53,8 @@ static bool await_input(PGconn *connection, double deadline) {
     return true;
 }
 
-PGresult *postgres_await(PGconn *connection) {
-    double deadline = clock_steady() + ANSWER_SECONDS;
+PGresult *postgres_await_for(PGconn *connection, double seconds) {
+    double deadline = clock_steady() + seconds;
     PGresult *last = NULL;
     while (await_input(connection, deadline)) {
         PGresult *next = PQgetResult(connection);
@@ -65,6 +65,10 @@ PGresult *postgres_await(PGconn *connection) {
     }
     PQclear(last);
     return NULL;
+}
+
+PGresult *postgres_await(PGconn *connection) {
+    return postgres_await_for(connection, ANSWER_SECONDS);
 }
 
 bool postgres_execute(PGconn *connection, const char *statements) {

@@ -14,6 +14,7 @@ PGconn *postgres_connect_plainly(const char *url);
 // Waits for the last result of what was sent, which the caller clears. Returns NULL if the connection is
 // lost or stays silent.
 PGresult *postgres_await(PGconn *connection);
+PGresult *postgres_await_for(PGconn *connection, double seconds);
 
 // Runs statements that take no values.
 bool postgres_execute(PGconn *connection, const char *statements);

@@ -31,9 +31,10 @@ typedef struct {
 typedef void SqlRow(void *user, const SqlValue *columns);
 
 typedef enum {
-    SQL_READ,         // single statements, never blocked by a writer
-    SQL_WRITE,        // a transaction that outlives a crash of the process
-    SQL_WRITE_DURABLE // one that outlives a power cut too
+    SQL_READ,          // single statements, never blocked by a writer
+    SQL_WRITE,         // a transaction that outlives a crash of the process
+    SQL_WRITE_DURABLE, // one that outlives a power cut too
+    SQL_UPGRADE        // a durable one whose statements may take long, since they go over whole tables
 } SqlMode;
 
 typedef struct Database Database;

@@ -24,6 +24,11 @@
 // The key of an advisory lock. There is one for each schema, so that several stores can share a database.
 #define STORE_LOCK "(7370, hashtext(current_schema()))"
 
+// An upgrade may work for an hour. It still gives up soon on a table that it cannot lock, as during a backup,
+// because all other servers wait behind it.
+#define UPGRADE_SECONDS 3600
+#define UPGRADE_SETTINGS "SET LOCAL statement_timeout = '1h'; SET LOCAL lock_timeout = '10s'"
+
 typedef struct {
     PGconn *handle; // NULL until it is needed, and after it has failed
     bool is_taken;
@@ -87,6 +92,13 @@ static bool connect_if_due(Postgres *postgres, PooledConnection *connection) {
     return connection->handle != NULL;
 }
 
+static const char *opening_of(const Sql *sql) {
+    if (sql->mode == SQL_UPGRADE)
+        return "BEGIN; SELECT pg_advisory_xact_lock" STORE_LOCK "; " UPGRADE_SETTINGS;
+    return sql->is_concurrent ? "BEGIN; SELECT pg_advisory_xact_lock_shared" STORE_LOCK
+                              : "BEGIN; SELECT pg_advisory_xact_lock" STORE_LOCK;
+}
+
 static SqlStatus postgres_begin(Sql *sql) {
     Postgres *postgres = (Postgres *)sql->database;
     PooledConnection *connection = sql->connection = take_connection(postgres, pool_of(sql));
@@ -97,9 +109,8 @@ static SqlStatus postgres_begin(Sql *sql) {
         disconnect(connection);
     if (!connection->handle && !connect_if_due(postgres, connection))
         return SQL_UNAVAILABLE;
-    const char *opening = sql->is_concurrent ? "BEGIN; SELECT pg_advisory_xact_lock_shared" STORE_LOCK
-                                             : "BEGIN; SELECT pg_advisory_xact_lock" STORE_LOCK;
-    return sql->mode == SQL_READ || postgres_execute(connection->handle, opening) ? SQL_OK : SQL_UNAVAILABLE;
+    return sql->mode == SQL_READ || postgres_execute(connection->handle, opening_of(sql)) ? SQL_OK
+                                                                                          : SQL_UNAVAILABLE;
 }
 
 // Prepares the statement unless this connection already has, and puts its name in `name`.
@@ -126,15 +137,17 @@ static bool prepare(PooledConnection *connection, const char *statement, const S
     return is_prepared;
 }
 
-static PGresult *execute(PGconn *handle, const char *name, const SqlValue *values, size_t count) {
+static PGresult *execute(PGconn *handle, SqlMode mode, const char *name, const SqlValue *values,
+                         size_t count) {
     char numbers[MAX_COLUMNS][NUMBER_TEXT_SIZE];
     const char *texts[MAX_COLUMNS];
     for (size_t i = 0; i < count; i++) {
         *number_write_integer(numbers[i], values[i].integer) = '\0';
         texts[i] = values[i].is_text ? values[i].text : numbers[i];
     }
-    return PQsendQueryPrepared(handle, name, (int)count, texts, NULL, NULL, 0) ? postgres_await(handle)
-                                                                               : NULL;
+    if (!PQsendQueryPrepared(handle, name, (int)count, texts, NULL, NULL, 0))
+        return NULL;
+    return mode == SQL_UPGRADE ? postgres_await_for(handle, UPGRADE_SECONDS) : postgres_await(handle);
 }
 
 static void deliver_rows(const PGresult *result, SqlRow *row, void *user) {
@@ -156,7 +169,7 @@ static SqlStatus postgres_run(Sql *sql, const char *statement, const SqlValue *v
     char name[NAME_SIZE];
     if (!prepare(connection, statement, values, value_count, name))
         return SQL_UNAVAILABLE;
-    PGresult *result = execute(connection->handle, name, values, value_count);
+    PGresult *result = execute(connection->handle, sql->mode, name, values, value_count);
     SqlStatus status = SQL_OK;
     if (!postgres_check(connection->handle, result)) {
         const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);

@@ -196,7 +196,7 @@ static SqlStatus sqlite_end(Sql *sql, bool commit) {
     if (!sqlite3_get_autocommit(connection->handle))
         run_plain(sql, "ROLLBACK");
     pthread_mutex_unlock(&connection->mutex);
-    if (sql->mode == SQL_WRITE_DURABLE && commit && status == SQL_OK)
+    if (sql->mode >= SQL_WRITE_DURABLE && commit && status == SQL_OK)
         return sync_log((Sqlite *)sql->database);
     return status;
 }

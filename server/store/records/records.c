@@ -33,8 +33,8 @@ static const char *const upgrades[] = {
     "CREATE INDEX holds_by_blob ON holds (blob_key)",
     "CREATE TABLE storage_use (owner TEXT PRIMARY KEY, bytes BIGINT NOT NULL)",
 
-    // Release 0.2.0. Every new column has a default, so servers of 0.1.0 can go on working during a
-    // cluster's upgrade. Their jobs count as long ones that are faster on a GPU.
+    // Release 0.2.0. Every new column has a default, so servers of 0.1.0 can still write their rows during a
+    // cluster's upgrade (docs/upgrading.md). Their jobs count as long ones that are faster on a GPU.
     "ALTER TABLE jobs ADD COLUMN traits BIGINT NOT NULL DEFAULT 4",
     "ALTER TABLE jobs ADD COLUMN cpu_us BIGINT NOT NULL DEFAULT 0",
     "ALTER TABLE jobs ADD COLUMN gpu_us BIGINT NOT NULL DEFAULT 0",
@@ -74,7 +74,7 @@ static void keep_secret(void *user, const SqlValue *columns) {
 
 static StoreStatus upgrade(Records *records) {
     const int64_t latest = COUNT_OF(upgrades);
-    Sql sql = sql_begin(records->database, SQL_WRITE_DURABLE);
+    Sql sql = sql_begin(records->database, SQL_UPGRADE);
     sql_run(&sql, "CREATE TABLE IF NOT EXISTS store (version BIGINT NOT NULL, secret TEXT NOT NULL)",
             SQL_NO_VALUES);
     if (!sql_query(&sql, "SELECT secret FROM store", SQL_NO_VALUES, keep_secret, records)) {
