@@ -200,7 +200,7 @@ Picture paint_drawing(Context *context, const Drawing *drawing) {
     for (int i = 0; i < drawing->layer_count && context_ok(context); i++)
         paint_layer(&painter, &drawing->layers[i]);
     context_release(context, mark);
-    return (Picture){canvas->width, canvas->height, (uint8_t *)canvas->pixels};
+    return (Picture){canvas->width, canvas->height, (uint8_t *)canvas->pixels, .has_flat_colors = true};
 }
 
 size_t paint_memory(int width, int height) {

@@ -18,4 +18,5 @@ typedef struct {
     int width, height;
     uint8_t *pixels; // top row first; in the context's arena
     PixelKind kind;
+    bool has_flat_colors; // as a map has, and a shaded picture has not. It only guides compression
 } Picture;

@@ -154,7 +154,8 @@ Picture mosaic_paint(Context *context, const Mosaic *mosaic, const Viewport *vie
         args.ancestors = context_import(context, regions->ancestors, regions->finest_count * sizeof(int32_t));
     mosaic_paint_tiles(context, (size_t)mosaic_row_tiles(viewport) * viewport->height, &args);
     context_release(context, mark);
-    return (Picture){viewport->width, viewport->height, (uint8_t *)args.pixels};
+    return (Picture){viewport->width, viewport->height, (uint8_t *)args.pixels,
+                     .has_flat_colors = !mosaic->original};
 }
 
 size_t mosaic_paint_memory(const Regions *regions, const Viewport *viewport) {

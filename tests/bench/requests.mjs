@@ -87,7 +87,7 @@ const CASES = [
 ];
 
 const COLUMNS = ['megabytes', 'whole_ms', 'load_ms', 'compute_ms', 'store_ms', 'format_ms'];
-const figure = (value) => (value === undefined ? '–' : value < 10 ? value.toPrecision(2) : value.toFixed(0));
+const figure = (value) => (value === undefined ? '–' : value.toFixed(value < 0.1 ? 3 : value < 20 ? 1 : 0));
 const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);
 
 printRow(['Request', ...COLUMNS, 'whole_ms before', 'compute_ms before']);

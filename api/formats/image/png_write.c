@@ -28,6 +28,7 @@ enum {
     COLOR_TYPE_GREY = 0,
     COLOR_TYPE_RGB = 2,
     COLOR_TYPE_RGBA = 6,
+    FILTER_NONE = 0,
     FILTER_SUB = 1,
 };
 
@@ -89,16 +90,18 @@ static uint32_t subtract_bytes(uint32_t from, uint32_t taken) {
     return ((from | top_bits) - (taken & ~top_bits)) ^ ((from ^ ~taken) & top_bits);
 }
 
-// Each pixel is stored as its difference from the one on its left, which suits flat and shaded areas alike.
+// With FILTER_SUB each pixel is stored as its difference from the one on its left, which suits shading. A map
+// repeats a few colours, and is about a fifth smaller and quicker to compress as it is.
 // This writes up to three bytes past the end that it returns.
-static uint8_t *filter_row(const uint8_t *pixels, size_t width, size_t pixel_size, uint8_t *out) {
+static uint8_t *filter_row(const uint8_t *pixels, size_t width, size_t pixel_size, uint8_t filter,
+                           uint8_t *out) {
     uint32_t left = 0, pixel;
-    *out++ = FILTER_SUB;
+    *out++ = filter;
     for (size_t x = 0; x < width; x++, left = pixel, out += pixel_size) {
         memcpy(&pixel, pixels + 4 * x, sizeof pixel);
         pixel = pixel_size == 2 ? __builtin_bswap16((uint16_t)pixel) : pixel; // PNG has the high byte first
-        uint32_t difference = subtract_bytes(pixel, left);
-        memcpy(out, &difference, sizeof difference);
+        uint32_t stored = filter == FILTER_SUB ? subtract_bytes(pixel, left) : pixel;
+        memcpy(out, &stored, sizeof stored);
     }
     return out;
 }
@@ -110,8 +113,10 @@ static size_t pixel_size_of(const PngEncoder *encoder) {
 
 static uint8_t *filter_rows(const PngEncoder *encoder, size_t row, size_t end_row, uint8_t *out) {
     size_t width = (size_t)encoder->picture->width;
+    uint8_t filter = encoder->picture->has_flat_colors ? FILTER_NONE : FILTER_SUB;
     for (; row < end_row; row++)
-        out = filter_row(encoder->picture->pixels + 4 * row * width, width, pixel_size_of(encoder), out);
+        out = filter_row(encoder->picture->pixels + 4 * row * width, width, pixel_size_of(encoder), filter,
+                         out);
     return out;
 }
 

@@ -1,6 +1,6 @@
-// Small PNGs written and read by hand, so that tests of images need no other program.
-import assert from 'node:assert/strict';
-import { deflateSync, inflateSync } from 'node:zlib';
+// Small PNGs for tests. They are written by hand, so that they can be faulty.
+import { deflateSync } from 'node:zlib';
+import { PNG } from 'pngjs';
 
 function crc32(bytes) {
   let crc = -1;
@@ -39,22 +39,10 @@ export function encodePng(width, height, pixelAt, { depth = 8, claimed = [width,
   ]);
 }
 
-/** Reads a PNG as the service writes them. Returns `{width, height, at(x, y)}`, which gives RGBA. */
+/** Returns `{width, height, at(x, y)}`, which gives RGBA. */
 export function decodePng(bytes) {
-  const [width, height, channels] = [bytes.readUInt32BE(16), bytes.readUInt32BE(20), bytes[25] === 6 ? 4 : 3];
-  const parts = [];
-  for (let at = 8; at < bytes.length; at += 12 + bytes.readUInt32BE(at))
-    if (bytes.toString('latin1', at + 4, at + 8) === 'IDAT')
-      parts.push(bytes.subarray(at + 8, at + 8 + bytes.readUInt32BE(at)));
-  const rows = inflateSync(Buffer.concat(parts));
-  const stride = 1 + width * channels;
-  for (let row = 0; row < rows.length; row += stride) {
-    assert.equal(rows[row], 1, 'each row holds differences from the left');
-    for (let i = row + 1 + channels; i < row + stride; i++) rows[i] += rows[i - channels];
-  }
-  const at = (x, y) =>
-    [...rows.subarray(y * stride + 1 + x * channels).subarray(0, channels), 255].slice(0, 4);
-  return { width, height, at };
+  const { width, height, data } = PNG.sync.read(bytes);
+  return { width, height, at: (x, y) => [...data.subarray(4 * (y * width + x)).subarray(0, 4)] };
 }
 
 export const dataUrl = (bytes) => `data:;base64,${bytes.toString('base64')}`;
