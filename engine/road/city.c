@@ -67,7 +67,7 @@ void city_height_range(const City *city, double range[2]) {
     const Raster *map = &city->ground.maps[MAP_ELEVATION];
     const float *heights = map->pixels;
     range[0] = range[1] = heights ? heights[0] : 0;
-    for (size_t at = 0; heights && at < (size_t)map->width * (size_t)map->height; at++) {
+    for (size_t at = 0; heights && at < raster_pixel_count(map); at++) {
         range[0] = MIN(range[0], heights[at]);
         range[1] = MAX(range[1], heights[at]);
     }
@@ -97,12 +97,11 @@ static void import_maps(Context *context, Ground *ground, unsigned wanted) {
                                         [MAP_WATER] = CITY_WATER,
                                         [MAP_BLOCKADES] = CITY_BLOCKADES,
                                         [MAP_ELEVATION] = CITY_ELEVATION};
-    for (size_t kind = 0; kind < COUNT_OF(groups); kind++) {
+    for (MapKind kind = 0; kind < COUNT_OF(groups); kind++) {
         Raster *map = &ground->maps[kind];
-        size_t pixel_size = kind == MAP_ELEVATION ? sizeof(float) : 1;
         if (wanted & groups[kind])
             map->pixels =
-                context_import(context, map->pixels, pixel_size * (size_t)map->width * (size_t)map->height);
+                context_import(context, map->pixels, raster_pixel_count(map) * map_pixel_size(kind));
     }
 }
 

@@ -300,8 +300,7 @@ static void import_map_rows(Context *context, Raster *map, size_t pixel_size, Ex
 Ground city_excerpt_ground(Context *context, const City *city, Extent extent) {
     Ground ground = city->ground;
     for (MapKind kind = MAP_POPULATION; kind <= MAP_ELEVATION; kind++)
-        import_map_rows(context, &ground.maps[kind], kind == MAP_ELEVATION ? sizeof(float) : 1,
-                        extent_widen(extent, MAP_MARGIN));
+        import_map_rows(context, &ground.maps[kind], map_pixel_size(kind), extent_widen(extent, MAP_MARGIN));
     return ground;
 }
 

@@ -24,10 +24,6 @@ static SampleGrid grid_over(const City *city) {
     return (SampleGrid){NULL, across + 1, up + 1, 0, 0, city->width / across, city->height / up};
 }
 
-static size_t samples_in(SampleGrid field) {
-    return (size_t)field.columns * (size_t)field.rows;
-}
-
 static void trace_cover(Context *context, const City *city, Cover cover, uint8_t tag,
                         ContourPolygons *polygons) {
     CoverArgs args = {city->ground, cover, grid_over(city)};

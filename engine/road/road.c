@@ -55,7 +55,7 @@ static void prepare_land(RoadWork *work) {
 }
 
 // The places that edits have made are left out, so that all this grows as it would without them.
-static void grow_from_places(RoadWork *work, Terrain terrain) {
+static void grow_from_places(RoadWork *work, RouteTerrain terrain) {
     uint32_t all = work->place_count;
     work->place_count = work->first_painted_place;
     road_join_towns(work, terrain);
@@ -83,7 +83,7 @@ static void grow_highways(RoadWork *work) {
     Raster site = work->ground.maps[MAP_SITE];
     if (first_painted < named_places)
         work->ground.maps[MAP_SITE] = work->site;
-    Terrain terrain = has_routes ? road_survey_terrain(work) : (Terrain){0};
+    RouteTerrain terrain = has_routes ? road_survey_terrain(work) : (RouteTerrain){0};
     if (road_has_town(work))
         grow_from_town(work);
     else

@@ -9,7 +9,6 @@ enum {
 };
 
 // Lengths are for streets of 60 m or more, and shrink with shorter ones.
-#define PAVEMENT 2.0F
 #define BANK 2.0F              // that lots keep from water and blockades
 #define WIDTH_SPREAD 0.5F      // a building that stands free is up to so much wider than the least
 #define SLIMMEST_BUILDING 3.0F // its depth over its width
@@ -61,7 +60,7 @@ KERNEL_FN bool polygon_meets(const Polygon *polygon, const Road *road, Vec low, 
 }
 
 KERNEL_FN float road_setback(const LotArgs *a, uint32_t flags, float scale) {
-    return edge_half_width(flags, a->street_length) + PAVEMENT * scale;
+    return edge_half_width(flags, a->street_length) + PAVEMENT_WIDTH * scale;
 }
 
 // A road that does not border the block matters only if its surface can reach the lots.
@@ -104,7 +103,8 @@ KERNEL_FN bool frontage_find_roads(const LotArgs *a, uint32_t half, Frontage *fr
 // Cuts a road's surface out of a lot, along a line that has the whole road on its far side. `heart` is a
 // point on the side to keep.
 KERNEL_FN void lot_clear_road(Polygon *lot, const Road *road, Vec heart) {
-    float edge = road->setback - 2 * GAP, end = 0.7F * road->setback;
+    const float overrun = 0.7F; // of its setback, by which the surface is taken to pass each end
+    float edge = road->setback - 2 * GAP, end = overrun * road->setback;
     if (!polygon_meets(lot, road, vec(-end, -edge), vec(road->length + end, edge)))
         return;
     Vec nearest = segment_nearest(road->from, vec_step(road->from, road->along, road->length), heart);
@@ -115,12 +115,13 @@ KERNEL_FN void lot_clear_road(Polygon *lot, const Road *road, Vec heart) {
 // Gives up the land that lies behind another road and is nearer to it. All the lots of a block are equally
 // deep.
 KERNEL_FN void lot_share_land(Polygon *lot, const Frontage *frontage, const Road *road, float side) {
+    const float least_angle = 0.02F; // radians between the two roads
     float near = side * (road->setback - GAP), far = side * (road->setback + frontage->form.lot_depth + GAP);
     if (!polygon_meets(lot, road, vec(0, MIN(near, far)), vec(road->length, MAX(near, far))))
         return;
     Vec behind = vec_scale(vec_left(road->along), side), normal = vec_sub(behind, vec(0, 1));
     float size = vec_length(normal);
-    if (size < 0.02F)
+    if (size < least_angle)
         lot->count = 0; // the two face the same way, and there is no sound line between them
     polygon_clip(lot, normal, vec_dot(behind, road->from) + GAP * size);
 }

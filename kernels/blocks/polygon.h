@@ -46,10 +46,11 @@ KERNEL_FN float polygon_area(const Polygon *polygon) {
 
 // Drops corners that rounding to centimetres could fold over.
 KERNEL_FN void polygon_tidy(Polygon *polygon) {
+    const float shortest_side = 0.2F; // metres
     Polygon old = *polygon;
     polygon->count = 0;
     for (int i = 0; i < old.count; i++)
-        if (vec_length(vec_sub(polygon_after(&old, i), old.corners[i])) > 0.2F)
+        if (vec_length(vec_sub(polygon_after(&old, i), old.corners[i])) > shortest_side)
             polygon->corners[polygon->count++] = old.corners[i];
 }
 

@@ -6,7 +6,7 @@
 #include "kernels/road/place.h"
 
 #define TOWN_CROWDING 0.008F // people to a square metre over the whole of a usual town
-#define PLACE_REACH 2.0F     // radii; real towns are not round, so they reach beyond the one
+#define PLACE_REACH 2.0F     // radii; real towns are not round, so they reach beyond their radius
 
 typedef struct {
     const Place *places;

@@ -17,7 +17,8 @@ enum {
 #define LONGEST_FREE_SPAN 50
 
 KERNEL_FN double bridge_rise(double length) {
-    return MIN(length / 22, MAX_BRIDGE_RISE);
+    const double span_over_rise = 22;
+    return MIN(length / span_over_rise, MAX_BRIDGE_RISE);
 }
 
 KERNEL_FN uint32_t bridge_pieces(const Terrain *terrain) {

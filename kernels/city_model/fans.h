@@ -23,6 +23,14 @@ KERNEL_FN bool is_in_tunnel(const City *city, uint32_t half) {
     return (city->flags[half / 2] & EDGE_TUNNEL) != 0;
 }
 
+KERNEL_FN bool is_on_bridge(const City *city, uint32_t half) {
+    return (city->flags[half / 2] & EDGE_BRIDGE) != 0;
+}
+
+KERNEL_FN bool is_on_highway(const City *city, uint32_t half) {
+    return (city->flags[half / 2] & EDGE_HIGHWAY) != 0;
+}
+
 // The next half-edge clockwise of those that this one meets; itself if there is none.
 KERNEL_FN uint32_t fan_after(const City *city, uint32_t half) {
     if (!city_is_junction(city, city->ends[half])) {

@@ -10,9 +10,7 @@
 #define JUNCTION_REACH 6
 
 KERNEL_FN CityPart part_of_edge(const City *city, uint32_t edge) {
-    return city->flags[edge] & EDGE_BRIDGE    ? PART_BRIDGES
-           : city->flags[edge] & EDGE_HIGHWAY ? PART_HIGHWAYS
-                                              : PART_STREETS;
+    return part_of_flags(city->flags[edge]);
 }
 
 // What an edge or a building adds to a part.
@@ -104,7 +102,7 @@ KERNEL(city_find_anchored, ItemSightArgs) {
 
 KERNEL_HEAVY(city_measure_heights, ItemSightArgs) {
     const Raster *elevation = &a->city.ground.maps[MAP_ELEVATION];
-    size_t pixel_count = (size_t)elevation->width * (size_t)elevation->height;
+    size_t pixel_count = raster_pixel_count(elevation);
     Box3 box = box3_empty();
     for (size_t at = (size_t)i * MEASURE_RUN; at < ((size_t)i + 1) * MEASURE_RUN; at++) {
         float building = at < a->city.buildings.count ? (float)a->city.building_heights[at] : 0;

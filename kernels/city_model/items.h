@@ -14,6 +14,10 @@ typedef enum {
     PART_COUNT,
 } CityPart;
 
+KERNEL_FN CityPart part_of_flags(unsigned flags) {
+    return flags & EDGE_BRIDGE ? PART_BRIDGES : flags & EDGE_HIGHWAY ? PART_HIGHWAYS : PART_STREETS;
+}
+
 // Some of the edges, or some of the buildings.
 typedef struct {
     const uint32_t *chosen; // NULL for all of them
@@ -61,14 +65,14 @@ typedef struct {
     City city;
     Terrain terrain;     // its plan is enough
     bool of_buildings;   // or else of edges
-    uint64_t *ranks;     // the lower, the more an item matters; under 2^RANK_BITS
+    uint64_t *ranks;     // the lower, the more an item matters; under 2^ITEM_RANK_BITS
     uint32_t *order;     // the items, once they are sorted by rank; NULL weighs them as they are numbered
     uint32_t *triangles; // for each place in `order`; after a scan, those of all earlier places
     uint32_t room;       // triangles
     uint8_t *keep;
 } ItemRankArgs;
 
-#define RANK_BITS 34
+#define ITEM_RANK_BITS 34
 
 // For each edge, or for each building.
 KERNEL_DECLARE(city_rank_items, ItemRankArgs);

@@ -1,6 +1,6 @@
-// Loose triangles, which are cut at the sides of a window as they are added, and are then sorted into sheets
-// and welded into a mesh for each. A kernel runs twice, first to count its triangles and then to write them.
-// So it needs no knowledge of how many it will make, or of which vertices it shares.
+// Loose triangles, which are cut at the sides of a window as they are added. Each is of a sheet, and
+// soup_weld.h makes a mesh of each sheet. A kernel runs twice, first to count its triangles and then to write
+// them. So it needs no knowledge of how many it will make, or of which vertices it shares.
 #pragma once
 
 #include "kernels/city_model/extent.h"
@@ -196,31 +196,3 @@ typedef struct {
 
 // Adds a mesh's positions and colours. For each of its triangles.
 KERNEL_DECLARE(soup_add_mesh, SoupMeshArgs);
-
-typedef struct {
-    uint32_t triangle, vertex;
-} SheetStart;
-
-// A corner's number counts the triangles in their sorted order.
-typedef struct {
-    Soup soup;
-    uint32_t triangle_count;
-    uint32_t *order; // the triangles, by sheet
-    // A hash table, with the lowest corner of each set of equal ones. That is the same in any order of
-    // arrival.
-    uint32_t *table, table_size;
-    uint32_t *firsts; // for each corner: its slot in the table, and then that lowest corner
-    uint32_t
-        *vertices; // for each corner and one more: 1 if it is such a lowest, and then the sum of those before
-    SheetStart *starts; // for each sheet, and one more
-    // The sheet that is being copied out.
-    SheetStart start;
-    float uv_scale;
-    Mesh mesh;
-} WeldArgs;
-
-KERNEL_DECLARE(soup_number_triangles, WeldArgs); // for each triangle
-KERNEL_DECLARE(soup_hash_corners, WeldArgs);     // for each corner, like the next
-KERNEL_DECLARE(soup_find_firsts, WeldArgs);
-KERNEL_DECLARE(soup_find_sheets, WeldArgs); // for each of `starts`
-KERNEL_DECLARE(soup_copy_sheet, WeldArgs);  // for each corner of the sheet

@@ -78,7 +78,9 @@ KERNEL_FN double terrain_height(const Terrain *terrain, double x, double y) {
 
 // The gap between a road and the ground, which is enough to clear the ground's folds.
 KERNEL_FN double terrain_clearance(const Terrain *terrain) {
-    return terrain->is_flat ? 0.15 : 0.2 + 0.012 * terrain->step_x;
+    const double on_the_flat = 0.15, on_hills = 0.2; // metres
+    const double share_of_step = 0.012;
+    return terrain->is_flat ? on_the_flat : on_hills + share_of_step * terrain->step_x;
 }
 
 // 0 for homes, fields and woods, whose colours come from the ground's maps.

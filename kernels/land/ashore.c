@@ -1,8 +1,7 @@
 #include "kernels/land/ashore.h"
 
-#include "kernels/land/landscape.h"
-
 KERNEL_HEAVY(land_move_ashore, AshoreArgs) {
+    const float widening = 1.002F; // of the spiral, at each step
     const Ground *ground = &a->ground;
     Spot given = a->points[i];
     if (ground_is_clear(ground, given, given, ground->margin))
@@ -18,7 +17,7 @@ KERNEL_HEAVY(land_move_ashore, AshoreArgs) {
             return;
         }
         direction = vec_turn_golden(direction);
-        radius *= 1.002F;
+        radius *= widening;
     }
     a->points[i].x = -1;
 }

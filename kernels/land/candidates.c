@@ -3,6 +3,7 @@
 #include "kernels/land/landscape.h"
 #include "kernels/land/lie.h"
 #include "kernels/land/speck.h"
+#include "kernels/road/rules.h"
 #include "kernels/runtime/shared_words.h"
 
 #define SCORE_ONE ((1 << CANDIDATE_SCORE_BITS) - 1)
@@ -11,7 +12,6 @@
 #define VALLEY_REACH 300.0F // metres over which a spot counts as low or high
 #define EDGE_REACH 300.0F   // metres from the world's edge, within which a place would be cut off
 
-#define EMPTY_DENSITY 0.03F // under which no street grows
 #define RING_SAMPLES 16
 #define MOST_PEOPLED_SAMPLES 2 // of an empty ring; a string of houses along a road may cross it
 
@@ -73,7 +73,7 @@ KERNEL_FN bool ring_is_empty(const Ground *ground, Vec centre, float radius) {
     Vec arm = vec(radius, 0);
     int peopled = 0;
     for (int sample = 0; sample < RING_SAMPLES && peopled <= MOST_PEOPLED_SAMPLES; sample++) {
-        peopled += ground_density(ground, vec_add(centre, arm)) >= EMPTY_DENSITY;
+        peopled += ground_density(ground, vec_add(centre, arm)) >= STREET_LEAST_DENSITY;
         arm = vec_rotate(arm, turn);
     }
     return peopled <= MOST_PEOPLED_SAMPLES;
@@ -84,14 +84,14 @@ KERNEL_HEAVY(land_score_clusters, CandidateArgs) {
     const uint32_t most_level = SCORE_ONE / CLUSTER_RINGS;
     for (uint32_t sample = i * CANDIDATE_SAMPLES; sample < (i + 1) * CANDIDATE_SAMPLES; sample++) {
         Vec point = spot_metres(candidate_spot(a, sample));
-        if (ground_density(&a->ground, point) < EMPTY_DENSITY)
+        if (ground_density(&a->ground, point) < STREET_LEAST_DENSITY)
             continue;
         float core = ground_density_around(&a->ground, point, core_radius * a->scale);
         uint32_t ring = 0;
         while (ring < CLUSTER_RINGS &&
                !ring_is_empty(&a->ground, point, cluster_ring_radius(ring) * a->scale))
             ring++;
-        if (ring == CLUSTER_RINGS || core < EMPTY_DENSITY)
+        if (ring == CLUSTER_RINGS || core < STREET_LEAST_DENSITY)
             continue;
         // The wider mean tells the middle of an even cluster from its rim.
         float wide = ground_density_around(&a->ground, point, cluster_ring_radius(ring) * a->scale / 2);

@@ -27,8 +27,8 @@
 
 // The trough has bends of every size down to a few spacings, and passes through its own point.
 KERNEL_FN float to_trough(const Drainage *a, Vec point) {
-    const float swing = 0.85F,
-                least_bend = 3 * a->spacing; // `swing` is a share of the distance between bends
+    const float swing = 0.85F; // of the distance between bends
+    const float least_bend = 3 * a->spacing;
     const Landscape *land = &a->landscape;
     Vec local = vec_in_frame(vec_sub(point, land->trough), land->downhill);
     int octaves = bits_needed((uint64_t)(land->trough_bend / least_bend) + 1);

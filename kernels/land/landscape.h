@@ -92,11 +92,6 @@ KERNEL_FN float land_forest(uint32_t seed, Vec point, float scale) {
     return land_noise(seed, NOISE_FORESTS, point, size * scale, 2);
 }
 
-// Turns by the golden angle. Steps of it spread a spiral's points evenly.
-KERNEL_FN Vec vec_turn_golden(Vec arm) {
-    return vec_rotate(arm, vec(-0.73736888F, 0.67549029F));
-}
-
 KERNEL_FN bool landscape_has_sea(const Landscape *land) {
     return land->kind == LANDSCAPE_COAST || land->kind == LANDSCAPE_ISLAND;
 }

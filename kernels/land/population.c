@@ -56,7 +56,8 @@ KERNEL_FN float ragged_edge(const PopulationArgs *a, const Territory *territory,
 }
 
 KERNEL_FN float steep_ground(const PopulationArgs *a, Vec point) {
-    const float cost = 0.8F, steepest = 1.5F; // on ground at max_grade; in units of max_grade
+    const float cost = 0.8F;     // on ground at max_grade
+    const float steepest = 1.5F; // times max_grade
     float steepness = land_broad_grade(&a->ground, point) / a->max_grade;
     return 1 + cost * MIN(steepness * steepness, steepest * steepest);
 }
@@ -165,7 +166,6 @@ KERNEL_HEAVY(land_count_people, PopulationArgs) {
 
 // The place holds the pixel at its own centre, so its rivals are looked for on rings about it.
 KERNEL_HEAVY(land_find_swallowed, PopulationArgs) {
-
     const int samples = 24;
     const float spare = 1.05F; // the limit grows a little once the swallowed have gone
     const Territory *own = &a->territories[i];

@@ -33,16 +33,6 @@ KERNEL_FN void ramp_paint(uint8_t *pixels, uint32_t index, uint8_t value, RampSt
     }
 }
 
-// The columns and rows of the pixels whose centres lie in a box. `south` is the lower row number, which is
-// the further north. It is empty if the box misses the map.
-KERNEL_FN Box raster_window(const Raster *map, Vec low, Vec high) {
-    Box window = {MAX(math_floor(low.x * map->columns_per_metre + 0.5), 0),
-                  MAX(math_floor(map->height - high.y * map->rows_per_metre + 0.5), 0),
-                  MIN(math_floor(high.x * map->columns_per_metre - 0.5), map->width - 1),
-                  MIN(math_floor(map->height - low.y * map->rows_per_metre - 0.5), map->height - 1)};
-    return window;
-}
-
 // Draws or erases all that is within `half_width` metres of a segment, which may be a point.
 KERNEL_FN void ramp_paint_line(const Raster *map, uint8_t *pixels, Vec from, Vec to, float half_width,
                                RampStroke stroke) {

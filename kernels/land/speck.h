@@ -12,7 +12,7 @@ KERNEL_FN bool raster_has_mass_at(const Raster *map, Vec point) {
         return false;
     if (raster_byte(map, vec(point.x + SPECK_REACH, point.y)) >= GROUND_SOLID)
         return true; // as it mostly is
-    Spot centre = spot_move(spot(0, 0), point);
+    Spot centre = spot_from_metres(point);
     Vec corner = vec(SPECK_REACH, SPECK_REACH);
     for (int side = 0; side < 4; side++, corner = vec_left(corner))
         if (raster_touches(map, spot_move(centre, corner), spot_move(centre, vec_left(corner)), 0))

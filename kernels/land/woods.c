@@ -48,7 +48,7 @@ KERNEL_FN float woodiness_at(const WoodsArgs *a, Vec point) {
 // The bins cover woodiness from -1 to 1.
 KERNEL_HEAVY(land_weigh_woods, WoodsArgs) {
     PixelRun run = run_at(&a->coarse, i);
-    uint32_t stride = quantile_stride((size_t)a->coarse.width * (size_t)a->coarse.height);
+    uint32_t stride = quantile_stride(raster_pixel_count(&a->coarse));
     for (int32_t pixel = 0; pixel < run.count; pixel++) {
         Vec point = run_point(&run, pixel);
         bool is_country = ground_density(&a->ground, point) < WOOD_DENSITY &&

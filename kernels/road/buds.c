@@ -92,8 +92,8 @@ KERNEL_FN void plant_loose_collector(const BudArgs *a, uint32_t half) {
                         CLASS_TERTIARY);
     tip.flags = 0;
     tip.generation = 1;
-    tip.depth =
-        (uint32_t)(growth->rules.collector_spacing / growth->rules.highway_length); // as if well under way
+    // It counts as well under way.
+    tip.depth = (uint32_t)(growth->rules.collector_spacing / growth->rules.highway_length);
     plant(growth, &tip);
 }
 
@@ -116,8 +116,8 @@ KERNEL(road_plant_buds, BudArgs) {
     Vec heading = vec_left(vec_unit(spot_to(node->at, half_end(edges, i)), vec(1, 0)));
     Tip tip = first_tip(growth, id, heading, edge_town(&edges[i / 2], a->road_towns),
                         is_highway ? CLASS_SECONDARY : CLASS_TERTIARY);
-    if (edges[i / 2].flags &
-        EDGE_EXISTING) // its two edges may leave the same way, and no two keys may be equal
+    // An existing node's two edges may leave the same way, and no two keys may be equal.
+    if (edges[i / 2].flags & EDGE_EXISTING)
         tip.key = random_hash(tip.key, spot_key(half_end(edges, i)));
     float steps =
         MIN((is_highway ? rules->branching_distance : rules->collector_spacing) / rules->highway_length, 100);

@@ -89,7 +89,8 @@ KERNEL_HEAVY(road_measure_cells, CellArgs) {
         y += triangle * (origin.y + from.y + to.y);
     }
     CellHull hull = hull_of(outline, a->hull_room + 2 * (outline.ids - a->faces.ring_nodes));
-    Cell cell = {area * FACE_AREA_UNIT, x / area / 300, y / area / 300, cell_axis(hull)};
+    const double per_metre = 3 * 100; // the sums have three corners of each triangle, in centimetres
+    Cell cell = {area * FACE_AREA_UNIT, x / area / per_metre, y / area / per_metre, cell_axis(hull)};
     a->cells[i] = cell;
     a->outline_starts[i] = outline.size;
 }

@@ -184,10 +184,10 @@ KERNEL_FN bool seed_place(const DistrictArgs *a, const District *district, Spot 
 KERNEL_FN bool seed_meets_edge(const Rules *rules, const District *district, Spot start, Vec span,
                                Tip *seed) {
     Vec inward = vec_left(vec_unit(span, span)), from_start = spot_to(start, seed->at);
-    seed->to_highway = vec_dot(from_start, inward) / -vec_dot(seed->heading, inward);
-    float along = vec_dot(vec_step(from_start, seed->heading, seed->to_highway), span);
-    return along >= 0 && along <= vec_dot(span, span) && seed->to_highway > rules->min_length &&
-           seed->to_highway < SEED_FURTHEST * district->block.x;
+    seed->to_artery = vec_dot(from_start, inward) / -vec_dot(seed->heading, inward);
+    float along = vec_dot(vec_step(from_start, seed->heading, seed->to_artery), span);
+    return along >= 0 && along <= vec_dot(span, span) && seed->to_artery > rules->min_length &&
+           seed->to_artery < SEED_FURTHEST * district->block.x;
 }
 
 KERNEL_FN bool seed_is_for_farm(const Rules *rules, const Edge *edge, const Tip *seed) {

@@ -11,7 +11,7 @@
 #define FIT_MERGE_SINE 0.643F
 #define FIT_SQUARING 0.6F    // of the way to a right angle that a road turns to meet another
 #define FIT_SHORTENING 0.55F // of its length that a blocked segment tries next
-#define FIT_SEED_SLACK 0.5F  // metres of rounding in a seed's distance to its highway
+#define FIT_SEED_SLACK 0.5F  // metres of rounding in a seed's distance to its artery
 
 // Also settles the heights of its ends, and whether the segment is a bridge.
 KERNEL_FN bool fit_ground_allows(const GrowthArgs *a, const Tip *tip, const Wish *wish, Proposal *proposal) {
@@ -195,8 +195,8 @@ KERNEL_FN bool fit_segment(const GrowthArgs *a, const Tip *tip, Wish wish, Propo
         if (wish.length < a->rules.min_length || !fit_gather(a, tip, &wish, &nearby))
             return false;
         Landing landing = fit_find_crossing(tip, &wish, &nearby);
-        if (tip_is_seed(tip) && (landing.crossed < 0 || landing.end.x < tip->to_highway - FIT_SEED_SLACK))
-            return false; // a seed that meets another road before its own highway may lie in another cell
+        if (tip_is_seed(tip) && (landing.crossed < 0 || landing.end.x < tip->to_artery - FIT_SEED_SLACK))
+            return false; // a seed that meets another road before its own artery may lie in another cell
         fit_snap(a, tip, &wish, &nearby, &landing);
         if (!fit_graph_allows(&a->rules, tip, &wish, &nearby, &landing)) {
             if (!fit_meet_squarely(tip, &nearby, &landing, &wish) &&

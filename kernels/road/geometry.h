@@ -75,6 +75,11 @@ KERNEL_FN Vec vec_rotate(Vec v, Vec angle) {
     return vec(v.x * angle.x - v.y * angle.y, v.x * angle.y + v.y * angle.x);
 }
 
+// Turns by the golden angle. Steps of it spread a spiral's points evenly.
+KERNEL_FN Vec vec_turn_golden(Vec arm) {
+    return vec_rotate(arm, vec(-0.73736888F, 0.67549029F));
+}
+
 KERNEL_FN Vec vec_halve_angle(Vec angle) {
     return vec_unit(vec(angle.x + 1, angle.y), vec(0, 1));
 }
@@ -151,6 +156,10 @@ KERNEL_FN Spot spot_move(Spot from, Vec metres) {
 // good enough for reading a map but not for building a road.
 KERNEL_FN Vec spot_metres(Spot place) {
     return spot_to(spot(0, 0), place);
+}
+
+KERNEL_FN Spot spot_from_metres(Vec point) {
+    return spot_move(spot(0, 0), point);
 }
 
 KERNEL_FN Spot spot_between(Spot a, Spot b) {

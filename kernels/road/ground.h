@@ -24,7 +24,12 @@ typedef struct {
     float margin;      // metres that a road's centre line keeps from water and blockades
 } Ground;
 
-#define SHORE_FAR 150
+#define SHORE_FAR 150  // metres
+#define SLOPE_REACH 30 // metres each way, over which a slope is taken
+
+KERNEL_FN size_t map_pixel_size(MapKind kind) {
+    return kind == MAP_ELEVATION ? sizeof(float) : 1;
+}
 
 KERNEL_FN bool ground_has_pattern_maps(const Ground *ground) {
     return ground->maps[MAP_NATURAL].pixels || ground->maps[MAP_RASTER].pixels ||
@@ -78,18 +83,24 @@ KERNEL_FN Vec ground_way_out(const Ground *ground, Spot at, float reach) {
     return across < up ? vec(low.x < high.x ? -1.0F : 1.0F, 0) : vec(0, low.y < high.y ? -1.0F : 1.0F);
 }
 
-// In centimetres.
-KERNEL_FN int32_t ground_height(const Ground *ground, Spot place) {
-    return math_round(100.0 * raster_smooth(&ground->maps[MAP_ELEVATION], spot_metres(place), true));
+// In metres.
+KERNEL_FN float ground_elevation(const Ground *ground, Vec point) {
+    return raster_smooth(&ground->maps[MAP_ELEVATION], point, true);
 }
 
-// The rise per metre, from the corners of a square of pixels about the point that is some 60 m across.
+// In centimetres.
+KERNEL_FN int32_t ground_height(const Ground *ground, Spot place) {
+    return math_round(100.0 * ground_elevation(ground, spot_metres(place)));
+}
+
+// The rise per metre, from the corners of a square of pixels about the point.
 KERNEL_FN Vec ground_slope(const Ground *ground, Vec point) {
     const Raster *map = &ground->maps[MAP_ELEVATION];
     if (!map->pixels)
         return vec(0, 0);
     double x = point.x * map->columns_per_metre, y = map->height - point.y * map->rows_per_metre;
-    double across = MAX(30 * map->columns_per_metre, 0.5), down = MAX(30 * map->rows_per_metre, 0.5);
+    double across = MAX(SLOPE_REACH * map->columns_per_metre, 0.5),
+           down = MAX(SLOPE_REACH * map->rows_per_metre, 0.5);
     int32_t west = raster_clamp(x - across, map->width), east = raster_clamp(x + across, map->width);
     int32_t top = raster_clamp(y - down, map->height), bottom = raster_clamp(y + down, map->height);
     const float *north = (const float *)map->pixels + top * map->width,
@@ -102,7 +113,7 @@ KERNEL_FN Vec ground_slope(const Ground *ground, Vec point) {
 
 // The same, but from heights between the pixels, so that it changes smoothly along a road.
 KERNEL_FN Vec ground_smooth_slope(const Ground *ground, Vec point) {
-    const float reach = 30; // metres
+    const float reach = SLOPE_REACH;
     const Raster *map = &ground->maps[MAP_ELEVATION];
     float east = raster_smooth(map, vec(point.x + reach, point.y), true),
           west = raster_smooth(map, vec(point.x - reach, point.y), true);
@@ -122,7 +133,7 @@ KERNEL_FN float ground_to_shore(const Ground *ground, Vec point) {
 
 // The direction away from the nearest water; (0, 0) far from any.
 KERNEL_FN Vec ground_inland(const Ground *ground, Vec point) {
-    const float reach = 35;
+    const float reach = 35; // metres
     float east = ground_to_shore(ground, vec(point.x + reach, point.y)),
           west = ground_to_shore(ground, vec(point.x - reach, point.y));
     float north = ground_to_shore(ground, vec(point.x, point.y + reach)),

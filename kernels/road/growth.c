@@ -142,7 +142,7 @@ KERNEL_FN Edge build(const GrowthArgs *a, const Tip *tip, const Proposal *propos
 }
 
 // Moves the tip to the end of its new edge, and asks the rules for the tips that follow it. A seed grew
-// backwards, toward its highway, so it turns round and stays where it was.
+// backwards, toward its artery, so it turns round and stays where it was.
 KERNEL_FN void breed(const GrowthArgs *a, const Tip *tip, const Proposal *made, Edge edge, Brood *brood) {
     bool is_seed = tip_is_seed(tip);
     Vec span = is_seed ? spot_to(edge.b, edge.a) : spot_to(edge.a, edge.b);

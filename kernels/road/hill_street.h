@@ -108,8 +108,7 @@ KERNEL_FN void hill_street_end_leg(const GrowthArgs *a, Tip *stem, Vec slope) {
     stem->climbed = 0;
 }
 
-KERNEL_FN void hill_street_breed(const GrowthArgs *a, Tip *stem, const Proposal *made, float length,
-                                 Brood *brood) {
+KERNEL_FN void hill_street_breed(const GrowthArgs *a, Tip *stem, float length, Brood *brood) {
     const Rules *rules = &a->rules;
     Vec slope = ground_smooth_slope(&a->ground, spot_metres(stem->at));
     stem->hill.sense = stem->hill.sense ? stem->hill.sense : hill_climb_of(slope, stem->heading);

@@ -9,6 +9,11 @@
 #define LATTICE_JITTER 0.2      // of the spacing
 #define LATTICE_LONGEST_ARC 1.5 // block lengths between two spokes
 #define LATTICE_SEED 77
+#define LEAST_SPOKES 8
+#define SPOKE_TOLERANCE 0.25 // of the angle between two; a street that is further off one cannot go inward
+// The fewest steps round the innermost ring, and round any other. They keep tight rings round.
+#define FIRST_RING_STOPS 16
+#define LEAST_RING_STOPS 32
 #define LATTICE_SHORTEST_STEP 0.3 // of the spacing; a tip that is nearer to a line makes for the next
 
 // The position of a grid's line, moved a little at random so that blocks differ in size.
@@ -61,7 +66,7 @@ KERNEL_FN Spot raster_nearest_crossing(const District *district, Spot at) {
 
 // Spokes double in number as the rings widen.
 KERNEL_FN int32_t radial_spokes(const District *district, float radius) {
-    int32_t spokes = 8;
+    int32_t spokes = LEAST_SPOKES;
     while (MATH_TAU * radius > LATTICE_LONGEST_ARC * district->block.x * spokes)
         spokes *= 2;
     return spokes;
@@ -88,11 +93,11 @@ KERNEL_FN LatticeStep radial_step(const District *district, Spot at, Vec heading
         double spoke = turn * radial_spokes(district, MIN(next, radius) + gap / 2);
         step.offset = vec_scale(outward, next - radius);
         step.line = math_round(spoke);
-        step.exists = next > gap / 2 && (local.x > 0 || fabs(spoke - step.line) < 0.25);
+        step.exists = next > gap / 2 && (local.x > 0 || fabs(spoke - step.line) < SPOKE_TOLERANCE);
         return step;
     }
-    // Tight rings take extra steps between spokes, to stay round.
-    int32_t spokes = radial_spokes(district, radius + gap / 2), stops = MAX(spokes, step.line > 1 ? 32 : 16);
+    int32_t spokes = radial_spokes(district, radius + gap / 2);
+    int32_t stops = MAX(spokes, step.line > 1 ? LEAST_RING_STOPS : FIRST_RING_STOPS);
     int32_t stop = math_round(turn * stops) + (local.y < 0 ? -1 : 1);
     step.offset = vec_sub(radial_point(district, radius, (double)stop / stops), from_centre);
     step.branches = stop % (stops / spokes) == 0;

@@ -40,6 +40,16 @@ KERNEL_FN uint32_t raster_index(const Raster *raster, Vec point) {
     return (uint32_t)(row * raster->width + raster_clamp(point.x * raster->columns_per_metre, raster->width));
 }
 
+// The columns and rows of the pixels whose centres lie in a box. `south` is the lower row number, which is
+// the further north. It is empty if the box misses the map.
+KERNEL_FN Box raster_window(const Raster *map, Vec low, Vec high) {
+    Box window = {MAX(math_floor(low.x * map->columns_per_metre + 0.5), 0),
+                  MAX(math_floor(map->height - high.y * map->rows_per_metre + 0.5), 0),
+                  MIN(math_floor(high.x * map->columns_per_metre - 0.5), map->width - 1),
+                  MIN(math_floor(map->height - low.y * map->rows_per_metre - 0.5), map->height - 1)};
+    return window;
+}
+
 KERNEL_FN uint8_t raster_byte(const Raster *raster, Vec point) {
     return raster->pixels ? ((const uint8_t *)raster->pixels)[raster_index(raster, point)] : 0;
 }

@@ -62,6 +62,8 @@ KERNEL_FN ClassTraits class_traits(RoadClass road_class) {
     return rows[road_class];
 }
 
+#define PAVEMENT_WIDTH 2.0F // metres, which the lots leave free
+
 // Roads, pavements and lots have their full size beside streets of 60 m or more, and shrink with shorter
 // ones.
 KERNEL_FN float edge_width_scale(float street_length) {

@@ -66,8 +66,7 @@ KERNEL_FN bool route_arrives(const GrowthArgs *a, const Tip *tip, Spot end) {
            spot_distance(end, tip->goal) < a->rules.min_length;
 }
 
-// If water lies before the goal, aims the wish at a bridge near that line, or makes it that
-// bridge.
+// If water lies before the goal, aims the wish at a bridge near that line, or makes it that bridge.
 KERNEL_FN bool route_try_bridge(const GrowthArgs *a, const Tip *tip, float distance, Wish *wish) {
     Crossing crossing = {0, 0};
     if (!raster_touches(&a->ground.maps[MAP_WATER], tip->at, tip->goal, 0) ||

@@ -86,7 +86,7 @@ KERNEL_FN float rules_hillside(const Rules *rules) {
     return 1.2F * rules->max_grade;
 }
 
-// A district holds what all the streets have in common that start from one side of one highway edge.
+// What the streets that grow from one side of an artery's edge have in common.
 typedef struct {
     Pattern pattern;
     Vec axis;    // of a grid, or of the first spoke

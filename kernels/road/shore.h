@@ -19,11 +19,11 @@
 // Shortens a wish that would come nearer to the water than `distance`, so that it ends there.
 KERNEL_FN void shore_stop_at(const Ground *ground, Vec from, float distance, Wish *wish) {
     const int probes = 4;
-    const float pixel = 30,
-                approach = 0.25F; // metres of doubt in the map; the least share of a step toward water
+    const float doubt = 30;       // metres by which one pixel of the map may be off
+    const float approach = 0.25F; // the least share of a step that must be toward the water
     float sight = 1.25F * wish->length, span = sight / (float)probes;
     Vec middle = vec_step(from, wish->heading, sight / 2);
-    if (!ground->shore.pixels || (float)raster_byte(&ground->shore, middle) > distance + sight / 2 + pixel)
+    if (!ground->shore.pixels || (float)raster_byte(&ground->shore, middle) > distance + sight / 2 + doubt)
         return;
     float before = ground_to_shore(ground, from);
     for (int probe = 1; probe <= probes; probe++) {

@@ -108,7 +108,7 @@ KERNEL_FN bool street_shore_wish(const GrowthArgs *a, const Tip *tip, Wish *wish
 }
 
 KERNEL_FN void street_seed_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
-    wish->length = tip->to_highway;
+    wish->length = tip->to_artery;
     wish->reach = a->rules.min_length;
     wish->is_on_slope = tip->hill.sense != 0;
     wish->spacing = wish->is_on_slope ? hill_street_spacing(a, tip->at)
@@ -207,7 +207,7 @@ KERNEL_FN void street_breed(const GrowthArgs *a, Tip *stem, const Proposal *made
     } else if (made->meets_shore) {
         shore_add_branches(&a->ground, stem, brood);
     } else if (made->is_on_slope) {
-        hill_street_breed(a, stem, made, length, brood);
+        hill_street_breed(a, stem, length, brood);
     } else {
         for (int side = 0; side < 2; side++)
             if (made->sides >> side & 1)

@@ -43,7 +43,7 @@ typedef struct {
     uint32_t depth;      // segments since it branched off
     union {
         float since_branch; // metres since the road last branched
-        float to_highway;   // metres from a seed to its highway
+        float to_artery;    // metres from a seed to its artery
     };
     union {
         float astray;  // metres that a highway has gone without a goal, or a route with the same one
@@ -60,7 +60,7 @@ typedef struct {
     };
 } Tip;
 
-// A seed is the first tip of a street. It starts beside a highway and grows back to meet it.
+// A seed is the first tip of a street. It starts beside an artery and grows back to meet it.
 KERNEL_FN bool tip_is_seed(const Tip *tip) {
     return tip->node == ROAD_NONE;
 }

@@ -24,7 +24,7 @@ KERNEL_FN bool farm_is_built_over(const Ground *ground, Vec site) {
     return true;
 }
 
-KERNEL_WITH_GRAIN(country_cut_fields, FieldArgs, 256) {
+KERNEL_WITH_GRAIN(country_cut_fields, FarmArgs, 256) {
     int32_t number = (int32_t)(i / FARM_FIELDS), field = (int32_t)(i % FARM_FIELDS);
     int32_t column = a->first_column + number % a->columns, row = a->first_row + number / a->columns;
     Farm farm = farm_at(a->seed, column, row);

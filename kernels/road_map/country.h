@@ -15,7 +15,7 @@ typedef struct {
     uint32_t *starts;                         // the first corner of each field, and one more
     double *corners; // NULL in the first pass, which leaves counts in zeroed `starts`
     uint8_t *tags;
-} FieldArgs;
+} FarmArgs;
 
 typedef struct {
     SampleGrid heights;
@@ -29,5 +29,5 @@ KERNEL_FN float country_shade(float eastward, float northward) {
     return 0.5F * (northward - eastward) + 0.3F * vec_length(vec(eastward, northward));
 }
 
-KERNEL_DECLARE(country_cut_fields, FieldArgs); // for each field
+KERNEL_DECLARE(country_cut_fields, FarmArgs); // for each field
 KERNEL_DECLARE(country_shade_hills, ShadeArgs);

@@ -16,9 +16,7 @@ KERNEL_FN float depth_in(const Ground *ground, Cover cover, Vec point) {
 }
 
 KERNEL(cover_sample, CoverArgs) {
-    const SampleGrid *field = &a->field;
-    uint32_t row = i / (uint32_t)field->columns, column = i % (uint32_t)field->columns;
-    Vec point = vec((float)(field->x + column * field->step_x), (float)(field->y + row * field->step_y));
+    Vec point = sample_point(&a->field, i);
     float depth = depth_in(&a->ground, a->cover, point);
     for (int above = COVER_WATER; above < (int)a->cover; above++) {
         float outside = -depth_in(&a->ground, (Cover)above, point);

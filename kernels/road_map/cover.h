@@ -1,8 +1,8 @@
 // Samples how far each point of a grid is inside one kind of cover, for its outlines to be traced.
 #pragma once
 
-#include "kernels/draw/contours.h"
 #include "kernels/road/ground.h"
+#include "kernels/road_map/samples.h"
 
 // Each lies over those after it.
 typedef enum {

@@ -20,8 +20,7 @@ KERNEL_FN float wetness_around(const Raster *water, Vec point, const SampleGrid 
 
 KERNEL(map_sample, MapSampleArgs) {
     const SampleGrid *field = &a->field;
-    uint32_t row = i / (uint32_t)field->columns, column = i % (uint32_t)field->columns;
-    Vec point = vec((float)(field->x + column * field->step_x), (float)(field->y + row * field->step_y));
+    Vec point = sample_point(field, i);
     a->values[i] =
         a->keeps_rivers ? wetness_around(&a->map, point, field) : raster_smooth(&a->map, point, a->is_float);
 }

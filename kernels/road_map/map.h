@@ -1,9 +1,9 @@
 // What a street map needs beside the city's own arrays.
 #pragma once
 
-#include "kernels/draw/contours.h"
 #include "kernels/draw/shapes.h"
 #include "kernels/road/city.h"
+#include "kernels/road_map/samples.h"
 
 #define MAP_RANGE_RUN 64 // the samples that one thread of map_find_range reads
 #define MAP_TAG_TUNNEL 8

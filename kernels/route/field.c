@@ -9,17 +9,17 @@
 #define ROAD_REACH 0.75F
 #define PLACE_REACH 2.0F
 
-KERNEL_FN void keep_open(const FieldArgs *a, uint32_t round, uint32_t cell) {
+KERNEL_FN void keep_open(const RouteFieldArgs *a, uint32_t round, uint32_t cell) {
     a->fronts[round % 2][atomic_take_u32(&a->counters->counts[round % FRONT_SETS], 1)] = cell;
 }
 
-KERNEL_FN void offer(const FieldArgs *a, uint32_t round, uint32_t cell, uint32_t cost, uint32_t step) {
+KERNEL_FN void offer(const RouteFieldArgs *a, uint32_t round, uint32_t cell, uint32_t cost, uint32_t step) {
     if (atomic_min_u64(&a->field.ways[cell], (uint64_t)cost << 32 | step) == WAY_NONE)
         keep_open(a, round, cell);
 }
 
-KERNEL_FN void offer_home(const FieldArgs *a, uint32_t source, uint32_t cell, float reach) {
-    const Terrain *terrain = &a->field.terrain;
+KERNEL_FN void offer_home(const RouteFieldArgs *a, uint32_t source, uint32_t cell, float reach) {
+    const RouteTerrain *terrain = &a->field.terrain;
     Spot centre = terrain_centre(terrain, cell),
          home = field_source_spot(&a->field, a->edges, source, centre);
     float distance = vec_length(spot_to(centre, home)), cells = distance / terrain_cell_size(terrain);
@@ -38,8 +38,8 @@ KERNEL_FN bool edge_is_home(const RouteField *field, uint32_t flags) {
            !(flags & EDGE_EXISTING && field->passes_existing);
 }
 
-KERNEL_HEAVY(route_open_sources, FieldArgs) {
-    const Terrain *terrain = &a->field.terrain;
+KERNEL_HEAVY(route_open_sources, RouteFieldArgs) {
+    const RouteTerrain *terrain = &a->field.terrain;
     bool is_place = i < a->field.place_count;
     const Edge *edge = is_place ? NULL : &a->edges[i - a->field.place_count];
     if (is_place ? i < a->first_place || a->field.places[i].population < a->least_people
@@ -57,7 +57,7 @@ KERNEL_HEAVY(route_open_sources, FieldArgs) {
 }
 
 // Returns the cost that was offered, or UINT32_MAX.
-KERNEL_FN uint32_t offer_step(const FieldArgs *a, uint32_t round, uint32_t from, uint32_t heading,
+KERNEL_FN uint32_t offer_step(const RouteFieldArgs *a, uint32_t round, uint32_t from, uint32_t heading,
                               uint32_t limit) {
     const RouteField *field = &a->field;
     uint32_t stride = field->terrain.strides[(size_t)from * ROUTE_HEADINGS + heading];
@@ -75,7 +75,8 @@ KERNEL_FN uint32_t offer_step(const FieldArgs *a, uint32_t round, uint32_t from,
 }
 
 // Settles a cell if it costs less than `limit`. Returns the least cost that this leaves open.
-KERNEL_FN uint32_t visit(const FieldArgs *a, uint32_t round, uint32_t cell, uint32_t lane, uint32_t limit) {
+KERNEL_FN uint32_t visit(const RouteFieldArgs *a, uint32_t round, uint32_t cell, uint32_t lane,
+                         uint32_t limit) {
     const RouteField *field = &a->field;
     uint64_t way = field->ways[cell];
     if (way_cost(way) >= limit) {
@@ -94,7 +95,7 @@ KERNEL_FN uint32_t visit(const FieldArgs *a, uint32_t round, uint32_t cell, uint
     return least;
 }
 
-TEAM_KERNEL(route_spread, FieldArgs) {
+TEAM_KERNEL(route_spread, RouteFieldArgs) {
     const uint32_t lanes = TERRAIN_LANES(KERNEL_ON_GPU);
     FrontCounters *counters = a->counters;
     uint32_t round = counters->round;

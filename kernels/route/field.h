@@ -29,7 +29,7 @@ typedef struct {
 } RoutePrices;
 
 typedef struct {
-    Terrain terrain;
+    RouteTerrain terrain;
     RoutePrices prices;
     float steepest;
     const Place *places;
@@ -77,7 +77,7 @@ KERNEL_FN Spot field_source_spot(const RouteField *field, const Edge *edges, uin
 // What it costs to leave a cell by a stride, with the turn from the cell's own way; 0 if it is too steep.
 KERNEL_FN uint32_t field_step_cost(const RouteField *field, uint32_t from, uint32_t heading,
                                    uint32_t stride) {
-    const Terrain *terrain = &field->terrain;
+    const RouteTerrain *terrain = &field->terrain;
     CellStep step = heading_step(heading);
     const TerrainCell *start = &terrain->cells[from];
     const TerrainCell *end = start + stride_steps(stride) * terrain_offset(terrain, step);
@@ -117,7 +117,7 @@ typedef struct {
     uint32_t *fronts[2];                // the open cells; a round reads one list and fills the other
     FrontCounters *counters;
     uint32_t last_round;
-} FieldArgs;
+} RouteFieldArgs;
 
-KERNEL_DECLARE(route_open_sources, FieldArgs); // for each place, and then each edge
-KERNEL_DECLARE(route_spread, FieldArgs);
+KERNEL_DECLARE(route_open_sources, RouteFieldArgs); // for each place, and then each edge
+KERNEL_DECLARE(route_spread, RouteFieldArgs);

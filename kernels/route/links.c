@@ -9,7 +9,7 @@
 
 // The stretch of the world's edge whose middle holds the cell, or ROAD_NONE. They count round from a corner.
 KERNEL_FN uint32_t exit_at(const LinkArgs *a, uint32_t cell) {
-    const Terrain *terrain = &a->field.terrain;
+    const RouteTerrain *terrain = &a->field.terrain;
     int32_t east = terrain->columns - 1, north = terrain->rows - 1;
     int32_t row = (int32_t)(cell / (uint32_t)terrain->columns),
             column = (int32_t)cell - row * terrain->columns;

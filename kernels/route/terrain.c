@@ -10,14 +10,14 @@
 #define VILLAGE_DENSITY 0.15F   // from here a place gives its whole rebate
 #define VILLAGE_REBATE 0.2F     // draws a route through the places that lie near its way
 
-KERNEL_FN float toll_at(const TerrainArgs *a, Vec point) {
+KERNEL_FN float toll_at(const RouteTerrainArgs *a, Vec point) {
     Vec place = vec_scale(point, 1 / TOLL_WAVELENGTH);
     float noise = noise_fractal((uint32_t)random_hash(a->rules.seed, SALT_TOLL), place.x, place.y, 2);
     float settled = MIN(ground_density(&a->ground, point) / VILLAGE_DENSITY, 1);
     return MAX(TOLL_MEAN * (1 - VILLAGE_REBATE * settled) + TOLL_SPREAD * noise * (1 - settled / 2), 1);
 }
 
-KERNEL_HEAVY(route_survey_cells, TerrainArgs) {
+KERNEL_HEAVY(route_survey_cells, RouteTerrainArgs) {
     const Ground *ground = &a->ground;
     Spot centre = terrain_centre(&a->terrain, i);
     TerrainCell cell;
@@ -30,7 +30,7 @@ KERNEL_HEAVY(route_survey_cells, TerrainArgs) {
 }
 
 // How many times the step can be taken from a cell without leaving the grid.
-KERNEL_FN int32_t steps_to_edge(const Terrain *terrain, uint32_t cell, CellStep step) {
+KERNEL_FN int32_t steps_to_edge(const RouteTerrain *terrain, uint32_t cell, CellStep step) {
     int32_t row = (int32_t)(cell / (uint32_t)terrain->columns),
             column = (int32_t)cell - row * terrain->columns;
     int32_t across = step.columns > 0 ? terrain->columns - 1 - column : column;
@@ -40,8 +40,9 @@ KERNEL_FN int32_t steps_to_edge(const Terrain *terrain, uint32_t cell, CellStep 
 }
 
 // The stride that carries a step over water: it is repeated until it reaches an open cell.
-KERNEL_RARE_FN uint8_t bridge_stride(const TerrainArgs *a, uint32_t from, CellStep step, int32_t most_steps) {
-    const Terrain *terrain = &a->terrain;
+KERNEL_RARE_FN uint8_t bridge_stride(const RouteTerrainArgs *a, uint32_t from, CellStep step,
+                                     int32_t most_steps) {
+    const RouteTerrain *terrain = &a->terrain;
     const Ground *ground = &a->ground;
     Vec span = terrain_step_metres(terrain, step), heading = vec_unit(span, span);
     float length = vec_length(span);
@@ -62,8 +63,8 @@ KERNEL_RARE_FN uint8_t bridge_stride(const TerrainArgs *a, uint32_t from, CellSt
     return is_free ? (uint8_t)(STRIDE_PLAIN + steps) : (uint8_t)STRIDE_NONE;
 }
 
-KERNEL_FN uint8_t stride_from(const TerrainArgs *a, uint32_t from, uint32_t heading) {
-    const Terrain *terrain = &a->terrain;
+KERNEL_FN uint8_t stride_from(const RouteTerrainArgs *a, uint32_t from, uint32_t heading) {
+    const RouteTerrain *terrain = &a->terrain;
     const Ground *ground = &a->ground;
     CellStep step = heading_step(heading);
     int32_t most_steps = steps_to_edge(terrain, from, step);
@@ -80,7 +81,7 @@ KERNEL_FN uint8_t stride_from(const TerrainArgs *a, uint32_t from, uint32_t head
                                                                                         : STRIDE_NONE;
 }
 
-KERNEL_HEAVY(route_survey_steps, TerrainArgs) {
+KERNEL_HEAVY(route_survey_steps, RouteTerrainArgs) {
     uint32_t lanes = a->lanes, cell = i / lanes;
     for (uint32_t heading = i % lanes; heading < ROUTE_HEADINGS; heading += lanes)
         a->terrain.strides[(size_t)cell * ROUTE_HEADINGS + heading] = stride_from(a, cell, heading);

@@ -29,7 +29,7 @@ typedef struct {
     Spot cell;             // the size of one, in centimetres
     TerrainCell *cells;
     uint8_t *strides; // for each cell and heading
-} Terrain;
+} RouteTerrain;
 
 typedef struct {
     int32_t columns, rows;
@@ -47,19 +47,19 @@ KERNEL_FN CellStep heading_step(uint32_t heading) {
     return heading & 8 ? opposite : step;
 }
 
-KERNEL_FN int32_t terrain_offset(const Terrain *terrain, CellStep step) {
+KERNEL_FN int32_t terrain_offset(const RouteTerrain *terrain, CellStep step) {
     return step.rows * terrain->columns + step.columns;
 }
 
 // A step passes two cells between its ends. This gives the offset of one; the other is as far from its end.
-KERNEL_FN int32_t terrain_passed(const Terrain *terrain, CellStep step) {
+KERNEL_FN int32_t terrain_passed(const RouteTerrain *terrain, CellStep step) {
     bool is_wide = step.columns * step.columns >= step.rows * step.rows;
     CellStep passed = {is_wide ? (step.columns > 0 ? 1 : -1) : step.columns / 2,
                        is_wide ? step.rows / 2 : (step.rows > 0 ? 1 : -1)};
     return terrain_offset(terrain, passed);
 }
 
-KERNEL_FN Vec terrain_step_metres(const Terrain *terrain, CellStep step) {
+KERNEL_FN Vec terrain_step_metres(const RouteTerrain *terrain, CellStep step) {
     return spot_metres(spot(step.columns * terrain->cell.x, step.rows * terrain->cell.y));
 }
 
@@ -67,19 +67,19 @@ KERNEL_FN int32_t stride_steps(uint32_t stride) {
     return stride > STRIDE_PLAIN ? (int32_t)stride - STRIDE_PLAIN : 1;
 }
 
-KERNEL_FN Spot terrain_centre(const Terrain *terrain, uint32_t cell) {
+KERNEL_FN Spot terrain_centre(const RouteTerrain *terrain, uint32_t cell) {
     int32_t row = (int32_t)(cell / (uint32_t)terrain->columns),
             column = (int32_t)cell - row * terrain->columns;
     return spot(column * terrain->cell.x + terrain->cell.x / 2, row * terrain->cell.y + terrain->cell.y / 2);
 }
 
-KERNEL_FN uint32_t terrain_cell_at(const Terrain *terrain, Spot place) {
+KERNEL_FN uint32_t terrain_cell_at(const RouteTerrain *terrain, Spot place) {
     return (uint32_t)(CLAMP(place.y / terrain->cell.y, 0, terrain->rows - 1) * terrain->columns +
                       CLAMP(place.x / terrain->cell.x, 0, terrain->columns - 1));
 }
 
 // In metres.
-KERNEL_FN float terrain_cell_size(const Terrain *terrain) {
+KERNEL_FN float terrain_cell_size(const RouteTerrain *terrain) {
     return 0.01F * (float)MAX(terrain->cell.x, terrain->cell.y);
 }
 
@@ -91,12 +91,12 @@ KERNEL_FN float route_margin(const Ground *ground) {
 typedef struct {
     Rules rules;
     Ground ground;
-    Terrain terrain;
+    RouteTerrain terrain;
     uint32_t lanes; // as TERRAIN_LANES gives
-} TerrainArgs;
+} RouteTerrainArgs;
 
-KERNEL_DECLARE(route_survey_cells, TerrainArgs); // for each cell
-KERNEL_DECLARE(route_survey_steps, TerrainArgs); // for each cell, once for each lane
+KERNEL_DECLARE(route_survey_cells, RouteTerrainArgs); // for each cell
+KERNEL_DECLARE(route_survey_steps, RouteTerrainArgs); // for each cell, once for each lane
 
 // A GPU gives each heading of a cell its own thread, and a CPU's thread takes them all.
 #define TERRAIN_LANES(on_gpu) ((on_gpu) ? ROUTE_HEADINGS : 1)

@@ -38,8 +38,8 @@ KERNEL(existing_mark_nodes, ExistingArgs) {
     Spot start = half_start(edges, i), end = half_end(edges, i);
     Node *node = &a->graph.nodes[half_tail(edges, i)];
     uint32_t marks = NODE_EXISTING | node_marks_from(edge->flags);
-    bool is_bridgehead =
-        shared_u32(&node->marks) & NODE_LOOSE && edge->flags & EDGE_BRIDGE; // a mended highway must reach it
+    // The loose end of a bridge stays open, since a mended highway must reach it.
+    bool is_bridgehead = shared_u32(&node->marks) & NODE_LOOSE && edge->flags & EDGE_BRIDGE;
     if (edge_is_closed(edge->flags) && !is_bridgehead)
         marks |= NODE_CLOSED;
     else if (edge->flags & EDGE_HIGHWAY)

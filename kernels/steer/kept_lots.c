@@ -1,6 +1,5 @@
 #include "kernels/steer/kept_lots.h"
 
-#include "kernels/land/ramp.h"
 #include "kernels/math/random.h"
 
 #define FRONT_REACH 14.0F // metres from a lot to the middle of the widest road that it can front
@@ -167,7 +166,7 @@ KERNEL_HEAVY(kept_take_land, KeptLotArgs) {
         for (int32_t column = window.west; column <= window.east; column++) {
             uint32_t pixel = (uint32_t)(row * a->vacant.width + column);
             if (a->vacant_pixels[pixel] > 0 &&
-                lot_beyond(&lot, spot_move(spot(0, 0), raster_pixel_centre(&a->vacant, pixel))) < corner)
+                lot_beyond(&lot, spot_from_metres(raster_pixel_centre(&a->vacant, pixel))) < corner)
                 a->vacant_pixels[pixel] = 0;
         }
     }

@@ -106,7 +106,7 @@ KERNEL_FN void paint_dab(const PaintArgs *a, uint8_t *row, RowDab dab, float rad
 
 KERNEL_HEAVY(steer_paint, PaintArgs) {
     uint32_t first = i * (uint32_t)a->target.width;
-    Spot west = spot_move(spot(0, 0), vec(0, raster_pixel_centre(&a->target, first).y));
+    Spot west = spot_from_metres(vec(0, raster_pixel_centre(&a->target, first).y));
     float rim = ramp_width(&a->target);
     for (const Dab *dab = a->dabs; dab < a->dabs + a->dab_count; dab++) {
         RowDab seen = {spot_to(west, dab->a), spot_to(west, dab->b)};

@@ -1,7 +1,5 @@
 #include "kernels/steer/people.h"
 
-#include "kernels/land/ramp.h"
-
 #define SUM_ONE 65536.0F // a sum that means a density of 1
 // The density where there is a metre of road to each square metre. So 20 km of streets in a square kilometre
 // have 10,000 people.
@@ -35,7 +33,7 @@ KERNEL_HEAVY(steer_gather_people, PeopleArgs) {
 
 KERNEL_HEAVY(steer_shade_people, PeopleArgs) {
     Vec point = raster_pixel_centre(&a->grid, i);
-    Spot centre = spot_move(spot(0, 0), point);
+    Spot centre = spot_from_metres(point);
     bool is_on_site = raster_touches(&a->site, centre, centre, (float)(0.5 / a->grid.columns_per_metre));
     float density = a->sums ? MIN((float)a->sums[i] / SUM_ONE, MOST_DENSITY) : 0;
     density = density < LEAST_DENSITY ? 0 : density;

@@ -1,6 +1,6 @@
 #include "kernels/street_model/arms.h"
 
-#include "kernels/city_model/roads.h"
+#include "kernels/city_model/decks.h"
 
 // A bend cuts its corner by no more than this share of the half width, nor than half a pavement. So the graph
 // stays on the road, and the road clear of the buildings.

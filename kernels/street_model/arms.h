@@ -4,8 +4,7 @@
 
 #include "kernels/road/city.h"
 
-// All of these are metres. The widths shrink as the roads' do.
-#define PAVEMENT_WIDTH 2.0F // which the lots leave free
+// All of these are metres. A shoulder's width shrinks as the road's does.
 #define SHOULDER_WIDTH 0.7F
 #define KERB_HEIGHT 0.12F
 #define CORNER_ROUNDING 1.5F // how far along each road the back of a pavement curves

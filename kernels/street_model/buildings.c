@@ -1,6 +1,7 @@
 #include "kernels/street_model/facades.h"
+#include "kernels/street_model/flat_roof.h"
 #include "kernels/street_model/front_garden.h"
-#include "kernels/street_model/roofs.h"
+#include "kernels/street_model/pitched_roof.h"
 #include "kernels/street_model/town.h"
 
 KERNEL_FN void building_build(Pen *pen, const BuildingArgs *a, uint32_t building) {

@@ -14,14 +14,15 @@
 #define AWNING_SHARE 0.45F
 #define BAYS_FOR_A_DOOR 5 // of a terrace
 
-// Windows on the bays from `first` up to `end`, and likewise the storeys.
+// Windows on the bays from `first` up to `end`, and from the height `bottom` up to the floor of `top_storey`.
 KERNEL_FN void facade_windows(Pen *pen, const Plot *plot, const Style *style, int side, int first, int end,
                               float bottom, int top_storey) {
     if (first >= end || bottom >= style_level(style, top_storey))
         return;
     const Wall *wall = &plot->walls[side];
     int bays = style_bays(style, wall);
-    float bay = wall->length / (float)bays, repeats = style->wall == MATERIAL_SHED_WALL ? 1 : 0.5F;
+    float bay = wall->length / (float)bays;
+    float repeats = style->wall == MATERIAL_SHED_WALL ? 1 : 0.5F;    // of the texture, in a bay or a storey
     uint32_t luck = style_pick(style, STYLE_DRAW_WINDOWS + side, 4); // which of the four windows comes first
     float across = (float)(luck & 1), up = (float)(luck >> 1);
     pen_choose(pen, style->wall, style->tint);
@@ -106,7 +107,7 @@ KERNEL_FN void facade_shop(Pen *pen, const Style *ground_floor, const Wall *wall
 KERNEL_FN Style facade_step_down(Pen *pen, const Plot *plot, const Style *style, Wall *stretch) {
     Style stepped = *style;
     wall_measure_ground(plot, stretch);
-    float own_floor = stretch->high + DOORSTEP + (stretch->road_gap < 1 ? PAVEMENT_RISE : 0);
+    float own_floor = floor_behind(stretch);
     if (own_floor < style->floor - DOORSTEP) {
         stepped.floor = own_floor;
         pen_choose(pen, style_blank(style), style->tint);
@@ -116,7 +117,7 @@ KERNEL_FN Style facade_step_down(Pen *pen, const Plot *plot, const Style *style,
     return stepped;
 }
 
-// Another of `count` things than the `last`, which is -1 at first.
+// Picks one of `count` things, but not the `last` one picked, which is -1 at first.
 KERNEL_FN int pick_another(int last, int count, uint64_t luck) {
     return (last + 1 + (int)(luck % (uint64_t)(last < 0 ? count : count - 1))) % count;
 }

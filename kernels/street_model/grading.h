@@ -45,17 +45,15 @@ KERNEL_FN float ground_water_level(const Ground *ground, Vec place) {
                          (float)((row + 0.5) / water->rows_per_metre));
         double wet = raster_share(water, centre), closeness = (2 - fabs(column - x)) * (2 - fabs(row - y));
         double weight = wet * wet * wet * wet * closeness * closeness;
-        sum += weight > 0 ? weight * raster_smooth(&ground->maps[MAP_ELEVATION], centre, true) : 0;
+        sum += weight > 0 ? weight * ground_elevation(ground, centre) : 0;
         total += weight;
     }
-    return (total > 0 ? (float)(sum / total) : raster_smooth(&ground->maps[MAP_ELEVATION], place, true)) -
-           WATER_DROP;
+    return (total > 0 ? (float)(sum / total) : ground_elevation(ground, place)) - WATER_DROP;
 }
 
 KERNEL_FN GroundSample ground_untouched(const Ground *ground, double x, double y) {
     Vec place = vec((float)x, (float)y);
-    GroundSample sample = {raster_smooth(&ground->maps[MAP_ELEVATION], place, true) - ROAD_SINK, NO_WATER,
-                           INFINITY};
+    GroundSample sample = {ground_elevation(ground, place) - ROAD_SINK, NO_WATER, INFINITY};
     float wetness = ground_wetness(ground, place);
     if (wetness <= -1)
         return sample;

@@ -101,7 +101,7 @@ KERNEL_FN void add_water(const Relief *relief, SoupCursor *cursor, const Lattice
     for (int at = 0; at < 3; at++) {
         float level = relief->waters[relief_index(relief, corners[at])];
         Vec3 position = corner_position(relief, corners[at], level == NO_WATER ? highest : level);
-        surface[at] = soup_vertex(position, vec3(0, 1, 0), position.x, position.z, UNTINTED);
+        surface[at] = soup_vertex(position, vec3(0, 1, 0), position.x, position.z, NO_TINT);
     }
     soup_triangle(cursor, SHEET_WATER, &surface[0], &surface[1], &surface[2]);
 }

@@ -66,7 +66,7 @@ KERNEL_RARE_FN void paint_patch(const Tarmac *tarmac, float start, float end, fl
         Vec3 right = point_between(tarmac->from.right.kerb, tarmac->to.right.kerb, along / tarmac->length);
         Vec3 position = point_between(left, right, place + aside / tarmac->width);
         position.y += PAINT_LIFT;
-        corners[at] = soup_vertex(position, vec3(0, 1, 0), aside, along, UNTINTED);
+        corners[at] = soup_vertex(position, vec3(0, 1, 0), aside, along, NO_TINT);
     }
     Vec3 middle = point_between(corners[0].position, corners[2].position, 0.5F);
     if (height_over_other_road(&tarmac->pen, middle, -SAME_LEVEL, SAME_LEVEL) == -INFINITY)
@@ -138,7 +138,7 @@ KERNEL_FN void paint_approach(const Tarmac *tarmac, Approach approach) {
 
 KERNEL_FN void paint_strip(const SheetArgs *a, SoupCursor *cursor, uint32_t half) {
     const Arm *arms = a->world.arms, *arm = &arms[half];
-    RoadPen pen = {&a->world, cursor, arm_part(arm), {half / 2, half / 2}};
+    RoadPen pen = {&a->world, cursor, part_of_flags(arm->flags), {half / 2, half / 2}};
     Tarmac tarmac = tarmac_between(pen, arm_mouth(arm, false), arm_mouth(&arms[half ^ 1], true));
     Approach approach = approach_of(arms, half);
     paint_approach(&tarmac, approach);

@@ -8,8 +8,6 @@
 #include "kernels/street_model/tally.h"
 #include "kernels/surfaces/atlases.h"
 
-#define NO_TINT 0xffffffffU
-
 enum {
     PEN_LAYERS = 14,
 };

@@ -148,7 +148,7 @@ KERNEL_FN void plant_spot(Planter *planter, double x, double y, uint64_t key) {
     planter_add(planter, &tree);
 }
 
-// A square has a grove near its middle, or else a spot in each quarter.
+// A square has a grove near its middle, or else a spot for one tree in each quarter.
 KERNEL_FN void plant_square(Planter *planter, int32_t column, int32_t row) {
     const double jitter = 0.18; // of the side
     uint64_t key = random_hash(planter->args->world.city.seed + SEED_PLANTING, spot_key(spot(column, row)));
@@ -178,13 +178,14 @@ KERNEL_FN bool stand_on_pavement(const PlantingArgs *a, const Arm *arm, float al
 }
 
 KERNEL_FN void plant_lamp(Planter *planter, const Arm *arm, float along) {
-    const float from_kerb = 0.45F, side_street_size = 0.8F;
+    const float from_kerb = 0.45F; // metres
+    const float side_street_size = 0.8F, main_road_size = 1.1F;
     Prop lamp = {PROP_LAMP,
                  0,
                  0,
                  0,
                  vec(arm->direction.y, -arm->direction.x),
-                 arm->road_class < CLASS_TERTIARY ? side_street_size : 1.1F,
+                 arm->road_class < CLASS_TERTIARY ? side_street_size : main_road_size,
                  1};
     if (stand_on_pavement(planter->args, arm, along, from_kerb, LEAST_BUILDING_GAP, &lamp))
         planter_add(planter, &lamp);
@@ -192,11 +193,12 @@ KERNEL_FN void plant_lamp(Planter *planter, const Arm *arm, float along) {
 
 // Main roads are avenues more often than side streets. Beside a wall the tree is a narrow one.
 KERNEL_FN void plant_street_tree(Planter *planter, const Arm *arm, float along, uint64_t key) {
-    const float from_kerb = 0.6F, least_gap = 1.4F, narrow_size = 0.62F; // metres, metres and a scale
+    const float from_kerb = 0.6F, least_gap = 1.4F; // metres
+    const float narrow_size = 0.62F;
     const PlantingArgs *a = planter->args;
-    float bar = arm->road_class >= CLASS_TERTIARY ? -0.1F : 0.35F;
+    float least_patchiness = arm->road_class >= CLASS_TERTIARY ? -0.1F : 0.35F;
     Prop tree = tree_at(PROP_LIME, 0, 0, key);
-    if (patchiness(a, arm->x, arm->y, AVENUE_SIZE) < bar ||
+    if (patchiness(a, arm->x, arm->y, AVENUE_SIZE) < least_patchiness ||
         !stand_on_pavement(a, arm, along, from_kerb, least_gap, &tree))
         return;
     float fitting =
@@ -215,6 +217,7 @@ KERNEL_FN void plant_edge(Planter *planter, uint32_t edge) {
     float usable = arms[0].length - arms[0].trim - arms[1].trim;
     if (arms[0].degree == 0 || arms[0].flags & EDGE_BRIDGE || usable <= 0)
         return;
+    // In centimetres. The key follows from the place, since each window numbers the edges anew.
     Spot middle = spot(math_round(50 * (arms[0].x + arms[1].x)), math_round(50 * (arms[0].y + arms[1].y)));
     uint64_t key = random_hash(a->world.city.seed + SEED_PLANTING + 1, spot_key(middle));
     int stretches =

@@ -156,7 +156,8 @@ KERNEL_FN void plot_lay_walls(Plot *plot) {
 }
 
 KERNEL_FN void wall_measure_ground(const Plot *plot, Wall *wall) {
-    const float pace = 2, most_paces = 64; // metres, and a bound on the work
+    const float pace = 2; // metres
+    const float most_paces = 64;
     int paces = 1 + (int)MIN(wall->length / pace, most_paces);
     wall->low = INFINITY;
     wall->high = -INFINITY;
@@ -181,7 +182,7 @@ KERNEL_FN void wall_look_out(const Plot *plot, const FootprintIndex *footprints,
 }
 
 // The wall that is nearest to a road which it faces, if it has room for a door. A building that stands far
-// back has its front first, as its lot was cut.
+// back from all roads takes its first wall, which faces the road that its lot was cut from.
 KERNEL_FN int plot_find_front(const Plot *plot) {
     const float first_bonus = 2, narrow_cost = 3, door_room = 2.2F; // metres
     int front = 0;

@@ -5,7 +5,8 @@
 
 #define SEED_PROP_SHAPES 42
 #define GOLDEN_ANGLE 2.399963229728653 // radians; things that are turned by it never line up
-#define ROOT_DEPTH 2.5F                // metres that a trunk reaches below its foot, for slopes
+#define LEAF_SHADE 0x404838ffU
+#define ROOT_DEPTH 2.5F // metres that a trunk reaches below its foot, for slopes
 
 typedef struct {
     Vec foot;
@@ -78,7 +79,7 @@ KERNEL_FN void shape_leaf_card(Pen *pen, const Tree *tree, int card) {
     Vec3 right = vec3_unit(vec3_cross(random_offset(key + 1, 1), facing), vec3(1, 0, 0)),
          top = vec3_cross(facing, right);
     Patch spray = foliage_patch(tree->foliage);
-    pen->tint = color_mix(tree->tint, 0x404838ff, 0.17 * (1 - up) + 0.2 * random_unit(key, 4));
+    pen->tint = color_mix(tree->tint, LEAF_SHADE, 0.17 * (1 - up) + 0.2 * random_unit(key, 4));
     uint32_t mark = pen_mark(pen);
     for (int corner = 0; corner < 4; corner++) {
         bool is_right = corner % 3 != 0, is_top = corner >= 2;
@@ -89,8 +90,7 @@ KERNEL_FN void shape_leaf_card(Pen *pen, const Tree *tree, int card) {
     pen_fill(pen, mark);
 }
 
-// Boughs hang from the trunk in a spiral, and grow longer on the way down. They are seen from below
-// too.
+// Boughs hang from the trunk in a spiral, and grow longer on the way down. They are seen from below too.
 KERNEL_FN void shape_bough_card(Pen *pen, const Tree *tree, int card, bool is_underside) {
     const float thickness = 0.08F;   // metres
     const float least_reach = 0.16F; // of the radius, at the top
@@ -105,7 +105,7 @@ KERNEL_FN void shape_bough_card(Pen *pen, const Tree *tree, int card, bool is_un
     Vec out = vec_of_angle(GOLDEN_ANGLE * card);
     Vec3 side = raised(vec_left(out), 0.3F * (float)random_signed(key, 1));
     Patch bough = foliage_patch(FOLIAGE_NEEDLES);
-    pen->tint = color_mix(tree->tint, 0x404838ff, 0.2 * down + 0.2 * random_unit(key, 2));
+    pen->tint = color_mix(tree->tint, LEAF_SHADE, 0.2 * down + 0.2 * random_unit(key, 2));
     uint32_t mark = pen_mark(pen);
     for (int corner = 0; corner < 4; corner++) {
         bool is_right = (corner % 3 != 0) != is_underside, is_top = corner >= 2;
@@ -132,10 +132,12 @@ KERNEL_FN void shape_tree(Pen *pen, const Tree *tree, int boughs) {
 }
 
 KERNEL_FN Tree tree_of_kind(PropKind kind, uint64_t key) {
-    const Tree trees[] = {{{0, 0}, 12, 0, 2.8F, 64, FOLIAGE_FINE, 0xe0f0d8ff, 0},
-                          {{0, 0}, 9.5F, 0, 3.0F, 52, FOLIAGE_BROAD, 0xffffe0ff, 0},
-                          {{0, 0}, 14, 0, 1.8F, 38, FOLIAGE_NEEDLES, 0xffffffff, 0},
-                          {{0, 0}, 1.7F, 0, -0.3F, 22, FOLIAGE_BROAD, 0xd0e8d8ff, 0}};
+    const Tree trees[] = {
+        {{0, 0}, 12, 0, 2.8F, 64, FOLIAGE_FINE, 0xe0f0d8ff, 0},     // oak
+        {{0, 0}, 9.5F, 0, 3.0F, 52, FOLIAGE_BROAD, 0xffffe0ff, 0},  // lime
+        {{0, 0}, 14, 0, 1.8F, 38, FOLIAGE_NEEDLES, 0xffffffff, 0},  // spruce
+        {{0, 0}, 1.7F, 0, -0.3F, 22, FOLIAGE_BROAD, 0xd0e8d8ff, 0}, // bush
+    };
     Tree tree = trees[kind];
     tree.radius = prop_radius(kind);
     tree.key = key;

@@ -43,10 +43,6 @@ KERNEL_RARE_FN float height_over_other_road(const RoadPen *pen, Vec3 point, floa
     return most;
 }
 
-KERNEL_FN CityPart arm_part(const Arm *arm) {
-    return arm->flags & EDGE_BRIDGE ? PART_BRIDGES : arm->flags & EDGE_HIGHWAY ? PART_HIGHWAYS : PART_STREETS;
-}
-
 // A junction is a bridge's if all its arms are, and else a highway's if any is.
 KERNEL_FN CityPart junction_part(const Arm *arms, uint32_t first) {
     unsigned all = arms[first].flags, any = all;
@@ -64,7 +60,7 @@ KERNEL_FN bool arm_is_in_sight(const Arm *arm, const Arm *end, Extent window) {
     return arm->degree > 0 && extent_touches(extent_widen(box, most_reach), window);
 }
 
-// From the node. `left` is negative on the arm's right.
+// A point beside the arm, measured from its node. `left` is negative on the arm's right.
 KERNEL_FN Vec arm_offset(const Arm *arm, float along, float left) {
     return vec_step(vec_scale(arm->direction, along), vec_left(arm->direction), left);
 }
@@ -94,7 +90,7 @@ KERNEL_FN Rim rim_between(const Rim *from, const Rim *to, float share) {
     return rim;
 }
 
-// Level, and away from the road.
+// The level direction away from the road.
 KERNEL_FN Vec3 rim_outward(const Rim *rim) {
     return vec3_unit(vec3(rim->back.x - rim->kerb.x, 0, rim->back.z - rim->kerb.z), vec3(1, 0, 0));
 }
@@ -118,8 +114,8 @@ KERNEL_FN Vec mitre_offset(const Arm *in, const Arm *out, float left) {
     return vec_scale(sum, left / (1 - vec_dot(in->direction, out->direction)));
 }
 
-// It is even, so that one section lies on the node. A piece of a bend that climbs is twisted, and its two
-// triangles stray from the graph by more the further it turns.
+// Their number is even, so that one section lies on the node. A piece of a bend that climbs is twisted, and
+// its two triangles stray from the graph by more the further it turns.
 KERNEL_FN int bend_pieces(const Arm *in, const Arm *out) {
     const float most_turn = 0.22F, least_turn = 0.03F; // radians, of a pair of pieces
     const float most_twist = 0.07F;                    // metres

@@ -31,7 +31,7 @@ KERNEL_FN void add_stretch(const RoadPen *pen, const RoadSection *from, const Ro
     add_carriageway(pen, from->left.kerb, to->right.kerb, to->left.kerb);
 }
 
-// Lets a rim's textures go on from those of the rim before, or else lead up to them.
+// Lets a rim's textures go on from those of the rim before, or with a `way` of -1 lead up to them.
 KERNEL_FN void continue_rim(const Rim *before, Rim *rim, float way) {
     rim->along = before->along + way * vec3_length(vec3_sub(rim->kerb, before->kerb));
 }
@@ -67,10 +67,10 @@ KERNEL_FN void add_pier(const RoadPen *pen, const Arm *arm, float along) {
         Vec3 normal = vec3_unit(vec3(-run.z, 0, run.x), vec3(1, 0, 0));
         float width = vec3_length(run);
         const SoupVertex corners[4] = {
-            soup_vertex(from, normal, 0, 0, UNTINTED),
-            soup_vertex(vec3(from.x, foot, from.z), normal, 0, top - foot, UNTINTED),
-            soup_vertex(vec3(to.x, foot, to.z), normal, width, top - foot, UNTINTED),
-            soup_vertex(to, normal, width, 0, UNTINTED)};
+            soup_vertex(from, normal, 0, 0, NO_TINT),
+            soup_vertex(vec3(from.x, foot, from.z), normal, 0, top - foot, NO_TINT),
+            soup_vertex(vec3(to.x, foot, to.z), normal, width, top - foot, NO_TINT),
+            soup_vertex(to, normal, width, 0, NO_TINT)};
         soup_quad(pen->cursor, road_sheet(PART_BRIDGES, ROAD_CONCRETE), corners);
     }
 }
@@ -87,7 +87,7 @@ KERNEL_FN void add_piers(const RoadPen *pen, const Arm *arm) {
 // Each half-edge draws the side on its right, and the first of the two also what lies between.
 KERNEL_FN void add_strip(const StreetWorld *world, SoupCursor *cursor, uint32_t half) {
     const Arm *arm = &world->arms[half], *back = &world->arms[half ^ 1];
-    RoadPen pen = {world, cursor, arm_part(arm), {half / 2, half / 2}};
+    RoadPen pen = {world, cursor, part_of_flags(arm->flags), {half / 2, half / 2}};
     RoadSection from = arm_mouth(arm, false), to = arm_mouth(back, true);
     if (half % 2 == 0)
         add_stretch(&pen, &from, &to);
@@ -110,7 +110,7 @@ KERNEL_HEAVY(street_mesh_strips, SheetArgs) {
     soup_end(&cursor, i);
 }
 
-// One of the indices that share a bend or a corner.
+// One of the `count` threads that share the pieces of a bend or a corner.
 typedef struct {
     uint32_t number, count;
 } Hand;

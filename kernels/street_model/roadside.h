@@ -8,9 +8,9 @@
 // All of these are metres.
 #define KERB_WIDTH 0.16F
 #define VERGE_WIDTH 2.4F
-#define VERGE_FALL 1.2F      // where that reaches the ground
-#define MOST_VERGE_FALL 2.8F // beyond which a wall takes its place
-#define VERGE_FOOTING 0.25F  // how deep its foot is buried
+#define VERGE_FALL 1.2F      // from the pavement to its foot, unless the ground is lower still
+#define MOST_VERGE_FALL 2.8F // where it would fall further, a wall takes its place
+#define VERGE_FOOTING 0.25F  // how deep a verge's foot is buried
 #define APRON_DIP 0.03F      // under another road
 #define WALL_FOOTING 1.5F    // below the ground at its ends, which may dip between them
 #define SIDE_PIECE 6.0F      // the ground is looked at this often
@@ -22,7 +22,7 @@
 
 // The asphalt is laid on from above, so it has no seams, and roads that overlap look the same.
 KERNEL_FN SoupVertex road_vertex(Vec3 position, float facing) {
-    return soup_vertex(position, vec3(0, facing, 0), position.x, position.z, UNTINTED);
+    return soup_vertex(position, vec3(0, facing, 0), position.x, position.z, NO_TINT);
 }
 
 // A point of a side's profile.
@@ -43,7 +43,7 @@ KERNEL_FN SoupVertex profile_vertex(const Rim *rim, ProfilePoint point, bool is_
          position = vec3_step(point.is_from_back ? rim->back : rim->kerb, outward, point.out);
     position.y += point.up + (is_raised ? rim->rise : 0);
     return soup_vertex(position, vec3(outward.x * point.normal.x, point.normal.y, outward.z * point.normal.x),
-                       rim->along, point.v, UNTINTED);
+                       rim->along, point.v, NO_TINT);
 }
 
 // The surface between two points of the profile, of which `inner` comes first from the road. Only the foot of
@@ -106,7 +106,7 @@ KERNEL_FN void add_parapet_end(const RoadPen *pen, const Rim *rim, bool is_start
         ProfilePoint point = parapet_point(is_start ? 3 - at : at);
         point.up = point.up == 0 ? -GIRDER_DEPTH / 2 : point.up;
         corners[at] =
-            soup_vertex(profile_vertex(rim, point, true).position, normal, point.out, -point.up, UNTINTED);
+            soup_vertex(profile_vertex(rim, point, true).position, normal, point.out, -point.up, NO_TINT);
     }
     soup_quad(pen->cursor, road_sheet(pen->part, ROAD_CONCRETE), corners);
 }
@@ -171,7 +171,7 @@ KERNEL_RARE_FN void add_side_end(const RoadPen *pen, const Rim *rim, bool is_sta
     for (int at = 0; at < 4; at++) {
         Vec3 position = outline[is_start ? at : 3 - at];
         corners[at] =
-            soup_vertex(position, normal, vec3_dot(vec3_sub(position, top), outward), -position.y, UNTINTED);
+            soup_vertex(position, normal, vec3_dot(vec3_sub(position, top), outward), -position.y, NO_TINT);
     }
     soup_quad(pen->cursor, SHEET_WALL, corners);
 }

@@ -5,8 +5,7 @@
 #include "kernels/city_model/items.h"
 #include "kernels/city_model/soup.h"
 #include "kernels/street_model/world.h"
-
-#define UNTINTED 0xffffffffU
+#include "kernels/surfaces/kinds.h"
 
 typedef enum {
     ROAD_ASPHALT,
@@ -35,7 +34,7 @@ KERNEL_FN int road_sheet(CityPart part, RoadFinish finish) {
 typedef struct {
     StreetWorld world;
     Soup soup;
-    // How many indices share half a tile or a junction. It is a power of two, up to 1 << TILE_HALVINGS. Each
+    // How many threads share half a tile or a junction. It is a power of two, up to 1 << TILE_HALVINGS. Each
     // takes the next stretch of the same list of triangles, so the mesh does not depend on it.
     uint32_t hands;
 } SheetArgs;

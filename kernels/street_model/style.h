@@ -80,6 +80,12 @@ KERNEL_FN int style_bays(const Style *style, const Wall *wall) {
     return MAX(math_round(wall->length / style->bay), 1);
 }
 
+// The height of a floor that is entered through this wall.
+KERNEL_FN float floor_behind(const Wall *wall) {
+    const float on_pavement = 1; // metres from it
+    return wall->high + DOORSTEP + (wall->road_gap < on_pavement ? PAVEMENT_RISE : 0);
+}
+
 // From -1 to 1, and alike for neighbours.
 KERNEL_FN float quarter_taste(const Plot *plot, uint32_t which) {
     return noise_2d((uint32_t)plot->world->city.seed + which, (float)plot->x / QUARTER_SIZE,
@@ -153,7 +159,7 @@ KERNEL_FN void style_set_on_ground(Style *style, const Plot *plot) {
     style->door_bay = ends + (int)style_pick(style, STYLE_DRAW_DOOR, (size_t)(bays - 2 * ends));
     if (front->high - front->low > level_enough)
         style->door_bay = plot_height(plot, front->from) > plot_height(plot, front->to) ? 0 : bays - 1;
-    style->floor = front->high + DOORSTEP + (front->road_gap < 1 ? PAVEMENT_RISE : 0);
+    style->floor = floor_behind(front);
     float buried = plot->high - style->floor;
     if (style->wall == MATERIAL_SHED_WALL)
         style->storey += MAX(buried, 0.0F);

@@ -31,7 +31,7 @@ enum {
     GROVE_TREES = 4,
 };
 
-// Metres from the middle to the edge of its crown, or of each in a grove, before it is scaled.
+// The radius of a prop's crown, or of each crown of a grove, in metres and before it is scaled.
 KERNEL_FN float prop_radius(PropKind kind) {
     const float radii[PROP_COUNT] = {5, 2.8F, 3.2F, 1.1F, 6, 4.2F, 0.1F};
     return radii[kind];

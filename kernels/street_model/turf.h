@@ -37,10 +37,10 @@ KERNEL_FN Color grass_tint(float patch, Vec3 normal) {
 }
 
 KERNEL_FN Color turf_tint(const StreetWorld *world, Turf turf, Vec3 position, Vec3 normal) {
-    const float patch_side =
-        60;                // metres across the lighter and darker patches, which hide the texture's repeats
+    // Metres across the lighter and darker patches, which hide the texture's repeats.
+    const float patch_side = 60;
     const int shades = 12; // few colours pack well
-    const Color crops[CROP_COUNT] = {UNTINTED, 0x84a058ffU, 0xccb874ffU, 0x947c60ffU}, silt = 0x808c84ffU;
+    const Color crops[CROP_COUNT] = {NO_TINT, 0x84a058ffU, 0xccb874ffU, 0x947c60ffU}, silt = 0x808c84ffU;
     if (turf.sheet == SHEET_FIELD)
         return crops[turf.crop];
     if (turf.sheet == SHEET_SHORE) {
@@ -49,7 +49,7 @@ KERNEL_FN Color turf_tint(const StreetWorld *world, Turf turf, Vec3 position, Ve
     }
     float noise = noise_2d((uint32_t)world->city.seed, position.x / patch_side, position.z / patch_side);
     float patch = (float)math_round((noise + 1) / 2 * shades) / shades;
-    return turf.sheet == SHEET_GRASS ? grass_tint(patch, normal) : color_mix(0xdcdcdcffU, UNTINTED, patch);
+    return turf.sheet == SHEET_GRASS ? grass_tint(patch, normal) : color_mix(0xdcdcdcffU, NO_TINT, patch);
 }
 
 // The texture is laid on from above. Each crop has its rows in a direction of its own.

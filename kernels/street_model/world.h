@@ -17,13 +17,6 @@ typedef struct {
     Relief relief;
 } StreetWorld;
 
-typedef enum {
-    SURFACE_OPEN,
-    SURFACE_WATER,
-    SURFACE_PAVEMENT, // or a shoulder
-    SURFACE_ROAD,
-} Surface;
-
 // What the ground is covered with, roads aside.
 typedef enum {
     GROUND_GRASS,
@@ -43,12 +36,12 @@ KERNEL_FN uint32_t world_building_id(const StreetWorld *world, uint32_t building
     return world->building_ids ? world->building_ids[building] : building;
 }
 
-// Of the terrain's mesh.
+// The height of the terrain's mesh.
 KERNEL_FN float world_height(const StreetWorld *world, double x, double y) {
     return relief_height(&world->relief, x, y);
 }
 
-// That of the block, to within half a GROUND_STEP; USE_FARMLAND outside all blocks.
+// The use of the block there, to within half a GROUND_STEP; USE_FARMLAND outside all blocks.
 KERNEL_FN LandUse world_use(const StreetWorld *world, double x, double y) {
     uint32_t use = world->relief.lattice.uses[relief_nearest(&world->relief, x, y)];
     return use < USE_COUNT ? (LandUse)use : USE_FARMLAND; // rounding can leave a corner in two blocks
@@ -74,14 +67,6 @@ KERNEL_FN RoadGaps world_road_gaps(const StreetWorld *world, double x, double y)
 
 KERNEL_FN float world_road_gap(const StreetWorld *world, double x, double y) {
     return world_road_gaps(world, x, y).to_back;
-}
-
-// A bridge counts as road.
-KERNEL_FN Surface world_surface(const StreetWorld *world, double x, double y) {
-    RoadGaps gaps = world_road_gaps(world, x, y);
-    if (gaps.to_back <= 0)
-        return gaps.to_kerb <= 0 ? SURFACE_ROAD : SURFACE_PAVEMENT;
-    return ground_wetness(&world->city.ground, vec((float)x, (float)y)) > 0 ? SURFACE_WATER : SURFACE_OPEN;
 }
 
 // The height of the highest road or pavement here, or else of the ground or the water.
@@ -114,7 +99,8 @@ KERNEL_FN bool world_is_steeper(const StreetWorld *world, Vec place, float slope
 
 // The shore is a beach in some places, and in others only a strip.
 KERNEL_FN bool world_is_shore(const StreetWorld *world, Vec place, float wetness) {
-    const float beach_wetness = -0.4F, strip_wetness = -0.06F, stretch = 260; // metres of one kind
+    const float beach_wetness = -0.4F, strip_wetness = -0.06F;
+    const float stretch = 260; // metres of one kind
     if (wetness <= beach_wetness)
         return false;
     float noise = noise_2d((uint32_t)world->city.seed + 1, place.x / stretch, place.y / stretch);

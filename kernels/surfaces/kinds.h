@@ -3,8 +3,10 @@
 
 #include "kernels/math/math.h"
 
-#define BAY_METRES                                                                                           \
-    3.0F // the width of wall that has one window, and the height of its storey, as they are drawn
+// The width of wall that has one window, and the height of its storey, as they are drawn.
+#define BAY_METRES 3.0F
+
+#define NO_TINT 0xffffffffU
 
 // A texture has its natural colours, and a vertex's colour tints it. Those marked "pale" are nearly white,
 // and take all their hue from the vertices.

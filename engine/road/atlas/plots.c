@@ -5,8 +5,8 @@
 
 #define BLOCKS_AT_ONCE 4096
 #define LEAST_SIDE 2.5 // pixels, of a square with a block's area
-#define LAST_HOMES_PIXEL                                                                                     \
-    10.0 // metres; from further away the built-up area, of the same colour, stands for homes
+// Metres. From further away the built-up area, of the same colour, stands for homes.
+#define LAST_HOMES_PIXEL 10.0
 
 typedef struct {
     const City *city;

@@ -19,8 +19,8 @@ enum {
 
 enum {
     ROUNDS_PER_LAUNCH = 256,
-    GPU_FRONT_SLACK =
-        4, // a front has this many times the cells that it starts with, or that lie along a side
+    // A front has this many times the cells that it starts with, or that lie along a side.
+    GPU_FRONT_SLACK = 4,
 };
 
 // Each `easy_grade` is a share of the steepest grade.
@@ -46,17 +46,17 @@ static const RouteTier village_tier = {.least_people = 0,
                                        .lesser = CLASS_UNCLASSIFIED,
                                        .greater_people = VILLAGE_PEOPLE};
 
-static size_t cell_count(const Terrain *terrain) {
+static size_t cell_count(const RouteTerrain *terrain) {
     return (size_t)terrain->columns * (size_t)terrain->rows;
 }
 
-Terrain road_survey_terrain(RoadWork *work) {
+RouteTerrain road_survey_terrain(RoadWork *work) {
     Context *context = work->context;
     GridShape shape = road_terrain_shape(work->params);
     Spot size = work->ground.size;
-    TerrainArgs args = {work->rules,
-                        work->ground,
-                        {shape.columns, shape.rows, spot(size.x / shape.columns, size.y / shape.rows)}};
+    RouteTerrainArgs args = {work->rules,
+                             work->ground,
+                             {shape.columns, shape.rows, spot(size.x / shape.columns, size.y / shape.rows)}};
     args.ground.maps[MAP_POPULATION] = work->unsteered_people; // so that new people move no main road
     size_t cells = cell_count(&args.terrain);
     args.terrain.cells = CONTEXT_NEW(context, TerrainCell, cells);
@@ -67,28 +67,28 @@ Terrain road_survey_terrain(RoadWork *work) {
     return args.terrain;
 }
 
-void road_free_terrain(Context *context, Terrain *terrain) {
+void road_free_terrain(Context *context, RouteTerrain *terrain) {
     context_free(context, terrain->cells);
     context_free(context, terrain->strides);
-    *terrain = (Terrain){0};
+    *terrain = (RouteTerrain){0};
 }
 
-static size_t team_size_for(const Context *context, const Terrain *terrain, uint32_t front) {
+static size_t team_size_for(const Context *context, const RouteTerrain *terrain, uint32_t front) {
     if (!context->backend->is_gpu)
         return front;
     size_t cells = GPU_FRONT_SLACK * MAX((size_t)front, (size_t)MAX(terrain->columns, terrain->rows));
     return MIN(ROUTE_HEADINGS * cells, UINT32_MAX);
 }
 
-static RouteField spread_field(RoadWork *work, Terrain terrain, const RouteTier *tier) {
+static RouteField spread_field(RoadWork *work, RouteTerrain terrain, const RouteTier *tier) {
     Context *context = work->context;
     size_t cells = cell_count(&terrain);
-    FieldArgs args = {{terrain, tier->prices, STEEPEST_SHARE * work->rules.max_grade, work->places,
-                       work->place_count, .passes_existing = tier->passes_existing},
-                      work->ground,
-                      work->graph.edges,
-                      tier->least_people,
-                      tier->first_place};
+    RouteFieldArgs args = {{terrain, tier->prices, STEEPEST_SHARE * work->rules.max_grade, work->places,
+                            work->place_count, .passes_existing = tier->passes_existing},
+                           work->ground,
+                           work->graph.edges,
+                           tier->least_people,
+                           tier->first_place};
     args.field.prices.easy_grade *= MIN(work->rules.max_grade, USUAL_GRADE);
     args.field.ways = context_alloc_filled(context, cells, sizeof(uint64_t), 0xff);
     args.field.origins = context_alloc_filled(context, cells, sizeof(uint32_t), 0xff);
@@ -138,7 +138,7 @@ static uint32_t choose_links(Context *context, LinkArgs *args) {
     return primitive_compact(context, args->chosen, args->link_count, args->kept);
 }
 
-static void join_tier(RoadWork *work, Terrain terrain, const RouteTier *tier, uint32_t exits) {
+static void join_tier(RoadWork *work, RouteTerrain terrain, const RouteTier *tier, uint32_t exits) {
     Context *context = work->context;
     if (work->is_full)
         return;
@@ -179,14 +179,14 @@ static uint32_t least_town(const RoadWork *work) {
     return MIN(work->host_places[0].population, town_tier.least_people);
 }
 
-static void join_if_needed(RoadWork *work, Terrain terrain, const RouteTier *tier, uint32_t joined,
+static void join_if_needed(RoadWork *work, RouteTerrain terrain, const RouteTier *tier, uint32_t joined,
                            uint32_t exits) {
     uint32_t places = count_places(work, tier->least_people);
     if (places > joined && (places > 1 || exits > 0))
         join_tier(work, terrain, tier, exits);
 }
 
-void road_join_towns(RoadWork *work, Terrain terrain) {
+void road_join_towns(RoadWork *work, RouteTerrain terrain) {
     uint32_t cities = count_places(work, city_tier.least_people);
     join_if_needed(work, terrain, &city_tier, 0, count_exits(work, MAIN_EXIT_SPACING, CITY_EXITS));
     RouteTier towns = town_tier;
@@ -207,19 +207,19 @@ void road_sum_main_roads(RoadWork *work) {
                    &(GrainArgs){work->graph.edges, work->ground.grain, ignored});
 }
 
-void road_join_villages(RoadWork *work, Terrain terrain) {
+void road_join_villages(RoadWork *work, RouteTerrain terrain) {
     join_if_needed(work, terrain, &village_tier, count_places(work, least_town(work)),
                    count_exits(work, LANE_EXIT_SPACING, 0));
 }
 
-void road_join_painted_places(RoadWork *work, Terrain terrain, uint32_t first) {
+void road_join_painted_places(RoadWork *work, RouteTerrain terrain, uint32_t first) {
     RouteTier tier = village_tier;
     tier.first_place = first;
     tier.least_people = 1; // which leaves out the points that are no places
     join_tier(work, terrain, &tier, 0);
 }
 
-void road_mend_highways(RoadWork *work, Terrain terrain) {
+void road_mend_highways(RoadWork *work, RouteTerrain terrain) {
     RouteTier tier = town_tier;
     tier.least_people = 0;
     tier.first_place = work->place_count;

@@ -74,13 +74,13 @@ void road_move_places_ashore(RoadWork *work,
 void road_store_places(RoadWork *work);
 
 // routes.c. The roads between towns come before the highways, and the lanes to all other places after them.
-Terrain road_survey_terrain(RoadWork *work);
-void road_free_terrain(Context *context, Terrain *terrain);
-void road_join_towns(RoadWork *work, Terrain terrain);
+RouteTerrain road_survey_terrain(RoadWork *work);
+void road_free_terrain(Context *context, RouteTerrain *terrain);
+void road_join_towns(RoadWork *work, RouteTerrain terrain);
 void road_sum_main_roads(RoadWork *work); // gives the ground its grain
-void road_join_villages(RoadWork *work, Terrain terrain);
-void road_join_painted_places(RoadWork *work, Terrain terrain, uint32_t first);
-void road_mend_highways(RoadWork *work, Terrain terrain); // an earlier job's, where edits have cut them
+void road_join_villages(RoadWork *work, RouteTerrain terrain);
+void road_join_painted_places(RoadWork *work, RouteTerrain terrain, uint32_t first);
+void road_mend_highways(RoadWork *work, RouteTerrain terrain); // an earlier job's, where edits have cut them
 // Whether routes lead out of the world. If none do, the arms of the spawn points run on to its edge instead.
 bool road_has_exits(const RoadWork *work);
 

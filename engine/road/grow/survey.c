@@ -78,7 +78,7 @@ static void store_figures(RoadWork *work, SurveyArgs *args) {
 static void store_height_range(RoadWork *work, SurveyArgs *args) {
     Context *context = work->context;
     const Raster *map = &work->ground.maps[MAP_ELEVATION];
-    size_t most = MAX((size_t)map->width * (size_t)map->height, work->graph.node_count);
+    size_t most = MAX(raster_pixel_count(map), work->graph.node_count);
     int32_t range[] = {INT32_MAX, INT32_MIN};
     args->height_range = CONTEXT_NEW(context, int32_t, COUNT_OF(range));
     context_upload(context, args->height_range, range, sizeof range);

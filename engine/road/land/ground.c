@@ -13,10 +13,6 @@
 
 #define OUTLINE_STRAY 0.2 // pixels
 
-static size_t pixel_size(MapKind kind) {
-    return kind == MAP_ELEVATION ? sizeof(float) : 1;
-}
-
 static Raster blank_raster(const RoadWork *work, GridShape shape) {
     return raster_over(work->ground.size, NULL, shape.columns, shape.rows);
 }
@@ -85,7 +81,7 @@ static Raster import_map(RoadWork *work, MapKind kind, const Raster *map) {
     if (!map->pixels)
         return (Raster){0};
     const void *pixels =
-        context_import(work->context, map->pixels, raster_pixel_count(map) * pixel_size(kind));
+        context_import(work->context, map->pixels, raster_pixel_count(map) * map_pixel_size(kind));
     return raster_over(work->ground.size, pixels, map->width, map->height);
 }
 
@@ -177,7 +173,7 @@ void road_store_ground(RoadWork *work) {
         if (!map.pixels)
             continue;
         // A copy, because on the CPU the map may be the caller's own memory.
-        size_t bytes = raster_pixel_count(&map) * pixel_size(kind);
+        size_t bytes = raster_pixel_count(&map) * map_pixel_size(kind);
         void *copy = context_alloc_host(work->context, bytes, 1);
         context_download(work->context, copy, map.pixels, bytes);
         context_free(work->context, map.pixels);

@@ -4,10 +4,6 @@
 
 #include "kernels/land/quantile.h"
 
-static size_t pixel_count(const PopulationArgs *args) {
-    return (size_t)args->grid.width * (size_t)args->grid.height;
-}
-
 static void claim_land(Context *context, PopulationArgs *args, Territories places) {
     if (!context_ok(context))
         return;
@@ -19,13 +15,13 @@ static void claim_land(Context *context, PopulationArgs *args, Territories place
     }
     args->territories = context_import(context, places.items, places.count * sizeof(Territory));
     args->place_count = places.count;
-    context_fill(context, args->claims, 0xff, pixel_count(args) * sizeof *args->claims);
+    context_fill(context, args->claims, 0xff, raster_pixel_count(&args->grid) * sizeof *args->claims);
     land_claim(context, runs, args);
     if (!args->invents)
         return;
     land_shun_slopes(context, raster_run_count(&args->grid), args);
     context_fill(context, args->bins, 0, (REMOTENESS_BINS + 1) * sizeof *args->bins);
-    land_bin_claims(context, (pixel_count(args) + args->stride - 1) / args->stride, args);
+    land_bin_claims(context, (raster_pixel_count(&args->grid) + args->stride - 1) / args->stride, args);
     land_find_limit(context, 1, args);
 }
 

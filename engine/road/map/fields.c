@@ -12,7 +12,7 @@ static Extent extent_in_view(const Viewport *view) {
 }
 
 // Returns how many fields may be in view.
-static size_t plan_farms(const City *city, Extent window, double pixel, FieldArgs *args) {
+static size_t plan_farms(const City *city, Extent window, double pixel, FarmArgs *args) {
     double west = MAX(window.low[0], 0), east = MIN(window.high[0], city->width);
     double south = MAX(window.low[1], 0), north = MIN(window.high[1], city->height);
     args->first_column = math_floor(west / FARM_SIDE) - 1;
@@ -25,7 +25,7 @@ static size_t plan_farms(const City *city, Extent window, double pixel, FieldArg
 }
 
 static Shapes cut_fields(Context *context, const City *city, Extent window, double pixel, bool is_hasty) {
-    FieldArgs args = {.seed = city->seed, .is_hasty = is_hasty};
+    FarmArgs args = {.seed = city->seed, .is_hasty = is_hasty};
     size_t count = plan_farms(city, window, pixel, &args);
     if (count == 0)
         return (Shapes){0};
@@ -53,6 +53,6 @@ void city_draw_fields(Context *context, const City *city, Drawing *drawing) {
 }
 
 size_t city_fields_memory(const City *city, const Viewport *viewport) {
-    return plan_farms(city, extent_in_view(viewport), viewport->pixel, &(FieldArgs){0}) *
+    return plan_farms(city, extent_in_view(viewport), viewport->pixel, &(FarmArgs){0}) *
            (2 * sizeof(double) * MAX_CORNERS + sizeof(uint32_t) + 1);
 }

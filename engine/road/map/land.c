@@ -28,10 +28,6 @@ static SampleGrid grid_in_view(const City *city, MapKind kind, const Viewport *v
     return field;
 }
 
-static size_t samples_in(SampleGrid field) {
-    return (size_t)field.columns * (size_t)field.rows;
-}
-
 size_t city_land_samples(const City *city, MapKind kind, const Viewport *viewport) {
     return samples_in(grid_in_view(city, kind, viewport));
 }
@@ -43,7 +39,7 @@ static SampleGrid sample_map(Context *context, const City *city, MapKind kind, c
     args.keeps_rivers = kind == MAP_WATER && args.field.step_x * args.map.columns_per_metre > 1;
     args.values = CONTEXT_NEW(context, float, samples_in(args.field));
     uint64_t mark = context_mark(context);
-    size_t bytes = (size_t)args.map.width * (size_t)args.map.height * (args.is_float ? sizeof(float) : 1);
+    size_t bytes = raster_pixel_count(&args.map) * map_pixel_size(kind);
     args.map.pixels = context_import(context, args.map.pixels, bytes);
     map_sample(context, samples_in(args.field), &args);
     context_release(context, mark);

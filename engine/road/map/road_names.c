@@ -1,5 +1,5 @@
-// Names the ways, the greatest class first. Each label depends on those
-// before it, so the host places them, but it looks only at the ways that a kernel finds in view.
+// Names the ways, the greatest class first. Each label depends on those before it, so the host places them,
+// but it looks only at the ways that a kernel finds in view.
 #include "engine/road/map/road_names.h"
 
 #include "engine/road/gazetteer/names.h"

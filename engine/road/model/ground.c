@@ -105,8 +105,7 @@ double terrain_foresee_height(const Terrain *plan, const City *city, double x, d
     TerrainSpot spot = terrain_find(plan, x, y);
     double height = 0;
     for (int i = 0; i < 3; i++)
-        height += spot.shares[i] * raster_smooth(&city->ground.maps[MAP_ELEVATION],
-                                                 terrain_place(plan, spot.corners[i]), true);
+        height += spot.shares[i] * ground_elevation(&city->ground, terrain_place(plan, spot.corners[i]));
     return height;
 }
 

@@ -88,7 +88,7 @@ CityItems items_choose_best(Context *context, const City *city, const Terrain *p
     args.ranks = CONTEXT_NEW(context, uint64_t, count);
     args.order = CONTEXT_NEW(context, uint32_t, count);
     city_rank_items(context, count, &args);
-    primitive_sort(context, args.ranks, args.order, count, RANK_BITS);
+    primitive_sort(context, args.ranks, args.order, count, ITEM_RANK_BITS);
     weigh(context, &args);
     city_keep_fitting(context, count, &args);
     context_release(context, mark);

@@ -38,7 +38,7 @@ static Terrain drape_if_far(Terrain plan) {
 // The world's box, from its lowest ground to the highest that anything may stand.
 static Box3 measure_world(Context *context, const City *city) {
     const Raster *elevation = &city->ground.maps[MAP_ELEVATION];
-    size_t count = MAX((size_t)elevation->width * (size_t)elevation->height, city->buildings.count);
+    size_t count = MAX(raster_pixel_count(elevation), city->buildings.count);
     ItemSightArgs args = {*city, .codes = measure_begin(context)};
     city_measure_heights(context, measure_runs(MAX(count, 1)), &args);
     Box3 heights = measure_end(context, args.codes);

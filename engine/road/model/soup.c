@@ -7,7 +7,8 @@
 #define SLOTS_FOR_A_TRIANGLE 4 // more than its corners, so the table is never full
 
 // Leaves the corners and their sheets in `weld`.
-static void pour(Context *context, WeldArgs *weld, size_t index_count, SoupFiller *fill, const void *state) {
+static void pour(Context *context, SoupWeldArgs *weld, size_t index_count, SoupFiller *fill,
+                 const void *state) {
     Soup *soup = &weld->soup;
     soup->runs = CONTEXT_NEW_ZEROED(context, uint32_t, index_count);
     if (!context_ok(context))
@@ -23,7 +24,7 @@ static void pour(Context *context, WeldArgs *weld, size_t index_count, SoupFille
     context_free(context, soup->runs);
 }
 
-static void weld_corners(Context *context, WeldArgs *weld) {
+static void weld_corners(Context *context, SoupWeldArgs *weld) {
     size_t triangles = weld->triangle_count, corners = 3 * triangles;
     weld->order = CONTEXT_NEW(context, uint32_t, triangles);
     soup_number_triangles(context, triangles, weld);
@@ -41,7 +42,7 @@ static void weld_corners(Context *context, WeldArgs *weld) {
 
 Sheets sheets_make(Context *context, Soup soup, size_t index_count, SoupFiller *fill, const void *state) {
     Sheets sheets = {{soup}};
-    WeldArgs *weld = &sheets.weld;
+    SoupWeldArgs *weld = &sheets.weld;
     pour(context, weld, index_count, fill, state);
     if (weld->triangle_count == 0)
         return sheets;
@@ -57,7 +58,7 @@ Sheets sheets_make(Context *context, Soup soup, size_t index_count, SoupFiller *
 Mesh sheets_mesh(Context *context, const Sheets *sheets, int sheet, SheetLayout layout) {
     if (!sheets_have(sheets, sheet))
         return (Mesh){0};
-    WeldArgs args = sheets->weld;
+    SoupWeldArgs args = sheets->weld;
     SheetStart end = sheets->starts[sheet + 1];
     args.start = sheets->starts[sheet];
     args.uv_scale = layout.uv_scale;

@@ -1,13 +1,13 @@
-// The driver's side of kernels/city_model/soup.h.
+// The driver's side of kernels/city_model/soup.h and soup_weld.h.
 #pragma once
 
 #include "engine/scene/scene.h"
-#include "kernels/city_model/soup.h"
+#include "kernels/city_model/soup_weld.h"
 
 #define SOUP_BYTES_FOR_A_TRIANGLE 180 // at the most, with the mesh that it ends in
 
 typedef struct {
-    WeldArgs weld;
+    SoupWeldArgs weld;
     SheetStart starts[SOUP_SHEETS + 1];
 } Sheets;
 

@@ -14,8 +14,8 @@ typedef struct {
     const TileFrame *frame;
     int step; // pixels
     int counts[2];
-    double in_tile[2][LATTICE_MOST_LINES],
-        in_world[2][LATTICE_MOST_LINES]; // the lines across x, and across y
+    // Where the lines lie, along x and along y.
+    double in_tile[2][LATTICE_MOST_LINES], in_world[2][LATTICE_MOST_LINES];
 } TileLattice;
 
 // `step` is a power of two, in pixels. Returns false if the world covers too little of the tile to be traced.
@@ -30,8 +30,8 @@ size_t lattice_size(const TileLattice *lattice);
 void lattice_sample(const TileLattice *lattice, const Raster *map, bool is_float, const double offset[2],
                     float *values);
 
-// Adds the polygons within which the values are at `level` or above, but for specks and holes whose
-// area is under `least_pixels`.
+// Adds the polygons within which the values are at `level` or above, but for specks and holes whose area
+// is under `least_pixels`.
 void lattice_add_areas(Context *context, const TileLattice *lattice, const float *values, float level,
                        double least_pixels, uint8_t tag, ShapeList *list);
 

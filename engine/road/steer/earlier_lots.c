@@ -28,8 +28,7 @@ void road_keep_earlier_uses(RoadWork *work, const Faces *faces, uint8_t *block_u
 static Raster begin_vacant_land(RoadWork *work) {
     Raster site = work->ground.maps[MAP_SITE], vacant = road_refine_map(work, site, VACANT_PIXEL, false);
     if (!site.pixels)
-        context_fill(work->context, (void *)vacant.pixels, UINT8_MAX,
-                     (size_t)vacant.width * (size_t)vacant.height);
+        context_fill(work->context, (void *)vacant.pixels, UINT8_MAX, raster_pixel_count(&vacant));
     return vacant;
 }
 

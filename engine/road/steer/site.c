@@ -88,5 +88,5 @@ Spot road_site_centre(const RoadWork *work) {
         all = survey_site(&site, stride, vec(0, 0));
     }
     Vec middle = vec((float)(all.x / MAX(all.count, 1)), (float)(all.y / MAX(all.count, 1)));
-    return ground_clamp(&work->ground, spot_move(spot(0, 0), survey_site(&site, stride, middle).nearest));
+    return ground_clamp(&work->ground, spot_from_metres(survey_site(&site, stride, middle).nearest));
 }

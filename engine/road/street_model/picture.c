@@ -33,7 +33,7 @@ static Box3 box_of_world(const City *city) {
 }
 
 static double map_height(const City *city, const double point[2]) {
-    return raster_smooth(&city->ground.maps[MAP_ELEVATION], vec((float)point[0], (float)point[1]), true);
+    return ground_elevation(&city->ground, vec((float)point[0], (float)point[1]));
 }
 
 // The eye and the point that it looks at, on the map, and the heights that each stands on.

@@ -3,10 +3,12 @@
 #include "engine/road/model/ground.h"
 #include "kernels/runtime/primitives.h"
 
+#define WIDEST_ROAD_REACH 14 // metres from a trunk's middle to the back of its pavement, and a little more
+
 // Metres round the window. One more tile settles the triangles of the margin, and the roads beyond that still
 // grade it.
 #define LATTICE_MARGIN (WORLD_MARGIN + TILE_SIDE)
-#define EXCERPT_MARGIN (LATTICE_MARGIN + TILE_SIDE + ROAD_GRID_REACH + 14)
+#define EXCERPT_MARGIN (LATTICE_MARGIN + TILE_SIDE + ROAD_GRID_REACH + WIDEST_ROAD_REACH)
 #define LEAST_CELL_SIDE 16 // metres
 #define MOST_CELLS 2048    // along a side
 #define BYTES_FOR_A_CORNER 17

@@ -7,7 +7,7 @@
 
 #define STREET_MAX_AREA 4e8 // square metres of a window, whose lattice then has 25 million corners
 
-// All but the relief, so the window may be of any size. That is enough for ground_graded and world_surface.
+// All but the relief, so the window may be of any size. That is enough for ground_graded and world_road_gap.
 StreetWorld street_world_roads(Context *context, const City *city, Extent window);
 
 // Fails the context, naming the limit, if the window is larger than STREET_MAX_AREA.

@@ -17,9 +17,9 @@ typedef enum {
     COAT_PAVEMENTS,
     COAT_STREETS,
     COAT_HIGHWAYS,
-} RoadCoat;
+} AerialCoat;
 
-static LayerStyle style_of(const City *city, RoadCoat coat, RoadClass road_class, double pixel) {
+static LayerStyle style_of(const City *city, AerialCoat coat, RoadClass road_class, double pixel) {
     Color asphalt = material_of_kind(MATERIAL_ASPHALT).color;
     double width = 2 * class_half_width(road_class, (float)city->street_length);
     if (coat == COAT_PAVEMENTS)
@@ -32,7 +32,7 @@ static LayerStyle style_of(const City *city, RoadCoat coat, RoadClass road_class
                         .width = MAX(width, LEAST_WIDTH_OF_A_CLASS * road_class * pixel)};
 }
 
-static void draw_roads(Drawing *drawing, const City *city, Shapes roads, RoadCoat coat) {
+static void draw_roads(Drawing *drawing, const City *city, Shapes roads, AerialCoat coat) {
     bool of_highways = coat == COAT_HIGHWAYS;
     for (RoadClass road_class = 0; road_class <= (of_highways ? CLASS_MOTORWAY : CLASS_TERTIARY);
          road_class++)
@@ -53,7 +53,7 @@ Texture aerial_paint(Context *context, const City *near, AerialArgs args) {
         (Layer){{"land"}, SHAPE_SQUARE, .squares = {args.colors, viewport->width, viewport->height, 1}});
     Shapes roads =
         city_shapes_of_tunnels(city_shapes_of_graph(context, near, viewport, true, false).roads, false);
-    for (RoadCoat coat = viewport->pixel > PAVEMENTS_PIXEL ? COAT_STREETS : COAT_PAVEMENTS;
+    for (AerialCoat coat = viewport->pixel > PAVEMENTS_PIXEL ? COAT_STREETS : COAT_PAVEMENTS;
          coat <= COAT_HIGHWAYS; coat++)
         draw_roads(&drawing, near, roads, coat);
     texture_draw_roofs(context, &drawing, near, MASS_SHADE);

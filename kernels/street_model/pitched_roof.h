@@ -1,6 +1,6 @@
-// Roofs. A pitched one is the lowest of a few planes over the outline: two for a gable, or one for each open
-// wall and a level one for hips. That fits any convex outline, and a wall with no plane of its own rises to
-// meet the others.
+// A pitched roof is the lowest of a few planes over the outline: two for a gable, or one for each open wall
+// and a level one for hips. That fits any convex outline, and a wall with no plane of its own rises to meet
+// the others.
 #pragma once
 
 #include "kernels/street_model/style.h"
@@ -8,7 +8,6 @@
 // All metres.
 #define ROOF_THICKNESS 0.18F
 #define HIGHEST_ROOF 4.0F // above the eaves
-#define PARAPET 0.8F
 #define LEAST_GABLE 0.03F
 
 enum {
@@ -140,7 +139,7 @@ KERNEL_FN void gable_vertex(Pen *pen, const Roof *roof, const Wall *wall, float 
                raised(wall->outward, 0), vec(share * wall->length / metres, rise / metres));
 }
 
-// The wall between the eaves and the roof, if there is any. A shared one has no rim, so it rises to the
+// The wall between the eaves and the roof, if there is any. A shared one has no boards, so it rises to the
 // tiles.
 KERNEL_FN void roof_build_gable(Pen *pen, const Roof *roof, const Wall *wall) {
     float more = wall_is_shared(wall) ? ROOF_THICKNESS : 0;
@@ -162,7 +161,7 @@ KERNEL_FN void roof_build_gable(Pen *pen, const Roof *roof, const Wall *wall) {
 }
 
 // One place on the way round the roof: at the wall, and below and above the roof's edge.
-KERNEL_FN void rim_vertices(Pen *pen, const Roof *roof, Vec inner, Vec outer, Vec outward) {
+KERNEL_FN void boards_vertices(Pen *pen, const Roof *roof, Vec inner, Vec outer, Vec outward) {
     const float sunk = 0.05F; // metres into the wall's top, so that no crack shows
     float edge = roof->eaves + roof_rise(roof, outer);
     pen_vertex(pen, raised(inner, roof->eaves + roof_rise(roof, inner) - sunk), vec3(0, 0, -1), vec(0, 0));
@@ -170,27 +169,27 @@ KERNEL_FN void rim_vertices(Pen *pen, const Roof *roof, Vec inner, Vec outer, Ve
     pen_vertex(pen, raised(outer, edge + ROOF_THICKNESS), raised(outward, 0), vec(0, 0));
 }
 
-// On the tiles above the wall, to close the rim's end.
-KERNEL_FN void rim_end_vertex(Pen *pen, const Roof *roof, Vec inner, Vec outward) {
+// On the tiles above the wall, to close the end of the boards.
+KERNEL_FN void boards_end_vertex(Pen *pen, const Roof *roof, Vec inner, Vec outward) {
     pen_vertex(pen, raised(inner, roof->eaves + roof_rise(roof, inner) + ROOF_THICKNESS), raised(outward, 0),
                vec(0, 0));
 }
 
 // At the corner between two walls.
-KERNEL_FN Vec rim_normal(const Wall *wall, const Wall *other) {
+KERNEL_FN Vec boards_normal(const Wall *wall, const Wall *other) {
     return wall_is_shared(other) ? wall->outward : vec_blend(wall->outward, other->outward, 0.5F);
 }
 
-// Carries the rim on from the last place to another.
-KERNEL_FN void rim_extend(Pen *pen, const Roof *roof, Vec inner, Vec outer, Vec outward) {
+// Carries the boards on from the last place to another.
+KERNEL_FN void boards_extend(Pen *pen, const Roof *roof, Vec inner, Vec outer, Vec outward) {
     uint32_t mark = pen_mark(pen);
-    rim_vertices(pen, roof, inner, outer, outward);
+    boards_vertices(pen, roof, inner, outer, outward);
     pen_join(pen, mark - 3, mark, 3);
 }
 
 // The boards round the roof's edge and under its overhang. They share their vertices, to save bytes, and stop
 // at a shared wall.
-KERNEL_FN void roof_build_rim(Pen *pen, const Roof *roof, const Plot *plot) {
+KERNEL_FN void roof_build_boards(Pen *pen, const Roof *roof, const Plot *plot) {
     int count = plot->outline.count;
     for (int side = 0; side < count; side++) {
         const Wall *wall = &plot->walls[side], *before = &plot->walls[outline_before(&plot->outline, side)];
@@ -201,20 +200,20 @@ KERNEL_FN void roof_build_rim(Pen *pen, const Roof *roof, const Plot *plot) {
         if (side == 0 || wall_is_shared(before)) {
             uint32_t mark = pen_mark(pen);
             if (wall_is_shared(before))
-                rim_end_vertex(pen, roof, wall->from, wall->outward);
-            rim_vertices(pen, roof, wall->from, from, rim_normal(wall, before));
+                boards_end_vertex(pen, roof, wall->from, wall->outward);
+            boards_vertices(pen, roof, wall->from, from, boards_normal(wall, before));
             pen_fill(pen, mark);
         }
         float share = roof_next_bend(roof, from, to, 0);
         for (int bend = 0; bend < MOST_SLOPES && share < 1; bend++) {
             Vec outer = place_between(from, to, share);
-            rim_extend(pen, roof, segment_nearest(wall->from, wall->to, outer), outer, wall->outward);
+            boards_extend(pen, roof, segment_nearest(wall->from, wall->to, outer), outer, wall->outward);
             share = roof_next_bend(roof, from, to, share);
         }
-        rim_extend(pen, roof, wall->to, to, rim_normal(wall, after));
+        boards_extend(pen, roof, wall->to, to, boards_normal(wall, after));
         if (wall_is_shared(after)) {
             uint32_t last = pen_mark(pen);
-            rim_end_vertex(pen, roof, wall->to, wall->outward);
+            boards_end_vertex(pen, roof, wall->to, wall->outward);
             pen_triangle(pen, last - 1, last - 2, last - 3);
             pen_triangle(pen, last - 1, last - 3, last);
         }
@@ -222,7 +221,8 @@ KERNEL_FN void roof_build_rim(Pen *pen, const Roof *roof, const Plot *plot) {
 }
 
 KERNEL_FN void roof_build_chimney(Pen *pen, const Roof *roof, const Plot *plot, const Style *style) {
-    const float share = 0.5F, above = 1.2F, below = 0.6F, least_rise = 1; // of the roofs; and metres
+    const float share = 0.5F;                               // of the roofs have one
+    const float above = 1.2F, below = 0.6F, least_rise = 1; // metres
     float chance = style_chance(style, STYLE_DRAW_CHIMNEY);
     Vec ridge = vec_left(vec_unit(roof->slopes[0].rise, vec(1, 0)));
     Vec place = vec_step(outline_middle(&plot->outline), ridge,
@@ -244,51 +244,6 @@ KERNEL_FN void roof_build_pitched(Pen *pen, const Plot *plot, const Style *style
     for (int side = 0; side < plot->outline.count; side++)
         roof_build_gable(pen, &roof, &plot->walls[side]);
     pen_choose(pen, MATERIAL_PLASTER, style->wall == MATERIAL_COTTAGE_WALL ? 0x8c7460ff : NO_TINT);
-    roof_build_rim(pen, &roof, plot);
+    roof_build_boards(pen, &roof, plot);
     roof_build_chimney(pen, &roof, plot, style);
-}
-
-// The head of the stairs and the lifts.
-KERNEL_FN void roof_build_plant(Pen *pen, const Plot *plot, const Style *style) {
-    const float least_breadth = 8, height = 2.6F; // metres
-    float breadth = outline_breadth(&plot->outline), chance = style_chance(style, STYLE_DRAW_CHIMNEY);
-    if (breadth < least_breadth)
-        return;
-    Vec axis = plot->walls[plot->front].along;
-    float half = MIN(breadth * (style->storeys < TOWER_STOREYS ? 0.1F : 0.17F), 2 * height);
-    pen_choose(pen, MATERIAL_SHEET_METAL, style->tint);
-    pen_box(pen, vec_step(outline_middle(&plot->outline), axis, half * (chance - 0.5F)), axis,
-            vec(half * (1 + chance / 2), half), style_eaves(style), style_eaves(style) + height, true);
-}
-
-// A plain face between one side of two outlines.
-KERNEL_FN void roof_build_band(Pen *pen, const Polygon *from, float from_height, const Polygon *to,
-                               float to_height, int side) {
-    pen_quad(pen, raised(from->corners[side], from_height), raised(polygon_after(from, side), from_height),
-             raised(polygon_after(to, side), to_height), raised(to->corners[side], to_height),
-             patch(0, 0, 0, 0));
-}
-
-// The parapet leans out over open walls, as a cornice does.
-KERNEL_FN void roof_build_flat(Pen *pen, const Plot *plot, const Style *style) {
-    const float cornice = 0.25F, thickness = 0.25F, deck_rise = 0.3F; // metres
-    float outs[MAX_CORNERS] = {0}, ins[MAX_CORNERS] = {0}, eaves = style_eaves(style);
-    bool is_narrow = outline_breadth(&plot->outline) < 8 * thickness;
-    for (int side = 0; side < plot->outline.count; side++) {
-        outs[side] = style->wall < MATERIAL_PANEL_WALL && !wall_is_shared(&plot->walls[side]) ? cornice : 0;
-        ins[side] = is_narrow ? 0 : -thickness;
-    }
-    Polygon top = outline_grown(&plot->outline, outs), deck = outline_grown(&plot->outline, ins);
-    pen_choose(pen, MATERIAL_PLASTER, style->wall == MATERIAL_BRICK_WALL ? 0xe0d8c8ff : style->tint);
-    for (int side = 0; side < top.count; side++)
-        roof_build_band(pen, &plot->outline, eaves, &top, eaves + PARAPET, side);
-    for (int side = 0; side < top.count; side++)
-        roof_build_band(pen, &top, eaves + PARAPET, &deck, eaves + deck_rise, side);
-    pen_choose(pen, MATERIAL_CONCRETE, style->roof_tint);
-    uint32_t mark = pen_mark(pen);
-    for (int at = 0; at < deck.count; at++)
-        pen_vertex(pen, raised(deck.corners[at], eaves + deck_rise), vec3(0, 0, 1),
-                   vec_scale(deck.corners[at], 1 / material_metres(MATERIAL_CONCRETE)));
-    pen_fill(pen, mark);
-    roof_build_plant(pen, plot, style);
 }
