@@ -46,56 +46,49 @@ static void prepare_land(RoadWork *work) {
     road_lay_site(work);
     if (!road_has_town(work) && (work->inputs->dab_count > 0 || work->site.pixels))
         road_move_places_ashore(work, 0);
-    work->first_painted_place = work->place_count;
+    uint32_t unpainted = work->place_count;
     road_found_painted_places(work);
-    if (work->place_count > work->first_painted_place)
-        road_move_places_ashore(work, work->first_painted_place);
+    if (work->place_count > unpainted)
+        road_move_places_ashore(work, unpainted);
+    work->painted_places = (PlaceRange){unpainted, work->place_count};
     work->settings = road_find_settings(work);
     road_store_places(work);
 }
 
 // The places that edits have made are left out, so that all this grows as it would without them.
 static void grow_from_places(RoadWork *work, RouteTerrain terrain) {
-    uint32_t all = work->place_count;
-    work->place_count = work->first_painted_place;
-    road_join_towns(work, terrain);
+    uint32_t unpainted = work->painted_places.first;
+    road_join_towns(work, terrain, unpainted);
     road_sum_main_roads(work);
     if (begin_stage(work, "highways", 0.25))
-        road_grow_highways(work, 0, work->place_count, true);
+        road_grow_highways(work, (PlaceRange){0, unpainted}, true);
     if (begin_stage(work, "highways", 0.4))
-        road_join_villages(work, terrain);
-    work->place_count = all;
+        road_join_villages(work, terrain, unpainted);
 }
 
 // A real town's places are joined already, and an earlier job's highways are all that it needs.
 static void grow_from_town(RoadWork *work) {
     road_sum_main_roads(work);
     if (!road_has_earlier_job(work) && begin_stage(work, "highways", 0.4))
-        road_grow_highways(work, 0, 0, true);
+        road_grow_highways(work, (PlaceRange){0}, true);
 }
 
 static void grow_highways(RoadWork *work) {
     begin_stage(work, "highways", 0.2);
-    uint32_t named_places = work->place_count, first_painted = work->first_painted_place;
     road_take_existing(work);
-    bool has_routes = !road_has_town(work) || first_painted < named_places || work->cut_count > 0;
-    // Only a site that the user gave binds routes. A place that an edit makes needs a lane from far off.
-    Raster site = work->ground.maps[MAP_SITE];
-    if (first_painted < named_places)
-        work->ground.maps[MAP_SITE] = work->site;
+    bool has_routes = !road_has_town(work) || road_has_painted_places(work) || work->cut_count > 0;
     RouteTerrain terrain = has_routes ? road_survey_terrain(work) : (RouteTerrain){0};
     if (road_has_town(work))
         grow_from_town(work);
     else
         grow_from_places(work, terrain);
-    if (first_painted < named_places && !work->is_full) {
-        road_join_painted_places(work, terrain, first_painted);
-        road_grow_highways(work, first_painted, named_places, false);
+    if (road_has_painted_places(work) && !work->is_full) {
+        road_join_painted_places(work, terrain);
+        road_grow_highways(work, work->painted_places, false);
     }
     if (work->cut_count > 0)
         road_mend_highways(work, terrain);
     road_free_terrain(work->context, &terrain);
-    work->ground.maps[MAP_SITE] = site;
 }
 
 static void grow_streets(RoadWork *work) {

@@ -1,5 +1,5 @@
 // Drives the kernels of kernels/road/cells.h and districts.h.
-#include "engine/road/grow/stages.h"
+#include "engine/road/steer/steering.h"
 
 #include "kernels/runtime/primitives.h"
 
@@ -30,10 +30,11 @@ static Graph copy_highways(RoadWork *work) {
 
 void road_store_cells(RoadWork *work) {
     Context *context = work->context;
-    CellArgs args = measure_faces(work, work->existing_edges > 0 ? copy_highways(work) : work->graph);
+    CellArgs args = measure_faces(work, road_has_existing_streets(work) ? copy_highways(work) : work->graph);
     size_t cells = args.faces.count, corners = primitive_scan(context, args.outline_starts, cells + 1);
     args.outlines = CONTEXT_NEW(context, double, 2 * corners);
     road_outline_cells(context, cells, &args);
+    // The faces are those of the work's own graph only if it has no streets.
     if (args.graph.edge_count == work->graph.edge_count) {
         args.graph = work->graph;
         road_mark_small_cells(context, 2 * (size_t)args.graph.edge_count, &args);

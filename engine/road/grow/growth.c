@@ -190,8 +190,9 @@ static void sort_ready_tips(RoadGrowth *growth) {
 
 // The number of edges to come is only a guess, so the share nears 1 without ever reaching it.
 static bool report_progress(const RoadGrowth *growth) {
+    const double halfway = 0.3; // the share of the expected edges at which half is reported
     double grown = growth->counters.edges - growth->work->graph.edge_count;
-    return road_report(growth->work, grown / (grown + 0.3 * growth->expected_edges + 1));
+    return road_report(growth->work, grown / (grown + halfway * growth->expected_edges + 1));
 }
 
 // The number of rounds in a launch follows the clock, but what grows does not depend on it.
@@ -225,7 +226,7 @@ void growth_begin(RoadGrowth *growth, RoadWork *work, uint32_t tips, uint32_t no
     growth->work = work;
     growth->counters = (Counters){.nodes = work->graph.node_count, .edges = work->graph.edge_count};
     args->rules = work->rules;
-    args->ground = work->ground;
+    args->ground = stage_builds_highways(args->stage) ? road_highway_ground(work) : work->ground;
     args->places = work->places;
     args->nodes = work->graph.nodes;
     args->edges = work->graph.edges;

@@ -18,7 +18,9 @@ enum {
 };
 
 enum {
-    ROUNDS_PER_LAUNCH = 256,
+    // Rounds in one launch. A launch on the CPU is cheap, and each one sizes its team to the front again.
+    GPU_BATCH = 256,
+    CPU_BATCH = 8,
     // A front has this many times the cells that it starts with, or that lie along a side.
     GPU_FRONT_SLACK = 4,
 };
@@ -46,6 +48,12 @@ static const RouteTier village_tier = {.least_people = 0,
                                        .lesser = CLASS_UNCLASSIFIED,
                                        .greater_people = VILLAGE_PEOPLE};
 
+// What the tiers of routes work on: the terrain, and the first so many places.
+typedef struct {
+    RouteTerrain terrain;
+    uint32_t place_count;
+} Joining;
+
 static size_t cell_count(const RouteTerrain *terrain) {
     return (size_t)terrain->columns * (size_t)terrain->rows;
 }
@@ -55,7 +63,7 @@ RouteTerrain road_survey_terrain(RoadWork *work) {
     GridShape shape = road_terrain_shape(work->params);
     Spot size = work->ground.size;
     RouteTerrainArgs args = {work->rules,
-                             work->ground,
+                             road_highway_ground(work),
                              {shape.columns, shape.rows, spot(size.x / shape.columns, size.y / shape.rows)}};
     args.ground.maps[MAP_POPULATION] = work->unsteered_people; // so that new people move no main road
     size_t cells = cell_count(&args.terrain);
@@ -80,12 +88,13 @@ static size_t team_size_for(const Context *context, const RouteTerrain *terrain,
     return MIN(ROUTE_HEADINGS * cells, UINT32_MAX);
 }
 
-static RouteField spread_field(RoadWork *work, RouteTerrain terrain, const RouteTier *tier) {
+static RouteField spread_field(RoadWork *work, Joining joining, const RouteTier *tier) {
     Context *context = work->context;
+    RouteTerrain terrain = joining.terrain;
     size_t cells = cell_count(&terrain);
     RouteFieldArgs args = {{terrain, tier->prices, STEEPEST_SHARE * work->rules.max_grade, work->places,
-                            work->place_count, .passes_existing = tier->passes_existing},
-                           work->ground,
+                            joining.place_count, .passes_existing = tier->passes_existing},
+                           road_highway_ground(work),
                            work->graph.edges,
                            tier->least_people,
                            tier->first_place};
@@ -99,16 +108,14 @@ static RouteField spread_field(RoadWork *work, RouteTerrain terrain, const Route
     args.fronts[1] = CONTEXT_NEW(context, uint32_t, cells);
     args.counters = CONTEXT_NEW(context, FrontCounters, 1);
     context_upload(context, args.counters, &counters, sizeof counters);
-    route_open_sources(context, (size_t)work->place_count + (tier->cut_ends ? 0 : work->graph.edge_count),
+    route_open_sources(context, (size_t)joining.place_count + (tier->cut_ends ? 0 : work->graph.edge_count),
                        &args);
     for (;;) {
         context_download(context, &counters, args.counters, sizeof counters);
         uint32_t front = counters.counts[counters.round % FRONT_SETS];
         if (front == 0 || !road_report(work, 0))
             break;
-        // A launch on the CPU is cheap, and each one sizes its team to the front again.
-        args.last_round =
-            counters.round + (context->backend->is_gpu ? ROUNDS_PER_LAUNCH : ROUNDS_PER_LAUNCH / 32);
+        args.last_round = counters.round + (context->backend->is_gpu ? GPU_BATCH : CPU_BATCH);
         route_spread(context, team_size_for(context, &terrain, front), &args);
     }
     context_release(context, mark);
@@ -138,11 +145,11 @@ static uint32_t choose_links(Context *context, LinkArgs *args) {
     return primitive_compact(context, args->chosen, args->link_count, args->kept);
 }
 
-static void join_tier(RoadWork *work, RouteTerrain terrain, const RouteTier *tier, uint32_t exits) {
+static void join_tier(RoadWork *work, Joining joining, const RouteTier *tier, uint32_t exits) {
     Context *context = work->context;
     if (work->is_full)
         return;
-    LinkArgs args = {spread_field(work, terrain, tier), *tier, work->rules, work->ground, exits};
+    LinkArgs args = {spread_field(work, joining, tier), *tier, work->rules, road_highway_ground(work), exits};
     uint32_t kept = choose_links(context, &args);
     if (kept > 0)
         road_grow_routes(work, &args, kept);
@@ -164,35 +171,37 @@ static uint32_t count_exits(const RoadWork *work, double spacing, uint32_t least
 }
 
 // How many places have at least so many people.
-static uint32_t count_places(const RoadWork *work, uint32_t people) {
+static uint32_t count_places(const RoadWork *work, Joining joining, uint32_t people) {
     uint32_t count = 0;
-    for (uint32_t i = 0; work->host_places && i < work->place_count; i++)
+    for (uint32_t i = 0; work->host_places && i < joining.place_count; i++)
         count += work->host_places[i].population >= people;
     return count;
 }
 
 // The user's spawn points all count as towns. So does the largest place, since even among villages one road
 // is the main one.
-static uint32_t least_town(const RoadWork *work) {
-    if (work->places_are_given || work->place_count == 0 || !work->host_places)
+static uint32_t least_town(const RoadWork *work, Joining joining) {
+    if (work->places_are_given || joining.place_count == 0 || !work->host_places)
         return 0;
     return MIN(work->host_places[0].population, town_tier.least_people);
 }
 
-static void join_if_needed(RoadWork *work, RouteTerrain terrain, const RouteTier *tier, uint32_t joined,
+static void join_if_needed(RoadWork *work, Joining joining, const RouteTier *tier, uint32_t joined,
                            uint32_t exits) {
-    uint32_t places = count_places(work, tier->least_people);
+    uint32_t places = count_places(work, joining, tier->least_people);
     if (places > joined && (places > 1 || exits > 0))
-        join_tier(work, terrain, tier, exits);
+        join_tier(work, joining, tier, exits);
 }
 
-void road_join_towns(RoadWork *work, RouteTerrain terrain) {
-    uint32_t cities = count_places(work, city_tier.least_people);
-    join_if_needed(work, terrain, &city_tier, 0, count_exits(work, MAIN_EXIT_SPACING, CITY_EXITS));
+void road_join_towns(RoadWork *work, RouteTerrain terrain, uint32_t place_count) {
+    Joining joining = {terrain, place_count};
+    uint32_t cities = count_places(work, joining, city_tier.least_people);
+    join_if_needed(work, joining, &city_tier, 0, count_exits(work, MAIN_EXIT_SPACING, CITY_EXITS));
     RouteTier towns = town_tier;
-    towns.least_people = least_town(work);
-    uint32_t least_exits = cities > 0 ? 0 : count_places(work, TOWN_PEOPLE) > 0 ? TOWN_EXITS : VILLAGE_EXITS;
-    join_if_needed(work, terrain, &towns, cities, count_exits(work, MAIN_EXIT_SPACING / 2, least_exits));
+    towns.least_people = least_town(work, joining);
+    bool has_town = count_places(work, joining, TOWN_PEOPLE) > 0;
+    uint32_t least_exits = cities > 0 ? 0 : has_town ? TOWN_EXITS : VILLAGE_EXITS;
+    join_if_needed(work, joining, &towns, cities, count_exits(work, MAIN_EXIT_SPACING / 2, least_exits));
 }
 
 void road_sum_main_roads(RoadWork *work) {
@@ -207,16 +216,17 @@ void road_sum_main_roads(RoadWork *work) {
                    &(GrainArgs){work->graph.edges, work->ground.grain, ignored});
 }
 
-void road_join_villages(RoadWork *work, RouteTerrain terrain) {
-    join_if_needed(work, terrain, &village_tier, count_places(work, least_town(work)),
+void road_join_villages(RoadWork *work, RouteTerrain terrain, uint32_t place_count) {
+    Joining joining = {terrain, place_count};
+    join_if_needed(work, joining, &village_tier, count_places(work, joining, least_town(work, joining)),
                    count_exits(work, LANE_EXIT_SPACING, 0));
 }
 
-void road_join_painted_places(RoadWork *work, RouteTerrain terrain, uint32_t first) {
+void road_join_painted_places(RoadWork *work, RouteTerrain terrain) {
     RouteTier tier = village_tier;
-    tier.first_place = first;
+    tier.first_place = work->painted_places.first;
     tier.least_people = 1; // which leaves out the points that are no places
-    join_tier(work, terrain, &tier, 0);
+    join_tier(work, (Joining){terrain, work->place_count}, &tier, 0);
 }
 
 void road_mend_highways(RoadWork *work, RouteTerrain terrain) {
@@ -225,5 +235,5 @@ void road_mend_highways(RoadWork *work, RouteTerrain terrain) {
     tier.first_place = work->place_count;
     tier.cut_ends = context_import(work->context, work->cut_ends, work->cut_count * sizeof(CutEnd));
     road_add_places(work, work->cut_places, work->cut_count);
-    join_tier(work, terrain, &tier, 0);
+    join_tier(work, (Joining){terrain, work->place_count}, &tier, 0);
 }

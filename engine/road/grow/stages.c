@@ -103,30 +103,30 @@ void road_grow_routes(RoadWork *work, LinkArgs *links, uint32_t count) {
 }
 
 // Given spawn points all have arms. Otherwise the towns have, and the largest place however small it is.
-static BudArgs plan_arms(const RoadWork *work, uint32_t first_place) {
-    if (first_place > 0 || road_has_town(work))
-        return (BudArgs){.least_people = TOWN_PEOPLE, .first_place = first_place, .serves_unreached = true};
+static BudArgs plan_arms(const RoadWork *work, PlaceRange armed) {
+    if (armed.first > 0 || road_has_town(work))
+        return (BudArgs){.least_people = TOWN_PEOPLE, .first_place = armed.first, .serves_unreached = true};
     if (work->places_are_given)
-        return (BudArgs){.least_people = 0, .trunk_places = work->place_count};
-    uint32_t largest = work->place_count > 0 && work->host_places ? work->host_places[0].population : 0;
+        return (BudArgs){.least_people = 0, .trunk_places = armed.end};
+    uint32_t largest = armed.end > 0 && work->host_places ? work->host_places[0].population : 0;
     bool is_alone = work->graph.edge_count == 0 || !road_has_exits(work);
     return (BudArgs){.least_people = is_alone ? MIN(largest, TOWN_PEOPLE) : TOWN_PEOPLE,
                      .trunk_places = is_alone};
 }
 
-void road_grow_highways(RoadWork *work, uint32_t first_place, uint32_t end_place, bool has_buds) {
+void road_grow_highways(RoadWork *work, PlaceRange armed, bool has_buds) {
     Context *context = work->context;
     uint32_t halves = has_buds ? 2 * work->graph.edge_count : 0;
-    BudArgs buds = plan_arms(work, first_place);
+    BudArgs buds = plan_arms(work, armed);
     buds.road_towns = work->road_towns;
     RoadGrowth growth = highway_growth(work, STAGE_HIGHWAYS);
     growth.expected_edges = road_generous_edges(work->params) / ROAD_HIGHWAY_SHARE;
-    growth_begin(&growth, work, halves + PLACE_ARMS * work->place_count, work->place_count);
+    growth_begin(&growth, work, halves + PLACE_ARMS * armed.end, armed.end);
     GridShape shape = road_served_shape(work->params);
     const uint8_t *served = CONTEXT_NEW_ZEROED(context, uint8_t, grid_shape_cells(shape));
     growth.args.served = raster_over(work->ground.size, served, shape.columns, shape.rows);
     buds.growth = growth.args;
-    road_plant_arms(context, end_place, &buds);
+    road_plant_arms(context, armed.end, &buds);
     road_plant_buds(context, halves, &buds);
     finish(&growth, HIGHWAY_STUB * work->rules.branching_distance);
 }

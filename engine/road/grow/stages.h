@@ -10,15 +10,21 @@
 #include "kernels/route/links.h"
 #include "kernels/steer/fates.h"
 
+// The places from `first` to before `end`.
+typedef struct {
+    uint32_t first, end;
+} PlaceRange;
+
 typedef struct {
     Context *context;
     const RoadParams *params;
     const RoadInputs *inputs;
     Result *result;
     Rules rules;
-    float
-        gauge; // the street_length that the widths of roads follow, which is an earlier job's if there is one
-    uint64_t land_seed; // of land use, place names and fields, which is an earlier job's likewise
+    // These two are an earlier job's, if there is one.
+    float gauge;        // the street_length that the widths of roads follow
+    uint64_t land_seed; // of land use, place names and fields
+
     Ground ground;
     Raster shown[MAP_COUNT]; // those of the result's maps that are not the ground's: they are smoother
     bool has_landscape;      // its water, hills and woods are invented
@@ -32,12 +38,13 @@ typedef struct {
     bool is_full; // it has `max_edges` edges, or nearly
 
     // What steering adds: see steer/steering.h.
-    Raster site;                          // the user's. It comes onto the ground once the places are settled
-    Raster unsteered_people;              // the population before drawn roads and edits added to it
-    Obstacles obstacles;                  // that edits put on an earlier job's ground
-    uint32_t first_painted_place;         // from it on, the stored places were made by edits
-    uint32_t existing_edges, *road_towns; // the second is as for edge_town
-    Place *cut_places;                    // this and the next are in host memory
+    Raster site;               // the user's. It comes onto the ground once the places are settled
+    Raster unsteered_people;   // the population before drawn roads and edits added to it
+    Obstacles obstacles;       // that edits put on an earlier job's ground
+    PlaceRange painted_places; // those that edits made, which are the last to be stored
+    uint32_t existing_edges;
+    uint32_t *road_towns; // as for edge_town
+    Place *cut_places;    // this and the next are in host memory
     CutEnd *cut_ends;
     uint32_t cut_count;
 
@@ -55,6 +62,19 @@ static inline bool road_has_town(const RoadWork *work) {
     return work->inputs->existing.kind == EXISTING_MAPPED || road_has_earlier_job(work);
 }
 
+static inline bool road_has_painted_places(const RoadWork *work) {
+    return work->painted_places.end > work->painted_places.first;
+}
+
+// The ground that routes and highways grow on. A place that an edit makes needs a lane from far off, so with
+// one they keep only to a site that the user gave, and not to the one that edits imply.
+static inline Ground road_highway_ground(const RoadWork *work) {
+    Ground ground = work->ground;
+    if (road_has_painted_places(work))
+        ground.maps[MAP_SITE] = work->site;
+    return ground;
+}
+
 // Reports that so much of the stage is done. Returns false if the job should stop.
 static inline bool road_report(RoadWork *work, double share) {
     work->fraction = MAX(work->fraction, math_mix(work->first_fraction, work->last_fraction, share));
@@ -69,17 +89,17 @@ void road_store_ground(RoadWork *work);
 // land/places.c
 void road_settle_places(RoadWork *work); // also invents the population, if the ground has none
 void road_add_places(RoadWork *work, const Place *places, uint32_t count); // from host memory
-void road_move_places_ashore(RoadWork *work,
-                             uint32_t first); // off what has been painted since, and onto the site
+// Moves places off painted water and blockades, and onto the site. Those before `first` stay.
+void road_move_places_ashore(RoadWork *work, uint32_t first);
 void road_store_places(RoadWork *work);
 
 // routes.c. The roads between towns come before the highways, and the lanes to all other places after them.
 RouteTerrain road_survey_terrain(RoadWork *work);
 void road_free_terrain(Context *context, RouteTerrain *terrain);
-void road_join_towns(RoadWork *work, RouteTerrain terrain);
+void road_join_towns(RoadWork *work, RouteTerrain terrain, uint32_t place_count); // among the first so many
 void road_sum_main_roads(RoadWork *work); // gives the ground its grain
-void road_join_villages(RoadWork *work, RouteTerrain terrain);
-void road_join_painted_places(RoadWork *work, RouteTerrain terrain, uint32_t first);
+void road_join_villages(RoadWork *work, RouteTerrain terrain, uint32_t place_count);
+void road_join_painted_places(RoadWork *work, RouteTerrain terrain);
 void road_mend_highways(RoadWork *work, RouteTerrain terrain); // an earlier job's, where edits have cut them
 // Whether routes lead out of the world. If none do, the arms of the spawn points run on to its edge instead.
 bool road_has_exits(const RoadWork *work);
@@ -96,8 +116,7 @@ Sowing road_sow_neighbourhoods(RoadWork *work);
 
 // stages.c
 void road_grow_routes(RoadWork *work, LinkArgs *links, uint32_t count);
-// Only the places from `first_place` to before `end_place` may get arms.
-void road_grow_highways(RoadWork *work, uint32_t first_place, uint32_t end_place, bool has_buds);
+void road_grow_highways(RoadWork *work, PlaceRange armed, bool has_buds); // only those places may get arms
 void road_grow_collectors(RoadWork *work);
 void road_grow_streets(RoadWork *work, Sowing sowing); // frees what it is given
 

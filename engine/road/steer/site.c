@@ -7,17 +7,9 @@
 #define EDITED_BLOCKS 1.2
 #define EDITED_TERRAIN_CELLS 2.0
 
-static bool earlier_job_has_streets(const RoadWork *work) {
-    const City *city = &work->inputs->existing.city;
-    for (size_t edge = 0; edge < city->edge_count; edge++)
-        if (!(city->flags[edge] & EDGE_HIGHWAY))
-            return true;
-    return false;
-}
-
 // A finished city stays as it is, but for its edits. One of highways alone gets streets everywhere.
 static Raster implied_site(RoadWork *work) {
-    if (!road_has_earlier_job(work) || !earlier_job_has_streets(work))
+    if (!road_has_earlier_job(work) || !road_has_existing_streets(work))
         return (Raster){0};
     double cell = work->params->world_width / road_terrain_shape(work->params).columns;
     double spread =

@@ -12,7 +12,7 @@ Raster road_area_of_edits(RoadWork *work, double pixel, float spread);
 // A copy whose pixels are cut up to be about so many metres wide. A map that is absent becomes a black one.
 Raster road_refine_map(RoadWork *work, Raster map, double pixel, bool is_smooth);
 
-// people.c. The first two stand in for road_settle_places where road_steers_places says so.
+// people.c. Where the first says so, the second stands in for road_settle_places.
 bool road_steers_places(const RoadWork *work);
 void road_settle_steered_places(RoadWork *work);
 void road_draw_people_to_lines(RoadWork *work);
@@ -25,6 +25,7 @@ bool road_is_off_site(const RoadWork *work, Spot at); // the user's, if there is
 Spot road_site_centre(const RoadWork *work);
 
 // existing.c
+bool road_has_existing_streets(const RoadWork *work); // and not highways alone
 void road_take_existing(RoadWork *work);
 void road_store_existing(RoadWork *work, const Faces *faces);
 
