@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/result.h"
+#include "kernels/city_model/extent.h"
 #include "kernels/road/city.h"
 
 // Groups of a city's arrays.
@@ -21,6 +22,21 @@ typedef enum {
 
 // Its arrays are the result's own, in host memory.
 City city_of(const Result *result);
+
+static inline Extent city_extent(const City *city) {
+    return (Extent){{0, 0}, {city->width, city->height}};
+}
+
+static inline bool city_is_within(const City *city, Extent extent) {
+    return extent.low[0] <= 0 && extent.low[1] <= 0 && extent.high[0] >= city->width &&
+           extent.high[1] >= city->height;
+}
+
+static inline Extent city_edge_extent(const City *city, size_t edge) {
+    const double *from = city_tail(city, (uint32_t)(2 * edge));
+    const double *to = city_tail(city, (uint32_t)(2 * edge + 1));
+    return extent_with(extent_around(from[0], from[1]), to[0], to[1]);
+}
 
 // The lowest and the highest of the ground and the roads, in metres, of a city in host memory.
 void city_height_range(const City *city, double range[2]);

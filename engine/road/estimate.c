@@ -84,7 +84,7 @@ static double growth_bytes(const RoadParams *params, EdgeCounts edges) {
     double highways = grid_bytes(params, ROAD_HIGHWAY) +
                       ROUTING_PER_CELL * (double)grid_shape_cells(road_terrain_shape(params)) +
                       FACES_PER_EDGE * edges.highways +
-                      ROOM_PER_GENEROUS_EDGE * road_generous_edges(params) / ROAD_HIGHWAY_SHARE;
+                      ROOM_PER_GENEROUS_EDGE * road_generous_edges(params) / ROAD_EDGES_PER_HIGHWAY_EDGE;
     double streets = grid_bytes(params, ROAD_STREET) + ROOM_PER_GENEROUS_EDGE * road_generous_edges(params) +
                      SEEDS_PER_HIGHWAY_EDGE * edges.highways + TIPS_PER_SOWING_EDGE * edges.sowing +
                      SORTING_PER_EDGE * edges.streets;

@@ -3,10 +3,10 @@
 
 #include "engine/road/params.h"
 
-// More edges than nearly any city has. Growth makes room for half of them at its start.
+// More edges than nearly any city has. The room that growth makes at its start follows from this.
 double road_generous_edges(const RoadParams *params);
 
-#define ROAD_HIGHWAY_SHARE 8 // the highways are given room for one in so many of those
+#define ROAD_EDGES_PER_HIGHWAY_EDGE 8 // the highways are given room for one in so many of those
 
 typedef struct {
     double edges, lots;

@@ -1,21 +1,7 @@
-// What a city has near a window, as a small city of its own. It is found by the order of the stored arrays,
-// so its cost follows the window and not the whole.
+// What a city has near a window, as a small city of its own. Its cost follows the window and not the whole.
 #pragma once
 
-#include "engine/road/city.h"
-#include "kernels/city_model/extent.h"
-
-// Indices in ascending order.
-typedef struct {
-    uint32_t *items;
-    size_t count;
-} IdList;
-
-// The blocks that touch some extent and the buildings whose first corner lies in it, for a caller that has
-// found them by an index.
-typedef struct {
-    IdList blocks, buildings;
-} PlotLists;
+#include "engine/road/search.h"
 
 typedef struct {
     // In the back end's memory: the graph, `next`, the blocks, buildings, spawn points and maps. Each list
@@ -24,10 +10,6 @@ typedef struct {
     const uint32_t *building_ids; // each building's index in the whole city; NULL if they are the same
     Extent reach;                 // holds its edges, and what it was asked for
 } CityExcerpt;
-
-static inline Extent city_extent(const City *city) {
-    return (Extent){{0, 0}, {city->width, city->height}};
-}
 
 // Holds at least the edges and blocks that touch `extent`, all other edges at their nodes, and the buildings
 // whose first corner lies in it. `city` is in host memory. `plots` cover the extent, or are NULL.
@@ -40,9 +22,6 @@ City city_sketch(Context *context, const City *city, Extent extent, const PlotLi
 
 // A city's maps in the back end's memory. They may be read only near `extent`.
 Ground city_excerpt_ground(Context *context, const City *city, Extent extent);
-
-// The share of the city's edges that such an excerpt has: about, and seldom too little.
-double city_excerpt_share(const City *city, Extent extent);
 
 // What each takes from the arena.
 size_t city_excerpt_memory(const City *city, Extent extent);

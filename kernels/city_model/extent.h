@@ -12,6 +12,12 @@ KERNEL_FN Extent extent_around(double x, double y) {
     return extent;
 }
 
+// It touches nothing, until extent_with adds a point.
+KERNEL_FN Extent extent_empty(void) {
+    Extent extent = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    return extent;
+}
+
 KERNEL_FN Extent extent_with(Extent extent, double x, double y) {
     Extent wider = {{MIN(extent.low[0], x), MIN(extent.low[1], y)},
                     {MAX(extent.high[0], x), MAX(extent.high[1], y)}};

@@ -85,17 +85,14 @@ static void search_box(BoxSearch *search, int level, size_t index) {
         search_box(search, level - 1, child);
 }
 
-FoundItems box_tree_find(Context *context, const BoxTree *tree, Extent window, double pixel) {
-    size_t words = (tree->counts[0] + 63) / 64, count = 0;
+IdList box_tree_find(Context *context, const BoxTree *tree, Extent window, double pixel) {
+    size_t words = (tree->counts[0] + 63) / 64;
     BoxSearch search = {tree, window, pixel, CONTEXT_NEW_ZEROED(context, uint64_t, words)};
     if (search.found && words > 0)
         search_box(&search, tree->level_count - 1, 0);
-    uint32_t *items = CONTEXT_NEW(context, uint32_t, search.count);
-    for (size_t word = 0; count < search.count && items; word++)
-        for (uint64_t bits = search.found[word]; bits; bits &= bits - 1)
-            items[count++] = (uint32_t)(64 * word + (size_t)__builtin_ctzll(bits));
+    IdList found = id_list_of_bits(context, search.found, search.count, 0);
     context_free(context, search.found);
-    return (FoundItems){items, count};
+    return found;
 }
 
 size_t box_tree_memory(size_t count) {

@@ -1,8 +1,8 @@
 // Finds the items that a map shows of some window at some scale.
 #pragma once
 
+#include "engine/road/id_list.h"
 #include "kernels/city_model/extent.h"
-#include "kernels/runtime/context.h"
 
 #define BOX_TREE_MAX_LEVELS 9 // enough for 2^32 items
 
@@ -30,11 +30,6 @@ typedef struct {
 // The context is on the CPU. `boxes`, which lie in `world`, are freed.
 BoxTree box_tree_build(Context *context, ShownBox *boxes, size_t count, Extent world);
 
-typedef struct {
-    const uint32_t *items; // ascending
-    size_t count;
-} FoundItems;
-
-FoundItems box_tree_find(Context *context, const BoxTree *tree, Extent window, double pixel);
+IdList box_tree_find(Context *context, const BoxTree *tree, Extent window, double pixel);
 
 size_t box_tree_memory(size_t count);

@@ -2,7 +2,6 @@
 // only one of their names. So a tile has a bounded number of places, however many the world has.
 #include "engine/road/atlas/places.h"
 
-#include "engine/road/excerpt.h"
 #include "engine/road/gazetteer/attributes.h"
 
 #include <stdlib.h>

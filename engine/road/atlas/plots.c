@@ -1,6 +1,5 @@
 #include "engine/road/atlas/plots.h"
 
-#include "engine/road/excerpt.h"
 #include "engine/road/map/areas.h"
 
 #define BLOCKS_AT_ONCE 4096

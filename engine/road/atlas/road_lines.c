@@ -1,6 +1,5 @@
 #include "engine/road/atlas/road_lines.h"
 
-#include "engine/road/excerpt.h"
 #include "engine/road/gazetteer/attributes.h"
 #include "engine/road/gazetteer/ways.h"
 #include "engine/road/map/road_style.h"

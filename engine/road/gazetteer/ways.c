@@ -97,13 +97,12 @@ void city_visit_ways(Context *context, const City *city, size_t most, WayVisitor
 void city_visit_ways_of(Context *context, const City *city, const uint32_t *edges, size_t edge_count,
                         size_t most, WayVisitor *visit, void *state) {
     uint32_t *halves = CONTEXT_NEW_HOST(context, uint32_t, most);
-    uint8_t *is_done = CONTEXT_NEW_HOST(context, uint8_t, city->edge_count);
+    uint8_t *is_done = context_alloc_host_filled(context, city->edge_count, 1, 0);
     WayFinder finder = {city, edges ? NULL : CONTEXT_NEW_HOST(context, uint32_t, 2 * city->edge_count)};
     if (finder.partners)
         context_parallel(context, 2 * city->edge_count / HALVES_AT_ONCE + 1, find_partners, &finder);
     if (!context_ok(context))
         return;
-    memset(is_done, 0, city->edge_count);
     for (uint32_t i = 0; i < edge_count && context->status == STATUS_OK; i++) {
         uint32_t edge = edges ? edges[i] : i;
         if (is_done[edge])

@@ -53,7 +53,6 @@ static void find_rings(Context *context, FaceArgs *args) {
 
 static void number_faces(Context *context, FaceArgs *args, Faces *faces) {
     size_t halves = half_edges(args);
-
     args->cycle_faces = context_alloc_filled(context, halves, sizeof(uint32_t), 0xff);
     // These three lists share one block. Each is finished with before the next is made, and none is longer
     // than the list of edges.

@@ -16,6 +16,12 @@
 #define FINEST_TERRAIN 25.0
 #define COARSEST_TERRAIN 110.0
 
+// The cells of the index, and those of the claims, as shares of the lengths that the roads grow by.
+#define HIGHWAY_INDEX_CELL 0.28 // of the branching distance
+#define STREET_INDEX_CELL 1.2
+#define HIGHWAY_CLAIM_CELL 0.6
+#define STREET_CLAIM_CELL 0.33
+
 // A network of highways alone has an edge for every 60 fine pixels or so.
 #define PIXELS_PER_EDGE 100.0
 #define LEAST_PIXEL_LIMIT 2e6 // so no world of up to 44 km by 44 km is sparse
@@ -77,12 +83,14 @@ GridShape road_weld_shape(const RoadParams *params) {
 
 GridShape road_index_shape(const RoadParams *params, RoadKind kind) {
     Rules rules = road_rules(params);
-    double highway_cell = MAX(0.28 * rules.branching_distance, rules.highway_length);
-    return shape_of(params, kind == ROAD_HIGHWAY ? highway_cell : 1.2 * rules.street_length, MAX_INDEX_CELLS);
+    double highway_cell = MAX(HIGHWAY_INDEX_CELL * rules.branching_distance, rules.highway_length);
+    return shape_of(params, kind == ROAD_HIGHWAY ? highway_cell : STREET_INDEX_CELL * rules.street_length,
+                    MAX_INDEX_CELLS);
 }
 
 GridShape road_claims_shape(const RoadParams *params, RoadKind kind) {
     Rules rules = road_rules(params);
-    double cell = kind == ROAD_HIGHWAY ? 0.6 * rules.highway_length : 0.33 * rules.street_length;
+    double cell = kind == ROAD_HIGHWAY ? HIGHWAY_CLAIM_CELL * rules.highway_length
+                                       : STREET_CLAIM_CELL * rules.street_length;
     return shape_of(params, MAX(cell, rules.min_length), MAX_CLAIM_CELLS);
 }

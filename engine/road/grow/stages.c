@@ -120,7 +120,7 @@ void road_grow_highways(RoadWork *work, PlaceRange armed, bool has_buds) {
     BudArgs buds = plan_arms(work, armed);
     buds.road_towns = work->road_towns;
     RoadGrowth growth = highway_growth(work, STAGE_HIGHWAYS);
-    growth.expected_edges = road_generous_edges(work->params) / ROAD_HIGHWAY_SHARE;
+    growth.expected_edges = road_generous_edges(work->params) / ROAD_EDGES_PER_HIGHWAY_EDGE;
     growth_begin(&growth, work, halves + PLACE_ARMS * armed.end, armed.end);
     GridShape shape = road_served_shape(work->params);
     const uint8_t *served = CONTEXT_NEW_ZEROED(context, uint8_t, grid_shape_cells(shape));
@@ -134,7 +134,7 @@ void road_grow_highways(RoadWork *work, PlaceRange armed, bool has_buds) {
 void road_grow_collectors(RoadWork *work) {
     uint32_t halves = 2 * work->graph.edge_count;
     RoadGrowth growth = street_growth(work, STAGE_COLLECTORS);
-    growth.expected_edges = road_generous_edges(work->params) / ROAD_HIGHWAY_SHARE;
+    growth.expected_edges = road_generous_edges(work->params) / ROAD_EDGES_PER_HIGHWAY_EDGE;
     growth_begin(&growth, work, halves, 0);
     road_plant_buds(work->context, halves, &(BudArgs){.growth = growth.args, .road_towns = work->road_towns});
     finish(&growth, COLLECTOR_STUB * work->rules.collector_spacing);

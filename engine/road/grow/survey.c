@@ -61,7 +61,7 @@ static void store_figures(RoadWork *work, SurveyArgs *args) {
         [FIGURE_HEIGHT] = work->params->world_height,
         [FIGURE_STREET_LENGTH] = work->gauge,
         [FIGURE_COMPONENTS] = args->faces.component_count,
-        [FIGURE_TOTAL_LENGTH] = (double)tally.length / 200,
+        [FIGURE_TOTAL_LENGTH] = (double)tally.length / (2 * 100), // it counts centimetres twice
         [FIGURE_MEAN_DEGREE] = ratio(tally.segment_ends, tally.junctions),
         [FIGURE_DEAD_ENDS] = ratio(tally.dead_ends, tally.junctions),
         [FIGURE_FOUR_WAYS] = ratio(tally.four_ways, tally.junctions),

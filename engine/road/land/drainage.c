@@ -101,7 +101,6 @@ static bool has_sea(const Flood *flood) {
 static uint32_t lowest_on_border(const Flood *flood, Vec direction) {
     const Drainage *drainage = flood->drainage;
     uint32_t count = drainage_node_count(drainage), lowest = 0;
-
     uint64_t least = UINT64_MAX;
     for (uint32_t node = 0; node < count; node++) {
         if (is_on_border(drainage, node) && flood_key(flood, node) < least &&
@@ -183,12 +182,11 @@ static void drain_nodes(Context *context, Drainage *drainage) {
         .nodes = CONTEXT_NEW_HOST(context, DrainNode, count),
         .heap = CONTEXT_NEW_HOST(context, uint64_t, count),
         .order = CONTEXT_NEW_HOST(context, uint32_t, count),
-        .is_reached = CONTEXT_NEW_HOST(context, uint8_t, count),
+        .is_reached = context_alloc_host_filled(context, count, 1, 0),
     };
     context_download(context, flood.nodes, drainage->nodes, count * sizeof(DrainNode));
     if (!context_ok(context))
         return;
-    memset(flood.is_reached, 0, count);
     link_nodes(&flood);
     gather_catchments(&flood);
     raise_beds(&flood);

@@ -6,17 +6,26 @@
 #define LEAST_PEAK (0.12 * PEAK_SCORE_ONE)
 #define LEAST_VILLAGE_GAP 500.0F // metres between centres
 
-// A radial city needs room for its rings.
+// Between towns, in branching distances. A radial city needs room for its rings.
+#define TOWN_SPACING 3.6
+#define RADIAL_TOWN_SPACING 8
+#define LEAST_TOWN_SPACING 1500 // metres
+
+// Shares of that spacing.
+#define ROOM_FOR_TWO 0.85 // a side that is longer gets two tiles
+#define LEAST_PEAK_GAP 0.62
+
 static double town_spacing(const RoadWork *work) {
-    double cells = work->rules.pattern == PATTERN_RADIAL ? 8 : 3.6;
-    return MAX(cells * work->rules.branching_distance, 1500) * road_coarsening(work->params);
+    double cells = work->rules.pattern == PATTERN_RADIAL ? RADIAL_TOWN_SPACING : TOWN_SPACING;
+    return MAX(cells * work->rules.branching_distance, LEAST_TOWN_SPACING) * road_coarsening(work->params);
 }
 
 // The number of tiles along one side of the world. A side that is nearly long enough for two towns gets two
 // tiles, in case roads from one town cannot reach all of it.
 static int32_t tiles_along(const RoadWork *work, double side) {
     int32_t tiles = math_round(side / town_spacing(work));
-    return MAX(tiles, side > 0.85 * town_spacing(work) && work->rules.pattern != PATTERN_RADIAL ? 2 : 1);
+    return MAX(tiles,
+               side > ROOM_FOR_TWO * town_spacing(work) && work->rules.pattern != PATTERN_RADIAL ? 2 : 1);
 }
 
 static bool is_outshone(const RoadWork *work, const PeakArgs *args, const uint64_t *peaks, int32_t tile) {
@@ -28,7 +37,7 @@ static bool is_outshone(const RoadWork *work, const PeakArgs *args, const uint64
             continue;
         uint64_t other = peaks[row * args->columns + column];
         if (other > peaks[tile] &&
-            spot_distance(own, peak_sample_spot(args, (uint32_t)other)) < 0.62 * town_spacing(work))
+            spot_distance(own, peak_sample_spot(args, (uint32_t)other)) < LEAST_PEAK_GAP * town_spacing(work))
             return true;
     }
     return false;

@@ -35,14 +35,17 @@ static bool visit_tiles(Labeller *labeller, LabelLine line, double reach, bool t
     return true;
 }
 
+// The most that a picture has room for. Two labels cannot begin within the least clearance of each other.
+static size_t most_labels(const Viewport *viewport) {
+    return (size_t)(viewport->width / LEAST_CLEARANCE + 1) * (size_t)(viewport->height / LEAST_CLEARANCE + 1);
+}
+
 bool labeller_open(Labeller *labeller, Context *context, Drawing *drawing) {
     const Viewport *viewport = &drawing->viewport;
     *labeller = (Labeller){drawing, .columns = viewport->width / TILE, .rows = viewport->height / TILE};
     size_t tiles = (size_t)labeller->columns * labeller->rows;
-    labeller->next_label = CONTEXT_NEW_HOST(context, Label, labeller_most_labels(viewport));
-    labeller->taken = CONTEXT_NEW_HOST(context, uint8_t, tiles);
-    if (labeller->taken)
-        memset(labeller->taken, 0, tiles);
+    labeller->next_label = CONTEXT_NEW_HOST(context, Label, most_labels(viewport));
+    labeller->taken = context_alloc_host_filled(context, tiles, 1, 0);
     return labeller->taken != NULL;
 }
 
@@ -78,13 +81,8 @@ bool labeller_place(Labeller *labeller, const char *text, const double centre[2]
     return true;
 }
 
-// Two labels cannot begin within the least clearance of each other.
-size_t labeller_most_labels(const Viewport *viewport) {
-    return (size_t)(viewport->width / LEAST_CLEARANCE + 1) * (size_t)(viewport->height / LEAST_CLEARANCE + 1);
-}
-
 // A character, with the clearance round it, takes more than a tile.
 size_t labeller_memory(const Viewport *viewport) {
     size_t tiles = (size_t)(viewport->width / TILE) * (size_t)(viewport->height / TILE);
-    return labeller_most_labels(viewport) * sizeof(Label) + tiles * (1 + sizeof(PlacedGlyph));
+    return most_labels(viewport) * sizeof(Label) + tiles * (1 + sizeof(PlacedGlyph));
 }

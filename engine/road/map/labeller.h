@@ -29,6 +29,5 @@ double labeller_width(const Labeller *labeller, const char *text);
 bool labeller_place(Labeller *labeller, const char *text, const double centre[2], Vec direction,
                     double clearance);
 
-// The most labels that a picture has room for, and what placing and painting them takes from the arena.
-size_t labeller_most_labels(const Viewport *viewport);
+// The most that placing and painting the labels of a picture takes from the arena.
 size_t labeller_memory(const Viewport *viewport);

@@ -6,7 +6,14 @@
 
 #include <stdio.h>
 
-#define CLEARANCE 8 // pixels
+// Pixels.
+#define CLEARANCE 8
+#define SHORTEST_BAR 60
+#define BAR_FROM_LEFT 24
+#define BAR_FROM_BOTTOM 20
+#define BAR_TICK 6
+
+#define BAR_COLOR 0x3d3833ff
 
 _Static_assert(CITY_NAME_SIZE <= LABEL_TEXT_SIZE, "a name must fit in a label");
 
@@ -21,20 +28,22 @@ static void label_cells(const City *city, Labeller *labeller) {
     }
 }
 
+// Its length is 1, 2 or 5 times a power of ten.
 static void draw_scale_bar(Context *context, Labeller *labeller) {
     const Viewport *view = &labeller->drawing->viewport;
     double length = 1, pixel = view->pixel;
-    for (int step = 0; length < 60 * pixel; step++)
+    for (int step = 0; length < SHORTEST_BAR * pixel; step++)
         length *= step % 3 == 1 ? 2.5 : 2;
-    double x = view->left + 24 * pixel, y = view->top - (view->height - 20) * pixel, tick = 6 * pixel;
+    double x = view->left + BAR_FROM_LEFT * pixel, y = view->top - (view->height - BAR_FROM_BOTTOM) * pixel,
+           tick = BAR_TICK * pixel;
     double bar[] = {x, y + tick, x, y, x + length, y, x + length, y + tick},
            centre[] = {x + length / 2, y + 2 * tick};
     drawing_copy_points(context, labeller->drawing,
-                        (LayerStyle){"scale-bar", .stroke = 0x3d3833ff, .width = 1.5 * pixel}, SHAPE_LINE,
-                        bar, COUNT_OF(bar) / 2);
+                        (LayerStyle){"scale-bar", .stroke = BAR_COLOR, .width = 1.5 * pixel}, SHAPE_LINE, bar,
+                        COUNT_OF(bar) / 2);
     char text[LABEL_TEXT_SIZE];
     snprintf(text, sizeof text, "%g %s", length < 1000 ? length : length / 1000, length < 1000 ? "m" : "km");
-    labeller_begin_layer(labeller, "scale", 0x3d3833ff, 13);
+    labeller_begin_layer(labeller, "scale", BAR_COLOR, 13);
     labeller_place(labeller, text, centre, vec(1, 0), 2 * CLEARANCE);
 }
 

@@ -57,7 +57,7 @@ static void find_range(Context *context, SampleGrid field, float scale, int32_t 
     context_free(context, args.range);
 }
 
-// Contour lines at a round interval that gives about ten.
+// Contour lines at a round interval.
 static Contours terrain_contours(Context *context, SampleGrid field) {
     int32_t range[2];
     find_range(context, field, 1, range);

@@ -1,5 +1,6 @@
 #include "engine/road/model/ground.h"
 
+#include "engine/road/model/parts.h"
 #include "engine/scene/runs.h"
 
 // Squares along the longer side. There are more than usual if they would be wider than TERRAIN_WIDEST_STEP.
@@ -36,7 +37,7 @@ Terrain terrain_plan_squares(const City *city, Extent extent) {
     Terrain plan = terrain_plan_whole(city);
     const double steps[] = {plan.step_x, plan.step_y};
     int *counts[] = {&plan.columns, &plan.rows};
-    extent = extent_within(extent, (Extent){{0, 0}, {city->width, city->height}});
+    extent = extent_within(extent, city_extent(city));
     for (int axis = 0; axis < 2; axis++) {
         int first = MIN(math_round(extent.low[axis] / steps[axis]), *counts[axis] - 1);
         *counts[axis] = MAX(math_round(extent.high[axis] / steps[axis]) - first, 1);
@@ -134,7 +135,7 @@ ScenePart terrain_surface(Context *context, const City *city, const Terrain *ter
     args.mesh = mesh_allocate(context, size.vertices, size.triangles, !is_water);
     terrain_build(context, size.triangles > 0 ? terrain_corner_count(terrain) : 0, &args);
     runs_free(context, &args.runs);
-    return (ScenePart){is_water ? "water" : "terrain", args.mesh,
+    return (ScenePart){model_part_names[is_water ? MODEL_WATER : MODEL_TERRAIN], args.mesh,
                        material_plain(is_water ? WATER_COLOR : LAND_COLOR)};
 }
 

@@ -1,6 +1,7 @@
 // Lays a city's terrain, and meshes it. The city is from city_import.
 #pragma once
 
+#include "engine/road/city.h"
 #include "engine/scene/scene.h"
 #include "kernels/city_model/extent.h"
 #include "kernels/city_model/terrain.h"

@@ -40,13 +40,10 @@ CityItems items_of_part(const ItemChoice *choice, CityPart part) {
 
 ScenePart items_mesh(Context *context, const City *city, const Terrain *terrain, CityPart part,
                      CityItems items) {
-    static const struct {
-        const char *name;
-        Color color;
-    } looks[PART_COUNT] = {[PART_STREETS] = {"streets", STREET_COLOR},
-                           [PART_HIGHWAYS] = {"highways", HIGHWAY_COLOR},
-                           [PART_BRIDGES] = {"bridges", BRIDGE_COLOR},
-                           [PART_BUILDINGS] = {"buildings", WALL_COLOR}};
+    static const Color colors[PART_COUNT] = {[PART_STREETS] = STREET_COLOR,
+                                             [PART_HIGHWAYS] = HIGHWAY_COLOR,
+                                             [PART_BRIDGES] = BRIDGE_COLOR,
+                                             [PART_BUILDINGS] = WALL_COLOR};
     ItemArgs args = {*city, *terrain, part, items, runs_allocate(context, items.count)};
     city_count_items(context, items.count, &args);
     MeshSize size = runs_scan(context, &args.runs, items.count);
@@ -56,7 +53,7 @@ ScenePart items_mesh(Context *context, const City *city, const Terrain *terrain,
         city_build_items(context, items.count, &args);
     }
     runs_free(context, &args.runs);
-    return (ScenePart){looks[part].name, args.mesh, material_plain(looks[part].color),
+    return (ScenePart){model_part_names[MODEL_STREETS + part], args.mesh, material_plain(colors[part]),
                        .id_name = BUILDING_ID_NAME};
 }
 

@@ -6,7 +6,7 @@
 typedef enum {
     MODEL_TERRAIN,
     MODEL_WATER,
-    MODEL_STREETS,
+    MODEL_STREETS, // this and the next three are in the order of CityPart
     MODEL_HIGHWAYS,
     MODEL_BRIDGES,
     MODEL_BUILDINGS,

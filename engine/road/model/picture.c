@@ -186,7 +186,7 @@ static void draw_distant(Renderer *renderer, const City *city, Extent extent, Ma
 }
 
 void city_draw_beyond(Renderer *renderer, const City *city, Extent window, Extent seen, Material water) {
-    seen = extent_within(seen, (Extent){{0, 0}, {city->width, city->height}});
+    seen = extent_within(seen, city_extent(city));
     window = extent_within(window, seen);
     const Extent around[] = {{{seen.low[0], seen.low[1]}, {seen.high[0], window.low[1]}},
                              {{seen.low[0], window.high[1]}, {seen.high[0], seen.high[1]}},

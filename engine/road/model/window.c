@@ -85,7 +85,7 @@ double city_window_triangles(const City *city, Extent window, unsigned parts) {
     Extent near = surroundings(city, window);
     Terrain plan = terrain_plan_squares(city, near);
     double once =
-        city_excerpt_share(city, near) * items_estimate_triangles(city) + 2.0 * terrain_corner_count(&plan);
+        city_share_around(city, near) * items_estimate_triangles(city) + 2.0 * terrain_corner_count(&plan);
     return model_has(parts, MODEL_COLLISION) ? 2 * once : once;
 }
 

@@ -31,7 +31,7 @@ static void add_ring(const SheetMaker *maker, ShapeList *list, const Shapes *sha
 }
 
 static bool is_in_window(const Shapes *shapes, uint32_t shape, Extent window) {
-    Extent box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    Extent box = extent_empty();
     for (uint32_t at = shape_first_corner(shapes, shape); at < shape_first_corner(shapes, shape + 1); at++)
         box = extent_with(box, shape_corner(shapes, at)[0], shape_corner(shapes, at)[1]);
     return extent_touches(box, window);
@@ -60,8 +60,8 @@ static void add_blocks(const SheetMaker *maker) {
     const Shapes blocks = {
         (uint32_t)city->block_count,       city->positions, true, city->ring_nodes, city->ring_starts,
         .shape_starts = city->block_starts};
-    FoundItems found = box_tree_find(maker->context, &maker->sheet->atlas->plots.blocks, maker->frame->window,
-                                     city_sheet_thinning_pixel(maker->sheet));
+    IdList found = box_tree_find(maker->context, &maker->sheet->atlas->plots.blocks, maker->frame->window,
+                                 city_sheet_thinning_pixel(maker->sheet));
     for (size_t at = 0; at < found.count; at++)
         if (map_block_color(city->block_uses[found.items[at]]))
             add_shape(maker, SHEET_BLOCKS, &blocks, found.items[at], city->block_uses[found.items[at]]);
@@ -72,7 +72,7 @@ static void add_buildings(const SheetMaker *maker) {
     const Plots *plots = &maker->sheet->atlas->plots;
     const Shapes buildings = {(uint32_t)city->buildings.count, city->buildings.corners,
                               .ring_starts = city->buildings.starts};
-    FoundItems blocks = box_tree_find(maker->context, &plots->blocks, maker->frame->window, 0);
+    IdList blocks = box_tree_find(maker->context, &plots->blocks, maker->frame->window, 0);
     for (size_t at = 0; at < blocks.count; at++)
         for (uint32_t run = plots->last_runs[blocks.items[at]]; run != ROAD_NONE;
              run = plots->runs[run].earlier)
@@ -119,7 +119,7 @@ static void add_roads(const SheetMaker *maker) {
     // From near, half of a road is wider than the margin.
     Extent window =
         extent_widen(maker->frame->window, class_half_width(CLASS_TRUNK, (float)maker->city->street_length));
-    FoundItems pieces =
+    IdList pieces =
         box_tree_find(maker->context, &roads->tree, window, city_sheet_thinning_pixel(maker->sheet));
     for (size_t at = 0; at < pieces.count;) {
         LinePart part = part_round(roads, pieces.items[at++], tolerance);
@@ -143,8 +143,7 @@ static void add_places(const SheetMaker *maker) {
     const City *city = maker->city;
     const Shapes places = {(uint32_t)city->spawn_point_count, city->spawn_points, .ring_size = 1};
     double pixel = maker->sheet->purpose == SHEET_FOR_PAINTING ? 0 : city_sheet_thinning_pixel(maker->sheet);
-    FoundItems found =
-        box_tree_find(maker->context, &maker->sheet->atlas->places, maker->frame->window, pixel);
+    IdList found = box_tree_find(maker->context, &maker->sheet->atlas->places, maker->frame->window, pixel);
     for (size_t at = 0; at < found.count; at++)
         add_shape(maker, SHEET_PLACES, &places, found.items[at], 0);
 }

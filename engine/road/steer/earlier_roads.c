@@ -144,10 +144,9 @@ static void list_cut_ends(Earlier *earlier) {
         cut += is_cut_highway(earlier, 2 * edge);
     work->cut_places = CONTEXT_NEW_HOST(work->context, Place, 2 * cut);
     work->cut_ends = CONTEXT_NEW_HOST(work->context, CutEnd, 2 * cut);
-    uint8_t *is_done = CONTEXT_NEW_HOST(work->context, uint8_t, edges);
+    uint8_t *is_done = context_alloc_host_filled(work->context, edges, 1, 0);
     if (!context_ok(work->context))
         return;
-    memset(is_done, 0, edges);
     for (uint32_t edge = 0; edge < edges; edge++)
         if (is_cut_highway(earlier, 2 * edge) && !is_done[edge])
             follow_gap(earlier, edge, is_done);

@@ -132,7 +132,7 @@ StreetWorld street_world_of_plots(Context *context, const City *city, Extent win
 }
 
 double street_world_share(const City *city, Extent window) {
-    return city_excerpt_share(city, street_world_reach(window));
+    return city_share_around(city, street_world_reach(window));
 }
 
 size_t street_world_roads_memory(const City *city, Extent window) {

@@ -113,5 +113,5 @@ double far_scene_cpu_ms(const City *city, TileKey key) {
     size_t items =
         city->edge_count + (tile_has_buildings(tile_side(city, key.level)) ? city->buildings.count : 0);
     return MS_FOR_A_TEXEL * extent_area(extent) / (texel * texel) +
-           MS_FOR_AN_ITEM * city_excerpt_share(city, extent) * (double)items;
+           MS_FOR_AN_ITEM * city_share_around(city, extent) * (double)items;
 }

@@ -63,10 +63,8 @@ TileSketch tile_sketch(Context *context, const CityAtlas *atlas, TileKey key) {
     TileSketch sketch = {&atlas->city, key};
     Extent extent = reach_of(sketch.city, key);
     double side = tile_side(sketch.city, key.level);
-    if (has_streets(side)) {
-        FoundItems blocks = box_tree_find(context, &atlas->plots.blocks, extent, 0);
-        sketch.plots.blocks = (IdList){(uint32_t *)blocks.items, blocks.count};
-    }
+    if (has_streets(side))
+        sketch.plots.blocks = box_tree_find(context, &atlas->plots.blocks, extent, 0);
     if (tile_has_buildings(side))
         sketch.plots.buildings = find_buildings(context, atlas, sketch.plots.blocks, extent);
     sketch.near = city_sketch(context, sketch.city, extent, &sketch.plots, has_streets(side));

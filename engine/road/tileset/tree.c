@@ -61,7 +61,7 @@ static void include_ground(const City *city, Extent extent, double heights[2]) {
 static void survey_roads(const City *near, Extent extent, TileSurvey *survey) {
     for (uint32_t edge = 0; edge < near->edge_count; edge++) {
         const double *from = city_tail(near, 2 * edge), *to = city_tail(near, 2 * edge + 1);
-        Extent box = extent_with(extent_around(from[0], from[1]), to[0], to[1]);
+        Extent box = city_edge_extent(near, edge);
         if (!extent_touches(box, extent_widen(extent, ROAD_MARGIN)))
             continue;
         include(survey->heights, from[2]);
