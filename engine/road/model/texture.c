@@ -66,13 +66,14 @@ void texture_draw_roofs(Context *context, Drawing *drawing, const City *city, do
     for (size_t at = 0; at < COUNT_OF(plain_tiles); at++)
         tiles[at] = building_shaded(plain_tiles[at], shade);
     Shapes roofs = city_shapes_of_buildings(context, city, &drawing->viewport);
-    roofs.tag_mask = UINT8_MAX;
-    roofs.tag = USE_RESIDENTIAL;
+    // A result of 0.1.0 has no uses, and all its buildings are homes.
+    if (city->building_uses)
+        roofs = city_shapes_tagged(roofs, UINT8_MAX, USE_RESIDENTIAL);
     drawing_add(
         drawing,
         (Layer){
             {"roofs"}, SHAPE_AREA, .shapes = roofs, .palette = tiles, .palette_size = COUNT_OF(plain_tiles)});
-    for (roofs.tag = USE_COMMERCIAL; roofs.tags && roofs.tag <= USE_CIVIC; roofs.tag++)
+    for (roofs.tag = USE_COMMERCIAL; city->building_uses && roofs.tag <= USE_CIVIC; roofs.tag++)
         drawing_add(drawing, (Layer){{"roofs", building_shaded(building_flat_roof(roofs.tag, 0.5), shade)},
                                      SHAPE_AREA,
                                      .shapes = roofs});

@@ -207,6 +207,32 @@ static void a_level_has_everything_once(void **state) {
     close_world(world);
 }
 
+static const uint8_t *far_picture(World *world, const City *city, TileKey key) {
+    CityAtlas atlas = *world->atlas;
+    atlas.city = *city;
+    TileSketch sketch = tile_sketch(&world->context, &atlas, key);
+    Scene scene = tile_scene(&world->context, &sketch, NULL);
+    assert_true(context_ok(&world->context));
+    const Texture *picture = &scene.parts[0].material.texture;
+    assert_true(picture->width == TILE_TEXELS && picture->height == TILE_TEXELS);
+    return picture->pixels;
+}
+
+// A result of 0.1.0 has no uses, and all its buildings are homes.
+static void a_far_tile_paints_the_roofs_of_buildings_without_uses(void **state) {
+    const size_t bytes = (size_t)4 * TILE_TEXELS * TILE_TEXELS;
+    World *world = open_world(test_run(2, TOWN));
+    City homes = *world->city, old = homes, roofless = homes;
+    homes.building_uses = context_alloc_filled(&world->context, homes.buildings.count, 1, USE_RESIDENTIAL);
+    old.building_uses = NULL;
+    roofless.building_uses = context_alloc_filled(&world->context, homes.buildings.count, 1, USE_PARK);
+    TileKey key = key_at(world->city, 512, (double[]){1, 1});
+    const uint8_t *wanted = far_picture(world, &homes, key);
+    assert_true(memcmp(far_picture(world, &roofless, key), wanted, bytes) != 0); // parks get no roofs
+    assert_true(memcmp(far_picture(world, &old, key), wanted, bytes) == 0);
+    close_world(world);
+}
+
 // `card` may be NULL, and then the write must fit the memory that it asks for. It closes the context.
 static SinkMemory write_tile(Context *context, const Backend *card, TestJob *job, const Result *result,
                              TileKey key, const char *query) {
@@ -272,6 +298,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_crack_opens_between_tiles),
         cmocka_unit_test(a_level_has_everything_once),
+        cmocka_unit_test(a_far_tile_paints_the_roofs_of_buildings_without_uses),
         cmocka_unit_test(tiles_are_the_same_everywhere_and_fit_their_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
