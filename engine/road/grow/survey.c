@@ -61,7 +61,7 @@ static void store_figures(RoadWork *work, SurveyArgs *args) {
         [FIGURE_HEIGHT] = work->params->world_height,
         [FIGURE_STREET_LENGTH] = work->gauge,
         [FIGURE_COMPONENTS] = args->faces.component_count,
-        [FIGURE_TOTAL_LENGTH] = (double)tally.length / 200,
+        [FIGURE_TOTAL_LENGTH] = (double)tally.length / (2 * 100), // it counts centimetres twice
         [FIGURE_MEAN_DEGREE] = ratio(tally.segment_ends, tally.junctions),
         [FIGURE_DEAD_ENDS] = ratio(tally.dead_ends, tally.junctions),
         [FIGURE_FOUR_WAYS] = ratio(tally.four_ways, tally.junctions),
@@ -78,7 +78,7 @@ static void store_figures(RoadWork *work, SurveyArgs *args) {
 static void store_height_range(RoadWork *work, SurveyArgs *args) {
     Context *context = work->context;
     const Raster *map = &work->ground.maps[MAP_ELEVATION];
-    size_t most = MAX((size_t)map->width * (size_t)map->height, work->graph.node_count);
+    size_t most = MAX(raster_pixel_count(map), work->graph.node_count);
     int32_t range[] = {INT32_MAX, INT32_MIN};
     args->height_range = CONTEXT_NEW(context, int32_t, COUNT_OF(range));
     context_upload(context, args->height_range, range, sizeof range);

@@ -40,13 +40,10 @@ CityItems items_of_part(const ItemChoice *choice, CityPart part) {
 
 ScenePart items_mesh(Context *context, const City *city, const Terrain *terrain, CityPart part,
                      CityItems items) {
-    static const struct {
-        const char *name;
-        Color color;
-    } looks[PART_COUNT] = {[PART_STREETS] = {"streets", STREET_COLOR},
-                           [PART_HIGHWAYS] = {"highways", HIGHWAY_COLOR},
-                           [PART_BRIDGES] = {"bridges", BRIDGE_COLOR},
-                           [PART_BUILDINGS] = {"buildings", WALL_COLOR}};
+    static const Color colors[PART_COUNT] = {[PART_STREETS] = STREET_COLOR,
+                                             [PART_HIGHWAYS] = HIGHWAY_COLOR,
+                                             [PART_BRIDGES] = BRIDGE_COLOR,
+                                             [PART_BUILDINGS] = WALL_COLOR};
     ItemArgs args = {*city, *terrain, part, items, runs_allocate(context, items.count)};
     city_count_items(context, items.count, &args);
     MeshSize size = runs_scan(context, &args.runs, items.count);
@@ -56,7 +53,7 @@ ScenePart items_mesh(Context *context, const City *city, const Terrain *terrain,
         city_build_items(context, items.count, &args);
     }
     runs_free(context, &args.runs);
-    return (ScenePart){looks[part].name, args.mesh, material_plain(looks[part].color),
+    return (ScenePart){model_part_names[MODEL_STREETS + part], args.mesh, material_plain(colors[part]),
                        .id_name = BUILDING_ID_NAME};
 }
 
@@ -88,7 +85,7 @@ CityItems items_choose_best(Context *context, const City *city, const Terrain *p
     args.ranks = CONTEXT_NEW(context, uint64_t, count);
     args.order = CONTEXT_NEW(context, uint32_t, count);
     city_rank_items(context, count, &args);
-    primitive_sort(context, args.ranks, args.order, count, RANK_BITS);
+    primitive_sort(context, args.ranks, args.order, count, ITEM_RANK_BITS);
     weigh(context, &args);
     city_keep_fitting(context, count, &args);
     context_release(context, mark);

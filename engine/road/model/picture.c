@@ -38,7 +38,7 @@ static Terrain drape_if_far(Terrain plan) {
 // The world's box, from its lowest ground to the highest that anything may stand.
 static Box3 measure_world(Context *context, const City *city) {
     const Raster *elevation = &city->ground.maps[MAP_ELEVATION];
-    size_t count = MAX((size_t)elevation->width * (size_t)elevation->height, city->buildings.count);
+    size_t count = MAX(raster_pixel_count(elevation), city->buildings.count);
     ItemSightArgs args = {*city, .codes = measure_begin(context)};
     city_measure_heights(context, measure_runs(MAX(count, 1)), &args);
     Box3 heights = measure_end(context, args.codes);
@@ -186,7 +186,7 @@ static void draw_distant(Renderer *renderer, const City *city, Extent extent, Ma
 }
 
 void city_draw_beyond(Renderer *renderer, const City *city, Extent window, Extent seen, Material water) {
-    seen = extent_within(seen, (Extent){{0, 0}, {city->width, city->height}});
+    seen = extent_within(seen, city_extent(city));
     window = extent_within(window, seen);
     const Extent around[] = {{{seen.low[0], seen.low[1]}, {seen.high[0], window.low[1]}},
                              {{seen.low[0], window.high[1]}, {seen.high[0], seen.high[1]}},
