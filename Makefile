@@ -81,7 +81,7 @@ PAGE_FILES := $(filter-out $(BUNDLE_ENTRIES),$(wildcard $(addprefix server/playg
 PAGE_LIST = -DPAGE_FILES='$(foreach file,$(PAGE_FILES),X($(subst .,_,$(notdir $(file))),"$(notdir $(file))","$(file)"))'
 
 $(call objects,api/describe/openapi.c): api/describe/openapi.json
-$(call objects,api/types/segment/segment_type.c): api/types/segment/farmland.base64
+$(call objects,api/types/segment/segment_type.c api/types/segment/trials.c): api/types/segment/farmland.base64
 $(call objects,server/routes/playground.c): $(PAGE_FILES) server/playground/index.html api/client/sprawl.js
 $(call objects,server/routes/playground.c): C_FLAGS += $(PAGE_LIST)
 

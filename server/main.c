@@ -18,8 +18,8 @@ static const CommandEntry commands[] = {
     {"run", COMMAND_RUN, "REQUEST.json -o FILE [-o FILE...] [flags]", 1, command_run,
      "Runs one job with no server, and prints it as JSON. A request of - is read from standard input."},
     {"check", COMMAND_CHECK, "[flags]", 0, command_check,
-     "Runs every job type's examples on the GPU and on the CPU, and compares their digests, pictures and "
-     "meshes."},
+     "Runs every job type's trials and examples on the GPU and on the CPU, and compares their digests, "
+     "pictures and meshes."},
     {"health", COMMAND_HEALTH, "[flags]", 0, command_health,
      "Asks a server on this machine whether it is ready."},
     {"types", COMMAND_TYPES, "", 0, command_types,

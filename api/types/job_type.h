@@ -6,6 +6,7 @@
 #pragma once
 
 #include "api/types/tiles.h"
+#include "api/types/trial.h"
 
 // A stored array that clients may rely on.
 typedef struct {
@@ -39,6 +40,7 @@ typedef struct {
     const Format *formats; // all but safetensors, which every type has
     const PublicArray *arrays;
     const Example *examples;
+    const Trial *trials;
     const TileFile *tiles; // NULL if it has none
     bool writers_read_inputs;
 

@@ -44,6 +44,8 @@ static const Flag flags[] = {
      .help = "(or -o) a file to write, in the format of its extension; repeatable"},
     {"view", "OPTIONS", FLAG_REPEATED, AT(views), COMMAND_RUN,
      .help = "format options, such as 'width=800&height=600'"},
+    {"quick", "", FLAG_SWITCH, AT(quick), COMMAND_CHECK,
+     .help = "only the small trials, which launch every kernel, and not the examples"},
     {"host", "ADDRESS", FLAG_TEXT, AT(host), COMMAND_SERVE | COMMAND_HEALTH, "127.0.0.1",
      .help = "the address to listen on"},
     {"port", "PORT", FLAG_INTEGER, AT(port), COMMAND_SERVE | COMMAND_HEALTH, "8080", 0, 65535,

@@ -44,6 +44,7 @@ typedef struct {
     TextList operands;
     TextList outputs;
     TextList views;
+    bool quick;
     bool help;
 } Settings;
 

@@ -1,4 +1,5 @@
 #include "api/types/closest_pair/formats.h"
+#include "api/types/closest_pair/trials.h"
 #include "api/types/points/examples.h"
 #include "api/types/points/groups.h"
 #include "api/types/points/request.h"
@@ -114,6 +115,7 @@ const JobType closest_pair_type = {
     .formats = closest_pair_formats,
     .arrays = arrays,
     .examples = examples,
+    .trials = closest_pair_trials,
     .writers_read_inputs = true,
     .settle = settle,
     .estimate = estimate,

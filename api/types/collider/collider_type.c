@@ -1,6 +1,7 @@
 #include "api/types/collider/examples.h"
 #include "api/types/collider/formats.h"
 #include "api/types/collider/request.h"
+#include "api/types/collider/trials.h"
 #include "api/types/points/write_json.h"
 
 static json_t *summary(const Result *result) {
@@ -39,6 +40,7 @@ const JobType collider_type = {
     .formats = collider_formats,
     .arrays = arrays,
     .examples = examples,
+    .trials = collider_trials,
     .settle = collider_settle,
     .estimate = collider_estimate,
     .load = collider_load,

@@ -1,5 +1,6 @@
 #include "api/types/coral/formats.h"
 #include "api/types/coral/request.h"
+#include "api/types/coral/trials.h"
 #include "engine/coral/model/stored.h"
 
 // Below this many particles, rounds have too few walkers to keep a GPU busy.
@@ -100,6 +101,7 @@ const JobType coral_type = {
     .formats = coral_formats,
     .arrays = arrays,
     .examples = examples,
+    .trials = coral_trials,
     .settle = coral_settle,
     .estimate = estimate,
     .run = run,

@@ -1,4 +1,5 @@
 #include "api/types/hull/formats.h"
+#include "api/types/hull/trials.h"
 #include "api/types/points/examples.h"
 #include "api/types/points/groups.h"
 #include "api/types/points/request.h"
@@ -142,6 +143,7 @@ const JobType hull_type = {
     .formats = hull_formats,
     .arrays = arrays,
     .examples = examples,
+    .trials = hull_trials,
     .writers_read_inputs = true,
     .settle = settle,
     .estimate = estimate,

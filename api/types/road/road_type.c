@@ -8,6 +8,7 @@
 #include "api/types/road/steering/edits.h"
 #include "api/types/road/steering/existing.h"
 #include "api/types/road/tiles/tiles.h"
+#include "api/types/road/trials.h"
 #include "engine/road/city.h"
 #include "engine/road/estimate.h"
 #include "engine/road/road.h"
@@ -191,6 +192,7 @@ const JobType road_type = {
     .formats = road_formats,
     .arrays = arrays,
     .examples = examples,
+    .trials = road_trials,
     .tiles = road_tiles,
     .settle = road_settle,
     .estimate = estimate,

@@ -1,5 +1,7 @@
+#include "api/types/segment/farmland.h"
 #include "api/types/segment/formats.h"
 #include "api/types/segment/request.h"
+#include "api/types/segment/trials.h"
 #include "engine/segment/memory.h"
 #include "engine/segment/tiles.h"
 
@@ -74,18 +76,9 @@ static const PublicArray arrays[] = {
     {0},
 };
 
-// Defines the text of an example's parameters, with the JPEG that farmland.mjs draws built in as its image.
-// `rest` is quoted for the assembler.
-#define FARMLAND_EXAMPLE(name, rest)                                                                         \
-    __asm__(".pushsection .rodata\n.global " #name "\n.hidden " #name "\n" #name ":\n"                       \
-            ".ascii \"{\\\"image\\\": \\\"data:image/jpeg;base64,\"\n"                                       \
-            ".incbin \"api/types/segment/farmland.base64\"\n.ascii \"\\\", \"\n.asciz " #rest                \
-            "\n.popsection");                                                                                \
-    extern const char name[] // NOLINT(bugprone-macro-parentheses): it is being declared
-
-FARMLAND_EXAMPLE(segment_fields, "\"scale\": 30}");
-FARMLAND_EXAMPLE(segment_landscape, "\"scale\": 70, \"min_size\": 100}");
-FARMLAND_EXAMPLE(segment_superpixels, "\"scale\": 14, \"shape\": 0.7, \"compactness\": 0.9}");
+FARMLAND_PARAMS(segment_fields, "\"scale\": 30}");
+FARMLAND_PARAMS(segment_landscape, "\"scale\": 70, \"min_size\": 100}");
+FARMLAND_PARAMS(segment_superpixels, "\"scale\": 14, \"shape\": 0.7, \"compactness\": 0.9}");
 
 static const Example examples[] = {
     {"Fields from the air", segment_fields},
@@ -102,6 +95,7 @@ const JobType segment_type = {
     .formats = segment_formats,
     .arrays = arrays,
     .examples = examples,
+    .trials = segment_trials,
     .settle = segment_settle,
     .estimate = estimate,
     .load = segment_load,

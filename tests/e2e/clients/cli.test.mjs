@@ -113,7 +113,7 @@ test('check passes only a GPU that agrees with the CPU', () => {
   assert.equal(probe(['check'], '', { PROBE_GPU: 'sound' }).status, 0);
   for (const [env, message] of [
     [{ PROBE_GPU: 'corrupt' }, /DIFFERENT/],
-    [{ PROBE_GPU: 'smudging' }, /png .*DIFFERENT[^]*1 of 1 jobs .*\n0 of 1 pictures/],
+    [{ PROBE_GPU: 'smudging' }, /png .*DIFFERENT[^]*2 of 2 jobs .*\n0 of 2 pictures/],
     [{ PROBE_GPU: 'lost' }, /FAILED on the gpu/],
     [{}, /no GPU to use/],
   ]) {
@@ -121,6 +121,14 @@ test('check passes only a GPU that agrees with the CPU', () => {
     assert.match(stdout + stderr, message);
     assert.equal(status, 1);
   }
+});
+
+test('check --quick runs the trials without the examples', () => {
+  const titles = (flags) =>
+    probe(['check', ...flags], '', { PROBE_GPU: 'sound' }).stdout.match(/(Two|A few) values/g);
+  assert.deepEqual(titles([]), ['Two values', 'A few values']);
+  assert.deepEqual(titles(['--quick']), ['Two values']);
+  assert.equal(probe(['check', '--quick'], '', { PROBE_GPU: 'smudging' }).status, 1);
 });
 
 test('run does not write over its own request', () => {

@@ -222,6 +222,7 @@ const JobType probe_type = {
         },
     .arrays = (const PublicArray[]){{"values", ARRAY_U32, "[count]", "The values."}, {0}},
     .examples = (const Example[]){{"A few values", "{\"count\": 3}"}, {0}},
+    .trials = (const Trial[]){{"Two values", "{\"count\": 2}", {"png"}}, {0}},
     .tiles = tiles,
     .writers_read_inputs = true,
     .settle = settle,

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "api/types/trial.h"
+
+extern const Trial closest_pair_trials[];
