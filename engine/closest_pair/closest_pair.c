@@ -9,13 +9,6 @@
 
 #include <assert.h>
 
-static double power_of_two_above(double value) {
-    uint64_t bits = math_to_bits(value);
-    if (value < DBL_MIN)
-        return math_from_bits(1ULL << bits_needed(bits));
-    return value > DBL_MAX ? value : math_from_bits(((bits >> 52) + 1) << 52);
-}
-
 // Equal points would all share a cell, so they get a method of their own.
 static Pair least_twins(Context *context, GridArgs *grid) {
     Pair pair;

@@ -22,7 +22,7 @@ static void plant_tree(Context *context, TreeArgs *args) {
     if (args->is_geodesic)
         context_free(context, places.coordinates);
     args->leaves = leaves_for(places.count);
-    args->boxes = CONTEXT_NEW(context, TreeBox, 2 * (size_t)args->leaves);
+    args->boxes = CONTEXT_NEW(context, PointBox, 2 * (size_t)args->leaves);
     tree_bound_leaves(context, args->leaves, args);
     for (args->first_node = args->leaves / 2; args->first_node > 0; args->first_node /= 2)
         tree_bound_level(context, args->first_node, args);
@@ -81,6 +81,6 @@ size_t neighbors_memory(size_t points, int dimensions, const NeighborPlan *plan)
     size_t given = sizeof(double) * (size_t)dimensions, placed = plan->is_geodesic ? sizeof(Point3) : given;
     size_t sorting = points * (per_point_sorted + (plan->is_geodesic ? placed : 0));
     size_t searching = points * (placed + sizeof(uint32_t) + per_neighbor * MAX(plan->neighbors, 1)) +
-                       2 * sizeof(TreeBox) * leaves_for(MAX(points, 1));
+                       2 * sizeof(PointBox) * leaves_for(MAX(points, 1));
     return fixed + points * (given + sizeof(uint32_t)) + MAX(sorting, searching);
 }

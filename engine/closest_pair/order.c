@@ -15,7 +15,7 @@ enum {
 static bool sort_crowds(Context *context, OrderArgs *args, uint32_t crowd_count) {
     int crowd_bits = bits_needed(crowd_count - 1), dimensions = args->points.dimensions;
     args->bits = MIN(CELL_BITS, 64 - crowd_bits) / dimensions;
-    args->boxes = CONTEXT_NEW_ZEROED(context, uint64_t, 6 * (size_t)crowd_count);
+    args->boxes = CONTEXT_NEW_ZEROED(context, uint64_t, (size_t)crowd_count * BOX_KEYS);
     order_bound(context, (args->count + ORDER_RUN - 1) / ORDER_RUN, args);
     order_make_keys(context, args->count, args);
     context_free(context, args->boxes);

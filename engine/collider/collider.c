@@ -64,7 +64,7 @@ static Frame frame_of(Context *context, const Point3 *points, size_t count) {
                      FARTHEST);
     Frame frame = {{centre_along(low.x, high.x, side), centre_along(low.y, high.y, side),
                     centre_along(low.z, high.z, side)},
-                   math_from_bits(((math_to_bits(side) >> 52) + 1) << 52)};
+                   power_of_two_above(side)};
     frame.box = (PointBox){place_in(&frame, low), place_in(&frame, high)};
     frame.side = side / frame.unit;
     return frame;

@@ -3,7 +3,6 @@
 #include "engine/draw/palette.h"
 #include "engine/hull/unit_box.h"
 #include "engine/render/render.h"
-#include "kernels/points/space.h"
 
 #include <stdio.h>
 

@@ -89,8 +89,7 @@ void hull_rectangle(const Points *vertices, Point2 corners[4]) {
     double size = 0;
     for (size_t i = 0; i < 2 * ring.count; i++)
         size = MAX(size, fabs(vertices->coordinates[i]));
-    int exponent = (int)(math_to_bits(size) >> 52) - 1023;
-    ring.scale = exact_power_of_two(CLAMP(-exponent, -1000, 1000));
+    ring.scale = scale_to_unit(size);
     Calipers best = least_calipers(&ring);
     Point2 direction = direction_of(&ring, best.edge);
     corners[0] = corner_of(&ring, direction, best.edge, best.behind);

@@ -23,8 +23,7 @@ void camera_aim(PlotCamera *camera, Point3 from, Point3 to) {
     camera->unit = 1;
     camera->is_halved = false;
     for (int attempt = 0; attempt < 2; attempt++) {
-        Point3 span = camera_offset(camera, to);
-        double longest = MAX(fabs(span.x), MAX(fabs(span.y), fabs(span.z)));
+        double longest = point3_reach(camera_offset(camera, to));
         if (longest <= DBL_MAX) {
             camera->unit = longest > 0 ? longest : 1;
             return;
@@ -46,8 +45,7 @@ PlotCamera camera_at_eye(Context *context, const Perspective *perspective, Point
     const double *given = perspective->look_at;
     Point3 eye = {perspective->eye[0], perspective->eye[1], perspective->eye[2]};
     // Halving first keeps the sum from overflowing.
-    Point3 middle = {box.low.x / 2 + box.high.x / 2, box.low.y / 2 + box.high.y / 2,
-                     box.low.z / 2 + box.high.z / 2};
+    Point3 middle = point3_plus(point3_times(box.low, 0.5), point3_times(box.high, 0.5));
     Point3 farthest = {eye.x < middle.x ? box.high.x : box.low.x, eye.y < middle.y ? box.high.y : box.low.y,
                        eye.z < middle.z ? box.high.z : box.low.z};
     PlotCamera camera =
@@ -74,9 +72,7 @@ static bool cut_at_plane(Point3 seen[2], int plane) {
     if ((heights[0] < 0) == (heights[1] < 0))
         return heights[0] >= 0;
     double share = heights[0] / (heights[0] - heights[1]);
-    seen[heights[1] < 0] =
-        (Point3){math_mix(seen[0].x, seen[1].x, share), math_mix(seen[0].y, seen[1].y, share),
-                 math_mix(seen[0].z, seen[1].z, share)};
+    seen[heights[1] < 0] = point3_mix(seen[0], seen[1], share);
     return true;
 }
 

@@ -15,13 +15,13 @@ static size_t runs_in(size_t count) {
 }
 
 static PointBox find_box(Context *context, const Plot *plot, bool is_placed) {
-    uint64_t keys[6];
+    uint64_t keys[BOX_KEYS];
     PlotBoundArgs args = {plot->points, plot->camera, is_placed,
                           CONTEXT_NEW_ZEROED(context, uint64_t, COUNT_OF(keys))};
     plot_bound(context, runs_in(plot->points.count), &args);
     context_download(context, keys, args.keys, sizeof keys);
     context_free(context, args.keys);
-    return context_ok(context) ? points_box_of_keys(keys) : (PointBox){0};
+    return context_ok(context) ? box_of_keys(keys) : (PointBox){0};
 }
 
 static void cover(Point2 place, double low[2], double high[2]) {

@@ -1,7 +1,7 @@
 #include "engine/points/points.h"
 
 #define ROUGH_BOX_POINTS 2048
-#define EASY_EXPONENT 100
+#define EASY_EXPONENT 100 // sizes within 2 to this power of 1 need no scaling
 
 Points points_fetch(Context *context, const PointSource *source) {
     Points points = source->points;
@@ -17,40 +17,27 @@ Points points_fetch(Context *context, const PointSource *source) {
     return points;
 }
 
-PointBox points_box_of_keys(const uint64_t keys[6]) {
-    return (PointBox){{-ordered_value(keys[0]), -ordered_value(keys[1]), -ordered_value(keys[2])},
-                      {ordered_value(keys[3]), ordered_value(keys[4]), ordered_value(keys[5])}};
-}
-
 PointBox points_box(Context *context, const Points *points, uint32_t stride) {
-    uint64_t keys[6];
+    uint64_t keys[BOX_KEYS];
     BoundArgs args = {*points, stride, CONTEXT_NEW_ZEROED(context, uint64_t, COUNT_OF(keys))};
     points_bound(context, points->count / stride, &args);
     context_download(context, keys, args.keys, sizeof keys);
     context_free(context, args.keys);
-    return context_ok(context) ? points_box_of_keys(keys) : (PointBox){0};
+    return context_ok(context) ? box_of_keys(keys) : (PointBox){0};
 }
 
 PointBox points_rough_box(Context *context, const Points *points) {
     return points_box(context, points, MAX(points->count / ROUGH_BOX_POINTS, 1));
 }
 
-static double largest_coordinate(Point3 point) {
-    return MAX(fabs(point.x), MAX(fabs(point.y), fabs(point.z)));
-}
-
-static Point3 scaled(Point3 point, double factor) {
-    return (Point3){point.x * factor, point.y * factor, point.z * factor};
-}
-
 Points points_at_easy_scale(Context *context, const Points *points, PointBox *box) {
-    double size = MAX(largest_coordinate(box->low), largest_coordinate(box->high));
-    int exponent = (int)(math_to_bits(size) >> 52) - 1023;
+    double size = MAX(point3_reach(box->low), point3_reach(box->high));
+    int exponent = exponent_of_size(size);
     if (size == 0 || (exponent > -EASY_EXPONENT && exponent < EASY_EXPONENT))
         return *points;
     size_t values = (size_t)points->count * (size_t)points->dimensions;
-    ScaleArgs args = {points->coordinates, exact_power_of_two(CLAMP(-exponent, -1000, 1000)),
-                      CONTEXT_NEW(context, double, values), CONTEXT_NEW_ZEROED(context, uint32_t, 1)};
+    ScaleArgs args = {points->coordinates, scale_to_unit(size), CONTEXT_NEW(context, double, values),
+                      CONTEXT_NEW_ZEROED(context, uint32_t, 1)};
     points_scale(context, values, &args);
     uint32_t rounded;
     context_download(context, &rounded, args.rounded, sizeof rounded);
@@ -58,7 +45,7 @@ Points points_at_easy_scale(Context *context, const Points *points, PointBox *bo
         context_free(context, args.out);
         return *points;
     }
-    *box = (PointBox){scaled(box->low, args.factor), scaled(box->high, args.factor)};
+    *box = (PointBox){point3_times(box->low, args.factor), point3_times(box->high, args.factor)};
     return (Points){args.out, points->count, points->dimensions};
 }
 

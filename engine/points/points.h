@@ -10,15 +10,8 @@ typedef struct {
     uint64_t seed;
 } PointSource;
 
-typedef struct {
-    Point3 low, high;
-} PointBox;
-
 // Uploads the points or draws them.
 Points points_fetch(Context *context, const PointSource *source);
-
-// The keys are as in BoundArgs, and in host memory.
-PointBox points_box_of_keys(const uint64_t keys[6]);
 
 // The box of one point in each run of `stride`.
 PointBox points_box(Context *context, const Points *points, uint32_t stride);

@@ -19,14 +19,11 @@ KERNEL_WITH_GRAIN(order_bound, OrderArgs, KERNEL_GRAIN / ORDER_RUN) {
             low = point3_least(low, point);
             high = point3_greatest(high, point);
         }
-        for (int axis = 0; axis < 3; axis++) {
-            raise_u64(&a->boxes[6 * (size_t)crowd + axis], ordered_key(-point3_on_axis(low, axis)));
-            raise_u64(&a->boxes[6 * (size_t)crowd + 3 + axis], ordered_key(point3_on_axis(high, axis)));
-        }
+        box_keys_cover(a->boxes + BOX_KEYS * (size_t)crowd, low, high);
     }
 }
 
-// Puts a zero after each bit.
+// Puts one zero after each bit, where morton_spread puts two.
 KERNEL_FN uint64_t spread_in_plane(uint64_t bits) {
     bits = (bits | bits << 16) & 0x0000ffff0000ffffULL;
     bits = (bits | bits << 8) & 0x00ff00ff00ff00ffULL;
@@ -70,10 +67,8 @@ KERNEL_FN uint64_t hilbert_key(uint32_t x, uint32_t y, uint32_t z, int bits, int
 
 KERNEL(order_make_keys, OrderArgs) {
     uint64_t crowd = crowd_of(a, i);
-    const uint64_t *box = a->boxes + 6 * crowd;
-    Point3 low = {-ordered_value(box[0]), -ordered_value(box[1]), -ordered_value(box[2])};
-    Point3 high = {ordered_value(box[3]), ordered_value(box[4]), ordered_value(box[5])},
-           point = point_of(a, i);
+    PointBox box = box_of_keys(a->boxes + BOX_KEYS * crowd);
+    Point3 low = box.low, high = box.high, point = point_of(a, i);
     double side = point3_reach(point3_minus(point3_times(high, 0.5), point3_times(low, 0.5)));
     uint32_t x = cell_along(a, point.x, low.x, high.x, side), y = cell_along(a, point.y, low.y, high.y, side);
     uint64_t cell =

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernels/points/points.h"
-#include "kernels/points/space.h"
 
 enum {
     ORDER_RUN = 32,   // points whose box one thread finds
@@ -15,7 +14,7 @@ typedef struct {
     uint32_t *indices;      // of those points
     const uint32_t *slots;  // their places in `order`; NULL in the first pass, which sorts `order` itself
     const uint32_t *crowds; // for each, the set that it is sorted within; NULL if there is only one
-    uint64_t *boxes;        // six for each crowd, as in BoundArgs
+    uint64_t *boxes;        // BOX_KEYS for each crowd
     int bits;               // of a cell's number along each axis
     bool counts_doubles;    // whether cells hold equally many doubles, and not equal lengths
     uint64_t *keys;

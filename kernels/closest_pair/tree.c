@@ -1,8 +1,5 @@
 #include "kernels/closest_pair/tree.h"
 
-#define HUGE_GAP 1e100 // gaps beyond it, or under its inverse, are scaled before they are squared
-#define RESCALING_BITS 600
-
 // A point that comes after more equal ones than anybody wants can be nobody's neighbour. Leaving those out of
 // the boxes keeps a pile of repeats from being searched through by each of them.
 KERNEL_FN bool is_surplus(const TreeArgs *a, uint32_t place) {
@@ -17,7 +14,7 @@ KERNEL_FN bool is_surplus(const TreeArgs *a, uint32_t place) {
 }
 
 KERNEL_WITH_GRAIN(tree_bound_leaves, TreeArgs, KERNEL_GRAIN / TREE_LEAF) {
-    TreeBox box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    PointBox box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (uint32_t place = i * TREE_LEAF; place < MIN((i + 1) * TREE_LEAF, a->sorted.count); place++) {
         if (is_surplus(a, place))
             continue;
@@ -29,8 +26,8 @@ KERNEL_WITH_GRAIN(tree_bound_leaves, TreeArgs, KERNEL_GRAIN / TREE_LEAF) {
 
 KERNEL(tree_bound_level, TreeArgs) {
     size_t node = (size_t)a->first_node + i;
-    TreeBox left = a->boxes[2 * node], right = a->boxes[2 * node + 1];
-    TreeBox box = {point3_least(left.low, right.low), point3_greatest(left.high, right.high)};
+    PointBox left = a->boxes[2 * node], right = a->boxes[2 * node + 1];
+    PointBox box = {point3_least(left.low, right.low), point3_greatest(left.high, right.high)};
     a->boxes[node] = box;
 }
 
@@ -80,10 +77,7 @@ KERNEL_RARE_FN bool is_nearer_exactly(const TreeArgs *a, uint32_t from, uint32_t
 
 KERNEL_FN void narrow_quest(const TreeArgs *a, Quest *quest, uint32_t farthest) {
     Point3 gap = point3_minus(quest->point, point_at(&a->sorted, farthest));
-    double reach = a->is_geodesic ? 1 : point3_reach(gap);
-    quest->scale = exact_power_of_two(reach > HUGE_GAP       ? -RESCALING_BITS
-                                      : reach < 1 / HUGE_GAP ? RESCALING_BITS
-                                                             : 0);
+    quest->scale = scale_for_squaring(a->is_geodesic ? 1 : point3_reach(gap));
     quest->limit = rival_square(a, square_of(gap, quest->scale));
 }
 
@@ -128,7 +122,7 @@ KERNEL_FN double node_square(const TreeArgs *a, const Quest *quest, uint32_t nod
         if (first >= quest->end || first + ((uint32_t)TREE_LEAF << height) <= quest->begin)
             return NAN;
     }
-    const TreeBox *box = &a->boxes[node];
+    const PointBox *box = &a->boxes[node];
     Point3 closest = point3_greatest(box->low, point3_least(box->high, quest->point));
     return square_of(point3_minus(closest, quest->point), quest->scale);
 }

@@ -1,8 +1,8 @@
 // The kernels of engine/closest_pair/neighbors.c.
 //
-// The tree is a heap of boxes over the sorted points: node 1 is the root, node n has the children 2n and 2n +
-// 1, and each leaf has TREE_LEAF points that follow each other. A point's place is its position in that
-// order.
+// The tree is a heap of boxes over the sorted points. Node 1 is the root, the children of node n are 2n and
+// 2n + 1, and each leaf has TREE_LEAF points that follow each other. A point's place is its position in the
+// sorted order.
 #pragma once
 
 #include "kernels/points/earth.h"
@@ -13,16 +13,12 @@ enum {
 };
 
 typedef struct {
-    Point3 low, high;
-} TreeBox;
-
-typedef struct {
     Points points; // as they were given
     bool is_geodesic;
     PointGroups groups;
     const uint32_t *order; // for each place, the point's index
     Points sorted;         // by place; in space if they are geodesic
-    TreeBox *boxes;
+    PointBox *boxes;
     uint32_t leaves;     // a power of two, and so the first leaf's number
     uint32_t first_node; // of the level that is being made
     uint32_t wanted;     // neighbours of each point

@@ -153,7 +153,7 @@ KERNEL_HEAVY(field_spread, FieldArgs) {
 // x and y across the lines, and z along them.
 KERNEL_FN Point3 seen_along_axis(const FieldArgs *a, Point3 point) {
     Point3 cells = field_cells(&a->field, point);
-    Point2 across = point3_along(cells, a->axis);
+    Point2 across = point3_shadow(cells, a->axis);
     return point3(across.x, across.y, point3_on_axis(cells, a->axis));
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernels/points/groups.h"
-#include "kernels/points/space.h"
 
 typedef struct {
     const Point3 *vertices;

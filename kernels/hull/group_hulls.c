@@ -40,7 +40,7 @@ KERNEL(group_cast_shadows, GroupSolidArgs) {
         Point3 at[3] = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
         for (int corner = 0; corner < simplex->known; corner++)
             at[corner] = point_at(&a->sorted, simplex->corners[corner]);
-        shadow = point3_along(point_at(&a->points, i), simplex_clear_axis(at, simplex->known));
+        shadow = point3_shadow(point_at(&a->points, i), simplex_clear_axis(at, simplex->known));
     }
     a->shadows[i] = shadow;
 }

@@ -5,7 +5,7 @@
 #include "kernels/points/geodesic.h"
 
 KERNEL_FN double area_along(Point3 a, Point3 b, Point3 c, int axis) {
-    return triangle_area(point3_along(a, axis), point3_along(b, axis), point3_along(c, axis));
+    return triangle_area(point3_shadow(a, axis), point3_shadow(b, axis), point3_shadow(c, axis));
 }
 
 KERNEL_FN double area_in_space(Point3 a, Point3 b, Point3 c) {

@@ -28,7 +28,8 @@ KERNEL_FN double simplex_gain(const Points *points, const uint32_t *corners, int
     }
     double gain = -1;
     for (int axis = 0; axis < 3; axis++) {
-        Point2 u = point3_along(first, axis), v = point3_along(second, axis), w = point3_along(point, axis);
+        Point2 u = point3_shadow(first, axis), v = point3_shadow(second, axis),
+               w = point3_shadow(point, axis);
         if (turn_sign(u, v, w) != 0)
             gain = MAX(gain, 0) + fabs(triangle_area(u, v, w));
     }
@@ -39,7 +40,7 @@ KERNEL_FN double simplex_gain(const Points *points, const uint32_t *corners, int
 // x.
 KERNEL_FN int simplex_clear_axis(const Point3 at[3], int known) {
     for (int axis = 2; axis > 0; axis--) {
-        Point2 a = point3_along(at[0], axis), b = point3_along(at[1], axis), c = point3_along(at[2], axis);
+        Point2 a = point3_shadow(at[0], axis), b = point3_shadow(at[1], axis), c = point3_shadow(at[2], axis);
         if (known == 3 ? turn_sign(a, b, c) != 0 : a.x != b.x || a.y != b.y)
             return axis;
     }

@@ -5,9 +5,7 @@
 // columns in use, and carries are done once, at the end.
 #pragma once
 
-#include "kernels/math/math.h"
-
-#include <float.h>
+#include "kernels/points/scales.h"
 
 enum {
     EXACT_DIGIT_BITS = 26, // which leaves a column room for 31 terms
@@ -93,15 +91,10 @@ KERNEL_RARE_FN Wide exact_total(ExactSum *sum) {
     return total;
 }
 
-// For exponents from -1022 to 1023.
-KERNEL_FN double exact_power_of_two(int exponent) {
-    return math_from_bits((uint64_t)(exponent + 1023) << 52);
-}
-
 // The value times 2^shift, which may be infinite or zero.
 KERNEL_FN double wide_value(Wide wide, int shift) {
     int exponent = CLAMP(wide.exponent + shift, -2000, 2000);
-    return wide.mantissa * exact_power_of_two(exponent / 2) * exact_power_of_two(exponent - exponent / 2);
+    return wide.mantissa * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2);
 }
 
 // Whether a - b is a double (Knuth's two-sum). An overflow makes the remainder NaN.

@@ -14,8 +14,7 @@ KERNEL_FN Point3 bounded_point(const PlotBoundArgs *a, uint32_t index) {
     if (!a->is_placed)
         return point;
     Point2 place = camera_place(&a->camera, point);
-    Point3 placed = {place.x, place.y, 0};
-    return placed;
+    return point3(place.x, place.y, 0);
 }
 
 KERNEL_WITH_GRAIN(plot_bound, PlotBoundArgs, RUN_GRAIN) {
@@ -23,16 +22,10 @@ KERNEL_WITH_GRAIN(plot_bound, PlotBoundArgs, RUN_GRAIN) {
     Point3 low = bounded_point(a, run_item(i, 0, count)), high = low;
     for (uint32_t step = 1; step < PLOT_RUN && run_item(i, step, count) < count; step++) {
         Point3 point = bounded_point(a, run_item(i, step, count));
-        low.x = MIN(low.x, point.x);
-        low.y = MIN(low.y, point.y);
-        low.z = MIN(low.z, point.z);
-        high.x = MAX(high.x, point.x);
-        high.y = MAX(high.y, point.y);
-        high.z = MAX(high.z, point.z);
+        low = point3_least(low, point);
+        high = point3_greatest(high, point);
     }
-    double extremes[] = {-low.x, -low.y, -low.z, high.x, high.y, high.z};
-    for (size_t key = 0; key < COUNT_OF(extremes); key++)
-        raise_u64(a->keys + key, ordered_key(extremes[key]));
+    box_keys_cover(a->keys, low, high);
 }
 
 KERNEL(plot_place, PlotPlaceArgs) {

@@ -31,15 +31,11 @@ KERNEL_FN Point3 camera_offset(const PlotCamera *camera, Point3 point) {
     return offset;
 }
 
-KERNEL_FN double camera_along(Point3 offset, Point3 axis) {
-    return offset.x * axis.x + offset.y * axis.y + offset.z * axis.z;
-}
-
 // x and y from `centre`, and z the depth. In perspective, x and y are still to be divided by z.
 KERNEL_FN Point3 camera_project(const PlotCamera *camera, Point3 point) {
     Point3 offset = camera_offset(camera, point);
-    Point3 seen = {camera->zoom * camera_along(offset, camera->right),
-                   camera->zoom * camera_along(offset, camera->down), camera_along(offset, camera->away)};
+    Point3 seen = {camera->zoom * point3_dot(offset, camera->right),
+                   camera->zoom * point3_dot(offset, camera->down), point3_dot(offset, camera->away)};
     return seen;
 }
 
@@ -67,7 +63,7 @@ typedef struct {
     Points points;
     PlotCamera camera;
     bool is_placed; // whether the box is that of the points' places, rather than of the points
-    uint64_t *keys; // as in BoundArgs
+    uint64_t *keys; // BOX_KEYS
 } PlotBoundArgs;
 
 typedef struct {

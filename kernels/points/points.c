@@ -12,7 +12,7 @@ KERNEL_FN Point3 draw_in_ball(uint64_t seed, int dimensions) {
     for (uint64_t item = 0;; item += 3) {
         Point3 point = {random_signed(seed, item), random_signed(seed, item + 1),
                         dimensions == 3 ? random_signed(seed, item + 2) : 0};
-        if (point.x * point.x + point.y * point.y + point.z * point.z < 1)
+        if (point3_dot(point, point) < 1)
             return point;
     }
 }
@@ -59,11 +59,7 @@ KERNEL(points_draw, DrawArgs) {
 
 KERNEL(points_bound, BoundArgs) {
     Point3 point = point_at(&a->points, point_sample(i, a->stride));
-    double values[] = {point.x, point.y, point.z};
-    for (int axis = 0; axis < 3; axis++) {
-        raise_u64(&a->keys[axis], ordered_key(-values[axis]));
-        raise_u64(&a->keys[3 + axis], ordered_key(values[axis]));
-    }
+    box_keys_cover(a->keys, point, point);
 }
 
 KERNEL(points_scale, ScaleArgs) {
@@ -77,7 +73,7 @@ KERNEL(points_copy, GatherArgs) {
     if (a->along < 0)
         point_store(a->out, a->points.dimensions, i, point);
     else
-        ((Point2 *)a->out)[i] = point3_along(point, a->along);
+        ((Point2 *)a->out)[i] = point3_shadow(point, a->along);
 }
 
 KERNEL(points_look_up, LookUpArgs) {

@@ -71,6 +71,27 @@ KERNEL_FN double ordered_value(uint64_t key) {
 }
 
 typedef struct {
+    Point3 low, high;
+} PointBox;
+
+// Many threads find a box together by raising six ordered keys, which start at 0: those of the greatest -x,
+// -y and -z, and then of the greatest x, y and z.
+#define BOX_KEYS 6
+
+KERNEL_FN void box_keys_cover(uint64_t keys[BOX_KEYS], Point3 low, Point3 high) {
+    for (int axis = 0; axis < 3; axis++) {
+        raise_u64(&keys[axis], ordered_key(-point3_on_axis(low, axis)));
+        raise_u64(&keys[3 + axis], ordered_key(point3_on_axis(high, axis)));
+    }
+}
+
+KERNEL_FN PointBox box_of_keys(const uint64_t keys[BOX_KEYS]) {
+    PointBox box = {{-ordered_value(keys[0]), -ordered_value(keys[1]), -ordered_value(keys[2])},
+                    {ordered_value(keys[3]), ordered_value(keys[4]), ordered_value(keys[5])}};
+    return box;
+}
+
+typedef struct {
     Distribution distribution;
     uint64_t seed;
     int dimensions;
@@ -80,7 +101,7 @@ typedef struct {
 typedef struct {
     Points points;
     uint32_t stride;
-    uint64_t *keys; // the box, as ordered keys: the greatest -x, -y and -z, and then the greatest x, y and z
+    uint64_t *keys; // BOX_KEYS
 } BoundArgs;
 
 typedef struct {

@@ -6,50 +6,14 @@
 #pragma once
 
 #include "kernels/points/exact.h"
+#include "kernels/points/space.h"
 
 #define ROUNDING_ERROR 2e-15 // of the sum of the terms' magnitudes; twice what any formula here needs
 #define UNDERFLOW_ERROR 1e-290
 #define MEASURE_CANCELLATION 1e-3 // a measure that is a smaller share of its terms is worked out exactly
 
-typedef struct {
-    double x, y;
-} Point2;
-
-typedef struct {
-    double x, y, z;
-} Point3;
-
 KERNEL_FN int sign_of(double value) {
     return (value > 0) - (value < 0);
-}
-
-KERNEL_FN bool point3_equal(Point3 a, Point3 b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
-KERNEL_FN Point3 point3_minus(Point3 a, Point3 b) {
-    Point3 difference = {a.x - b.x, a.y - b.y, a.z - b.z};
-    return difference;
-}
-
-// The two coordinates other than `axis`, in the order that keeps a turn about that axis positive.
-KERNEL_FN Point2 point3_along(Point3 point, int axis) {
-    Point2 seen = {point.x, point.y};
-    if (axis < 2) {
-        seen.x = axis == 0 ? point.y : point.z;
-        seen.y = axis == 0 ? point.z : point.x;
-    }
-    return seen;
-}
-
-// The length of a vector, with no overflow or underflow on the way.
-KERNEL_FN double point3_length(Point3 v) {
-    double longest = MAX(fabs(v.x), MAX(fabs(v.y), fabs(v.z)));
-    double scale = 1;
-    if (longest > 1e100 || longest < 1e-100)
-        scale = exact_power_of_two(longest > 1 ? -600 : 600);
-    double x = v.x * scale, y = v.y * scale, z = v.z * scale, length = sqrt(x * x + y * y + z * z);
-    return scale == 1 ? length : length / scale;
 }
 
 KERNEL_RARE_FN Wide cross_exact(Point2 a, Point2 b, Point2 c, Point2 d) {

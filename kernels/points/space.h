@@ -1,15 +1,31 @@
 // Arithmetic on points and directions in space, as doubles.
 #pragma once
 
-#include "kernels/points/predicates.h"
+#include "kernels/points/scales.h"
+
+typedef struct {
+    double x, y;
+} Point2;
+
+typedef struct {
+    double x, y, z;
+} Point3;
 
 KERNEL_FN Point3 point3(double x, double y, double z) {
     Point3 point = {x, y, z};
     return point;
 }
 
+KERNEL_FN bool point3_equal(Point3 a, Point3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
 KERNEL_FN Point3 point3_plus(Point3 a, Point3 b) {
     return point3(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+KERNEL_FN Point3 point3_minus(Point3 a, Point3 b) {
+    return point3(a.x - b.x, a.y - b.y, a.z - b.z);
 }
 
 KERNEL_FN Point3 point3_times(Point3 v, double factor) {
@@ -51,6 +67,14 @@ KERNEL_FN double point3_reach(Point3 v) {
     return MAX(fabs(v.x), MAX(fabs(v.y), fabs(v.z)));
 }
 
+// It neither overflows nor underflows on the way.
+KERNEL_FN double point3_length(Point3 v) {
+    double scale = scale_for_squaring(point3_reach(v));
+    Point3 scaled = point3_times(v, scale);
+    double length = sqrt(point3_dot(scaled, scaled));
+    return scale == 1 ? length : length / scale;
+}
+
 // For vectors whose squares a double can hold. One of no length gives the x axis.
 KERNEL_FN Point3 point3_unit(Point3 v) {
     double length = sqrt(point3_dot(v, v));
@@ -65,4 +89,14 @@ KERNEL_FN Point3 point3_across(Point3 unit) {
 // Axis 0 is x, and 2 is z.
 KERNEL_FN double point3_on_axis(Point3 v, int axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
+// The two coordinates other than `axis`, in the order that keeps a turn about that axis positive.
+KERNEL_FN Point2 point3_shadow(Point3 point, int axis) {
+    Point2 seen = {point.x, point.y};
+    if (axis < 2) {
+        seen.x = axis == 0 ? point.y : point.z;
+        seen.y = axis == 0 ? point.z : point.x;
+    }
+    return seen;
 }

@@ -51,7 +51,7 @@ typedef struct {
 } FlatFace;
 
 static Point2 corner_at(const FlatFace *face, size_t corner) {
-    return point3_along(point_at(face->vertices, face->corners[corner % face->count]), face->axis);
+    return point3_shadow(point_at(face->vertices, face->corners[corner % face->count]), face->axis);
 }
 
 static int bend_at(const FlatFace *face, size_t corner) {

@@ -7,7 +7,7 @@
 // A 16-bit float: a sign, 5 bits of exponent and 10 of mantissa.
 static double half_value(uint64_t bits) {
     int exponent = (int)(bits >> 10) & 31;
-    double size = (double)((bits & 1023) + (exponent ? 1024 : 0)) * exact_power_of_two(MAX(exponent, 1) - 25);
+    double size = (double)((bits & 1023) + (exponent ? 1024 : 0)) * power_of_two(MAX(exponent, 1) - 25);
     if (exponent == 31)
         size = bits & 1023 ? NAN : INFINITY;
     return bits >> 15 ? -size : size;
