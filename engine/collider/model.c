@@ -1,7 +1,7 @@
 #include "engine/collider/model.h"
 
 #include "engine/draw/palette.h"
-#include "engine/hull/unit_box.h"
+#include "engine/points/unit_box.h"
 #include "engine/render/render.h"
 
 #include <stdio.h>

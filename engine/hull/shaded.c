@@ -1,7 +1,7 @@
 #include "engine/hull/shaded.h"
 
 #include "engine/hull/model.h"
-#include "engine/hull/unit_box.h"
+#include "engine/points/unit_box.h"
 #include "engine/render/render.h"
 
 #define EDGE_COLOR 0x1d3557ffU
@@ -81,7 +81,7 @@ Picture hull_render(Context *context, const Result *result, RenderView view) {
     UnitBoxArgs args = {points_fetch(context, &(PointSource){hull_vertices(result)})};
     args.box = unit_box_of(points_box(context, &args.points, 1));
     mesh->positions = args.positions = CONTEXT_NEW(context, Vec3, mesh->vertex_count);
-    hull_fit_unit_box(context, mesh->vertex_count, &args);
+    unit_box_place_points(context, mesh->vertex_count, &args);
     mesh->triangles =
         (uint32_t *)context_import(context, mesh->triangles, 3 * sizeof(uint32_t) * mesh->triangle_count);
     Scene scene = {0};

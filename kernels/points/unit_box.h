@@ -29,4 +29,4 @@ typedef struct {
     Vec3 *positions;
 } UnitBoxArgs;
 
-KERNEL_DECLARE(hull_fit_unit_box, UnitBoxArgs);
+KERNEL_DECLARE(unit_box_place_points, UnitBoxArgs);

@@ -3,7 +3,7 @@
 
 #include "engine/points/points.h"
 #include "engine/render/view.h"
-#include "kernels/hull/unit_box.h"
+#include "kernels/points/unit_box.h"
 
 UnitBox unit_box_of(PointBox box);
 void unit_box_move_camera(const UnitBox *box, Perspective *perspective);

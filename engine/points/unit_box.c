@@ -1,4 +1,4 @@
-#include "engine/hull/unit_box.h"
+#include "engine/points/unit_box.h"
 
 #define HUGE_COORDINATE 1e300
 #define FARTHEST_CAMERA 1e30 // in the unit box's coordinates
@@ -7,8 +7,7 @@ UnitBox unit_box_of(PointBox box) {
     double reach =
         fmax(fmax(fmax(-box.low.x, box.high.x), fmax(-box.low.y, box.high.y)), fmax(-box.low.z, box.high.z));
     double share = reach > HUGE_COORDINATE ? 0.25 : 1;
-    Point3 low = {box.low.x * share, box.low.y * share, box.low.z * share};
-    Point3 span = point3_minus((Point3){box.high.x * share, box.high.y * share, box.high.z * share}, low);
+    Point3 low = point3_times(box.low, share), span = point3_minus(point3_times(box.high, share), low);
     double side = fmax(span.x, fmax(span.y, span.z));
     return (UnitBox){
         share, {low.x + span.x / 2, low.y + span.y / 2, low.z + span.z / 2}, side > 0 ? side : 1};
