@@ -16,14 +16,6 @@
 #define CLEARANCE 0.25
 #define OUTSIDE (-2) // a label, which makes the frame a border even beside pixels without data
 
-enum {
-    EAST,
-    SOUTH,
-    WEST,
-    NORTH,
-    HEADINGS
-};
-
 typedef struct {
     int32_t x, y;
 } Corner;

@@ -5,6 +5,15 @@
 
 #include "engine/segment/regions.h"
 
+// The ways from a corner along the sides of pixels. Each is a right turn from the one before.
+enum {
+    EAST,
+    SOUTH,
+    WEST,
+    NORTH,
+    HEADINGS
+};
+
 // A bit for each corner. There is one more row and column of corners than of pixels.
 typedef struct {
     uint64_t *words;

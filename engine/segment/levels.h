@@ -1,4 +1,5 @@
-// An image as the merging sees it: whole levels of 8 or 16 bits, so that sums are exact.
+// An image as the merging sees it: whole levels of 8 or 16 bits, so that sums are exact. These are levels
+// of brightness, and have nothing to do with the finer and coarser levels of a result.
 #pragma once
 
 #include "engine/image/strip.h"

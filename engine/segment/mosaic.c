@@ -11,7 +11,7 @@
 #define CLIPPED_SHARE 0.02 // of the pixels, at each end of a stretch
 #define MAX_SUBSAMPLES 4   // along each side of a pixel, in a reduced picture
 #define MS_PER_SUBSAMPLE 3e-6
-#define LEAST_RING_SIDES 4 // of pixels
+#define SENSOR_BITS 14 // the most that a sensor is taken to keep in a sample of 16
 
 static int compare_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -36,6 +36,7 @@ static void find_stretch(const Regions *regions, size_t band, double *samples, d
         if (label < 0)
             continue;
         size_t index = (size_t)label * regions->bands + band;
+        // An even spread from -√3 to √3 has a deviation of 1.
         samples[count] = regions->means[index] + sqrt(3) * random_signed(1, i) * regions->deviations[index];
         count += isfinite(samples[count]) != 0;
     }
@@ -59,7 +60,7 @@ static bool needs_stretch(const Regions *regions) {
     double brightest = 0;
     for (size_t i = 0; i < regions->count * regions->bands; i++)
         brightest = MAX(brightest, regions->means[i]);
-    return regions->white == UINT16_MAX && brightest < 1 << 14;
+    return regions->white == UINT16_MAX && brightest < 1 << SENSOR_BITS;
 }
 
 void mosaic_find_ranges(Context *context, Mosaic *mosaic, ContrastStretch stretch, const double range[2]) {

@@ -10,13 +10,6 @@
 
 #define NO_RING UINT32_MAX
 
-enum {
-    EAST,
-    SOUTH,
-    WEST,
-    NORTH
-};
-
 typedef struct {
     uint32_t start; // a pixel whose top side is on the ring
     uint32_t next;  // the region's next ring
@@ -50,7 +43,7 @@ static size_t walk_ring(const OutlineTracer *tracer, size_t start, double *point
         }
         x += step_x[heading];
         y += step_y[heading];
-        int leftward = (heading + 3) % 4;
+        int leftward = (heading + 3) % HEADINGS;
         int32_t left = regions_label_at(regions, x + right_x[leftward], y + right_y[leftward]);
         int32_t right = regions_label_at(regions, x + right_x[heading], y + right_y[heading]);
         bool is_spaced = tracer->spacing && ((heading % 2 ? y : x) & (tracer->spacing - 1)) == 0;
@@ -64,7 +57,7 @@ static size_t walk_ring(const OutlineTracer *tracer, size_t start, double *point
         } else if (right == label) {
             beside = left;
         } else {
-            heading = (heading + 1) % 4;
+            heading = (heading + 1) % HEADINGS;
             beside = right;
         }
     } while (x != start_x || y != start_y);
@@ -100,7 +93,7 @@ typedef struct {
 static Room room_for(const Regions *regions) {
     Room room = {0};
     for (size_t i = 0; i < regions->count; i++) {
-        room.rings += regions->perimeters[i] / 4;
+        room.rings += regions->perimeters[i] / LEAST_RING_SIDES;
         room.longest_perimeter = MAX(room.longest_perimeter, regions->perimeters[i]);
     }
     return room;
@@ -117,7 +110,7 @@ OutlineTracer *outlines_open(Context *context, const Regions *regions, uint32_t 
     tracer->is_walked = CONTEXT_NEW_ZEROED(context, uint8_t, regions->width * regions->height / 8 + 1);
     tracer->rings = CONTEXT_NEW(context, RingStart, room.rings);
     tracer->outline.points = CONTEXT_NEW(context, double, 2 * room.longest_perimeter);
-    tracer->outline.ring_sizes = CONTEXT_NEW(context, uint32_t, room.longest_perimeter / 4);
+    tracer->outline.ring_sizes = CONTEXT_NEW(context, uint32_t, room.longest_perimeter / LEAST_RING_SIDES);
     find_rings(context, tracer);
     return context_ok(context) ? tracer : NULL;
 }

@@ -3,6 +3,8 @@
 
 #include "engine/segment/regions.h"
 
+#define LEAST_RING_SIDES 4 // of pixels
+
 // The first ring is the outer one, and has a positive area in pixel coordinates; holes have a negative one.
 // No ring touches itself, and neighbours have the same vertices along the border that they share.
 typedef struct {

@@ -8,7 +8,7 @@
 #define PIXELS_BETWEEN_REPORTS ((size_t)1 << 21)
 
 typedef struct {
-    double sum, squares; // the latter of the differences from the mean
+    double sum, squares; // of the samples, and of their differences from the mean
     double low, high;
 } SampleTally;
 

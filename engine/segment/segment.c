@@ -13,8 +13,8 @@ static void merge_finest(Merger *merger, const char *stage) {
     if (merger->plan->min_size <= 1)
         return;
     merger_absorb_small(merger);
-    // That may have made other merges cheap. With tiles it is promised that none is left, and without them
-    // that the labels stay as they have always been.
+    // That may have made other merges cheap. A job with tiles promises that no cheap merge is left, so it
+    // goes on. One without tiles stops here, because its labels must match those of earlier releases.
     if (merger->plan->tile_size)
         merger_run(merger, stage);
 }

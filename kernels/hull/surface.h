@@ -9,12 +9,13 @@
 // that alone.
 #pragma once
 
+#include "kernels/math/shuffle.h"
 #include "kernels/points/points.h"
 
 #define SURFACE_MAX_FACES (1U << 30)
 
 enum {
-    ROOT_ENTRY = 3,
+    ROOT_ENTRY = 3,  // stands for the side in the claim on a root, which came through none
     SMALL_CONE = 12, // faces; one with more is searched by halving
 };
 
@@ -60,17 +61,6 @@ KERNEL_FN double face_height(const HullSurface *surface, uint32_t face, Point3 p
     return height_above(points[corners[0]], points[corners[1]], points[corners[2]], point);
 }
 
-// A shuffle of the 32-bit numbers, and its inverse.
-KERNEL_FN uint32_t shuffle(uint32_t value) {
-    value *= 0x7feb352dU;
-    return (value ^ value >> 16) * 0x846ca68bU;
-}
-
-KERNEL_FN uint32_t unshuffle(uint32_t value) {
-    value *= 0x43021123U;
-    return (value ^ value >> 16) * 0x1d69e2a5U;
-}
-
 // Orders points by height, and is never 0. Ties are broken by a shuffle of the index, because taking points
 // in sorted order would take quadratic time.
 KERNEL_FN uint64_t point_key(uint32_t point, double height) {
@@ -82,7 +72,7 @@ KERNEL_FN uint32_t key_point(uint64_t key) {
 }
 
 // A ticket is the priority of a claim. A later round's tickets beat all earlier ones, so old claims need no
-// clearing.
+// clearing. Its lowest two bits are left free for a side.
 KERNEL_FN uint64_t ticket_of(uint32_t round, uint32_t face) {
     return (uint64_t)round << 34 | (uint64_t)shuffle(face ^ shuffle(round)) << 2;
 }
@@ -208,7 +198,7 @@ KERNEL_FN bool sight_by_halving(const HullSurface *surface, uint32_t first, uint
     return true;
 }
 
-// It can be told only until one of the cone's faces has lost a neighbour.
+// The number of faces in a cone. It is right only until a later cone replaces any face beside the first.
 KERNEL_FN uint32_t new_cone_size(const Face *faces, uint32_t first) {
     return faces[first].twins[2] / 4 - first + 1;
 }

@@ -2,7 +2,7 @@
 
 #define PIXEL_VARIANCE (1.0 / 12) // of a unit square, along either axis
 
-KERNEL_FN unsigned __int128 wide_value(WideSum sum) {
+KERNEL_FN unsigned __int128 wide_sum_value(WideSum sum) {
     return ((unsigned __int128)sum.high << 32) + sum.low;
 }
 
@@ -15,8 +15,8 @@ KERNEL_FN double covariance(uint32_t area, uint64_t one, uint64_t other, unsigne
 // The square root of the ratio of the covariance's eigenvalues. Pixels count as squares and not as points, so
 // a rectangle gets the ratio of its sides, even if it is one pixel wide.
 KERNEL_FN double elongation_of(uint32_t area, const PixelSums *sums) {
-    double xx = covariance(area, sums->x, sums->x, wide_value(sums->xx)) + PIXEL_VARIANCE;
-    double yy = covariance(area, sums->y, sums->y, wide_value(sums->yy)) + PIXEL_VARIANCE;
+    double xx = covariance(area, sums->x, sums->x, wide_sum_value(sums->xx)) + PIXEL_VARIANCE;
+    double yy = covariance(area, sums->y, sums->y, wide_sum_value(sums->yy)) + PIXEL_VARIANCE;
     double xy = covariance(area, sums->x, sums->y, sums->xy);
     double greater = (xx + yy) / 2 + sqrt((xx - yy) * (xx - yy) / 4 + xy * xy);
     return MAX(greater / sqrt(xx * yy - xy * xy), 1.0);

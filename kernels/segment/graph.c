@@ -3,8 +3,8 @@
 #define NEAR_EDGE_SHARE 8 // one part in this many of the margin
 
 // A region at or near the window's edge is not what it would have become. It is dissolved again, if a later
-// window holds all of it. In the bottom margin that goes for the left edge too, which cuts through what the
-// window before has left to the next row.
+// window holds all of it. So is one in the bottom margin that touches the left edge, since that edge cuts
+// through the pixels which the window before has left for the next row of tiles.
 KERNEL_FN bool is_left_for_later(const GraphArgs *a, Footprint footprint) {
     const PixelWindow *window = &a->window;
     uint32_t right = window->left + window->width, bottom = window->top + window->height;

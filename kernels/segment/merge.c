@@ -3,11 +3,15 @@
 // all sums are of integers.
 #include "kernels/segment/merge.h"
 
+#include "kernels/math/shuffle.h"
+
 #define NO_CHOICE UINT64_MAX
-#define FOLLOWER_RATIO 4 // a region follows a choice at least so many times its area
-#define FIXED_ONE 1024.0
-#define NEAR_PROBES 8
-#define LOOKAHEAD 24 // pairs
+#define FOLLOWER_RATIO 4        // a region follows a choice at least so many times its area
+#define FIXED_ONE 1024.0        // a heterogeneity of 1, in fixed point
+#define MOST_FIXED 4e18         // keeps one in fixed point within an int64_t
+#define NEAR_PROBES 8           // slots of the table that are tried in a row
+#define LOOKAHEAD 24            // pairs
+#define GOLDEN_STEP 0x9e3779b9U // 2^32 over the golden ratio
 
 // A pair's mark has two uses in each round. From segment_match to segment_release it is one of the first set
 // below. From segment_contract to the next segment_choose it is one of the second.
@@ -46,13 +50,11 @@ SHARED_UPDATE(raise_u32, uint32_t, atomic_max_u32, MAX(old, value))
 // A hash that differs from round to round. It can be undone, so the region that a key or a rank stands for
 // can be read back from it.
 KERNEL_FN uint32_t scramble(uint32_t bits, uint32_t round) {
-    bits = (bits + round * 0x9e3779b9U) * 0x7feb352dU;
-    return (bits ^ bits >> 16) * 0x846ca68bU;
+    return shuffle(bits + round * GOLDEN_STEP);
 }
 
 KERNEL_FN uint32_t unscramble(uint32_t bits, uint32_t round) {
-    bits *= 0x43021123U;
-    return (bits ^ bits >> 16) * 0x1d69e2a5U - round * 0x9e3779b9U;
+    return unshuffle(bits) - round * GOLDEN_STEP;
 }
 
 // Orders pairs by cost, and breaks ties by a hash of a + b. That sum is different for each pair of one
@@ -60,7 +62,7 @@ KERNEL_FN uint32_t unscramble(uint32_t bits, uint32_t round) {
 KERNEL_FN uint64_t pair_key(const MergeArgs *a, RegionPair pair) {
     uint32_t bits;
     memcpy(&bits, &pair.cost, sizeof bits);
-    bits ^= bits >> 31 ? UINT32_MAX : 1U << 31;
+    bits ^= bits >> 31 ? UINT32_MAX : 1U << 31; // so that they sort as the floats do
     return (uint64_t)bits << 32 | scramble(pair.a + pair.b, a->round + a->salt);
 }
 
@@ -69,15 +71,11 @@ KERNEL_FN Region *record_of(const MergeArgs *a, uint32_t region) {
 }
 
 // Regions thin out in memory as they merge, and a CPU would wait for each. These ask for them ahead of time.
-#if KERNEL_ON_GPU
-#define PREFETCH(address) (void)(address)
-#else
-#define PREFETCH(address) __builtin_prefetch(address)
-#endif
-#define IS_AHEAD(a, i, distance) (!KERNEL_ON_GPU && (i) + (distance) < (a)->pair_count)
-#define PREFETCH_NODES(a, pair) (PREFETCH(&(a)->nodes[(pair).a]), PREFETCH(&(a)->nodes[(pair).b]))
+#define CAN_LOOK_AHEAD(a, i) (!KERNEL_ON_GPU && (i) + 2 * LOOKAHEAD < (a)->pair_count)
+#define PREFETCH_NODES(a, pair)                                                                              \
+    (kernel_prefetch(&(a)->nodes[(pair).a]), kernel_prefetch(&(a)->nodes[(pair).b]))
 #define PREFETCH_RECORD(a, region)                                                                           \
-    (PREFETCH(record_of(a, region)), PREFETCH((const char *)record_of(a, (region) + 1) - 1))
+    (kernel_prefetch(record_of(a, region)), kernel_prefetch((const char *)record_of(a, (region) + 1) - 1))
 
 KERNEL_FN bool takes_part(const MergeArgs *a, uint32_t x, uint32_t y) {
     const PixelWindow *window = &a->window;
@@ -170,7 +168,7 @@ KERNEL_FN bool may_choose(const MergeArgs *a, uint32_t region, float cost) {
 }
 
 KERNEL(segment_choose, MergeArgs) {
-    if (a->old_pairs && IS_AHEAD(a, i, 2 * LOOKAHEAD)) {
+    if (a->old_pairs && CAN_LOOK_AHEAD(a, i)) {
         PREFETCH_NODES(a, a->old_pairs[a->remaining[i + 2 * LOOKAHEAD]]);
         RegionPair soon = pair_renamed(a, &a->old_pairs[a->remaining[i + LOOKAHEAD]]);
         PREFETCH_RECORD(a, soon.a);
@@ -186,7 +184,7 @@ KERNEL(segment_choose, MergeArgs) {
 }
 
 KERNEL(segment_claim, MergeArgs) {
-    if (IS_AHEAD(a, i, 2 * LOOKAHEAD))
+    if (CAN_LOOK_AHEAD(a, i))
         PREFETCH_NODES(a, a->pairs[i + 2 * LOOKAHEAD]);
     RegionPair pair = a->pairs[i];
     uint64_t key = pair_key(a, pair);
@@ -274,7 +272,7 @@ KERNEL_FN uint8_t match_pair(const MergeArgs *a, RegionPair pair) {
 }
 
 KERNEL(segment_match, MergeArgs) {
-    if (IS_AHEAD(a, i, 2 * LOOKAHEAD))
+    if (CAN_LOOK_AHEAD(a, i))
         PREFETCH_NODES(a, a->pairs[i + 2 * LOOKAHEAD]);
     a->marks[i] = match_pair(a, a->pairs[i]);
 }
@@ -291,7 +289,7 @@ KERNEL_FN void grow(const MergeArgs *a, uint32_t host, const Region *by, uint32_
 
 KERNEL_FN void add_follower(const MergeArgs *a, uint32_t group, const Region *follower) {
     Region *sum = region_at(&a->criterion, a->group_regions, group);
-    double heterogeneity = MIN(follower->heterogeneity * FIXED_ONE, 4e18);
+    double heterogeneity = MIN(follower->heterogeneity * FIXED_ONE, MOST_FIXED);
     add_u64(a, &a->groups[group].heterogeneity, (uint64_t)(int64_t)heterogeneity);
     add_u32(a, &sum->footprint.area, follower->footprint.area);
     add_u32(a, &sum->footprint.perimeter, follower->footprint.perimeter);
@@ -306,7 +304,7 @@ KERNEL_FN void add_follower(const MergeArgs *a, uint32_t group, const Region *fo
 }
 
 KERNEL(segment_gather, MergeArgs) {
-    if (IS_AHEAD(a, i, 2 * LOOKAHEAD)) {
+    if (CAN_LOOK_AHEAD(a, i)) {
         RegionPair soon = a->pairs[i + 2 * LOOKAHEAD];
         bool merges = a->marks[i + 2 * LOOKAHEAD] != MARK_APART;
         PREFETCH_NODES(a, soon);
@@ -415,7 +413,7 @@ KERNEL_FN uint8_t contract_pair(const MergeArgs *a, uint32_t index) {
 }
 
 KERNEL(segment_contract, MergeArgs) {
-    if (IS_AHEAD(a, i, 2 * LOOKAHEAD))
+    if (CAN_LOOK_AHEAD(a, i))
         PREFETCH_NODES(a, a->pairs[i + 2 * LOOKAHEAD]);
     if (i == 0)
         a->tally->groups = a->tally->has_refusals = 0;

@@ -117,8 +117,8 @@ KERNEL_DECLARE(segment_gather, MergeArgs);
 // For each group, up to the tally: the host takes all its followers or none.
 KERNEL_DECLARE(segment_judge, MergeArgs);
 
-// For each pair: frees a follower that was refused, and empties two slots of the table; the first, all the
-// rest.
+// For each pair: frees a follower that was refused, and empties two slots of the table. The first pair also
+// empties the slots that are left over.
 KERNEL_DECLARE(segment_release, MergeArgs);
 
 // For each pair: marks it if it remains, and otherwise hands its border to its duplicate, if any.
