@@ -8,13 +8,14 @@
 
 #include "engine/hull/patches.h"
 #include "kernels/hull/rounds.h"
+#include "kernels/hull/simplex.h"
 #include "kernels/runtime/primitives.h"
 
 enum {
-    PATIENT_ROUNDS = 512,
+    PATIENT_ROUNDS = 512, // after which points are picked at random
     ROUNDS_A_SWEEP = 8,
-    FACES_A_VERTEX = 7, // that are usually made on the way
-    FIRST_CAPACITY = 1 << 23,
+    FACES_A_VERTEX = 7,       // that are usually made on the way
+    FIRST_CAPACITY = 1 << 23, // faces, at most
 };
 
 // Drops the points that are now inside from the list, and returns how many are left.
@@ -87,23 +88,4 @@ HullSurface surface_grow(Context *context, const Points *points, const Tetrahedr
         grow_in_patches(&growth);
     *face_count = growth.face_count;
     return growth.surface;
-}
-
-// Most of the time goes to cache misses otherwise.
-uint32_t *surface_order_points(Context *context, const Points *points, PointBox box, const uint32_t *kept,
-                               uint32_t count, const PointGroups *groups) {
-    Point3 size = point3_minus(box.high, box.low);
-    double cells = 1 << CURVE_BITS;
-    CurveArgs args = {*points,
-                      kept,
-                      groups ? groups->ids : NULL,
-                      box.low,
-                      {cells / size.x, cells / size.y, cells / size.z},
-                      CONTEXT_NEW(context, uint64_t, count),
-                      CONTEXT_NEW(context, uint32_t, count)};
-    curve_keys(context, count, &args);
-    primitive_sort(context, args.keys, args.places, count,
-                   3 * CURVE_BITS + (groups ? bits_needed(groups->count - 1) : 0));
-    context_free(context, args.keys);
-    return args.places;
 }

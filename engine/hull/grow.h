@@ -1,14 +1,8 @@
 #pragma once
 
 #include "engine/hull/method.h"
-#include "engine/points/groups.h"
+#include "engine/points/points.h"
 #include "kernels/hull/surface.h"
-
-// Sorts the `count` points at `kept` along Morton's curve, so that neighbours in space are neighbours in
-// memory. Equal points keep their order. Returns each sorted point's place in `kept`. With `groups`, `kept`
-// is NULL and the points are listed group by group, as they stay.
-uint32_t *surface_order_points(Context *context, const Points *points, PointBox box, const uint32_t *kept,
-                               uint32_t count, const PointGroups *groups);
 
 // The arrays are in the back end's memory.
 typedef struct {

@@ -81,7 +81,7 @@ static void stand_map_up(Context *context, ScenePart *part) {
     Point3 *turned = CONTEXT_NEW_HOST(context, Point3, part->mesh.vertex_count);
     for (size_t i = 0; turned && i < part->mesh.vertex_count; i++) {
         const double *point = part->exact_positions + 3 * i;
-        turned[i] = (Point3){point[0], point[2], 0 - point[1]};
+        turned[i] = (Point3){point[0], point[2], 0 - point[1]}; // a plain minus would turn 0 into -0
     }
     part->exact_positions = (const double *)turned;
 }

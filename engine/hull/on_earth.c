@@ -28,7 +28,9 @@ static void find_hemispheres(Context *context, GnomonicArgs *args, const uint32_
                      "params.points has a group, that of point %u, which fits no hemisphere and so has no "
                      "geodesic hull",
                      point);
-    context_fail(context, STATUS_INVALID, "params.points fit no hemisphere, and so have no geodesic hull");
+    else
+        context_fail(context, STATUS_INVALID,
+                     "params.points fit no hemisphere, and so have no geodesic hull");
 }
 
 HullRings hull_polygons_on_earth(Context *context, const GroupedPoints *grouped, HullMethod method) {

@@ -14,7 +14,7 @@
 enum {
     SAMPLE_BITS = 4,       // each sample has 2 to this power times the points of the one before
     FIRST_SAMPLE_BITS = 9, // and the first has at least 2 to this power
-    PATCH_FACES = 256,
+    PATCH_FACES = 256,     // that a patch begins with
     QUEUE_SIZE = 4096,
     FACES_AT_A_TIME = 1024, // that a thread takes from the array
     MOST_LOCKS = 128,

@@ -28,6 +28,7 @@ static Points sort_once(Context *context, ChainKeyArgs *args) {
 // A stable sort of the indices. Returns their points, in a new block.
 static Points sort_by_x(Context *context, const Points *points, PointBox box, uint32_t *indices,
                         uint32_t count) {
+    // The box is only rough, so the steps reach a width beyond it on either side.
     double width = box.high.x - box.low.x;
     ChainKeyArgs args = {*points,
                          indices,

@@ -9,6 +9,7 @@
 
 enum {
     LEAST_STRIDE = 16,
+    SAMPLES_A_CELL = 4,
     PLANE_SAMPLES = 1 << 18, // more would cost more than they save
     MAX_STRIPS = 2048,
     MAX_CELLS_A_SIDE = 128,
@@ -65,10 +66,10 @@ uint32_t *hull_sieve(Context *context, const Points *points, PointBox box, uint3
     uint32_t *kept = CONTEXT_NEW(context, uint32_t, points->count);
     uint64_t mark = context_mark(context);
     uint32_t stride = MAX(LEAST_STRIDE, points->dimensions == 2 ? points->count / PLANE_SAMPLES : 0);
-    uint32_t samples = points->count / stride, side = (uint32_t)sqrt(samples / 4.0);
+    uint32_t samples = points->count / stride, side = (uint32_t)sqrt((double)samples / SAMPLES_A_CELL);
     SieveArgs sieve = {.points = *points, .stride = stride, .origin = {box.low.x, box.low.y}};
     sieve.rows = points->dimensions == 2 ? 1 : CLAMP(side, 1, MAX_CELLS_A_SIDE);
-    sieve.columns = points->dimensions == 2 ? CLAMP(samples / 4, 1, MAX_STRIPS) : sieve.rows;
+    sieve.columns = points->dimensions == 2 ? CLAMP(samples / SAMPLES_A_CELL, 1, MAX_STRIPS) : sieve.rows;
     sieve.density = (Point2){density_of(sieve.columns, box.low.x, box.high.x),
                              density_of(sieve.rows, box.low.y, box.high.y)};
     sieve.extremes = CONTEXT_NEW_ZEROED(context, uint64_t, 2 * (size_t)sieve.columns * sieve.rows);

@@ -1,10 +1,11 @@
 #include "engine/hull/solid.h"
 
+#include "engine/hull/curve.h"
 #include "engine/hull/facets.h"
 #include "engine/hull/grow.h"
 #include "engine/hull/polygon.h"
 #include "engine/hull/sieve.h"
-#include "kernels/hull/rounds.h"
+#include "kernels/hull/simplex.h"
 #include "kernels/runtime/primitives.h"
 
 #include <assert.h>
@@ -81,7 +82,7 @@ HullShape hull_solid(Context *context, const Points *points, HullMethod method) 
     PointBox box = points_rough_box(context, points);
     Points easy = points_at_easy_scale(context, points, &box);
     uint32_t count, *kept = hull_sieve(context, &easy, box, &count);
-    uint32_t *places = surface_order_points(context, &easy, box, kept, count, NULL);
+    uint32_t *places = curve_order_points(context, &easy, box, kept, count, NULL);
     uint32_t *sources = CONTEXT_NEW(context, uint32_t, count);
     points_look_up(context, count, &(LookUpArgs){kept, places, sources});
     Points candidates = points_gather(context, &easy, sources, count);

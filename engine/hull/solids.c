@@ -2,6 +2,7 @@
 // in the same launches, whatever their sizes. Flat groups are wrapped by their shadows.
 #include "engine/hull/solids.h"
 
+#include "engine/hull/curve.h"
 #include "engine/hull/facets.h"
 #include "engine/hull/grow.h"
 #include "engine/hull/polygon.h"
@@ -64,7 +65,7 @@ GroupHulls hull_solids(Context *context, const GroupedPoints *grouped, HullMetho
     GroupSolidArgs args = {.points = points_at_easy_scale(context, &grouped->points, &box),
                            .groups = grouped->groups,
                            .hulls.count = grouped->groups.count};
-    uint32_t *places = surface_order_points(context, &args.points, box, NULL, count, &args.groups);
+    uint32_t *places = curve_order_points(context, &args.points, box, NULL, count, &args.groups);
     args.sorted = points_gather(context, &args.points, places, count);
     Tetrahedra tetrahedra = find_tetrahedra(context, &args);
     uint32_t flat_count = tetrahedra.count < args.groups.count ? wrap_flat_groups(context, &args, method) : 0;

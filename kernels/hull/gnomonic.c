@@ -2,8 +2,8 @@
 
 #define LEAST_MARGIN 1e-9 // a cosine; points that leave less are taken to be on opposite sides of the Earth
 #define MARGIN_SHARE 0.25 // of the best margin, that will do
-#define STRAIGHT_ERROR 1e-14 // radians, or 0.06 micrometres: how far rounding may move a point off a line
-#define KEY_STEPS 2147483647.0
+#define STRAIGHT_ERROR 1e-14   // radians, or 0.06 micrometres: how far rounding may move a point off a line
+#define KEY_STEPS 2147483647.0 // to a unit of cosine, so that the range from -1 to 1 fills half a key
 
 KERNEL(gnomonic_aim, GnomonicArgs) {
     Point3 direction = a->directions[i] = earth_direction(point_at(&a->points, i));
@@ -23,8 +23,8 @@ KERNEL(gnomonic_find_farthest, GnomonicArgs) {
         lower_u64(&hemisphere->farthest, (uint64_t)((MAX(cosine, -1.0) + 1) * KEY_STEPS) << 32 | i);
 }
 
-// Tries the centre that is equally far from the new direction and from `count` others, which may be one
-// twice.
+// Tries the centre that is equally far from `added`, `one` and `other`. If `count` is 1, the last two are the
+// same.
 KERNEL_FN void try_rim(const Hemisphere *old, Point3 added, Point3 one, Point3 other, int count,
                        Hemisphere *best) {
     Point3 centre = point3_unit(count == 1 ? point3_plus(added, one) : point3_normal(added, one, other));

@@ -1,6 +1,6 @@
 #include "kernels/hull/group_hulls.h"
 
-#include "kernels/hull/rounds.h"
+#include "kernels/hull/simplex.h"
 
 KERNEL(group_simplex_offer, GroupSolidArgs) {
     uint32_t group = group_of(&a->groups, i), first = a->groups.starts[group];
