@@ -4,14 +4,11 @@
 #include "engine/collider/collider.h"
 
 #include "engine/collider/field.h"
+#include "engine/collider/frame.h"
 #include "engine/collider/merge.h"
 #include "engine/collider/wrap.h"
 
-#define LEAST_SIDE 1e-290
-#define GREATEST_SIDE 1e290
-#define FARTHEST 1e13       // sides from the origin; beyond it doubles are too coarse for a part
-#define NEAR_ORIGIN 1.0     // sides; a mesh that begins farther off along an axis is moved
-#define THICKNESS 5e-4      // of the longest side, that a flat part gets on each of its own
+#define THICKNESS 5e-4      // of the longest side, that is added to both faces of a flat part
 #define THICKNESS_ULPS 16   // and at least so many of the steps between doubles there
 #define CUT_TOLERANCE 0.5   // of the tolerance; chords stray less than the hull that holds them
 #define LEAST_CUT_DEPTH 0.2 // cells
@@ -21,54 +18,8 @@ enum {
     PIECES_A_PART = 3,
     SPARE_PIECES = 12,
     MAX_PIECES = 2048,
+    CORNERS_A_VERTEX = 6, // a hull has under two triangles for each vertex
 };
-
-// A point is at `centre` + `unit` * its place. The unit is a power of two, and the centre is 0 or within a
-// factor of two of the points, so places are exact.
-typedef struct {
-    Point3 centre;
-    double unit;
-    PointBox box; // of the places
-    double side;  // its longest
-} Frame;
-
-static Point3 place_in(const Frame *frame, Point3 point) {
-    return point3_times(point3_minus(point, frame->centre), 1 / frame->unit);
-}
-
-static Point3 point_of(const Frame *frame, Point3 place) {
-    return point3_step(frame->centre, place, frame->unit);
-}
-
-static double centre_along(double low, double high, double side) {
-    return low > NEAR_ORIGIN * side ? low : high < -NEAR_ORIGIN * side ? high : 0;
-}
-
-static Frame frame_of(Context *context, const Point3 *points, size_t count) {
-    Point3 low = points[0], high = low;
-    for (size_t i = 1; i < count; i++) {
-        low = point3_least(low, points[i]);
-        high = point3_greatest(high, points[i]);
-    }
-    double side = point3_reach(point3_minus(high, low));
-    if (side == 0)
-        context_fail(context, STATUS_INVALID, "params.mesh has no size: all of it is at one point");
-    if (side < LEAST_SIDE || side > GREATEST_SIDE) {
-        context_fail(context, STATUS_INVALID, "params.mesh must be from %g to %g across", LEAST_SIDE,
-                     GREATEST_SIDE);
-        return (Frame){.unit = 1};
-    }
-    if (point3_reach(low) > FARTHEST * side)
-        context_fail(context, STATUS_INVALID,
-                     "params.mesh lies more than %g times its size from the origin; move it nearer",
-                     FARTHEST);
-    Frame frame = {{centre_along(low.x, high.x, side), centre_along(low.y, high.y, side),
-                    centre_along(low.z, high.z, side)},
-                   power_of_two_above(side)};
-    frame.box = (PointBox){place_in(&frame, low), place_in(&frame, high)};
-    frame.side = side / frame.unit;
-    return frame;
-}
 
 // A vertex that no triangle uses is moved onto one that is used.
 static Point3 *copy_vertices(Context *context, const ColliderMesh *mesh) {
@@ -84,13 +35,13 @@ static uint32_t pieces_for(const ColliderPlan *plan) {
     return plan->max_parts == 1 ? 1 : MIN(PIECES_A_PART * plan->max_parts + SPARE_PIECES, MAX_PIECES);
 }
 
-static double thickness_in(const Frame *frame) {
+static double thickness_in(const MeshFrame *frame) {
     return MAX(THICKNESS * frame->side,
                THICKNESS_ULPS * DBL_EPSILON * point3_reach(frame->centre) / frame->unit);
 }
 
 // Leaves the field in host memory.
-static PointSets find_parts(Context *context, const SolidMesh *given, const Frame *frame,
+static PointSets find_parts(Context *context, const SolidMesh *given, const MeshFrame *frame,
                             const ColliderPlan *plan, DistanceField *field) {
     SolidMesh mesh = *given;
     mesh.vertices = context_import(context, mesh.vertices, mesh.vertex_count * sizeof(Point3));
@@ -101,8 +52,7 @@ static PointSets find_parts(Context *context, const SolidMesh *given, const Fram
         cuts_find(context, &mesh, field, pieces_for(plan), MAX(CUT_TOLERANCE * depth, LEAST_CUT_DEPTH));
 
     context_progress(context, "pieces", 0.6);
-    field->values =
-        context_fetch(context, field->values, field_node(field, 0, 0, field->size[2]) * sizeof(int16_t));
+    field->values = context_fetch(context, field->values, field_node_count(field) * sizeof(int16_t));
     PointSets pieces =
         pieces_thicken(context, pieces_gather(context, &mesh, field, &tree), thickness_in(frame));
     return pieces_merge(context, pieces, field, plan->max_parts, MAX(MERGE_TOLERANCE * depth, FIELD_NOISE));
@@ -115,7 +65,7 @@ typedef struct {
 
 typedef struct {
     PointSets parts;
-    const Frame *frame;
+    const MeshFrame *frame;
     const DistanceField *field; // without values if there is no mesh
     uint32_t max_vertices;
     Outsider *outsiders;
@@ -139,7 +89,7 @@ static double deviation_of(const SmallHull *hull, const DistanceField *field) {
 // The hull is made again of the vertices as they will be stored, so that rounding leaves it convex.
 static void wrap_part(void *state, size_t part, int thread) {
     Wrapping *wrapping = state;
-    const Frame *frame = wrapping->frame;
+    const MeshFrame *frame = wrapping->frame;
     WrapBench *bench = &wrapping->workplaces[thread].bench;
     SmallHull *hull = &wrapping->workplaces[thread].hull;
     uint32_t first = wrapping->parts.starts[part], most = wrapping->max_vertices;
@@ -147,13 +97,13 @@ static void wrap_part(void *state, size_t part, int thread) {
         wrap_points(bench, wrapping->parts.points + first, wrapping->parts.starts[part + 1] - first, most,
                     wrapping->outsiders + first, hull);
     for (uint32_t i = 0; i < hull->vertex_count; i++)
-        bench->corners[i] = place_in(frame, point_of(frame, hull->vertices[i]));
+        bench->corners[i] = frame_place(frame, frame_point(frame, hull->vertices[i]));
     small_hull_make(hull, bench->corners, hull->vertex_count, most, bench->spare);
 
     for (uint32_t i = 0; i < hull->vertex_count; i++)
-        wrapping->vertices[part * most + i] = point_of(frame, hull->vertices[i]);
+        wrapping->vertices[part * most + i] = frame_point(frame, hull->vertices[i]);
     for (uint32_t i = 0; i < 3 * hull->face_count; i++)
-        wrapping->faces[part * 6 * most + i] = hull->faces[i / 3].corners[i % 3];
+        wrapping->faces[part * CORNERS_A_VERTEX * most + i] = hull->faces[i / 3].corners[i % 3];
     wrapping->vertex_starts[part + 1] = hull->vertex_count;
     wrapping->face_starts[part + 1] = hull->face_count;
     wrapping->volumes[part] = small_hull_volume(hull) * frame->unit * frame->unit * frame->unit;
@@ -169,7 +119,8 @@ static void store_parts(Context *context, const Wrapping *wrapping, Result *resu
     for (size_t part = 0; part < count; part++) {
         memmove(wrapping->vertices + vertex_starts[part], wrapping->vertices + part * most,
                 vertex_starts[part + 1] * sizeof(Point3));
-        memmove(wrapping->faces + 3 * (size_t)face_starts[part], wrapping->faces + part * 6 * most,
+        memmove(wrapping->faces + 3 * (size_t)face_starts[part],
+                wrapping->faces + part * CORNERS_A_VERTEX * most,
                 3 * sizeof(uint32_t) * face_starts[part + 1]);
         vertex_starts[part + 1] += vertex_starts[part];
         face_starts[part + 1] += face_starts[part];
@@ -188,7 +139,7 @@ static void wrap_parts(Context *context, Wrapping *wrapping, Result *result) {
     wrapping->outsiders = CONTEXT_NEW_HOST(context, Outsider, wrapping->parts.starts[count]);
     wrapping->workplaces = CONTEXT_NEW_HOST(context, Workplace, MIN(count, (size_t)context_threads(context)));
     wrapping->vertices = CONTEXT_NEW_HOST(context, Point3, count * most);
-    wrapping->faces = CONTEXT_NEW_HOST(context, uint32_t, count * 6 * most);
+    wrapping->faces = CONTEXT_NEW_HOST(context, uint32_t, count * CORNERS_A_VERTEX * most);
     wrapping->vertex_starts = CONTEXT_NEW_HOST(context, uint32_t, count + 1);
     wrapping->face_starts = CONTEXT_NEW_HOST(context, uint32_t, count + 1);
     wrapping->volumes = CONTEXT_NEW_HOST(context, double, count);
@@ -204,11 +155,11 @@ void collider_make(Context *context, const ColliderMesh *mesh, const ColliderPla
     Point3 *places = copy_vertices(context, mesh);
     if (!places)
         return;
-    Frame frame = frame_of(context, places, count);
+    MeshFrame frame = frame_of_points(context, places, count);
     if (!context_ok(context))
         return;
     for (uint32_t i = 0; i < count; i++)
-        places[i] = place_in(&frame, places[i]);
+        places[i] = frame_place(&frame, places[i]);
     DistanceField field = {0};
     SolidMesh solid = {places, mesh->triangles, count, mesh->triangle_count};
     PointSets parts = mesh->triangle_count
@@ -220,15 +171,18 @@ void collider_make(Context *context, const ColliderMesh *mesh, const ColliderPla
 
 size_t collider_memory(size_t vertices, size_t triangles, const ColliderPlan *plan) {
     const size_t fixed = (size_t)4 << 20, per_node = 15, per_point = 80, crossings_a_piece = 8;
+    const size_t kept_share = 7; // one part in so many of the field's memory is its values, which stay
+    // The parts are held twice: as they are wrapped, and in the result.
+    const size_t per_part_vertex = 2 * (sizeof(Point3) + CORNERS_A_VERTEX * sizeof(uint32_t));
     uint32_t pieces = pieces_for(plan);
     size_t points =
         vertices + (size_t)(pieces > 1) * crossings_a_piece * (size_t)sqrt((double)triangles * pieces) * 2;
-    size_t cutting = pieces > 1 ? cuts_memory(triangles, pieces) : 0,
-           field = triangles ? FIELD_MAX_NODES * per_node : 0;
-    size_t wrapping =
-        points * per_point + merge_memory(pieces) + (size_t)plan->max_parts * plan->max_vertices * 96;
+    size_t cutting = pieces > 1 ? cuts_memory(triangles, pieces) : 0;
+    size_t field = triangles ? FIELD_MAX_NODES * per_node : 0;
+    size_t wrapping = points * per_point + merge_memory(pieces) +
+                      (size_t)plan->max_parts * plan->max_vertices * per_part_vertex;
     return fixed + vertices * sizeof(Point3) + triangles * sizeof(uint32_t) +
-           MAX(field, field / 7 + MAX(cutting, wrapping));
+           MAX(field, field / kept_share + MAX(cutting, wrapping));
 }
 
 ColliderPart collider_part(const Result *result, size_t part) {

@@ -1,6 +1,6 @@
 // A cell's hull holds every chord between two points of its surface, so chords that stray outside the mesh
-// show where that hull would. With each weighed by the square of its depth, the root of their sum goes as the
-// volume that the hull would waste. The best plane is the one that leaves least of that on its two sides.
+// show where that hull would. With each weighted by the square of its depth, the root of their sum goes as
+// the volume that the hull would waste. The best plane is the one that leaves least of that on its two sides.
 //
 // Unlike the volumes of the two hulls, this needs no looking ahead: halving a ring saves no volume, but it
 // severs most of the chords. And one pass over the chords scores all the planes of a direction.
@@ -12,7 +12,7 @@
 #include "engine/collider/shards.h"
 #include "kernels/runtime/primitives.h"
 
-#define AREA_TOTAL 1073741824.0 // of the triangles' shares
+#define AREA_TOTAL 1073741824.0 // 2^30, which the triangles' shares add up to
 #define ROUND_SHARE 0.25        // of the worst cell's waste, from which a cell is cut in the same round
 
 enum {

@@ -9,7 +9,7 @@
 #include "kernels/runtime/primitives.h"
 
 #define MOST_CELLS 200.0  // along a side
-#define FINER 1.02        // each grid that is tried, than the next
+#define COARSENING 1.02   // of the cells, from one grid that is tried to the next
 #define SEED_SPACING 0.75 // cells
 #define SHEET_SHARE 0.1   // of the lines, that pass through holes
 
@@ -18,11 +18,11 @@ enum {
     MOST_FLOODS = 32,     // what they have not reached is too winding a cave to matter
 };
 
-// The margins are odd numbers of cells, so that no node lies on a face by design.
+// The margins are awkward fractions of a cell, so that the faces of a regular mesh do not fall on nodes.
 static DistanceField lay_grid(PointBox box) {
     const Point3 margin = {1.4142, 1.3183, 1.5772};
     Point3 span = point3_minus(box.high, box.low);
-    for (DistanceField field = {.cell = point3_reach(span) / MOST_CELLS};; field.cell *= FINER) {
+    for (DistanceField field = {.cell = point3_reach(span) / MOST_CELLS};; field.cell *= COARSENING) {
         field.origin = point3_step(box.low, margin, -field.cell);
         for (int axis = 0; axis < 3; axis++)
             field.size[axis] =
@@ -32,12 +32,8 @@ static DistanceField lay_grid(PointBox box) {
     }
 }
 
-static size_t nodes_in(const DistanceField *field) {
-    return field_node(field, 0, 0, field->size[2]);
-}
-
 static size_t lines_in(const FieldArgs *args) {
-    return nodes_in(&args->field) / args->field.size[args->axis];
+    return field_node_count(&args->field) / args->field.size[args->axis];
 }
 
 static FieldTally take_tally(Context *context, const FieldArgs *args) {
@@ -60,7 +56,7 @@ static void find_distances(Context *context, FieldArgs *args) {
 }
 
 static void find_sides(Context *context, FieldArgs *args) {
-    size_t nodes = nodes_in(&args->field);
+    size_t nodes = field_node_count(&args->field);
     args->crossings = CONTEXT_NEW(context, uint32_t, nodes);
     for (args->axis = 0; args->axis < 3; args->axis++) {
         context_fill(context, args->crossings, 0, nodes * sizeof *args->crossings);
@@ -76,7 +72,7 @@ static void find_sides(Context *context, FieldArgs *args) {
 
 DistanceField field_make(Context *context, const SolidMesh *mesh, PointBox box) {
     FieldArgs args = {*mesh, lay_grid(box)};
-    size_t nodes = nodes_in(&args.field);
+    size_t nodes = field_node_count(&args.field);
     args.field.values = CONTEXT_NEW(context, int16_t, nodes);
     uint64_t mark = context_mark(context);
     args.tally = CONTEXT_NEW_ZEROED(context, FieldTally, 1);

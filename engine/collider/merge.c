@@ -1,5 +1,5 @@
 // The cheapest pair of neighbours is joined, again and again. A pair costs the volume that its hull adds to
-// theirs, and that again as far as it is outside the mesh. Each part is judged by a few dozen of its hull's
+// theirs, in which what lies outside the mesh counts twice. Each part is judged by a few dozen of its hull's
 // vertices.
 #include "engine/collider/merge.h"
 

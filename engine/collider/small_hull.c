@@ -5,7 +5,7 @@
 // within an edge or a face. Distances from the middle count so much as to break those ties alone.
 #define CORNER_BIAS 1e-7
 #define PLANE_ERROR 4e-15 // of a height, as a share of the sizes that go into it
-#define SET_REACH 8.0     // that no point's coordinates pass in sum
+#define SET_REACH 8.0     // a bound on the sum of the sizes of a point's coordinates
 
 enum {
     MAX_FACES = 2 * SMALL_HULL_MAX_VERTICES,
@@ -110,7 +110,8 @@ static void begin_hull(SmallHull *hull, const Point3 *points, size_t count, Outs
     }
 }
 
-// The outsider that is farthest from the plane of the face that some outsider is farthest from.
+// Takes the face of the highest outsider, and returns the outsider that is farthest from its plane once ties
+// are broken in favour of corners.
 static uint32_t pick_apex(const SmallHull *hull, const Outsider *outsiders) {
     uint32_t best = 0;
     for (uint32_t i = 1; i < hull->outsider_count; i++)

@@ -1,8 +1,8 @@
 #include "kernels/collider/cuts.h"
 
 #define AREA_UNITS 68719476736.0 // 2^36 in a square of unit side
-#define FACE_CLEARANCE                                                                                       \
-    2e-6 // a cut along a face passes so far before it, to leave all its rounded corners behind
+// A cut along a face passes so far before it, to leave all its rounded corners behind.
+#define FACE_CLEARANCE 2e-6
 #define FACE_DISCOUNT 0.97 // of such a cut's cost, since it leaves no sliver
 #define BASE_COST 0.05    // of any cut, as a share of not cutting, so that the discount also breaks ties at 0
 #define SIDE_PROBE 0.7    // cells from a face, at which its sides are told apart
@@ -34,7 +34,7 @@ KERNEL(cut_draw_samples, CutArgs) {
     uint32_t along = (uint32_t)((i + random_unit(seed, 0)) / a->drawn_count * a->area_total);
     uint32_t triangle = stretch_of(a->area_starts, a->mesh.triangle_count, along);
     double u = random_unit(seed, 1), v = random_unit(seed, 2);
-    if (i % EDGE_SAMPLES == 0) { // a cut that only just takes in an edge or a corner must be seen to
+    if (i % EDGE_SAMPLES == 0) { // otherwise a cell that only just holds an edge or a corner goes unnoticed
         uint32_t side = hash_below(seed, 3);
         double share = i % (2 * EDGE_SAMPLES) == 0 ? 0 : u;
         u = side == 0 ? share : side == 1 ? 1 - share : 0;
@@ -46,8 +46,8 @@ KERNEL(cut_draw_samples, CutArgs) {
     a->order[i] = i;
 }
 
-// The directions are those of a cube's corners, and of the 24 points such as (3, 1, 1), which are not all as
-// long.
+// The first 24 directions are those such as (3, 1, 1), eight for each axis, and the last eight are those of a
+// cube's corners. They need not be of one length, since each is compared only with itself.
 KERNEL_WITH_GRAIN(cut_find_tips, CutArgs, KERNEL_GRAIN / CUT_TIPS) {
     Point3 point = a->shards.points[i];
     uint64_t *tips = a->tips + a->shards.leaves[i] * CUT_TIPS;
@@ -164,8 +164,7 @@ KERNEL_FN uint64_t best_before(const CutArgs *a, uint32_t cell, int end) {
     return best;
 }
 
-// Tries BINS planes that are parallel to the one given, of which that is one. Moves it to the best, and
-// returns that one's cost.
+// Tries a plane at BINS offsets, among them its own. Moves it to the best, and returns the cost there.
 KERNEL_FN double slide_plane(Chords chords, Plane *plane, bool is_face) {
     double low = INFINITY, high = -INFINITY;
     for (uint32_t i = 0; i < chords.count; i++) {

@@ -42,11 +42,11 @@ typedef struct {
     SurfaceSample *samples; // those that are drawn, and then CUT_TIPS for each node
     uint32_t drawn_count, sample_count;
     ShardPoints shards;
-    uint64_t *tips;   // for each node and direction, the greatest key of one of those
+    uint64_t *tips;   // for each node and direction, the greatest key of one of the shards' points
     uint32_t nowhere; // a node that is never used, for the tips of those that are not leaves
-    uint64_t *owners; // twice the samples' leaves, and 1 more for a tip; in rising order
-    uint32_t *order;  // and the samples themselves
-    uint32_t *spans;  // for each of those numbers, where its samples begin and end in those
+    uint64_t *owners; // for each sample, twice its leaf, plus 1 for a tip; sorted
+    uint32_t *order;  // the samples' numbers, sorted along with `owners`
+    uint32_t *spans;  // for each value of an owner, where its samples begin and end in `order`
     const CutNode *nodes;
 
     const uint32_t *cells;  // the leaves that this launch is for

@@ -170,10 +170,8 @@ KERNEL_FN Point3 edge_at_row(Point3 from, Point3 to, double row) {
 KERNEL_FN void cross_row(const FieldArgs *a, uint32_t row, Point3 rising, Point3 falling) {
     Point3 left = rising.x < falling.x ? rising : falling, right = rising.x < falling.x ? falling : rising;
     for (uint32_t column = whole_from(left.x); column < right.x; column++) {
-        uint32_t after =
-            field_cell_along(&a->field, math_mix(left.z, right.z, (column - left.x) / (right.x - left.x)),
-                             a->axis) +
-            1;
+        double depth = math_mix(left.z, right.z, (column - left.x) / (right.x - left.x));
+        uint32_t after = field_cell_along(&a->field, depth, a->axis) + 1;
         size_t node = a->axis == 0   ? field_node(&a->field, after, column, row)
                       : a->axis == 1 ? field_node(&a->field, row, after, column)
                                      : field_node(&a->field, column, row, after);
@@ -220,9 +218,8 @@ KERNEL_HEAVY(field_vote, FieldArgs) {
     for (uint32_t step = 0; step < line.length; step++) {
         size_t node = node_of_sweep(line, step);
         winding += winding_of(a->crossings[node]);
-        a->marks[node] += (uint8_t)((a->crossings[node] ? 1 << a->axis : 0) + (total != 0 ? MARK_ABSTENTION
-                                                                               : winding != 0 ? MARK_VOTE
-                                                                                              : 0));
+        int vote = total != 0 ? MARK_ABSTENTION : winding != 0 ? MARK_VOTE : 0;
+        a->marks[node] += (uint8_t)((a->crossings[node] ? 1 << a->axis : 0) + vote);
     }
 }
 

@@ -21,6 +21,10 @@ KERNEL_FN size_t field_node(const DistanceField *field, uint32_t x, uint32_t y, 
     return x + field->size[0] * (y + (size_t)field->size[1] * z);
 }
 
+KERNEL_FN size_t field_node_count(const DistanceField *field) {
+    return field_node(field, 0, 0, field->size[2]);
+}
+
 KERNEL_FN Point3 field_cells(const DistanceField *field, Point3 point) {
     return point3_times(point3_minus(point, field->origin), 1 / field->cell);
 }

@@ -17,11 +17,17 @@ KERNEL_FN void put_point(const ShardArgs *a, uint32_t at, Point3 point, uint32_t
     a->out.order[at] = at;
 }
 
-// Bit 0 is set if a corner is at or behind the plane, and bit 1 if one is before it.
+// The sides of a plane on which a shard has corners. One on the plane counts as behind it.
+enum {
+    SIDE_BEHIND = 1,
+    SIDE_BEFORE = 2,
+    BOTH_SIDES = SIDE_BEHIND | SIDE_BEFORE,
+};
+
 KERNEL_FN uint32_t sides_of(const Shard *shard, Plane plane) {
     uint32_t sides = 0;
     for (uint32_t i = 0; i < shard->count; i++)
-        sides |= plane_height(plane, shard->corners[i]) > 0 ? 2 : 1;
+        sides |= plane_height(plane, shard->corners[i]) > 0 ? SIDE_BEFORE : SIDE_BEHIND;
     return sides;
 }
 
@@ -54,8 +60,8 @@ KERNEL_FN uint32_t list_shards(const ShardArgs *a, Facet facet, uint32_t first) 
         shards[0].count = 3;
         while (a->nodes[node].behind) {
             uint32_t sides = sides_of(&shards[straddled % 2], a->nodes[node].plane);
-            bool is_front = sides == 3 ? fronts >> straddled & 1 : sides == 2;
-            if (sides == 3) {
+            bool is_front = sides == BOTH_SIDES ? fronts >> straddled & 1 : sides == SIDE_BEFORE;
+            if (sides == BOTH_SIDES) {
                 clip_shard(&shards[straddled % 2], a->nodes[node].plane, is_front,
                            &shards[(straddled + 1) % 2]);
                 straddled++;

@@ -19,7 +19,7 @@ KERNEL_FN Facet solid_facet(const SolidMesh *mesh, uint32_t triangle) {
     return facet;
 }
 
-// `u` and `v` are from 0 to 1. Even ones give an even spread.
+// `u` and `v` are from 0 to 1. If they are evenly spread, so are the points.
 KERNEL_FN Point3 facet_point(Facet facet, double u, double v) {
     bool is_beyond = u + v > 1;
     return point3_step(point3_mix(facet.a, facet.b, is_beyond ? 1 - u : u), point3_minus(facet.c, facet.a),
@@ -38,7 +38,7 @@ KERNEL_FN double plane_height(Plane plane, Point3 point) {
 // The nodes of a tree of cuts, of which the first is the root.
 typedef struct {
     Plane plane;
-    uint32_t behind; // the child at or behind the plane, which the one before it follows; 0 for a leaf
+    uint32_t behind; // the child at or behind the plane; the other child is the next node. 0 for a leaf
     uint32_t parent;
 } CutNode;
 
