@@ -89,7 +89,8 @@ void closest_pair_warn_of_twins(Context *context, const Result *result) {
 }
 
 size_t closest_pair_memory(size_t points, int dimensions) {
-    return ((size_t)1 << 20) + points * (8 * (size_t)dimensions + 20);
+    const size_t fixed = (size_t)1 << 20, per_point = 20; // two buckets, a link, a partner and a few heats
+    return fixed + points * (sizeof(double) * (size_t)dimensions + per_point);
 }
 
 Points closest_pair_points(const Result *result) {

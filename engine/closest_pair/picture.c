@@ -6,7 +6,19 @@
 
 #include <stdio.h>
 
-#define INSET_SHARE 0.17 // its radius, of the picture's shorter side
+#define INSET_SHARE 0.17   // its radius, of the picture's shorter side
+#define INSET_SETBACK 1.08 // from the picture's edges to its centre, in radii
+#define COVERING_HARM 1e9  // of an inset that crowds the pair, which outweighs any number of hidden points
+#define MARK_RADIUS 14     // pens
+
+// What the inset holds, as shares of its radius.
+#define NEIGHBOUR_SIZE 0.028
+#define END_SIZE 0.036
+#define GAP_WIDTH 0.012
+#define TEXT_SIZE 0.11
+#define CAPTION_DROP 0.72 // below the centre
+
+#define LABEL_OFFSET 1.3 // from an end to its label, in sizes of text
 #define INK 0x30343bffU
 #define SMALL_ARRAYS_MEMORY 65536
 
@@ -45,7 +57,7 @@ static Point2 toward(Point2 from, Point2 to, double length) {
 // In the corner that hides fewest points, of those that leave the pair in sight.
 static Circle place_inset(Context *context, const Plot *plot, Circle mark) {
     double width = plot->viewport.width, height = plot->viewport.height, least = INFINITY;
-    double radius = INSET_SHARE * MIN(width, height), inset = radius * 1.08;
+    double radius = INSET_SHARE * MIN(width, height), inset = radius * INSET_SETBACK;
     HiddenPointArgs args = {plot->points, plot->camera, plot->points.count / HIDDEN_SAMPLES + 1,
                             .hidden = CONTEXT_NEW_ZEROED(context, uint32_t, INSET_PLACES)};
     for (int corner = 0; corner < INSET_PLACES; corner++)
@@ -57,7 +69,7 @@ static Circle place_inset(Context *context, const Plot *plot, Circle mark) {
     Circle best = args.places[0];
     for (int corner = 0; corner < INSET_PLACES; corner++) {
         double clearance = plot_gap(args.places[corner].centre, mark.centre) - radius - mark.radius;
-        double harm = (clearance < radius / 4 ? 1e9 - clearance : 0) + hidden[corner];
+        double harm = (clearance < radius / 4 ? COVERING_HARM - clearance : 0) + hidden[corner];
         if (harm < least) {
             least = harm;
             best = args.places[corner];
@@ -94,8 +106,9 @@ static void draw_neighbours(const PairPicture *picture, const PlotCamera *lens, 
     count = MIN(count, MAX_NEIGHBOURS);
     plot_place(context, count, &(PlotPlaceArgs){points, *lens, shown, places});
     context_release(context, mark);
-    drawing_add_points(picture->drawing, (LayerStyle){"neighbours", PLOT_DOT, .size = inset.radius * 0.028},
-                       SHAPE_DOT, (const double *)places, count);
+    drawing_add_points(picture->drawing,
+                       (LayerStyle){"neighbours", PLOT_DOT, .size = inset.radius * NEIGHBOUR_SIZE}, SHAPE_DOT,
+                       (const double *)places, count);
 }
 
 static Label level_label(double x, double y) {
@@ -104,16 +117,17 @@ static Label level_label(double x, double y) {
 
 static void draw_labels(const PairPicture *picture, Circle inset, const Point2 ends[2]) {
     const int32_t *indices = result_data(picture->result, "indices");
-    double size = inset.radius * 0.11;
+    double size = inset.radius * TEXT_SIZE;
     Label *labels = CONTEXT_NEW_HOST(picture->context, Label, INSET_LABELS);
     if (!labels)
         return;
     for (int end = 0; end < 2; end++) {
         bool is_upper = end == (ends[1].y < ends[0].y);
-        labels[end] = level_label(ends[end].x, ends[end].y + (is_upper ? -1.3 : 1.3) * size);
+        labels[end] =
+            level_label(ends[end].x, ends[end].y + (is_upper ? -LABEL_OFFSET : LABEL_OFFSET) * size);
         snprintf(labels[end].text, LABEL_TEXT_SIZE, "%d", indices[end]);
     }
-    labels[2] = level_label(inset.centre.x, inset.centre.y + 0.72 * inset.radius);
+    labels[2] = level_label(inset.centre.x, inset.centre.y + CAPTION_DROP * inset.radius);
     snprintf(labels[2].text, LABEL_TEXT_SIZE, picture->plot->is_of_earth ? "%.6g m apart" : "%.4g apart",
              closest_pair_least(picture->result).distance);
     drawing_add(
@@ -137,10 +151,10 @@ static void draw_inset(const PairPicture *picture, const Points *pair, Circle in
                 SHAPE_AREA, rim, CIRCLE_POINTS);
     if (length > 0)
         draw_neighbours(picture, &lens, inset);
-    draw_points(picture, (LayerStyle){"gap", .stroke = PLOT_ACCENT, .width = inset.radius * 0.012},
+    draw_points(picture, (LayerStyle){"gap", .stroke = PLOT_ACCENT, .width = inset.radius * GAP_WIDTH},
                 SHAPE_LINE, ends, 2);
-    draw_points(picture, (LayerStyle){"magnified_pair", PLOT_ACCENT, .size = inset.radius * 0.036}, SHAPE_DOT,
-                ends, 2);
+    draw_points(picture, (LayerStyle){"magnified_pair", PLOT_ACCENT, .size = inset.radius * END_SIZE},
+                SHAPE_DOT, ends, 2);
     draw_labels(picture, inset, ends);
 }
 
@@ -158,7 +172,7 @@ Drawing closest_pair_draw(Context *context, const Plot *plot, const Result *resu
                 ends, 2);
     draw_points(&picture, (LayerStyle){"pair", PLOT_ACCENT, .size = 5 * plot->pen}, SHAPE_DOT, ends, 2);
 
-    Circle mark = {{(ends[0].x + ends[1].x) / 2, (ends[0].y + ends[1].y) / 2}, 14 * plot->pen};
+    Circle mark = {{(ends[0].x + ends[1].x) / 2, (ends[0].y + ends[1].y) / 2}, MARK_RADIUS * plot->pen};
     Circle inset = place_inset(context, plot, mark);
     double gap = plot_gap(ends[0], ends[1]);
     bool inset_magnifies = gap <= inset.radius / INSET_REACH;

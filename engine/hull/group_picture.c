@@ -8,6 +8,7 @@
 
 #define INK 0x30343bffU
 #define FILL_ALPHA 0x22
+#define DOT_ALPHA 0xa0
 #define HIDDEN UINT8_MAX // the tag of a group that reaches behind the eye
 
 enum {
@@ -99,7 +100,7 @@ static const uint8_t *tags_of(Context *context, const uint32_t *owners, uint32_t
 static void add_points(Context *context, const Plot *plot, const PointGroups *groups, Drawing *drawing) {
     Color pale[PALETTE_SIZE];
     for (size_t i = 0; i < PALETTE_SIZE; i++)
-        pale[i] = (palette_color(i) & ~0xffU) | 0xa0;
+        pale[i] = (palette_color(i) & ~0xffU) | DOT_ALPHA;
     const uint8_t *tags = tags_of(context, groups->ids, MIN(plot->points.count, PLOT_MAX_DOTS));
     plot_add_tagged_points(context, plot, tags, pale, (int)MIN(groups->count, PALETTE_SIZE), drawing);
 }

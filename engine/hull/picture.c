@@ -2,6 +2,7 @@
 
 #include "kernels/runtime/primitives.h"
 
+#define FILL_ALPHA 0x14
 #define RECTANGLE_COLOR 0x8a8f98ffU
 #define RECTANGLE_CORNERS 4
 #define MAX_MARKED_VERTICES 200
@@ -42,7 +43,7 @@ static Points place_outline(Context *context, const Plot *plot, const Points *ve
 }
 
 Drawing hull_draw(Context *context, const Plot *plot, const Points *vertices, const Points *rectangle) {
-    LayerStyle inside = {"inside", .fill = (PLOT_ACCENT & ~0xffU) | 0x14};
+    LayerStyle inside = {"inside", .fill = (PLOT_ACCENT & ~0xffU) | FILL_ALPHA};
     LayerStyle rim = {"hull", .stroke = PLOT_ACCENT, .width = 2.2 * plot->pen};
     LayerStyle corners = {"vertices", PLOT_ACCENT, 0xffffffffU, 1.5 * plot->pen, 5.2 * plot->pen};
     Drawing drawing = {plot->viewport};

@@ -6,7 +6,7 @@
 #define IMAGE_MAX_PIXELS 100000000
 #define IMAGE_MAX_TILED_PIXELS 500000000 // for work that goes tile by tile
 #define IMAGE_MAX_BANDS 16
-#define IMAGE_GLANCE 2048
+#define IMAGE_GLANCE 2048 // pixels that a quick look at an image takes
 
 typedef enum {
     SAMPLE_U8,
@@ -80,7 +80,7 @@ static inline double image_sample(const Image *image, size_t pixel, int band) {
     return sample_at(image->samples, image->type, pixel * (size_t)image->bands + (size_t)band);
 }
 
-// A quick look at an image takes this many of its pixels, evenly scattered.
+// How many pixels a quick look takes. image_glance_pixel scatters them evenly.
 static inline size_t image_glance_count(const Image *image) {
     return image_pixels(image) < IMAGE_GLANCE ? image_pixels(image) : IMAGE_GLANCE;
 }

@@ -3,8 +3,15 @@
 #include "kernels/points/earth.h"
 #include "kernels/runtime/primitives.h"
 
-#define MARGIN 0.06     // of the longer side
-#define LEAST_SHAPE 0.4 // a picture's shorter side over its longer, unless both are given
+#define MARGIN 0.06       // of the longer side
+#define LEAST_SHAPE 0.4   // a picture's shorter side over its longer, unless both are given
+#define LEAST_EXTENT 1e-3 // that is framed, in the camera's units; points may all be at one place
+#define THINNEST_PEN 0.5  // pixels
+
+// A dot's radius, in pens. It shrinks with the fourth root of their number, within these limits.
+#define DOT_SCALE 14
+#define SMALLEST_DOT 1.0
+#define LARGEST_DOT 6.0
 
 enum {
     MAX_DENSITY_GRIDS = 8,
@@ -55,7 +62,7 @@ static void fit_to_points(Context *context, Plot *plot, const Points *also, cons
     double low[] = {INFINITY, INFINITY}, high[] = {-INFINITY, -INFINITY};
     frame_points(context, plot, also, low, high);
 
-    double longer = MAX(MAX(high[0] - low[0], high[1] - low[1]), 1e-3), middle[2];
+    double longer = MAX(MAX(high[0] - low[0], high[1] - low[1]), LEAST_EXTENT), middle[2];
     for (int axis = 0; axis < 2; axis++) {
         double least = view->width && view->height ? 0 : LEAST_SHAPE * longer;
         double reach = MAX(high[axis] - low[axis], least) / 2 + MARGIN * longer;
@@ -79,7 +86,7 @@ Plot plot_open(Context *context, const Points *points, const Points *also, const
                                     view->height);
     else
         fit_to_points(context, &plot, also, view);
-    plot.pen = MAX(MAX(plot.viewport.width, plot.viewport.height) / (double)PLOT_USUAL_SIDE, 0.5);
+    plot.pen = MAX(MAX(plot.viewport.width, plot.viewport.height) / (double)PLOT_USUAL_SIDE, THINNEST_PEN);
     return plot;
 }
 
@@ -132,9 +139,11 @@ static void add_dots(Context *context, const Plot *plot, ShownPoints shown, Draw
     uint32_t count = shown.count;
     PlotPlaceArgs args = {plot->points, plot->camera, shown.chosen, CONTEXT_NEW(context, Point2, count)};
     plot_place(context, count, &args);
-    double radius = 14 / sqrt(sqrt(count));
-    drawing_add_points(drawing, (LayerStyle){"points", PLOT_DOT, .size = plot->pen * CLAMP(radius, 1.0, 6.0)},
-                       SHAPE_DOT, (const double *)args.places, count);
+    double radius = DOT_SCALE / sqrt(sqrt(count));
+    drawing_add_points(
+        drawing,
+        (LayerStyle){"points", PLOT_DOT, .size = plot->pen * CLAMP(radius, SMALLEST_DOT, LARGEST_DOT)},
+        SHAPE_DOT, (const double *)args.places, count);
 }
 
 // Shades run from a pale blue, just dark enough for a lone point to show, to a deep one.

@@ -18,7 +18,7 @@ KERNEL_FN Pair closer_pair(const Points *points, Pair one, Pair other) {
 // equal points.
 KERNEL_FN double padded(double length) {
     if (length < UNDERFLOW_ERROR && length > 0)
-        length += math_from_bits(2);
+        length += math_from_bits(2); // two steps between the smallest doubles
     return length * (1 + ROUNDING_ERROR);
 }
 
