@@ -18,66 +18,67 @@ typedef struct {
     double *coordinates;
     uint32_t *ids, group_count;
     Points points;
-} Trial;
+} Fixture;
 
-static void open_trial(Trial *trial, int dimensions, int threads, bool uses_card) {
-    *trial = (Trial){0};
+static void open_fixture(Fixture *fixture, int dimensions, int threads, bool uses_card) {
+    *fixture = (Fixture){0};
     if (uses_card)
-        trial->card = two_memories_open(&trial->context, threads);
+        fixture->card = two_memories_open(&fixture->context, threads);
     else
-        context_open(&trial->context, backend_cpu(), threads);
-    trial->coordinates = CONTEXT_NEW_HOST(&trial->context, double, (size_t)3 * MOST_POINTS);
-    trial->ids = CONTEXT_NEW_HOST(&trial->context, uint32_t, MOST_POINTS);
-    trial->points = (Points){trial->coordinates, 0, dimensions};
+        context_open(&fixture->context, backend_cpu(), threads);
+    fixture->coordinates = CONTEXT_NEW_HOST(&fixture->context, double, (size_t)3 * MOST_POINTS);
+    fixture->ids = CONTEXT_NEW_HOST(&fixture->context, uint32_t, MOST_POINTS);
+    fixture->points = (Points){fixture->coordinates, 0, dimensions};
     if (uses_card)
-        context_switch_backend(&trial->context, trial->card);
+        context_switch_backend(&fixture->context, fixture->card);
 }
 
 // Each point is swapped with an earlier one, so that the groups are mixed.
-static void add_point(Trial *trial, Point3 point) {
-    uint32_t last = trial->points.count++, other = hash_below(random_mix(last), last + 1);
+static void add_point(Fixture *fixture, Point3 point) {
+    uint32_t last = fixture->points.count++, other = hash_below(random_mix(last), last + 1);
     if (other < last) {
-        point_store(trial->coordinates, trial->points.dimensions, last, point_at(&trial->points, other));
-        trial->ids[last] = trial->ids[other];
+        point_store(fixture->coordinates, fixture->points.dimensions, last,
+                    point_at(&fixture->points, other));
+        fixture->ids[last] = fixture->ids[other];
     }
-    point_store(trial->coordinates, trial->points.dimensions, other, point);
-    trial->ids[other] = trial->group_count;
+    point_store(fixture->coordinates, fixture->points.dimensions, other, point);
+    fixture->ids[other] = fixture->group_count;
 }
 
-static void add_awkward_group(Trial *trial, uint64_t seed, uint32_t count) {
+static void add_awkward_group(Fixture *fixture, uint64_t seed, uint32_t count) {
     double coordinates[3 * ORACLE_MAX_POINTS];
-    Points points = awkward_points(seed, count, trial->points.dimensions, coordinates);
+    Points points = awkward_points(seed, count, fixture->points.dimensions, coordinates);
     for (uint32_t i = 0; i < count; i++)
-        add_point(trial, point_at(&points, i));
-    trial->group_count++;
+        add_point(fixture, point_at(&points, i));
+    fixture->group_count++;
 }
 
 // A ball of a lattice, which has ties and repeats everywhere.
-static void add_lattice_group(Trial *trial, uint32_t count, double radius) {
+static void add_lattice_group(Fixture *fixture, uint32_t count, double radius) {
     for (uint64_t draw = 0; count > 0; draw++) {
         Point3 at = {round(radius * random_signed(draw, 0)), round(radius * random_signed(draw, 1)),
                      round(radius * random_signed(draw, 2))};
         if (point3_length(at) <= radius) {
-            add_point(trial, at);
+            add_point(fixture, at);
             count--;
         }
     }
-    trial->group_count++;
+    fixture->group_count++;
 }
 
-static PointGroups groups_of(Trial *trial) {
-    return groups_count(&trial->context, trial->group_count > 1 ? trial->ids : NULL, trial->points.count,
-                        trial->group_count);
+static PointGroups groups_of(Fixture *fixture) {
+    return groups_count(&fixture->context, fixture->group_count > 1 ? fixture->ids : NULL,
+                        fixture->points.count, fixture->group_count);
 }
 
-static void assert_hull_of_group(const Trial *trial, const Result *result, uint32_t group) {
+static void assert_hull_of_group(const Fixture *fixture, const Result *result, uint32_t group) {
     static double coordinates[3 * MOST_POINTS];
     static uint32_t members[MOST_POINTS];
-    Points own = {coordinates, 0, trial->points.dimensions};
-    for (uint32_t i = 0; i < trial->points.count; i++) {
-        if (trial->ids[i] == group) {
+    Points own = {coordinates, 0, fixture->points.dimensions};
+    for (uint32_t i = 0; i < fixture->points.count; i++) {
+        if (fixture->ids[i] == group) {
             members[own.count] = i;
-            point_store(coordinates, own.dimensions, own.count++, point_at(&trial->points, i));
+            point_store(coordinates, own.dimensions, own.count++, point_at(&fixture->points, i));
         }
     }
     Context context;
@@ -105,33 +106,33 @@ static void assert_hull_of_group(const Trial *trial, const Result *result, uint3
 
 static void each_group_has_the_hull_that_it_has_alone(void **state) {
     for (int way = 0; way < 4; way++) {
-        Trial trial;
+        Fixture fixture;
         HullMethod method = way / 2 ? HULL_WIDE : HULL_NARROW;
-        open_trial(&trial, 2 + way % 2, 3, method == HULL_WIDE);
+        open_fixture(&fixture, 2 + way % 2, 3, method == HULL_WIDE);
         for (uint64_t seed = 0; seed < 120; seed++)
-            add_awkward_group(&trial, seed, 1 + hash_below(random_mix(seed), seed % 3 ? 12 : 90));
-        add_lattice_group(&trial, 70000, 40);
-        add_awkward_group(&trial, 5, 1);
+            add_awkward_group(&fixture, seed, 1 + hash_below(random_mix(seed), seed % 3 ? 12 : 90));
+        add_lattice_group(&fixture, 70000, 40);
+        add_awkward_group(&fixture, 5, 1);
         Result result = {0};
-        hull_find_groups(&trial.context, &(PointSource){trial.points},
-                         &(GroupHullPlan){groups_of(&trial), false, method}, &result);
-        assert_int_equal(trial.context.status, STATUS_OK);
-        for (uint32_t group = 0; group < trial.group_count; group++)
-            assert_hull_of_group(&trial, &result, group);
-        if (!trial.card)
+        hull_find_groups(&fixture.context, &(PointSource){fixture.points},
+                         &(GroupHullPlan){groups_of(&fixture), false, method}, &result);
+        assert_int_equal(fixture.context.status, STATUS_OK);
+        for (uint32_t group = 0; group < fixture.group_count; group++)
+            assert_hull_of_group(&fixture, &result, group);
+        if (!fixture.card)
             result_free(&result);
-        context_close(&trial.context);
+        context_close(&fixture.context);
     }
 }
 
 // Tries every other point of the group. Returns how many it has listed.
-static uint32_t list_nearest(const Trial *trial, uint32_t index, uint32_t wanted,
+static uint32_t list_nearest(const Fixture *fixture, uint32_t index, uint32_t wanted,
                              uint32_t nearest[NEIGHBORS_MAX + 1]) {
-    const Points *points = &trial->points;
+    const Points *points = &fixture->points;
     Point3 point = point_at(points, index);
     uint32_t count = 0;
     for (uint32_t other = 0; other < points->count; other++) {
-        if (other == index || trial->ids[other] != trial->ids[index])
+        if (other == index || fixture->ids[other] != fixture->ids[index])
             continue;
         uint32_t at = count;
         for (; at > 0 &&
@@ -144,17 +145,17 @@ static uint32_t list_nearest(const Trial *trial, uint32_t index, uint32_t wanted
     return count;
 }
 
-static void assert_pair_of_group(const Trial *trial, const Result *result, uint32_t group) {
+static void assert_pair_of_group(const Fixture *fixture, const Result *result, uint32_t group) {
     double coordinates[3 * ORACLE_MAX_POINTS];
     int32_t members[ORACLE_MAX_POINTS], pair[2];
-    Points own = {coordinates, 0, trial->points.dimensions};
-    for (uint32_t i = 0; i < trial->points.count; i++) {
-        if (trial->ids[i] != group)
+    Points own = {coordinates, 0, fixture->points.dimensions};
+    for (uint32_t i = 0; i < fixture->points.count; i++) {
+        if (fixture->ids[i] != group)
             continue;
         if (own.count == 40)
             return;
         members[own.count] = (int32_t)i;
-        point_store(coordinates, own.dimensions, own.count++, point_at(&trial->points, i));
+        point_store(coordinates, own.dimensions, own.count++, point_at(&fixture->points, i));
     }
     if (own.count > 1)
         oracle_pair(&own, pair);
@@ -163,88 +164,88 @@ static void assert_pair_of_group(const Trial *trial, const Result *result, uint3
                          own.count > 1 ? members[pair[end]] : -1);
 }
 
-// Checks one point in every `stride`, and closes the trial.
-static void assert_neighbors(Trial *trial, uint32_t wanted, uint32_t stride) {
+// Checks one point in every `stride`, and closes the fixture.
+static void assert_neighbors(Fixture *fixture, uint32_t wanted, uint32_t stride) {
     Result result = {0};
-    neighbors_find(&trial->context, &(PointSource){trial->points},
-                   &(NeighborPlan){groups_of(trial), false, wanted}, &result);
-    assert_int_equal(trial->context.status, STATUS_OK);
+    neighbors_find(&fixture->context, &(PointSource){fixture->points},
+                   &(NeighborPlan){groups_of(fixture), false, wanted}, &result);
+    assert_int_equal(fixture->context.status, STATUS_OK);
     const uint32_t *neighbors = result_data(&result, "neighbors");
     const double *distances = result_data(&result, "distances");
-    for (uint32_t i = 0; i < trial->points.count; i += stride) {
-        uint32_t nearest[NEIGHBORS_MAX + 1], count = list_nearest(trial, i, wanted, nearest);
+    for (uint32_t i = 0; i < fixture->points.count; i += stride) {
+        uint32_t nearest[NEIGHBORS_MAX + 1], count = list_nearest(fixture, i, wanted, nearest);
         for (uint32_t rank = 0; rank < wanted; rank++) {
             assert_int_equal(neighbors[i * wanted + rank], rank < count ? nearest[rank] : POINT_NONE);
-            Point3 gap = point3_minus(point_at(&trial->points, i),
-                                      point_at(&trial->points, rank < count ? nearest[rank] : i));
+            Point3 gap = point3_minus(point_at(&fixture->points, i),
+                                      point_at(&fixture->points, rank < count ? nearest[rank] : i));
             assert_true(distances[i * wanted + rank] == (rank < count ? point3_length(gap) : -1));
         }
     }
-    for (uint32_t group = 0; group < trial->group_count; group++)
-        assert_pair_of_group(trial, &result, group);
-    if (!trial->card)
+    for (uint32_t group = 0; group < fixture->group_count; group++)
+        assert_pair_of_group(fixture, &result, group);
+    if (!fixture->card)
         result_free(&result);
-    context_close(&trial->context);
+    context_close(&fixture->context);
 }
 
 static void neighbors_match_brute_force(void **state) {
     static const uint32_t counts[] = {1, 2, 7, NEIGHBORS_MAX};
     for (uint64_t seed = 0; seed < 96; seed++) {
-        Trial trial;
+        Fixture fixture;
         uint64_t choice = random_mix(seed);
-        open_trial(&trial, choice & 1 ? 2 : 3, 1, false);
-        add_awkward_group(&trial, seed, 2 + hash_below(choice, 120));
-        assert_neighbors(&trial, counts[choice >> 1 & 3], 1);
+        open_fixture(&fixture, choice & 1 ? 2 : 3, 1, false);
+        add_awkward_group(&fixture, seed, 2 + hash_below(choice, 120));
+        assert_neighbors(&fixture, counts[choice >> 1 & 3], 1);
     }
 }
 
 static void neighbors_keep_to_one_huge_group_and_many_tiny_ones(void **state) {
     for (int dimensions = 2; dimensions <= 3; dimensions++) {
-        Trial trial;
-        open_trial(&trial, dimensions, 3, dimensions == 3);
+        Fixture fixture;
+        open_fixture(&fixture, dimensions, 3, dimensions == 3);
         for (uint64_t seed = 0; seed < 150; seed++)
-            add_awkward_group(&trial, seed, 1 + seed % 9);
-        add_lattice_group(&trial, 6000, 9);
-        add_awkward_group(&trial, 7, 3);
-        assert_neighbors(&trial, 5, 13);
+            add_awkward_group(&fixture, seed, 1 + seed % 9);
+        add_lattice_group(&fixture, 6000, 9);
+        add_awkward_group(&fixture, 7, 3);
+        assert_neighbors(&fixture, 5, 13);
     }
 }
 
 // Each cluster lies within one cell of the one before, and the last is a pile of equal points.
 static void neighbors_are_found_in_clusters_within_clusters(void **state) {
-    Trial trial;
-    open_trial(&trial, 3, 2, true);
+    Fixture fixture;
+    open_fixture(&fixture, 3, 2, true);
     for (uint64_t i = 0; i < 3000; i++) {
         double scale = i % 10 == 9 ? 0 : ldexp(1, 400 - 120 * (int)(i % 10));
-        add_point(&trial, (Point3){scale * random_signed(i, 0), scale * random_signed(i, 1),
-                                   scale * random_signed(i, 2)});
+        add_point(&fixture, (Point3){scale * random_signed(i, 0), scale * random_signed(i, 1),
+                                     scale * random_signed(i, 2)});
     }
-    trial.group_count = 1;
-    assert_neighbors(&trial, 3, 31);
+    fixture.group_count = 1;
+    assert_neighbors(&fixture, 3, 31);
 }
 
 static void geodesic_jobs_keep_the_two_memories_apart(void **state) {
     char digests[2][2][DIGEST_SIZE];
     for (int uses_card = 0; uses_card < 2; uses_card++) {
-        Trial trial;
-        open_trial(&trial, 2, 1 + uses_card, uses_card);
-        for (; trial.group_count < 20; trial.group_count++)
-            for (uint64_t i = 0; i < 3 * trial.group_count + 1; i++)
-                add_point(&trial, (Point3){150 + 100 * random_unit(trial.group_count, i),
-                                           90 * random_signed(i, trial.group_count)});
+        Fixture fixture;
+        open_fixture(&fixture, 2, 1 + uses_card, uses_card);
+        for (; fixture.group_count < 20; fixture.group_count++)
+            for (uint64_t i = 0; i < 3 * fixture.group_count + 1; i++)
+                add_point(&fixture, (Point3){150 + 100 * random_unit(fixture.group_count, i),
+                                             90 * random_signed(i, fixture.group_count)});
         Result results[2] = {0};
-        PointSource source = {trial.points};
-        hull_find_groups(&trial.context, &source,
-                         &(GroupHullPlan){groups_of(&trial), true, uses_card ? HULL_WIDE : HULL_NARROW},
+        PointSource source = {fixture.points};
+        hull_find_groups(&fixture.context, &source,
+                         &(GroupHullPlan){groups_of(&fixture), true, uses_card ? HULL_WIDE : HULL_NARROW},
                          &results[0]);
-        neighbors_find(&trial.context, &source, &(NeighborPlan){groups_of(&trial), true, 2}, &results[1]);
-        assert_int_equal(trial.context.status, STATUS_OK);
+        neighbors_find(&fixture.context, &source, &(NeighborPlan){groups_of(&fixture), true, 2}, &results[1]);
+        assert_int_equal(fixture.context.status, STATUS_OK);
         for (int job = 0; job < 2; job++) {
             result_digest(&results[job], digests[uses_card][job]);
             if (!uses_card)
                 result_free(&results[job]);
         }
-        context_close(&trial.context);
+        context_close(&fixture.context);
     }
     assert_memory_equal(digests[0], digests[1], sizeof digests[0]);
 }

@@ -16,20 +16,20 @@
 typedef struct {
     uint64_t draws;
     int jobs, too_low;
-} Trial;
+} Series;
 
-static double draw_unit(Trial *trial) {
-    return random_unit(14, trial->draws++);
+static double draw_unit(Series *series) {
+    return random_unit(14, series->draws++);
 }
 
 // As likely in one decade as in another.
-static int draw_size(Trial *trial, double least, double most) {
-    return (int)(least * pow(most / least, draw_unit(trial)));
+static int draw_size(Series *series, double least, double most) {
+    return (int)(least * pow(most / least, draw_unit(series)));
 }
 
-#define DRAW_ONE_OF(trial, list) (list)[random_hash(15, (trial)->draws++) % COUNT_OF(list)]
+#define DRAW_ONE_OF(series, list) (list)[random_hash(15, (series)->draws++) % COUNT_OF(list)]
 
-static void judge(Trial *trial, const char *type, const char *params) {
+static void judge(Series *series, const char *type, const char *params) {
     TestJob *job = test_run(1, "{\"type\": \"%s\", \"params\": %s}", type, params);
     Estimate estimate = job->request.type->estimate(job->request.params);
     double claimed = (double)(estimate.host_bytes + estimate.work_bytes);
@@ -42,26 +42,26 @@ static void judge(Trial *trial, const char *type, const char *params) {
         fail_msg("%s %.200s expects %zu bytes of result and has %.0f", type, params, estimate.result_bytes,
                  result);
     assert_true(estimate.cpu_ms > 0 && estimate.gpu_ms > 0);
-    trial->jobs++;
-    trial->too_low += claimed < peak;
+    series->jobs++;
+    series->too_low += claimed < peak;
     test_job_free(job);
 }
 
-static void assert_seldom_too_low(const Trial *trial) {
-    if (trial->too_low > ceil(MOST_SHARE_TOO_LOW * trial->jobs))
-        fail_msg("%d of %d estimates are too low", trial->too_low, trial->jobs);
+static void assert_seldom_too_low(const Series *series) {
+    if (series->too_low > ceil(MOST_SHARE_TOO_LOW * series->jobs))
+        fail_msg("%d of %d estimates are too low", series->too_low, series->jobs);
 }
 
 // The path of a grey PNG of smooth hills with some noise on them.
-static const char *draw_image(Trial *trial, int side) {
+static const char *draw_image(Series *series, int side) {
     Context context;
     context_open(&context, backend_cpu(), 1);
     Picture picture = {side, side, CONTEXT_NEW(&context, uint8_t, 4 * (size_t)side * side)};
-    double noise = 60 * draw_unit(trial);
+    double noise = 60 * draw_unit(series);
     for (size_t i = 0; i < (size_t)side * side; i++) {
         size_t row = i / side, column = i % side;
         double hills = sin(9.0 * (double)row / side) * sin(7.0 * (double)column / side);
-        memset(picture.pixels + 4 * i, (int)(97 + 97 * hills + noise * random_unit(trial->draws, i)), 3);
+        memset(picture.pixels + 4 * i, (int)(97 + 97 * hills + noise * random_unit(series->draws, i)), 3);
         picture.pixels[4 * i + 3] = 255;
     }
     SinkMemory png = {0};
@@ -76,11 +76,11 @@ static const char *draw_image(Trial *trial, int side) {
 }
 
 static void examples(void **state) {
-    Trial trial = {0};
+    Series series = {0};
     for (const JobType *const *type = job_types; *type; type++)
         for (const Example *example = (*type)->examples; example->title; example++)
-            judge(&trial, (*type)->name, example->params);
-    assert_int_equal(trial.too_low, 0);
+            judge(&series, (*type)->name, example->params);
+    assert_int_equal(series.too_low, 0);
 }
 
 static void cities(void **state) {
@@ -90,36 +90,36 @@ static void cities(void **state) {
         "\"max_edges\": 2000",           "\"highway_length\": 20", "\"highway_branching_distance\": 200",
         "\"max_highway_derivation\": 8", "\"world_height\": 1500",
     };
-    Trial trial = {0};
+    Series series = {0};
     char params[512];
     for (size_t i = 0; i < 3 * COUNT_OF(extras); i++) {
-        int street = draw_size(&trial, 10, 300), blocks = draw_size(&trial, 30, 110);
-        const char *pattern = DRAW_ONE_OF(&trial, patterns);
+        int street = draw_size(&series, 10, 300), blocks = draw_size(&series, 30, 110);
+        const char *pattern = DRAW_ONE_OF(&series, patterns);
         snprintf(params, sizeof params,
                  "{\"seed\": %zu, \"world_width\": %d, \"street_length\": %d, \"pattern\": \"%s\", %s}", i,
                  street * blocks, street, pattern, extras[i % COUNT_OF(extras)]);
-        judge(&trial, "road", params);
+        judge(&series, "road", params);
     }
-    judge(&trial, "road", "{\"world_width\": 4000, \"street_length\": 10, \"buildings\": true}");
-    judge(&trial, "road", "{\"world_width\": 500000, \"max_edges\": 1}");
-    assert_seldom_too_low(&trial);
+    judge(&series, "road", "{\"world_width\": 4000, \"street_length\": 10, \"buildings\": true}");
+    judge(&series, "road", "{\"world_width\": 500000, \"max_edges\": 1}");
+    assert_seldom_too_low(&series);
 }
 
 static void cities_on_maps(void **state) {
     static const char *const maps[] = {"population_density_map", "elevation_map", "water_bodies_map"};
-    Trial trial = {0};
+    Series series = {0};
     char params[512];
     for (size_t i = 0; i < 2 * COUNT_OF(maps); i++) {
-        const char *path = draw_image(&trial, draw_size(&trial, 100, 1500));
+        const char *path = draw_image(&series, draw_size(&series, 100, 1500));
         snprintf(params, sizeof params, "{\"world_width\": %d, \"%s\": {\"path\": \"%s\"}}",
-                 draw_size(&trial, 2000, 9000), maps[i % COUNT_OF(maps)], path);
-        judge(&trial, "road", params);
+                 draw_size(&series, 2000, 9000), maps[i % COUNT_OF(maps)], path);
+        judge(&series, "road", params);
     }
-    judge(&trial, "road",
+    judge(&series, "road",
           "{\"world_width\": 15000, \"edits\": [{\"map\": \"water\", \"value\": 1, \"radius\": 50, "
           "\"points\": [[9, 9]]}]}");
-    judge(&trial, "road", "{\"blockades_map\": {\"polygons\": [[[0, 0], [900, 0], [0, 900]]]}}");
-    assert_seldom_too_low(&trial);
+    judge(&series, "road", "{\"blockades_map\": {\"polygons\": [[[0, 0], [900, 0], [0, 900]]]}}");
+    assert_seldom_too_low(&series);
 }
 
 // The path of a grid of drawn streets over a square world.
@@ -162,12 +162,12 @@ static const char *store_city(const char *params) {
 }
 
 static void cities_on_existing_roads(void **state) {
-    Trial trial = {0};
+    Series series = {0};
     char params[512];
     for (int lines = 60; lines <= 240; lines *= 2) {
         snprintf(params, sizeof params, "{\"world_width\": 4000, \"existing_roads\": {\"path\": \"%s\"}}",
                  draw_grid(4000, lines));
-        judge(&trial, "road", params);
+        judge(&series, "road", params);
     }
     for (int side = 4000; side <= 12000; side *= 3) {
         snprintf(params, sizeof params, "{\"world_width\": %d, \"urban_share\": 0.8, \"buildings\": true}",
@@ -177,9 +177,9 @@ static void cities_on_existing_roads(void **state) {
                  "{\"existing_roads\": {\"path\": \"%s\"}, \"buildings\": true, \"site\": {\"polygons\": "
                  "[[[2000, 2000], [2500, 2000], [2500, 2500]]]}}",
                  path);
-        judge(&trial, "road", params);
+        judge(&series, "road", params);
     }
-    assert_seldom_too_low(&trial);
+    assert_seldom_too_low(&series);
 }
 
 static void corals(void **state) {
@@ -191,57 +191,57 @@ static void corals(void **state) {
         "\"form\": \"reef\"",    "\"form\": \"plate\", \"seeds\": 3",
         "\"form\": \"column\"",
     };
-    Trial trial = {0};
+    Series series = {0};
     char params[512];
     for (size_t i = 0; i < 2 * COUNT_OF(extras); i++) {
         snprintf(params, sizeof params, "{\"seed\": %zu, \"particles\": %d, %s}", i,
-                 draw_size(&trial, 1000, 25000), extras[i % COUNT_OF(extras)]);
-        judge(&trial, "coral", params);
+                 draw_size(&series, 1000, 25000), extras[i % COUNT_OF(extras)]);
+        judge(&series, "coral", params);
     }
-    assert_seldom_too_low(&trial);
+    assert_seldom_too_low(&series);
 }
 
 static void drawn_points(void **state) {
     static const char *const distributions[] = {"uniform", "normal", "ball", "sphere", "line"};
-    Trial trial = {0};
+    Series series = {0};
     char params[512];
     for (size_t i = 0; i < 4 * COUNT_OF(distributions); i++) {
         snprintf(params, sizeof params,
                  "{\"points\": {\"distribution\": \"%s\", \"count\": %d, \"dimensions\": %zu}}",
-                 distributions[i % COUNT_OF(distributions)], draw_size(&trial, 3000, 200000), 2 + i % 2);
-        judge(&trial, "hull", params);
-        judge(&trial, "closest_pair", params);
+                 distributions[i % COUNT_OF(distributions)], draw_size(&series, 3000, 200000), 2 + i % 2);
+        judge(&series, "hull", params);
+        judge(&series, "closest_pair", params);
     }
-    assert_seldom_too_low(&trial);
+    assert_seldom_too_low(&series);
 }
 
 static void points_in_files(void **state) {
-    Trial trial = {0};
+    Series series = {0};
     for (int dimensions = 2; dimensions <= 3; dimensions++) {
         char *text, params[512];
         size_t size;
         FILE *table = open_memstream(&text, &size);
         for (int i = 0; i < 150000 * dimensions; i++)
-            fprintf(table, "%.6f%c", draw_unit(&trial), (i + 1) % dimensions ? ',' : '\n');
+            fprintf(table, "%.6f%c", draw_unit(&series), (i + 1) % dimensions ? ',' : '\n');
         fclose(table);
         snprintf(params, sizeof params, "{\"points\": {\"path\": \"%s\"}}", test_file(text, size));
         free(text);
-        judge(&trial, "hull", params);
-        judge(&trial, "closest_pair", params);
+        judge(&series, "hull", params);
+        judge(&series, "closest_pair", params);
     }
-    assert_int_equal(trial.too_low, 0);
+    assert_int_equal(series.too_low, 0);
 }
 
 static void images(void **state) {
-    Trial trial = {0};
+    Series series = {0};
     char params[512];
     for (int i = 0; i < 8; i++) {
-        const char *path = draw_image(&trial, draw_size(&trial, 100, 500));
+        const char *path = draw_image(&series, draw_size(&series, 100, 500));
         snprintf(params, sizeof params, "{\"image\": {\"path\": \"%s\"}, \"scale\": %d, \"min_size\": %d}",
-                 path, draw_size(&trial, 1, 100), i % 2 ? 1 : 20);
-        judge(&trial, "segment", params);
+                 path, draw_size(&series, 1, 100), i % 2 ? 1 : 20);
+        judge(&series, "segment", params);
     }
-    assert_seldom_too_low(&trial);
+    assert_seldom_too_low(&series);
 }
 
 int main(void) {
