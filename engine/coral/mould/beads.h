@@ -35,7 +35,8 @@ int32_t beads_add(Beads *beads, Bead bead);
 // Adds a bead that is older than its parent by the way between them.
 int32_t beads_grow(Beads *beads, int32_t parent, Vec3 at, float radius, float tint);
 
-// A stream of random numbers.
+// A stream of random numbers. Draw from it only once in an expression or an initialiser: C leaves the order
+// of two draws to the compiler, and GCC and Clang differ.
 typedef struct {
     uint64_t seed, draws;
 } Dice;

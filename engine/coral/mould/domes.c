@@ -60,7 +60,8 @@ void grow_boulder(Beads *beads, Recipe *recipe) {
             out = room > 0 ? MAX(out, along + sqrtf(room)) : out;
         }
         float size = dice_between(dice, 0.9F, 1.5F) * recipe->plumpness;
-        add_relief(beads, recipe, dome, toward, out - size * dice_between(dice, 0.35F, 0.6F), size,
-                   dice_between(dice, 0.5F, 0.68F));
+        float tint = dice_between(dice, 0.5F, 0.68F);
+        float sinking = dice_between(dice, 0.35F, 0.6F);
+        add_relief(beads, recipe, dome, toward, out - size * sinking, size, tint);
     }
 }

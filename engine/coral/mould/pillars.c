@@ -53,7 +53,9 @@ void grow_pillar(Beads *beads, Recipe *recipe) {
     int spires = (int)(dice_between(dice, 0.2F, 1.9F) + 2.5F * MAX(recipe->richness - 0.55F, 0.0F));
     for (int i = 0; i < MIN(spires, 5); i++) {
         float share = dice_between(dice, 0.05F, 0.4F);
-        Spire spire = {height * (1 - share) * dice_between(dice, 0.35F, 0.8F), dice_between(dice, 0.7F, 0.9F),
+        float tallness = dice_between(dice, 0.35F, 0.8F);
+        float radius = dice_between(dice, 0.7F, 0.9F);
+        Spire spire = {height * (1 - share) * tallness, radius,
                        vec3_scale(direction_at(90, turn + GOLDEN_DEGREES * (float)i), SPIRE_GAP)};
         grow_spire(beads, recipe, count > 0 ? (int32_t)(first + (uint32_t)(share * (float)count)) : -1,
                    spire);
