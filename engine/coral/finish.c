@@ -1,14 +1,8 @@
 #include "engine/coral/finish.h"
 
+#include "engine/coral/site_table.h"
 #include "kernels/coral/finish.h"
 #include "kernels/runtime/primitives.h"
-
-SiteTable coral_index(Context *context, const Site *sites, uint32_t count) {
-    SiteTable table = {.sites = sites, .slot_bits = bits_needed(count) + 1};
-    table.slots = context_alloc_filled(context, (size_t)1 << table.slot_bits, sizeof *table.slots, 0xff);
-    coral_index_sites(context, count, &table);
-    return table;
-}
 
 static void put_in_order(Context *context, FinishArgs *args, const CoralTally *tally) {
     coral_key_by_site(context, tally->particles, args);
@@ -19,7 +13,7 @@ static void put_in_order(Context *context, FinishArgs *args, const CoralTally *t
 }
 
 static int32_t *find_parents(Context *context, const FinishArgs *finish) {
-    NeighbourArgs args = {coral_index(context, finish->sites, finish->count)};
+    NeighbourArgs args = {site_table_make(context, finish->sites, finish->count)};
     args.seed_count = finish->seed_count;
     args.parents = CONTEXT_NEW(context, int32_t, finish->count);
     coral_find_parents(context, finish->count, &args);
@@ -30,7 +24,7 @@ static int32_t *find_parents(Context *context, const FinishArgs *finish) {
 static CoralMeasures measure(Context *context, FinishArgs *args) {
     CoralMeasures measures = {.low = {INT32_MAX, INT32_MAX, INT32_MAX},
                               .high = {INT32_MIN, INT32_MIN, INT32_MIN}};
-    size_t runs = (args->count + MEASURE_RUN - 1) / MEASURE_RUN;
+    size_t runs = (args->count + SITE_RUN - 1) / SITE_RUN;
     args->measures = CONTEXT_NEW(context, CoralMeasures, 1);
     context_upload(context, args->measures, &measures, sizeof measures);
     coral_sum_sites(context, runs, args);

@@ -2,10 +2,6 @@
 #pragma once
 
 #include "engine/coral/coral.h"
-#include "kernels/coral/neighbours.h"
-
-// Makes the table of some sites, which are in the back end's memory. The caller may free its `slots`.
-SiteTable coral_index(Context *context, const Site *sites, uint32_t count);
 
 // Keeps the first `grow->target` particles in order of attachment, or all if there are fewer.
 void coral_finish(Context *context, const GrowArgs *grow, const CoralTally *tally, Result *result);

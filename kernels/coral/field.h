@@ -8,14 +8,15 @@
 // colony, and not of its bounding cube.
 #pragma once
 
-#include "kernels/math/math.h"
+#include "kernels/coral/site.h"
 
 enum {
     FIELD_LEVELS = 15,
+    BRICK_CELLS = 64,
     BRICK_WORDS = 8,   // of eight cells each
     STAMP_BRICKS = 27, // a cell's own brick and those around it
     STAMP_MIDDLE = 13,
-    STENCIL_WORDS = 2 * 64 * STAMP_BRICKS * BRICK_WORDS,
+    STENCIL_WORDS = 2 * BRICK_CELLS * STAMP_BRICKS * BRICK_WORDS,
     FIELD_MAX_PROBES = 128,
 };
 
@@ -27,10 +28,6 @@ enum {
     NEAR_TOUCHING = 7,    // at level 0, a face neighbour of a particle; above, no room to move
     NEAR_OCCUPIED = 8,
 };
-
-typedef struct {
-    int32_t x, y, z;
-} Site;
 
 typedef struct {
     uint64_t *keys;  // 0 in a free slot
@@ -45,26 +42,6 @@ typedef struct {
 KERNEL_FN int field_clearance(unsigned nearness) {
     const uint64_t sixteenths = 0x0010162027303740ULL; // 4, 3.44, 3, 2.44, 2, 1.38, 1 and 0 cells
     return (int)(sixteenths >> 8 * MIN(nearness, NEAR_TOUCHING) & 255);
-}
-
-KERNEL_FN Site site_shifted(Site site, int bits) {
-    Site shifted = {site.x >> bits, site.y >> bits, site.z >> bits};
-    return shifted;
-}
-
-KERNEL_FN bool site_equal(Site a, Site b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
-KERNEL_FN int64_t site_distance_squared(Site a, Site b) {
-    int64_t x = a.x - b.x, y = a.y - b.y, z = a.z - b.z;
-    return x * x + y * y + z * z;
-}
-
-KERNEL_FN uint32_t site_hash(Site site, int salt) {
-    uint32_t bits = (uint32_t)site.x * 0x8da6b343U + (uint32_t)site.y * 0xd8163841U +
-                    (uint32_t)site.z * 0xcb1ab31fU + (uint32_t)salt * 0x632be5abU;
-    return (bits ^ bits >> 15) * 0x9e3779b1U; // the high bits are the best
 }
 
 KERNEL_FN uint64_t field_key(Site brick, int level) {
@@ -85,7 +62,7 @@ KERNEL_FN int field_nearness(const NearnessField *field, Site site, int level) {
     for (int probe = 0; probe < FIELD_MAX_PROBES; probe++) {
         // The byte is loaded before the key is compared, so that a walker waits for memory only once.
         uint64_t found = field->keys[slot];
-        uint32_t byte = bytes[(size_t)slot * 64];
+        uint32_t byte = bytes[(size_t)slot * BRICK_CELLS];
         if (found == key || found == 0)
             return bits_needed(2 * byte + 1) - 1; // a free slot's cells are zero
         slot = (slot + 1) & ((1U << field->slot_bits) - 1);

@@ -27,7 +27,7 @@ KERNEL(coral_place_in_order, FinishArgs) {
 KERNEL_HEAVY(coral_sum_sites, FinishArgs) {
     int32_t low[3] = {INT32_MAX, INT32_MAX, INT32_MAX}, high[3] = {INT32_MIN, INT32_MIN, INT32_MIN};
     uint64_t sums[3] = {0, 0, 0}, squares = 0;
-    for (uint32_t particle = i * MEASURE_RUN; particle < MIN((i + 1) * MEASURE_RUN, a->count); particle++) {
+    for (uint32_t particle = i * SITE_RUN; particle < MIN((i + 1) * SITE_RUN, a->count); particle++) {
         const int32_t at[3] = {a->sites[particle].x, a->sites[particle].y, a->sites[particle].z};
         for (int axis = 0; axis < 3; axis++) {
             uint64_t positive = at[axis] + CORAL_REACH;
@@ -54,7 +54,7 @@ KERNEL(coral_key_by_box, FinishArgs) {
 
 KERNEL_HEAVY(coral_count_boxes, FinishArgs) {
     uint32_t counts[BOX_LEVELS] = {0};
-    for (uint32_t at = MAX(i * MEASURE_RUN, 1); at < MIN((i + 1) * MEASURE_RUN, a->count); at++)
+    for (uint32_t at = MAX(i * SITE_RUN, 1); at < MIN((i + 1) * SITE_RUN, a->count); at++)
         counts[(bits_needed(a->keys[at] ^ a->keys[at - 1]) - 1) / 3]++;
     for (int level = 0; level < BOX_LEVELS; level++)
         if (counts[level])

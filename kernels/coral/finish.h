@@ -6,7 +6,7 @@
 enum {
     SITE_KEY_BITS = 48,
     BOX_LEVELS = 16,
-    MEASURE_RUN = 256, // particles that one index of a measuring kernel takes
+    SITE_RUN = 256, // particles that one index of a measuring kernel takes
 };
 
 typedef struct {

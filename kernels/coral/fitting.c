@@ -2,11 +2,6 @@
 
 #define INNER_MARGIN 0.9F // sites, within which of a sphere's surface a point's site may lie outside it
 
-KERNEL_FN Site site_within(Site site, Site low, Site high) {
-    Site within = {CLAMP(site.x, low.x, high.x), CLAMP(site.y, low.y, high.y), CLAMP(site.z, low.z, high.z)};
-    return within;
-}
-
 KERNEL_FN Site lowest_of(const FitArgs *a, const Bead *bead) {
     Site low = {a->low.x, a->has_own_floors ? a->seeds[bead->colony].y : a->low.y, a->low.z};
     return low;
@@ -48,8 +43,8 @@ KERNEL(cast_fit_beads, FitArgs) {
     cast->core = site_near(centre);
     cast->anchor = bead->parent < 0 ? cast->core : anchor_toward(a, &a->beads[bead->parent], centre);
     Site first = site_near(vec3_sub(centre, corner)), last = site_near(vec3_add(centre, corner));
-    cast->low = site_within(first, lowest_of(a, bead), cast->anchor);
-    cast->high = site_within(last, cast->anchor, a->high);
+    cast->low = site_clamped(first, lowest_of(a, bead), cast->anchor);
+    cast->high = site_clamped(last, cast->anchor, a->high);
     a->rows[i] = (uint32_t)((cast->high.y - cast->low.y + 1) * (cast->high.z - cast->low.z + 1));
     if (first.x < a->low.x || first.z < a->low.z || last.x > a->high.x || last.y > a->high.y ||
         last.z > a->high.z)

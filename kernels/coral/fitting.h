@@ -16,15 +16,6 @@ typedef struct {
     uint32_t *is_confined; // becomes 1 if a bead reaches beyond those sites, other than downward
 } FitArgs;
 
-KERNEL_FN Vec3 site_point(Site site) {
-    return vec3((float)site.x, (float)site.y, (float)site.z);
-}
-
-KERNEL_FN Site site_near(Vec3 point) {
-    Site site = {math_round(point.x), math_round(point.y), math_round(point.z)};
-    return site;
-}
-
 KERNEL_FN int32_t fitted_radius(float radius, float scale) {
     return math_round(radius * scale * CAST_UNIT);
 }

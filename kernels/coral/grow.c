@@ -45,7 +45,7 @@ KERNEL(coral_make_stencils, TableArgs) {
         int x = 4 * (brick % 3 - 1) + (place & 3) - (source & 3);
         int y = 4 * (brick / 3 % 3 - 1) + (place >> 2 & 3) - (source >> 2 & 3);
         int z = 4 * (brick / 9 - 1) + (place >> 4) - (source >> 4 & 3);
-        bytes |= ((1ULL << nearness_at_offset(source < 64, x, y, z)) - 1) << 8 * byte;
+        bytes |= ((1ULL << nearness_at_offset(source < BRICK_CELLS, x, y, z)) - 1) << 8 * byte;
     }
     a->stencils[i] = bytes;
 }
@@ -62,7 +62,7 @@ KERNEL(coral_make_directions, TableArgs) {
 // Stamps one of the bricks around a cell. Returns whether this call made the cell occupied.
 KERNEL_FN bool stamp_brick(const GrowArgs *a, Site site, int level, int neighbour) {
     Site cell = site_shifted(site, level), brick = site_shifted(cell, 2);
-    int source = (level > 0) * 64 + field_place_in_brick(cell);
+    int source = (level > 0) * BRICK_CELLS + field_place_in_brick(cell);
     const uint64_t *stencil = a->field.stencils + (source * STAMP_BRICKS + neighbour) * BRICK_WORDS;
     uint64_t missing[BRICK_WORDS], any = 0;
     for (int word = 0; word < BRICK_WORDS; word++) {
@@ -207,8 +207,7 @@ KERNEL_FN Direction pick_step(const GrowArgs *a, uint32_t bits) {
 }
 
 KERNEL_FN bool may_take(const GrowArgs *a, Site site, uint32_t luck) {
-    if (site.x < a->low.x || site.y < a->low.y || site.z < a->low.z || site.x > a->high.x ||
-        site.y > a->high.y || site.z > a->high.z)
+    if (!site_is_within(site, a->low, a->high))
         return false;
     for (uint32_t seed = 0; seed < a->seed_count; seed++)
         if (habit_allows(&a->habit, site, a->seeds[seed], seed, luck))

@@ -2,8 +2,8 @@
 // through the other sites without sticking.
 #pragma once
 
-#include "kernels/coral/field.h"
 #include "kernels/coral/form.h"
+#include "kernels/coral/site.h"
 #include "kernels/math/noise.h"
 
 // The room that a form may grow in, around each seed.

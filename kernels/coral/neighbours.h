@@ -1,7 +1,7 @@
 // Finds the face neighbours of particles through a hash table of their sites.
 #pragma once
 
-#include "kernels/coral/field.h"
+#include "kernels/coral/site.h"
 
 typedef struct {
     const Site *sites;

@@ -30,8 +30,7 @@ typedef struct {
 } BallInBrick;
 
 KERNEL_FN Vec3 corner_of_brick(const BodyArgs *a, uint32_t brick) {
-    Site place = a->volume.places[brick];
-    return vec3_scale(vec3((float)place.x, (float)place.y, (float)place.z), BRICK_SIDE);
+    return vec3_scale(site_point(a->volume.places[brick]), BRICK_SIDE);
 }
 
 // A brick under the floor takes none of its members.

@@ -96,8 +96,7 @@ KERNEL_FN void emit_pinched_box(const Mesh *mesh, const Cuboid *box, int faces, 
             continue;
         Site step = pinch_step(pinch);
         cell.at_pinch[pinch] = vertex;
-        mesh->positions[vertex] =
-            vec3_step(box->centre, vec3((float)step.x, (float)step.y, (float)step.z), PINCH_REACH);
+        mesh->positions[vertex] = vec3_step(box->centre, site_point(step), PINCH_REACH);
         mesh->colors[vertex++] = box->color;
     }
     uint32_t *out = &mesh->triangles[3 * (size_t)triangle];
@@ -108,8 +107,7 @@ KERNEL_FN void emit_pinched_box(const Mesh *mesh, const Cuboid *box, int faces, 
 
 // In cells, where the corners that neighbours share are exactly equal.
 KERNEL_FN Cuboid box_of_cell(const BoxArgs *a, uint32_t cell) {
-    Site site = a->cells[cell];
-    Vec3 centre = vec3((float)site.x, (float)site.y, (float)site.z);
+    Vec3 centre = site_point(a->cells[cell]);
     CoralPaint paint = a->paint;
     paint.color = a->balls[cell].color ? a->balls[cell].color : paint.color;
     Cuboid box = {centre,

@@ -6,8 +6,7 @@
 
 // The voxel nearest to the ball's centre that is above the floor.
 KERNEL_FN Site core_of(const Volume *volume, const Ball *ball) {
-    Vec3 at = volume_to_voxels(volume, ball->at);
-    Site core = {math_round(at.x), math_round(at.y), math_round(at.z)};
+    Site core = site_near(volume_to_voxels(volume, ball->at));
     core.y = volume->has_floor ? MAX(core.y, 0) : core.y;
     return core;
 }

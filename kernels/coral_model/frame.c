@@ -19,7 +19,7 @@ KERNEL_HEAVY(frame_search, FrameArgs) {
 
 KERNEL(frame_place_points, FrameArgs) {
     Site site = a->sites[(uint32_t)a->farthest[i]];
-    Vec3 point = vec3_step(vec3((float)site.x, (float)site.y, (float)site.z), a->directions[i], a->margin);
+    Vec3 point = vec3_step(site_point(site), a->directions[i], a->margin);
     point.y = MAX(point.y, a->floor);
     a->points[i] = point;
 }

@@ -1,8 +1,7 @@
 // Finds a coral's outermost points in many directions, for a camera to be fitted to.
 #pragma once
 
-#include "kernels/coral/field.h"
-#include "kernels/math/vec3.h"
+#include "kernels/coral/site.h"
 
 enum {
     FRAME_DIRECTIONS = 96,

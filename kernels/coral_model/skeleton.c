@@ -3,14 +3,9 @@
 #define SHORTEST_STRETCH (SKELETON_UNIT / 4) // of a twig of one particle
 #define TIP_LINKS 4.0F                       // how far from its end a limb has lost half of a tip's paleness
 
-KERNEL_FN Site site_scaled(Site site, int32_t scale) {
-    Site scaled = {site.x * scale, site.y * scale, site.z * scale};
-    return scaled;
-}
-
-KERNEL_FN Site site_step(Site from, Site to) {
-    Site step = {to.x - from.x, to.y - from.y, to.z - from.z};
-    return step;
+KERNEL_FN Site link_between(Site from, Site to) {
+    Site link = {to.x - from.x, to.y - from.y, to.z - from.z};
+    return link;
 }
 
 KERNEL_FN int32_t links_to_tip(const SkeletonArgs *a, uint32_t i) {
@@ -55,7 +50,7 @@ KERNEL(skeleton_start_branches, SkeletonArgs) {
 // A seed's link runs from the origin.
 KERNEL(skeleton_stretch_links, SkeletonArgs) {
     int32_t parent = a->parents[i];
-    Site link = parent < 0 ? a->sites[i] : site_step(a->sites[parent], a->sites[i]);
+    Site link = parent < 0 ? a->sites[i] : link_between(a->sites[parent], a->sites[i]);
     a->places[i] = site_scaled(link, a->stretches[i]);
 }
 
@@ -75,8 +70,8 @@ KERNEL(skeleton_ease, SkeletonArgs) {
 // Easing pulls a limb away from its side branches, and they must follow it.
 KERNEL(skeleton_shorten_links, SkeletonArgs) {
     int32_t parent = a->parents[i];
-    Site link = parent < 0 ? a->places[i] : site_step(a->places[parent], a->places[i]);
-    Vec3 along = vec3((float)link.x, (float)link.y, (float)link.z);
+    Site link = parent < 0 ? a->places[i] : link_between(a->places[parent], a->places[i]);
+    Vec3 along = site_point(link);
     float length = vec3_length(along);
     if (parent >= 0 && length > SKELETON_UNIT) {
         along = vec3_scale(along, SKELETON_UNIT / length);

@@ -2,10 +2,9 @@
 // sums along a limb are the same in any order.
 #pragma once
 
-#include "kernels/coral/field.h"
+#include "kernels/coral/site.h"
 #include "kernels/coral_model/tree.h"
 #include "kernels/math/color.h"
-#include "kernels/math/vec3.h"
 
 #define TIP_TINT 0.4F // the share of the tint that comes from being near a tip
 

@@ -3,9 +3,7 @@
 #include "kernels/math/random.h"
 
 KERNEL(thinning_find_cells, ThinningArgs) {
-    Vec3 at = vec3_scale(a->balls[i].at, 1 / a->cell_side);
-    Site cell = {math_round(at.x), math_round(at.y), math_round(at.z)};
-    a->cells[i] = cell;
+    a->cells[i] = site_near(vec3_scale(a->balls[i].at, 1 / a->cell_side));
 }
 
 KERNEL_FN uint32_t stand_in_for(const ThinningArgs *a, uint32_t ball) {

@@ -5,8 +5,7 @@
 // names a slice of a brick. Sets of voxels have a word for each slice, with a byte for each row.
 #pragma once
 
-#include "kernels/coral/field.h"
-#include "kernels/math/vec3.h"
+#include "kernels/coral/site.h"
 
 enum {
     BRICK_SIDE = 8,

@@ -1,7 +1,7 @@
 #include "engine/coral/model/body.h"
 
-#include "engine/coral/finish.h"
 #include "engine/coral/model/thinning.h"
+#include "engine/coral/site_table.h"
 #include "kernels/coral_model/body.h"
 #include "kernels/coral_model/bricks.h"
 #include "kernels/coral_model/specks.h"
@@ -51,7 +51,7 @@ static void find_bricks(Context *context, BrickArgs *args) {
     volume->places = CONTEXT_NEW(context, Site, count);
     bricks_find_places(context, count, args);
     context_free(context, args->keys);
-    args->table = coral_index(context, volume->places, count);
+    args->table = site_table_make(context, volume->places, count);
     volume->neighbours = CONTEXT_NEW(context, BrickNeighbours, count);
     bricks_find_neighbours(context, count, args);
 }

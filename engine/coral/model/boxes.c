@@ -1,13 +1,13 @@
 #include "engine/coral/model/boxes.h"
 
-#include "engine/coral/finish.h"
 #include "engine/coral/model/look.h"
+#include "engine/coral/site_table.h"
 #include "kernels/coral_model/pinches.h"
 #include "kernels/runtime/primitives.h"
 
 static void find_faces(Context *context, BoxArgs *boxes) {
     uint32_t count = boxes->cell_count;
-    NeighbourArgs args = {coral_index(context, boxes->cells, count)};
+    NeighbourArgs args = {site_table_make(context, boxes->cells, count)};
     boxes->open_faces = args.open_faces = CONTEXT_NEW(context, uint8_t, count);
     coral_find_open_faces(context, count, &args);
     if (boxes->cell_side > 1) {

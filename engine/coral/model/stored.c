@@ -12,15 +12,10 @@ static bool has_shape(const Array *array, size_t rows, size_t columns) {
     return array && array->type == ARRAY_I32 && array->rows == rows && array->columns == columns;
 }
 
-static bool is_within(Site site, Site low, Site high) {
-    return site.x >= low.x && site.y >= low.y && site.z >= low.z && site.x <= high.x && site.y <= high.y &&
-           site.z <= high.z;
-}
-
 static bool grows_from_seeds(const Site *sites, const int32_t *parents, size_t count, const Site bounds[2]) {
     for (size_t i = 0; i < count; i++) {
         bool may_be_seed = i < CORAL_MAX_SEEDS && (i == 0 || parents[i - 1] < 0);
-        if (!is_within(sites[i], bounds[0], bounds[1]) || parents[i] < (may_be_seed ? -1 : 0) ||
+        if (!site_is_within(sites[i], bounds[0], bounds[1]) || parents[i] < (may_be_seed ? -1 : 0) ||
             parents[i] >= (int32_t)i)
             return false;
         const Site *parent = parents[i] < 0 ? NULL : &sites[parents[i]];
@@ -75,7 +70,8 @@ bool coral_is_sound(const Result *result) {
     if (habit && (!has_shape(habit, 2, 0) || *(const uint32_t *)habit->data >= CORAL_FORM_COUNT))
         return false;
     const Site *bounds = result_data(result, "bounds");
-    return is_mould_sound(result) && is_within(bounds[0], low, high) && is_within(bounds[1], low, high) &&
+    return is_mould_sound(result) && site_is_within(bounds[0], low, high) &&
+           site_is_within(bounds[1], low, high) &&
            grows_from_seeds(result_data(result, "positions"), result_data(result, "parents"), count, bounds);
 }
 

@@ -1,6 +1,6 @@
 #include "engine/coral/model/thinning.h"
 
-#include "engine/coral/finish.h"
+#include "engine/coral/site_table.h"
 #include "kernels/coral_model/thinning.h"
 #include "kernels/runtime/primitives.h"
 
@@ -33,7 +33,7 @@ static Skeleton choose_balls(Context *context, const Skeleton *skeleton, Thinnin
 Skeleton skeleton_thinned(Context *context, const Skeleton *skeleton, float cell_side) {
     ThinningArgs args = {skeleton->balls, skeleton->particle_count, cell_side,
                          skeleton_cells(context, skeleton, cell_side)};
-    args.table = coral_index(context, args.cells, skeleton->particle_count);
+    args.table = site_table_make(context, args.cells, skeleton->particle_count);
     Skeleton thinned = choose_balls(context, skeleton, &args);
     context_free(context, args.table.slots);
     context_free(context, args.cells);

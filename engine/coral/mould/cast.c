@@ -3,6 +3,7 @@
 
 #include "engine/coral/finish.h"
 #include "engine/coral/mould/mould.h"
+#include "engine/coral/site_table.h"
 #include "kernels/coral/fitting.h"
 #include "kernels/runtime/primitives.h"
 
@@ -61,7 +62,7 @@ static void fill(Caster *caster, float scale) {
     cast_offer_seeds(context, args->seed_count, args);
     cast_offer_rows(context, rows, args);
     context_free(context, args->first_offers);
-    args->table = coral_index(context, args->offers, offers);
+    args->table = site_table_make(context, args->offers, offers);
     args->is_first = CONTEXT_NEW(context, uint8_t, offers);
     cast_find_firsts(context, offers, args);
     context_free(context, args->table.slots);
