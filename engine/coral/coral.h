@@ -8,7 +8,6 @@
 #define CORAL_MAX_SEEDS 4096
 #define CORAL_MAX_REEF_SEEDS 250
 #define CORAL_SEED_REACH 4096
-#define CORAL_GOLDEN_ANGLE 2.399963229728653
 
 typedef struct {
     uint64_t seed;

@@ -1,5 +1,6 @@
 #include "engine/coral/model/body.h"
 
+#include "engine/coral/directions.h"
 #include "engine/coral/model/thinning.h"
 #include "engine/coral/site_table.h"
 #include "kernels/coral_model/body.h"
@@ -59,9 +60,7 @@ static void find_bricks(Context *context, BrickArgs *args) {
 static void make_waves(GrooveWave *waves, double spacing) {
     double frequency = 1 / MAX(spacing, LEAST_GROOVE_SPACING);
     for (int i = 0; i < GROOVE_WAVES; i++) {
-        double y = (i + 0.5) / GROOVE_WAVES, ring = sqrt(1 - y * y), sine, cosine;
-        math_sincos(i * CORAL_GOLDEN_ANGLE, &sine, &cosine);
-        Vec3 direction = vec3((float)(ring * cosine), (float)y, (float)(ring * sine));
+        Vec3 direction = direction_on_spiral(i, (i + 0.5) / GROOVE_WAVES);
         waves[i] = (GrooveWave){vec3_scale(direction, (float)frequency), (float)random_unit(0, i)};
     }
 }

@@ -1,21 +1,20 @@
 #include "engine/coral/model/frame.h"
 
+#include "engine/coral/directions.h"
 #include "engine/coral/model/skeleton.h"
 
 #define FRAME_SAMPLES 30000 // of the particles, where there are more
 
-// A spiral that covers the sphere evenly, from pole to pole.
-static Vec3 direction_on_spiral(int i) {
-    double y = 2.0 * i / (FRAME_DIRECTIONS - 1) - 1, ring = sqrt(1 - y * y), sine, cosine;
-    math_sincos(i * CORAL_GOLDEN_ANGLE, &sine, &cosine);
-    return vec3((float)(ring * cosine), (float)y, (float)(ring * sine));
+// They cover the sphere evenly, from pole to pole.
+static Vec3 frame_direction(int i) {
+    return direction_on_spiral(i, 2.0 * i / (FRAME_DIRECTIONS - 1) - 1);
 }
 
 static const Vec3 *frame_mould(Context *context, const CoralShape *shape) {
     KeptMould mould = coral_shape_mould(shape);
     Vec3 points[FRAME_DIRECTIONS];
     for (int i = 0; i < FRAME_DIRECTIONS; i++) {
-        Vec3 direction = direction_on_spiral(i);
+        Vec3 direction = frame_direction(i);
         const Bead *outermost = mould.beads;
         float farthest = -INFINITY;
         for (const Bead *bead = mould.beads; bead < mould.beads + mould.bead_count; bead++) {
@@ -46,7 +45,7 @@ static const Vec3 *frame_particles(Context *context, const CoralShape *shape) {
         .farthest = CONTEXT_NEW_ZEROED(context, uint64_t, FRAME_DIRECTIONS),
         .points = CONTEXT_NEW(context, Vec3, FRAME_DIRECTIONS)};
     for (int i = 0; i < FRAME_DIRECTIONS; i++)
-        args.directions[i] = direction_on_spiral(i);
+        args.directions[i] = frame_direction(i);
     frame_search(context, (args.sample_count + FRAME_RUN - 1) / FRAME_RUN * FRAME_DIRECTIONS, &args);
     frame_place_points(context, FRAME_DIRECTIONS, &args);
     context_free(context, args.farthest);

@@ -1,5 +1,6 @@
 #include "engine/coral/model/picture.h"
 
+#include "engine/coral/directions.h"
 #include "engine/coral/model/body.h"
 #include "engine/coral/model/boxes.h"
 #include "engine/coral/model/detail.h"

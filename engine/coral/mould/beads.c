@@ -28,15 +28,3 @@ int32_t beads_grow(Beads *beads, int32_t parent, Vec3 at, float radius, float ti
     float age = from ? from->age + vec3_length(vec3_sub(at, from->at)) : 0;
     return beads_add(beads, (Bead){at, radius, tint, age, parent});
 }
-
-Vec3 direction_at(float tilt, float turn) {
-    double out, up, south, east;
-    math_sincos(tilt * MATH_DEGREE, &out, &up);
-    math_sincos(turn * MATH_DEGREE, &south, &east);
-    return vec3((float)(out * east), (float)up, (float)(out * south));
-}
-
-Vec3 dice_direction(Dice *dice) {
-    float up = dice_between(dice, -1, 1);
-    return vec3_step(vec3(0, up, 0), direction_at(90, dice_between(dice, 0, 360)), sqrtf(1 - up * up));
-}

@@ -5,7 +5,6 @@
 #include "kernels/coral/bead.h"
 #include "kernels/coral/form.h"
 #include "kernels/math/color.h"
-#include "kernels/math/random.h"
 #include "kernels/runtime/context.h"
 
 // What becomes one part of a mesh. Results store these as the rows of `mould_parts`. A reef has one for each
@@ -34,21 +33,3 @@ int32_t beads_add(Beads *beads, Bead bead);
 
 // Adds a bead that is older than its parent by the way between them.
 int32_t beads_grow(Beads *beads, int32_t parent, Vec3 at, float radius, float tint);
-
-// A stream of random numbers. Draw from it only once in an expression or an initialiser: C leaves the order
-// of two draws to the compiler, and GCC and Clang differ.
-typedef struct {
-    uint64_t seed, draws;
-} Dice;
-
-static inline float dice_between(Dice *dice, float low, float high) {
-    return low + (high - low) * (float)random_unit(dice->seed, dice->draws++);
-}
-
-Vec3 dice_direction(Dice *dice);
-
-// Degrees from straight up, and round from +x toward +z.
-Vec3 direction_at(float tilt, float turn);
-
-#define GOLDEN_DEGREES 137.50776F
-#define STRAIGHT_UP vec3(0, 1, 0)

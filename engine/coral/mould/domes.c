@@ -32,6 +32,19 @@ void grow_brain(Beads *beads, Recipe *recipe) {
                    0.8F * sqrtf(recipe->plumpness), 0.66F);
 }
 
+// How far it is from the middle of the dome to the outside of the beads from `dome` up to `end`.
+static float way_to_surface(const Beads *beads, uint32_t dome, uint32_t end, Vec3 toward) {
+    float way = 0;
+    for (uint32_t under = dome; under < end; under++) {
+        const Bead *bead = &beads->items[under];
+        Vec3 offset = vec3_sub(bead->at, beads->items[dome].at);
+        float along = vec3_dot(offset, toward);
+        float room = bead->radius * bead->radius - vec3_dot(offset, offset) + along * along;
+        way = room > 0 ? MAX(way, along + sqrtf(room)) : way;
+    }
+    return way;
+}
+
 // Broad swellings give it its outline, and hillocks stand on those.
 void grow_boulder(Beads *beads, Recipe *recipe) {
     const int swellings = 9;
@@ -48,17 +61,10 @@ void grow_boulder(Beads *beads, Recipe *recipe) {
     }
     uint32_t end = beads->count;
     for (int i = 0; i < hillocks && dome >= 0; i++) {
-        float up = 1 - ((float)i + 0.5F) / (float)hillocks, out = 0;
-        Vec3 toward =
-            vec3_step(vec3(0, up, 0), direction_at(90, GOLDEN_DEGREES * (float)i), sqrtf(1 - up * up));
+        float up = 1 - ((float)i + 0.5F) / (float)hillocks;
+        Vec3 toward = direction_at_height(up, GOLDEN_DEGREES * (float)i);
         toward = vec3_unit(vec3_step(toward, dice_direction(dice), 0.4F / radius), toward);
-        for (uint32_t under = (uint32_t)dome; under < end; under++) {
-            const Bead *bead = &beads->items[under];
-            Vec3 offset = vec3_sub(bead->at, beads->items[dome].at);
-            float along = vec3_dot(offset, toward),
-                  room = bead->radius * bead->radius - vec3_dot(offset, offset) + along * along;
-            out = room > 0 ? MAX(out, along + sqrtf(room)) : out;
-        }
+        float out = way_to_surface(beads, (uint32_t)dome, end, toward);
         float size = dice_between(dice, 0.9F, 1.5F) * recipe->plumpness;
         float tint = dice_between(dice, 0.5F, 0.68F);
         float sinking = dice_between(dice, 0.35F, 0.6F);

@@ -106,8 +106,7 @@ static Food food_on_dome(const Feeder *feeder, float count, float lowest, float 
     float depth = 1 - direction_at(lowest, 0).y, turn = dice_between(dice, 0, 360);
     for (uint32_t i = 0; i < food.count; i++) {
         float up = 1 - depth * ((float)i + 0.5F) / (float)food.count;
-        Vec3 toward =
-            vec3_step(vec3(0, up, 0), direction_at(90, turn + GOLDEN_DEGREES * (float)i), sqrtf(1 - up * up));
+        Vec3 toward = direction_at_height(up, turn + GOLDEN_DEGREES * (float)i);
         toward = vec3_step(toward, dice_direction(dice), 0.35F / sqrtf(count));
         food.morsels[i] = vec3_scale(toward, feeder->reach * dice_between(dice, 1 - roughness, 1));
     }
@@ -160,10 +159,9 @@ static void finish_spike(const Feeder *feeder, int32_t tip, Vec3 heading) {
     }
 }
 
-// A point of a sunflower's spiral over the unit disc, in x and z.
+// Points that are spread about evenly over a lobed disc at y = 0, whose radius is about 1.
 static Vec3 on_disc(uint32_t index, uint32_t count, Dice *dice) {
-    Vec3 at = vec3_scale(direction_at(90, GOLDEN_DEGREES * (float)index),
-                         sqrtf(((float)index + 0.5F) / (float)count));
+    Vec3 at = point_on_sunflower(index, count);
     Vec3 stray = dice_direction(dice);
     float lobes = 1 + 0.16F * noise_2d((uint32_t)dice->seed, 2 * at.x, 2 * at.z);
     return vec3_scale(vec3_step(at, vec3(stray.x, 0, stray.z), 0.6F / sqrtf((float)count)), lobes);

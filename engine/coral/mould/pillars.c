@@ -21,7 +21,7 @@ static void grow_spire(Beads *beads, Recipe *recipe, int32_t bead, Spire spire) 
     if (bead < 0)
         return;
     Vec3 start = beads->items[bead].at;
-    uint32_t noise = (uint32_t)random_hash(recipe->dice.seed, recipe->dice.draws++);
+    uint32_t noise = dice_noise_seed(&recipe->dice);
     float gap = vec3_length(spire.aside), up = 0, out = 0;
     while (up < spire.height && bead >= 0) {
         Vec3 heading = vec3_unit(vec3(1.6F * (gap - out), 1, 0), STRAIGHT_UP);

@@ -73,7 +73,7 @@ void grow_plates(Beads *beads, Recipe *recipe) {
                      .cupping = 0.08F + 0.85F * share * share};
         tier.reach *= dice_between(dice, 0.9F, 1.1F);
         tier.sweep = dice_between(dice, 215, 265) + 70 * share;
-        tier.noise = (uint32_t)random_hash(dice->seed, dice->draws++);
+        tier.noise = dice_noise_seed(dice);
         if (stem >= 0)
             grow_tier(beads, recipe, stem, &tier);
     }

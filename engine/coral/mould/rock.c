@@ -1,5 +1,6 @@
 #include "engine/coral/mould/rock.h"
 
+#include "engine/coral/mould/dice.h"
 #include "kernels/math/noise.h"
 
 #define ASPECT 1.5F
@@ -10,8 +11,7 @@
 
 // Points spread evenly over its ground.
 static Vec3 spot_of(const Rock *rock, int index, int count, Dice *dice) {
-    Vec3 at = vec3_scale(direction_at(90, GOLDEN_DEGREES * (float)index),
-                         sqrtf(((float)index + 0.5F) / (float)count));
+    Vec3 at = point_on_sunflower(index, count);
     at = vec3_step(at, direction_at(90, dice_between(dice, 0, 360)), 0.5F / sqrtf((float)count));
     float lobes = 1 + 0.14F * noise_2d((uint32_t)dice->seed, 2 * at.x, 2 * at.z);
     return vec3(at.x * lobes * rock->width, 0, at.z * lobes * rock->depth);

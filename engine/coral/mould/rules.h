@@ -4,6 +4,7 @@
 
 #include "engine/coral/mould/beads.h"
 #include "engine/coral/mould/crests.h"
+#include "engine/coral/mould/dice.h"
 
 typedef struct {
     Dice dice;
