@@ -1,6 +1,7 @@
 #include "engine/render/render.h"
 
 #include "engine/scene/measure.h"
+#include "kernels/render/ground_cover.h"
 #include "kernels/runtime/primitives.h"
 
 // A GPU has threads to spare, and a CPU gains from long rows.

@@ -2,6 +2,7 @@
 
 #include "kernels/city_model/bridges.h"
 #include "kernels/city_model/buildings.h"
+#include "kernels/scene/measure.h"
 
 #define ITEM_GRAIN 512
 // A building's shadow ends within this many times its height of its foot, unless the ground falls steeply.

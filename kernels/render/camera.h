@@ -2,7 +2,8 @@
 #pragma once
 
 #include "kernels/math/color.h"
-#include "kernels/scene/measure.h"
+#include "kernels/scene/axes.h"
+#include "kernels/scene/box3.h"
 
 // Depths are stored as codes of 24 bits. An orthographic camera's are evenly spaced. A perspective camera's
 // are a float's bits, which keep their relative precision over 32 doublings of the distance.

@@ -70,17 +70,6 @@ KERNEL_DECLARE(render_find_nearest, LightArgs);
 KERNEL_DECLARE(render_probe, LightArgs);
 KERNEL_DECLARE(render_shade, LightArgs);
 
-typedef struct {
-    ShadowMap shadow;
-    const float *from;
-    float *to;
-} GroundCoverArgs;
-
-// These are for each of the GROUND_SIDE^2 places. The second blurs along rows and writes them as columns, so
-// two launches blur both ways.
-KERNEL_DECLARE(render_find_cover, GroundCoverArgs);
-KERNEL_DECLARE(render_blur_cover, GroundCoverArgs);
-
 KERNEL_FN uint64_t light_sample(const LightArgs *a, int column, int row, int sample) {
     int n = a->oversampling;
     int down = (sample >= n) + (sample >= 2 * n); // there are three rows at most

@@ -6,6 +6,7 @@
 
 #include "kernels/render/camera.h"
 #include "kernels/render/mipmap.h"
+#include "kernels/scene/instance.h"
 #include "kernels/scene/skin.h"
 
 // The tally and the list's entries are a number of tiles above this many bits, and a number of triangles

@@ -4,7 +4,6 @@
 #include "kernels/render/water.h"
 
 #define GROUND_DARKNESS 0.26F
-#define GROUND_BLUR 7 // places to each side
 // A sample that is this many pixels deeper or nearer than the last gathers its own light.
 #define OTHER_SURFACE_PIXELS 4
 
@@ -32,8 +31,9 @@ KERNEL_FN Exposure gather(const LightArgs *a, const LitPoint *point) {
     return exposure;
 }
 
-// The x, y and z of the result are red, green and blue, from 0 to 255.
-KERNEL_FN Vec3 shade(const LightArgs *a, uint64_t sample, Vec3 normal, Exposure exposure) {
+// For a scene that stands before a plain background. The x, y and z of the result are red, green and blue,
+// from 0 to 255.
+KERNEL_FN Vec3 shade_in_studio(const LightArgs *a, uint64_t sample, Vec3 normal, Exposure exposure) {
     const float sun_color[3] = {0.76F, 0.72F, 0.65F}, sky_color[3] = {0.56F, 0.59F, 0.64F};
     float facing = vec3_dot(normal, a->to_sun), glint = vec3_dot(normal, a->halfway), tones[3];
     float sun = MAX(facing, 0.0F) * exposure.sun * (0.6F + 0.4F * exposure.sky);
@@ -83,7 +83,7 @@ KERNEL_FN Vec3 albedo_of(const LightArgs *a, uint64_t sample) {
                 albedos[sample_channel(sample, 2)]);
 }
 
-// A warm sun, a blue sky, and the light that the ground throws back. The result is as that of `shade`.
+// A warm sun, a blue sky, and the light that the ground throws back. The result is as in a studio.
 KERNEL_FN Vec3 shade_outdoors(const LightArgs *a, uint64_t sample, const LitPoint *point, Vec3 normal,
                               Exposure exposure) {
     const Vec3 sun = {1.62F, 1.44F, 1.14F}, sky = {0.46F, 0.54F, 0.70F}, ground = {0.42F, 0.38F, 0.31F};
@@ -192,7 +192,7 @@ KERNEL_FN int shade_samples(const LightArgs *a, int column, int row, Vec3 *sum) 
             color = a->is_outdoors      ? shade_outdoors(a, sample, &gathered, normal, exposure)
                     : a->water_size > 0 ? shade_under_water(a, albedo_of(a, sample),
                                                             light_unproject(a, &gathered), normal, exposure)
-                                        : shade(a, sample, normal, exposure);
+                                        : shade_in_studio(a, sample, normal, exposure);
             shaded = sample & look_bits;
         }
         *sum = vec3_add(*sum, color);
@@ -226,18 +226,4 @@ KERNEL(render_shade, LightArgs) {
         pixel[channel] = alpha > 0 ? round_channel(total / alpha) : 0;
     }
     pixel[3] = round_channel(255 * alpha / samples);
-}
-
-KERNEL(render_find_cover, GroundCoverArgs) {
-    uint32_t side = (uint32_t)a->shadow.camera.width;
-    uint32_t x = i % GROUND_SIDE * side / GROUND_SIDE, y = i / GROUND_SIDE * side / GROUND_SIDE;
-    a->to[i] = a->shadow.depths[y * side + x] == SHADOW_EMPTY ? 0.0F : 1.0F;
-}
-
-KERNEL(render_blur_cover, GroundCoverArgs) {
-    int x = (int)(i / GROUND_SIDE), y = (int)(i % GROUND_SIDE);
-    float sum = 0;
-    for (int at = MAX(x - GROUND_BLUR, 0); at <= MIN(x + GROUND_BLUR, GROUND_SIDE - 1); at++)
-        sum += a->from[y * GROUND_SIDE + at];
-    a->to[i] = sum / (2 * GROUND_BLUR + 1);
 }

@@ -53,17 +53,12 @@ static float distance_between(const Bead *one, const Bead *other) {
     return vec3_length(vec3_sub(one->at, other->at));
 }
 
-static Box3 box_with_bead(Box3 box, Vec3 at, float radius) {
-    return box3_with(box3_with(box, vec3_step(at, vec3(1, 1, 1), -radius)),
-                     vec3_step(at, vec3(1, 1, 1), radius));
-}
-
 // A dome's next shell takes the place of the last, which would only cost time. A bead that stands on a much
 // larger one needs no link to it. Returns the bead's ball.
 static int32_t add_ball(Skeleton *skeleton, const Bead *bead, const Bead *parent, int32_t parent_ball) {
     const float large = 3;
     Ball ball = {bead->at, bead->radius, bead->tint, parent_ball, bead->tint, 1};
-    skeleton->box = box_with_bead(skeleton->box, bead->at, bead->radius);
+    skeleton->box = box3_with_ball(skeleton->box, bead->at, bead->radius);
     if (parent && parent->parent >= 0 && distance_between(bead, parent) + parent->radius < bead->radius) {
         ball.parent = skeleton->balls[parent_ball].parent;
         skeleton->balls[parent_ball] = ball;
@@ -103,7 +98,7 @@ Box3 moulded_bounds(const CoralShape *shape) {
     KeptMould mould = coral_shape_mould(shape);
     Box3 box = box3_empty();
     for (const Bead *bead = mould.beads; bead < mould.beads + mould.bead_count; bead++)
-        box = box_with_bead(box, bead->at, bead->radius);
+        box = box3_with_ball(box, bead->at, bead->radius);
     box.low.y = MAX(box.low.y, coral_shape_floor(shape));
     return box;
 }

@@ -94,9 +94,8 @@ static Foot plan_foot(const Skeleton *skeleton, Extent extent, const Ball *seeds
     return foot;
 }
 
-static void make_room_for(Skeleton *skeleton, Vec3 low, Vec3 high, float margin) {
-    skeleton->box = box3_with(skeleton->box, vec3_step(low, vec3(1, 1, 1), -margin));
-    skeleton->box = box3_with(skeleton->box, vec3_step(high, vec3(1, 1, 1), margin));
+static Box3 widened(Box3 box, float margin) {
+    return box3_with_ball(box3_with_ball(box, box.low, margin), box.high, margin);
 }
 
 static void stand_on_foot(Context *context, Skeleton *skeleton, uint32_t seed_count) {
@@ -119,8 +118,8 @@ static void stand_on_foot(Context *context, Skeleton *skeleton, uint32_t seed_co
     skeleton->count += foot.count;
     skeleton->floor = foot.centre.y;
     skeleton->finest = FOOT_VOXELS / foot.radius;
-    make_room_for(skeleton, skeleton->box.low, skeleton->box.high, foot.height);
-    make_room_for(skeleton, foot.centre, foot.centre, foot.radius + 2 * foot.height);
+    skeleton->box = widened(skeleton->box, foot.height);
+    skeleton->box = box3_with_ball(skeleton->box, foot.centre, foot.radius + 2 * foot.height);
 }
 
 // Thickening makes the coral larger, and so its scale smaller. This allows for that.
@@ -138,7 +137,7 @@ static void thicken(Context *context, Skeleton *skeleton, const CoralShape *shap
     float radius = (float)sqrt(thickness * thickness + LONGEST_LINK * LONGEST_LINK) / 2;
     BallArgs args = {skeleton->balls, skeleton->count, skeleton->particle_count, .least_radius = radius};
     skeleton_thicken(context, skeleton->count, &args);
-    make_room_for(skeleton, skeleton->box.low, skeleton->box.high, 2 * radius);
+    skeleton->box = widened(skeleton->box, 2 * radius);
     skeleton->finest = MIN(skeleton->finest, LIMB_VOXELS / radius);
     // A limb that lies on the floor must keep its thickness when it is cut.
     if (!shape->base)

@@ -4,7 +4,7 @@
 
 #include "engine/coral/model/shape.h"
 #include "kernels/coral_model/skeleton.h"
-#include "kernels/scene/measure.h"
+#include "kernels/scene/box3.h"
 
 typedef struct {
     Ball *balls; // in the back end's memory: the particles in order, then the foot's

@@ -192,8 +192,7 @@ static Room open_room(const Reef *reef) {
     Box3 box = box3_empty();
     for (uint32_t i = 0; i < mould->beads.count; i++) {
         Bead bead = in_reef(mould, mould->beads.items[i]);
-        for (int side = -1; side <= 1; side += 2)
-            box = box3_with(box, vec3_step(bead.at, vec3(1, 1, 1), (float)side * bead.radius));
+        box = box3_with_ball(box, bead.at, bead.radius);
     }
     Room room = room_open(mould->beads.context, box);
     for (uint32_t i = 0; i < reef->rock.stones.count && room.owners; i++)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "engine/coral/mould/beads.h"
-#include "kernels/scene/measure.h"
+#include "kernels/scene/box3.h"
 
 // Levels are in cells. Colonies count from 1, and 0 is none.
 typedef struct {
