@@ -9,6 +9,10 @@
 #define CORAL_MAX_REEF_SEEDS 250
 #define CORAL_SEED_REACH 4096
 
+// The size of the default coral. The rules of the forms are tuned at this size and scaled from it, so every
+// coral's bytes depend on it.
+#define CORAL_USUAL_PARTICLES 20000
+
 typedef struct {
     uint64_t seed;
     uint32_t particles; // the total, seeds included
@@ -36,6 +40,9 @@ bool coral_has_front(const CoralPlan *plan);
 // The plan's own seeds, or else distinct sites about the origin, in the arena's host memory. A grid must be
 // able to hold those in one layer.
 Site *coral_seeds(Context *context, const CoralPlan *plan);
+
+// The level of the lowest seed, which is that of a substrate.
+int32_t coral_lowest_level(const Site *seeds, uint32_t count);
 
 // The first and last coordinate within a grid, or within reach if `grid_size` is 0.
 void coral_grid_range(uint32_t grid_size, int32_t *low, int32_t *high);

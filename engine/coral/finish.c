@@ -53,8 +53,9 @@ static double boxes_of_level(const CoralMeasures *measures, int level) {
 // Those of side 1 and 2 measure the lattice and not the branching, and those nearly as large as a colony
 // measure only its outline.
 static double box_dimension(const CoralMeasures *measures, uint32_t colonies) {
+    const double least_boxes_in_colony = 60;
     int last = 1;
-    while (boxes_of_level(measures, last + 1) >= 60.0 * colonies)
+    while (boxes_of_level(measures, last + 1) >= least_boxes_in_colony * colonies)
         last++;
     int first = MIN(2, last - 1);
     double middle = (first + last) / 2.0, rise = 0, run = 0;

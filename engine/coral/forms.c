@@ -5,6 +5,9 @@
 #include "engine/coral/mould/traits.h"
 
 #define FRONT_LOOSENESS 1.1F
+// The radius of a colony that walkers grow goes with this power of its particles, which is one over its
+// fractal dimension.
+#define RADIUS_POWER 0.4
 
 CoralPlan coral_plan(CoralForm form) {
     static const struct {
@@ -17,7 +20,7 @@ CoralPlan coral_plan(CoralForm form) {
         [CORAL_PLATE] = {1, 0, 1},    [CORAL_REEF] = {1, 0, 32},
     };
     return (CoralPlan){
-        .particles = 20000,
+        .particles = CORAL_USUAL_PARTICLES,
         .form = form,
         .sticking_probability = forms[form].sticking,
         .spawn_distance = 5,
@@ -37,10 +40,10 @@ bool coral_has_front(const CoralPlan *plan) {
 // Sizes follow each colony's share of the particles, so that a form keeps its proportions.
 Habit coral_habit(const CoralPlan *plan) {
     double share = (double)plan->particles / plan->seed_count;
-    float size = (float)math_pow(share, 0.4);
+    float size = (float)math_pow(share, RADIUS_POWER);
     // A fractal packs more loosely the larger it is. A front that asked as much of it would leave parts
     // behind.
-    double largeness = MAX(share / 20000, 1.0);
+    double largeness = MAX(share / CORAL_USUAL_PARTICLES, 1.0);
     float loose = (float)(coral_has_front(plan) ? FRONT_LOOSENESS * math_pow(largeness, 0.03)
                                                 : math_pow(largeness, 0.09));
     Habit habit = {.form = plan->form, .noise_seed = (uint32_t)(plan->seed * 0x9e3779b97f4a7c15ULL >> 32)};
@@ -74,10 +77,10 @@ static bool is_among(Site site, const Site *seeds, uint32_t count) {
 static void spread_seeds(const CoralPlan *plan, Site *seeds) {
     int32_t low, high;
     coral_grid_range(plan->grid_size, &low, &high);
-    double spacing = 1.5 + 1.1 * math_pow((double)plan->particles / plan->seed_count, 0.4);
-    if (!form_has_walkers(plan->form))
-        spacing = 1 + mould_traits(plan->form)->spacing *
-                          math_pow((double)plan->particles / plan->seed_count, 1.0 / 3);
+    double share = (double)plan->particles / plan->seed_count;
+    double spacing = form_has_walkers(plan->form)
+                         ? 1.5 + 1.1 * math_pow(share, RADIUS_POWER)
+                         : 1 + mould_traits(plan->form)->spacing * math_pow(share, 1.0 / 3);
     spacing = MIN(spacing, MIN(high, CORAL_SEED_REACH) / sqrt(plan->seed_count));
     for (uint32_t i = 0; i < plan->seed_count; i++) {
         double sine, cosine, radius = i == 0 ? 0 : spacing * sqrt(i + 0.7);
@@ -100,4 +103,11 @@ Site *coral_seeds(Context *context, const CoralPlan *plan) {
     else if (seeds)
         spread_seeds(plan, seeds);
     return seeds;
+}
+
+int32_t coral_lowest_level(const Site *seeds, uint32_t count) {
+    int32_t lowest = CORAL_REACH;
+    for (uint32_t i = 0; i < count; i++)
+        lowest = MIN(lowest, seeds[i].y);
+    return lowest;
 }

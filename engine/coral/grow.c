@@ -7,6 +7,8 @@
 #include "engine/coral/groups.h"
 #include "kernels/runtime/progress.h"
 
+#define GROWING_SHARE 0.95 // of the job's progress; measuring takes the rest
+
 enum {
     REVIEW_ROUNDS = 128,
     FIRST_BATCH_ROUNDS = REVIEW_ROUNDS / 2,
@@ -37,9 +39,9 @@ double coral_crowding(const CoralPlan *plan) {
     return 0.9 + 0.1 / plan->sticking_probability;
 }
 
-// The factor of coral_walkers. A walker that seldom sticks takes longer over each particle, and so does one
-// that a form turns away, so more walkers are needed to keep pace.
-static float crowding_of(const CoralPlan *plan) {
+// The factor by which coral_walkers multiplies a power of the particles. A walker that seldom sticks takes
+// longer over each particle, and so does one that a form turns away, so more walkers are needed to keep pace.
+static float walker_factor_of(const CoralPlan *plan) {
     const double free_growth = 5.5, shaped = 2.5, along_front = 1.5;
     if (!coral_has_front(plan))
         return (float)(coral_crowding(plan) / free_growth * (plan->form == CORAL_CLASSIC ? 1 : shaped));
@@ -71,9 +73,9 @@ static GrowArgs rules_of(const CoralPlan *plan) {
         .seed_count = plan->seed_count,
         .target = plan->particles,
         .seed = plan->seed,
-        .crowding = crowding_of(plan),
+        .crowding = walker_factor_of(plan),
         .has_front = coral_has_front(plan),
-        .sticking = (uint32_t)(plan->sticking_probability * 2147483648.0),
+        .sticking = (uint32_t)(plan->sticking_probability * 0x1p31),
         .spawn_distance = plan->spawn_distance,
         .spawn_radius = plan->spawn_radius,
         .max_steps = plan->max_steps,
@@ -153,14 +155,12 @@ static void plant_seeds(CoralGrowth *growth) {
     const Site *seeds = coral_seeds(growth->context, plan);
     if (!seeds)
         return;
-    int32_t lowest = CORAL_REACH;
     for (uint32_t i = 0; i < plan->seed_count; i++) {
         growth->groups[i] = (Group){seeds[i], 1, 1};
         growth->group_of_seed[i] = (uint16_t)i;
-        lowest = MIN(lowest, seeds[i].y);
     }
     if (plan->substrate)
-        lay_floor(&growth->args, lowest);
+        lay_floor(&growth->args, coral_lowest_level(seeds, plan->seed_count));
     context_upload(growth->context, growth->args.sites, seeds, plan->seed_count * sizeof *seeds);
     growth->tally.particles = plan->seed_count;
     publish_groups(growth, coral_merge_groups(growth->groups, plan->seed_count, growth->group_of_seed,
@@ -239,7 +239,7 @@ static void run_rounds(CoralGrowth *growth) {
     build_field(growth, slot_bits_for(growth->plan));
     growth->spell_start = *tally;
     while (tally->particles < target &&
-           context_progress(growth->context, "growing", 0.95 * tally->particles / target)) {
+           context_progress(growth->context, "growing", GROWING_SHARE * tally->particles / target)) {
         if (field_is_crowded(&growth->args.field, tally)) {
             build_field(growth, growth->args.field.slot_bits + 1);
             continue;
@@ -261,6 +261,6 @@ void coral_walk(Context *context, const CoralPlan *plan, Result *result) {
     allocate(&growth);
     plant_seeds(&growth);
     run_rounds(&growth);
-    if (context_progress(context, "measuring", 0.95))
+    if (context_progress(context, "measuring", GROWING_SHARE))
         coral_finish(context, &growth.args, &growth.tally, result);
 }

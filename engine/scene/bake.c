@@ -58,8 +58,8 @@ static double measure_charts(Context *context, ChartArgs *args, ChartBox *boxes,
 // The charts from the tallest down.
 static uint32_t *order_by_height(Context *context, const ChartBox *boxes, uint32_t count) {
     enum {
-        HEIGHTS = 1024
-    }; // any that are taller count alike
+        HEIGHTS = 1024 // any that are taller count alike
+    };
     uint32_t starts[HEIGHTS + 1] = {0}, *order = CONTEXT_NEW_HOST(context, uint32_t, count);
     for (uint32_t chart = 0; chart < count && order; chart++)
         starts[MAX(HEIGHTS - side_of(&boxes[chart], 1), 1)]++;

@@ -8,7 +8,7 @@ typedef struct {
     Vec3 at;
     float radius;
     float tint;     // from 0 at the base or in a valley to 1 where it grows
-    float age;      // no less than its parent's
+    float age;      // of its colony when it grew, so no less than its parent's
     int32_t parent; // an earlier bead that it overlaps, or -1
     uint32_t colony;
     uint32_t birth; // how many particles there are before its own

@@ -12,9 +12,8 @@ enum {
 typedef struct {
     int32_t low[3], high[3];
     uint64_t sums[3], squares; // of coordinates made positive by adding CORAL_REACH
-    uint32_t
-        // Taking the particles in Morton order: how many begin a new box of side 2^level, but no larger one.
-        new_boxes[BOX_LEVELS];
+    // Taking the particles in Morton order: how many begin a new box of side 2^level, but no larger one.
+    uint32_t new_boxes[BOX_LEVELS];
 } CoralMeasures;
 
 typedef struct {

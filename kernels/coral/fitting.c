@@ -1,12 +1,14 @@
 #include "kernels/coral/fitting.h"
 
-#define INNER_MARGIN 0.9F // sites, within which of a sphere's surface a point's site may lie outside it
+// A point this far inside a sphere still lies inside it once it is rounded to a site.
+#define INNER_MARGIN 0.9F
 
 KERNEL_FN Site lowest_of(const FitArgs *a, const Bead *bead) {
     Site low = {a->low.x, a->has_own_floors ? a->seeds[bead->colony].y : a->low.y, a->low.z};
     return low;
 }
 
+// A place halfway between two sites is moved on by a step, so that one site is always the nearest.
 KERNEL_FN int32_t in_steps(float place, int32_t low, int32_t high) {
     int32_t steps = math_round(CLAMP(place, (float)low, (float)high) * CAST_UNIT);
     return steps + (steps % CAST_UNIT != 0 && steps % (CAST_UNIT / 2) == 0);

@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     Site centre;
     uint32_t radius;
-    // the radius after this round; `radius` itself must not change while walkers read it
+    // The radius after this round, since `radius` itself must not change while walkers read it.
     uint32_t next_radius;
 } Group;
 
@@ -84,7 +84,7 @@ typedef struct {
 // why the power is 3/4. The number depends on the colony's size alone, so that a small colony is the start of
 // a larger one.
 //
-// A front's walkers go by its length instead.
+// With a front, their number follows its length instead, which goes with the square root of the particles.
 KERNEL_FN uint32_t coral_walkers(const GrowArgs *a, uint32_t particles) {
     float grown = (float)particles;
     float count = a->has_front ? CORAL_FAR_WALKER + a->crowding * sqrtf(grown)

@@ -20,6 +20,11 @@ typedef struct {
 // unlikely: the random bits in `luck` allow it now and then. That way a loosely packed colony never runs out
 // of room.
 
+// Once in 128 times.
+KERNEL_FN bool is_lucky(uint32_t luck) {
+    return luck >> 25 == 0;
+}
+
 // A bowl, which lifts the limbs off the floor and bends them upward.
 KERNEL_FN bool habit_branching(const Habit *habit, float x, float y, float z) {
     float squared = x * x + z * z;
@@ -45,7 +50,7 @@ KERNEL_FN bool habit_table(const Habit *habit, float x, float y, float z, uint32
     float out = sqrtf(x * x + z * z), wave = table_wave(habit, x, z, noise);
     float below = table_level(habit, out, wave) - y;
     if (below <= 0)
-        return -below <= habit->thickness && (out <= habit->radius * (1 + 0.1F * wave) || luck >> 25 == 0);
+        return -below <= habit->thickness && (out <= habit->radius * (1 + 0.1F * wave) || is_lucky(luck));
     return out <= table_stalk_radius(habit, below);
 }
 
@@ -61,7 +66,7 @@ KERNEL_FN bool habit_fan(const Habit *habit, float x, float y, float z, uint32_t
     float wave = fan_wave(habit, x, y, noise);
     float up = y - FAN_CENTRE * habit->radius, rim = habit->radius * (1 + 0.08F * wave);
     return fabsf(z - FAN_RIPPLE * y * wave) <= habit->thickness &&
-           (0.8F * x * x + up * up <= rim * rim || luck >> 25 == 0) &&
+           (0.8F * x * x + up * up <= rim * rim || is_lucky(luck)) &&
            y + 1 >= MIN(2 * fabsf(x), habit->height + 0.25F * fabsf(x));
 }
 

@@ -22,8 +22,7 @@ typedef struct {
     // For each corner of each triangle, sorted by vertex.
     uint64_t *vertices;
     uint32_t *corners;
-    uint32_t
-        *numbers; // 1 if it is the first of its vertex and its kind; after a scan, the number of that copy
+    uint32_t *numbers; // 1 for the first of its vertex and kind; after a scan, the number of that copy
 
     uint32_t *sets;        // of triangles, as in disjoint_sets.h
     uint32_t *charts;      // for each triangle that is a set's root, its chart; 1 or 0 before a scan

@@ -5,6 +5,7 @@
 
 #define NO_EDGE UINT32_MAX
 #define NO_COST UINT16_MAX
+#define COST_SHIFT 20             // leaves a float's exponent and three bits more
 #define MOST_NEIGHBOURS 24        // of a merged vertex, which bounds the work of one thread
 #define LENGTH_COST 2e-3F         // makes short edges go first where the surface is flat
 #define LEAST_TURN_COS 0.2F       // of the angle by which a triangle may turn
@@ -65,7 +66,7 @@ KERNEL_FN void price_half(const CollapseArgs *a, uint32_t half) {
     float error = merge_ends(a, start, end).quadric.constant, squared = vec3_dot(along, along);
     float cost = MAX(error, 0.0F) + LENGTH_COST * squared * squared;
     memcpy(&bits, &cost, sizeof bits);
-    a->costs[half] = (uint16_t)(bits >> 20);
+    a->costs[half] = (uint16_t)(bits >> COST_SHIFT);
 }
 
 KERNEL(collapse_list_leaving, CollapseArgs) {

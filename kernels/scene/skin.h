@@ -76,8 +76,8 @@ KERNEL_FN void relief_add_hill(SkinRelief *relief, SkinPoint point, float radius
 }
 
 KERNEL_FN SkinRelief relief_of_points(SkinKind kind, Vec3 place, Vec3 normal) {
-    const float wall =
-        0.42F; // of cells: the difference between the two distances at which it has reached their floor
+    // A cell's wall ends, and its floor begins, where the two distances differ by this much.
+    const float wall = 0.42F;
     SkinPoint points[2];
     skin_find_points(place, normal, points);
     SkinRelief relief = {{0, 0, 0}, 0};

@@ -7,7 +7,6 @@
 #define GPU_PARTICLES 5000
 
 // The times are fitted to docs/performance.md, starting from those of the default coral.
-#define USUAL_PARTICLES 20000.0
 #define CPU_START_MS 3.0
 #define USUAL_CPU_MS 160.0
 #define USUAL_GPU_MS 29.0
@@ -47,7 +46,7 @@ static Estimate estimate(const void *params) {
                          .gpu_ms = MOULD_GPU_MS + CAST_GPU_MS * plan.particles};
     if (!form_has_walkers(plan.form))
         return estimate;
-    double size = plan.particles / USUAL_PARTICLES, slowdown = form_slowdown(&plan, size);
+    double size = (double)plan.particles / CORAL_USUAL_PARTICLES, slowdown = form_slowdown(&plan, size);
     estimate.cpu_ms = CPU_START_MS + USUAL_CPU_MS * pow(size, 1.24) * sticking_slowdown(&plan) * slowdown;
     estimate.gpu_ms = MAX(USUAL_GPU_MS * pow(size, 0.43), estimate.cpu_ms / MOST_GPU_SPEED_UP);
     return estimate;

@@ -11,7 +11,8 @@
 
 // The options that all formats share. The structs below begin with them, so any may be read as a CoralLook.
 typedef struct {
-    int style, surface; // a format without the second has the first of its choices
+    int style;
+    int surface; // SURFACE_PLAIN in a format that lacks the option
     int64_t color, upto;
 } CoralLook;
 
@@ -138,6 +139,7 @@ static CoralShape shape_with_params(CoralShape shape, const WriteCall *call) {
     shape.seed = (uint64_t)params->seed;
     shape.form = params->form;
     shape.substrate = json_is_true(params->substrate);
+    // A shape takes 0 for no colour, so transparent black becomes the next colour, which paints the same.
     shape.color = look->color == PARAM_UNSET ? 0 : MAX((Color)look->color, 1U);
     return shape;
 }
@@ -218,6 +220,7 @@ const Format coral_formats[] = {
     RASTER_FORMATS("A shaded picture, coloured from base to tips.",
                    FORMAT_OPTIONS(picture_options, CoralPictureOptions), .check = check_picture, .picture = make_picture,
                    .memory = picture_memory, .cpu_ms = picture_cpu_ms)
+    // Only glb can hold a normal map, so it alone has `surface`.
     MESH_FORMATS("The coral as an upright, coloured mesh, with y up.", CoralMeshOptions, MESH_OPTIONS,
                  MESH_HOOKS, .except = "glb stl ply")
     MESH_FORMATS("The coral as an upright, coloured mesh, with y up.", CoralMeshOptions, SKIN_MESH_OPTIONS,

@@ -71,9 +71,13 @@ static void sample_fields(Context *context, BrickArgs *bricks, float groove_spac
     volume->inside = CONTEXT_NEW(context, uint64_t, count * BRICK_SIDE);
     volume->depths = CONTEXT_NEW(context, int8_t, count * BRICK_VOXELS);
     volume->tints = CONTEXT_NEW(context, uint8_t, count * BRICK_VOXELS);
-    BodyArgs args = {*volume,           bricks->balls,          bricks->blend,
-                     bricks->members,   bricks->first_of_brick, bricks->member_count,
-                     groove_spacing > 0};
+    BodyArgs args = {.volume = *volume,
+                     .balls = bricks->balls,
+                     .blend = bricks->blend,
+                     .members = bricks->members,
+                     .first_of_brick = bricks->first_of_brick,
+                     .member_count = bricks->member_count,
+                     .has_grooves = groove_spacing > 0};
     make_waves(args.waves, groove_spacing * volume->resolution);
     if (context->backend->is_gpu)
         body_sample_rows(context, count * BRICK_ROWS, &args);
@@ -102,9 +106,10 @@ static void join_balls(Context *context, BrickArgs *bricks, uint32_t ball_count)
 
 static Volume flesh_out(Context *context, const Skeleton *skeleton, float resolution) {
     bool has_floor = skeleton->floor > -INFINITY;
-    BrickArgs args = {{resolution, has_floor ? skeleton->floor + 0.5F / resolution : 0, has_floor},
-                      skeleton->balls,
-                      MAX(skeleton->blend * resolution, LEAST_BLEND)};
+    float level = has_floor ? skeleton->floor + 0.5F / resolution : 0;
+    BrickArgs args = {.volume = {resolution, level, has_floor},
+                      .balls = skeleton->balls,
+                      .blend = MAX(skeleton->blend * resolution, LEAST_BLEND)};
     list_members(context, &args, skeleton);
     find_bricks(context, &args);
     sample_fields(context, &args, skeleton->groove_spacing);

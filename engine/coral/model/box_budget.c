@@ -45,7 +45,10 @@ static BoxLattice drop_youngest_cells(Context *context, const CoralShape *shape,
     while (over.most_cells - under.most_cells > 1 && context_ok(context)) {
         BoxLattice tried =
             try_lattice(context, shape, skeleton, over.side, (under.most_cells + over.most_cells) / 2);
-        *(tried.triangle_count > shape->max_triangles ? &over : &under) = tried;
+        if (tried.triangle_count > shape->max_triangles)
+            over = tried;
+        else
+            under = tried;
     }
     return under;
 }
@@ -61,7 +64,10 @@ static BoxLattice find_lattice(Context *context, const CoralShape *shape, const 
     }
     for (int halving = 0; halving < CELL_HALVINGS && under.triangle_count < GOOD_SHARE * budget; halving++) {
         BoxLattice tried = try_lattice(context, shape, skeleton, (over.side + under.side) / 2, all);
-        *(tried.triangle_count > budget ? &over : &under) = tried;
+        if (tried.triangle_count > budget)
+            over = tried;
+        else
+            under = tried;
     }
     bool is_enough = under.triangle_count >= SCENE_LEAST_BUDGET_SHARE * budget;
     return is_enough ? under : drop_youngest_cells(context, shape, skeleton, over);

@@ -28,19 +28,22 @@
 #define COLONY_TRIANGLES 16
 #define HANDLE_TRIANGLES 40
 
-static bool is_met(Context *context, uint32_t triangle_count, uint32_t budget) {
+static void check_budget_is_used(Context *context, uint32_t triangle_count, uint32_t budget) {
     if (triangle_count >= SCENE_LEAST_BUDGET_SHARE * budget)
-        return true;
-    return context_fail(
-        context, STATUS_INVALID,
-        "this coral has no mesh of a little under %u triangles; a max_triangles of %u or a much "
-        "larger one would work",
-        budget, MAX(triangle_count, CORAL_LEAST_BUDGET));
+        return;
+    context_fail(context, STATUS_INVALID,
+                 "this coral has no mesh of a little under %u triangles; a max_triangles of %u or a much "
+                 "larger one would work",
+                 budget, MAX(triangle_count, CORAL_LEAST_BUDGET));
 }
 
 static double triangles_to_sample(uint32_t budget) {
     double wanted = MIN(SMALL_OVERSAMPLING * budget + SMALL_EXTRA, LARGE_OVERSAMPLING * budget + LARGE_EXTRA);
     return MIN(wanted, SCENE_MAX_TRIANGLES / SAMPLING_SLACK);
+}
+
+static double most_to_sample(uint32_t budget) {
+    return MAX(SAMPLING_SLACK * triangles_to_sample(budget), budget);
 }
 
 static bool may_have_too_many_colonies(const CoralShape *shape) {
@@ -51,7 +54,7 @@ static bool may_have_too_many_colonies(const CoralShape *shape) {
 double budget_most_sampled(const CoralShape *shape) {
     if (may_have_too_many_colonies(shape))
         return SCENE_MAX_TRIANGLES;
-    return MAX(SAMPLING_SLACK * triangles_to_sample(shape->max_triangles), shape->max_triangles);
+    return most_to_sample(shape->max_triangles);
 }
 
 // A coarse enough grid would meet any budget, but only by melting separate colonies into one lump.
@@ -80,8 +83,7 @@ static Volume sample_body(Context *context, const Skeleton *skeleton, float reso
 // Seeks the grid on which the surface has about the triangles wanted, or takes the finest.
 static Volume sample_for_budget(Context *context, const CoralShape *shape, const Skeleton *skeleton,
                                 float finest) {
-    double wanted = triangles_to_sample(shape->max_triangles),
-           most = MAX(SAMPLING_SLACK * wanted, shape->max_triangles);
+    double wanted = triangles_to_sample(shape->max_triangles), most = most_to_sample(shape->max_triangles);
     double resolution = sqrt(wanted / TRIANGLES_IN_A_VOXEL / coral_shape_area(shape));
     for (int attempt = 0;; attempt++) {
         resolution = MIN(resolution, finest);
@@ -126,6 +128,6 @@ Mesh budget_smooth(Context *context, const CoralShape *shape, const Skeleton *sk
         mesh = simplified_surface(context, shape, &volume);
     }
     if (volume.resolution < finest && !shape->part)
-        is_met(context, mesh.triangle_count, shape->max_triangles);
+        check_budget_is_used(context, mesh.triangle_count, shape->max_triangles);
     return mesh;
 }

@@ -2,7 +2,7 @@
 
 #include "engine/coral/model/moulded.h"
 
-#define COARSEST_PICTURE 0.3F
+#define COARSEST_PICTURE 0.3F // voxels to a lattice unit
 #define VOXELS_IN_PIXEL 0.7F
 
 float detail_of_mesh(const CoralShape *shape) {

@@ -4,7 +4,7 @@
 #include "engine/coral/model/shape.h"
 #include "engine/render/view.h"
 
-#define DETAIL_BATCH_CELLS 32768U // whose boxes a picture holds at once
+#define DETAIL_BATCH_CELLS 32768U // a picture draws the boxes of so many cells at a time
 
 float detail_of_mesh(const CoralShape *shape);
 

@@ -8,7 +8,6 @@
 
 // Polyps on a coral of particles are so many sites apart, and more on a large one.
 #define PARTICLE_SPACING 1.0F
-#define USUAL_PARTICLES 20000.0
 #define SPACING_POWER 0.3
 #define TEXELS_FOR_A_POLYP 420 // with the gaps between the charts
 
@@ -48,7 +47,7 @@ CoralPaint coral_shape_paint(const CoralShape *shape) {
 static float spacing_of(const CoralShape *shape) {
     if (coral_shape_is_moulded(shape))
         return skins[part_of(shape)->form].spacing * part_of(shape)->grain;
-    double size = (double)result_rows(shape->result, "parents") / USUAL_PARTICLES;
+    double size = (double)result_rows(shape->result, "parents") / CORAL_USUAL_PARTICLES;
     return PARTICLE_SPACING * (float)math_pow(MAX(size, 1), SPACING_POWER);
 }
 

@@ -47,8 +47,8 @@ static Mesh make_mesh(Context *context, const CoralShape *shape) {
     return mesh;
 }
 
-// The triangles of each part's whole mesh.
-static const uint32_t *count_whole_parts(Context *context, const CoralShape *shape) {
+// The triangles that each part would have without a budget.
+static const uint32_t *count_full_triangles(Context *context, const CoralShape *shape) {
     uint32_t count = coral_part_count(shape), *triangles = CONTEXT_NEW_HOST(context, uint32_t, count);
     for (uint32_t index = 0; index < count && context_ok(context); index++) {
         uint64_t mark = context_mark(context);
@@ -60,10 +60,12 @@ static const uint32_t *count_whole_parts(Context *context, const CoralShape *sha
     return triangles;
 }
 
-// What is left of a reef's budget, and of its parts' claims on that.
+// A reef's budget, while its parts take their shares one after another.
 typedef struct {
-    const uint32_t *wholes; // NULL if there is nothing to share
-    double triangles, claims, parts;
+    const uint32_t *wholes; // each part's triangles without a budget; NULL if there is nothing to share
+    double triangles;       // that are left
+    double claims;          // the sum of `wholes` for the parts still to come
+    double parts;           // how many of those have any triangles
 } SharedBudget;
 
 static SharedBudget open_budget(Context *context, const CoralShape *shape) {
@@ -74,7 +76,7 @@ static SharedBudget open_budget(Context *context, const CoralShape *shape) {
         context_fail(context, STATUS_INVALID,
                      "max_triangles must be %u or more for a reef of %u parts, unless base=true joins them",
                      count * LEAST_PART_TRIANGLES, count);
-    SharedBudget budget = {count_whole_parts(context, shape), shape->max_triangles};
+    SharedBudget budget = {count_full_triangles(context, shape), shape->max_triangles};
     for (uint32_t index = 0; index < count && context->status == STATUS_OK; index++) {
         budget.claims += budget.wholes[index];
         budget.parts += budget.wholes[index] > 0;

@@ -42,16 +42,17 @@ static void draw_boxes(Renderer *renderer, const CoralShape *shape, const Skelet
 // Looks at the middle of the mould, from as near as shows all of it.
 static Perspective eye_of_diver(const CoralShape *shape, const RenderView *view) {
     KeptMould mould = coral_shape_mould(shape);
-    Vec3 middle = box3_middle(moulded_bounds(shape)),
-         back = direction_at(90 - (float)view->elevation, 90 - (float)view->azimuth);
-    Vec3 right = direction_at(90, -(float)view->azimuth), up = vec3_cross(back, right),
-         half = direction_at(DIVER_FOV / 2, 0);
-    float rise = DIVER_FILL * half.x / half.y, run = rise * (float)view->width / (float)view->height,
-          distance = 0;
+    Vec3 middle = box3_middle(moulded_bounds(shape));
+    Vec3 back = direction_at(90 - (float)view->elevation, 90 - (float)view->azimuth);
+    Vec3 right = direction_at(90, -(float)view->azimuth), up = vec3_cross(back, right);
+    Vec3 half = direction_at(DIVER_FOV / 2, 0);
+    // How far the picture reaches up and to the side, for each unit of distance.
+    float rise = DIVER_FILL * half.x / half.y, run = rise * (float)view->width / (float)view->height;
+    float distance = 0;
     for (const Bead *bead = mould.beads; bead < mould.beads + mould.bead_count; bead++) {
         Vec3 offset = vec3_sub(bead->at, middle);
-        float aside = (fabsf(vec3_dot(offset, right)) + bead->radius) / run,
-              above = (fabsf(vec3_dot(offset, up)) + bead->radius) / rise;
+        float aside = (fabsf(vec3_dot(offset, right)) + bead->radius) / run;
+        float above = (fabsf(vec3_dot(offset, up)) + bead->radius) / rise;
         distance = MAX(distance, vec3_dot(offset, back) + MAX(aside, above));
     }
     Vec3 eye = vec3_step(middle, back, distance);

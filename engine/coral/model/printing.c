@@ -80,12 +80,12 @@ static void lay_foot(Foot *foot) {
 }
 
 static Foot plan_foot(const Skeleton *skeleton, Extent extent, const Ball *seeds, uint32_t seed_count) {
-    Foot foot = {seeds,
-                 seed_count,
-                 extent.centre,
-                 MAX(FOOT_HEIGHT * extent.longest, 1.0F),
-                 FOOT_RADIUS * extent.longest,
-                 skeleton->count};
+    Foot foot = {.seeds = seeds,
+                 .seed_count = seed_count,
+                 .centre = extent.centre,
+                 .height = MAX(FOOT_HEIGHT * extent.longest, 1.0F),
+                 .radius = FOOT_RADIUS * extent.longest,
+                 .first_number = skeleton->count};
     foot.centre.y = MAX(skeleton->floor, extent.lowest) - FOOT_SINKING * foot.height;
     for (const Ball *seed = seeds; seed < seeds + seed_count; seed++) {
         float aside = vec3_length(vec3(seed->at.x - foot.centre.x, 0, seed->at.z - foot.centre.z));

@@ -16,7 +16,7 @@ typedef struct {
     float pruning; // as in Skeleton
 } Flesh;
 
-// The forms without walkers come here only if they have kept no mould, as no result of 0.1.0 has.
+// A form without walkers comes here only if its result has no mould, which is true of all from 0.1.0.
 static const Flesh *flesh_of(CoralForm form) {
     static const Flesh fleshes[] = {
         [CORAL_CLASSIC] = {0.42F, 0.2F, 0.7F, 0, 0, 4, 3.5F},

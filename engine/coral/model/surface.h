@@ -9,7 +9,7 @@ typedef struct {
     uint32_t piece_count;
 } CoralSurface;
 
-// Those of sealed hollows too.
+// This counts the triangles of sealed hollows too.
 uint32_t surface_count_triangles(Context *context, const Volume *volume);
 
 // This and the next free the volume. Too many triangles fail the context.

@@ -13,7 +13,8 @@
 #define FIRST_BUD 9.5F // the least way from a fork to the next; the most is twice that
 #define SENSED_ROOM 13.0F
 #define LEAST_ROOM 4.2F
-#define OWN_AGE 13.0F // beads that are so little older than a tip, and near it, are its own limb or its fork
+// Beads behind a tip that grew no longer ago than this are its own limb or its fork.
+#define OWN_AGE 13.0F
 
 #define RISE 0.007F // of a tip's direction at each step
 #define WANDER 0.016F

@@ -2,6 +2,7 @@
 
 #define FIRST_ROOM 1024
 
+// Unlike context_resize, this keeps the old beads if it fails, since a rule may go on reading them.
 bool beads_reserve(Beads *beads, uint32_t room) {
     Bead *items = CONTEXT_NEW_HOST(beads->context, Bead, room);
     if (!items)

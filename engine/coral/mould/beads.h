@@ -31,5 +31,5 @@ bool beads_reserve(Beads *beads, uint32_t room);
 // Returns its index. Once the context has failed that is -1, and nothing is added.
 int32_t beads_add(Beads *beads, Bead bead);
 
-// Adds a bead that is older than its parent by the way between them.
+// Adds a bead whose age is its parent's plus the distance between them.
 int32_t beads_grow(Beads *beads, int32_t parent, Vec3 at, float radius, float tint);

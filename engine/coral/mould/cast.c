@@ -7,12 +7,12 @@
 #include "kernels/coral/fitting.h"
 #include "kernels/runtime/primitives.h"
 
-#define SURPLUS 1.02            // the most sites that are good enough, over the particles
+#define SURPLUS 1.02            // a scale is good if it gives up to this many sites for each particle
 #define TRIAL_PARTICLES 30000.0 // a larger coral's scale is first found at this size
 #define MOST_REFINEMENTS 6      // after the mould has once held enough
 #define MOST_TRIALS 40
 #define MOST_LEAP 4.0       // of the scale, from one trial to the next
-#define LEAST_MOULDED 200   // particles of a colony
+#define LEAST_MOULDED 200   // with fewer particles for each colony, the mould is not kept
 #define LEAST_SEED_GAP 1.8F // sites, at which two points cannot round to one
 
 #define BYTES_FOR_A_PARTICLE 80
@@ -33,7 +33,7 @@ static bool is_reef(const Caster *caster) {
     return caster->plan->form == CORAL_REEF;
 }
 
-// Returns their rows.
+// Returns how many rows of sites their boxes have in all.
 static uint32_t fit_beads(Caster *caster, float scale) {
     Context *context = caster->context;
     FitArgs *fit = &caster->fit;
@@ -81,7 +81,7 @@ static double least_scale(const Caster *caster) {
     return LEAST_SEED_GAP / nearest;
 }
 
-// From the beads' own volume, which overlaps.
+// A rough guess, since the beads' volumes are added up although they overlap.
 static double first_scale(const Caster *caster) {
     double volume = 0, wanted = MIN(caster->plan->particles, TRIAL_PARTICLES);
     for (uint32_t i = 0; i < caster->mould.living_count; i++) {
@@ -110,7 +110,10 @@ static float find_scale(Caster *caster) {
             trial == MOST_TRIALS || !context_progress(caster->context, "casting", 0.9 - 0.8 / trial))
             return (float)scale;
         context_release(caster->context, mark);
-        *(is_enough ? &enough : &too_small) = scale;
+        if (is_enough)
+            enough = scale;
+        else
+            too_small = scale;
         double leap = math_pow((1 + SURPLUS) / 2 * wanted / count, 1.0 / 3);
         scale = MAX(scale * (count < TRIAL_PARTICLES / 4 ? MIN(leap, MOST_LEAP) : leap), least);
         if (scale <= too_small || scale >= enough)
@@ -178,10 +181,9 @@ static void store(Caster *caster, float scale, Result *result) {
 }
 
 static void find_bounds(Caster *caster) {
-    int32_t low, high, floor = CORAL_REACH;
+    int32_t low, high;
     coral_grid_range(caster->plan->grid_size, &low, &high);
-    for (uint32_t seed = 0; seed < caster->plan->seed_count; seed++)
-        floor = MIN(floor, caster->seeds[seed].y);
+    int32_t floor = coral_lowest_level(caster->seeds, caster->plan->seed_count);
     caster->fit.low = (Site){low, caster->plan->substrate ? floor : low, low};
     caster->fit.high = (Site){high, high, high};
 }

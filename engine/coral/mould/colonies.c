@@ -1,15 +1,14 @@
 #include "engine/coral/mould/colonies.h"
 
-#define USUAL_PARTICLES 20000.0
-#define RICHNESS_POWER                                                                                       \
-    0.2 // below the usual size it is twice that, so that very many colonies have few beads each
+// Below the usual size the power is twice this, so that very many colonies have few beads each.
+#define RICHNESS_POWER 0.2
 #define MOST_RICHNESS 3.0
 #define PLUMPNESS_POWER 0.08
 #define LEAN_OF_DRIFT 12.0F
 #define MOST_LEAN 0.6F
 
 Recipe colony_recipe(const CoralPlan *plan) {
-    double size = plan->particles / USUAL_PARTICLES / plan->seed_count;
+    double size = (double)plan->particles / CORAL_USUAL_PARTICLES / plan->seed_count;
     double sticking = plan->sticking_probability / coral_plan(plan->form).sticking_probability;
     Vec3 lean = vec3_scale(vec3((float)plan->drift[0], 0, (float)plan->drift[2]), -LEAN_OF_DRIFT);
     return (Recipe){
@@ -21,11 +20,11 @@ Recipe colony_recipe(const CoralPlan *plan) {
 
 void colony_grow(Beads *beads, CoralForm form, Recipe *recipe) {
     mould_traits(form)->rule(beads, recipe);
-    float oldest = 1e-6F;
+    float greatest_age = 1e-6F;
     for (uint32_t i = 0; i < beads->count; i++)
-        oldest = MAX(oldest, beads->items[i].age);
+        greatest_age = MAX(greatest_age, beads->items[i].age);
     for (uint32_t i = 0; i < beads->count; i++)
-        beads->items[i].age /= oldest;
+        beads->items[i].age /= greatest_age;
 }
 
 void colony_append(Beads *all, const Beads *colony, uint32_t number, float turn, float scale) {
@@ -42,7 +41,7 @@ void colony_append(Beads *all, const Beads *colony, uint32_t number, float turn,
     }
 }
 
-// A counting sort, which is stable. So a bead still follows its parent when they are of an age.
+// A counting sort, which is stable. So a bead still follows its parent when they have the same age.
 static uint32_t *rank_by_age(const Beads *beads, const uint8_t *is_kept, uint32_t *kept_count) {
     enum {
         AGES = 4096

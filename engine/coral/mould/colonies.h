@@ -5,8 +5,8 @@
 #include "engine/coral/mould/traits.h"
 
 typedef struct {
-    // The colonies' roots first, then their other beads from the oldest on, and last any rock. Each is placed
-    // from its colony's origin.
+    // The colonies' roots first, then their other beads in the order of their growth, and last any rock. Each
+    // is placed from its colony's origin.
     Beads beads;
     uint32_t living_count; // those before the rock
     MouldPart *parts;      // in a reef their origins are in the beads' units

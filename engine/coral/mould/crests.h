@@ -8,7 +8,7 @@
 typedef struct {
     Vec3 *directions; // from the middle of the dome, in host memory
     uint32_t count;
-    float dome_radius; // in a ridge's
+    float dome_radius; // with a ridge's radius as the unit
 } Crests;
 
 // The two are apart so that the host can do other work while a GPU grows the maze.

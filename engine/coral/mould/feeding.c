@@ -133,7 +133,12 @@ static void finish_lobe(const Feeder *feeder, int32_t tip, Vec3 heading) {
 
 void grow_cauliflower(Beads *beads, Recipe *recipe) {
     float count = 14 + 96 * recipe->richness;
-    Feeder feeder = {beads, recipe, 0.15F, 2.2F, 1.42F * sqrtf(count), finish_lobe};
+    Feeder feeder = {beads,
+                     recipe,
+                     .taper = 0.15F,
+                     .fork_reach = 2.2F,
+                     .reach = 1.42F * sqrtf(count),
+                     .finish = finish_lobe};
     feed_from_root(&feeder, food_on_dome(&feeder, count, 84, 0.08F));
 }
 
@@ -144,7 +149,12 @@ static void finish_twig(const Feeder *feeder, int32_t tip, Vec3 heading) {
 
 void grow_bush(Beads *beads, Recipe *recipe) {
     float count = 20 + 170 * recipe->richness;
-    Feeder feeder = {beads, recipe, 0.17F, 1.5F, 2.6F * sqrtf(count), finish_twig};
+    Feeder feeder = {beads,
+                     recipe,
+                     .taper = 0.17F,
+                     .fork_reach = 1.5F,
+                     .reach = 2.6F * sqrtf(count),
+                     .finish = finish_twig};
     feed_from_root(&feeder, food_on_dome(&feeder, count, 70, 0.35F));
 }
 
@@ -169,7 +179,8 @@ static Vec3 on_disc(uint32_t index, uint32_t count, Dice *dice) {
 
 void grow_table(Beads *beads, Recipe *recipe) {
     float count = 40 + 520 * recipe->richness, radius = 1.75F * sqrtf(count);
-    Feeder feeder = {beads, recipe, 0.2F, 0.55F, 1.1F * radius, finish_spike};
+    Feeder feeder = {
+        beads, recipe, .taper = 0.2F, .fork_reach = 0.55F, .reach = 1.1F * radius, .finish = finish_spike};
     Food food = open_food(&feeder, count);
     for (uint32_t i = 0; i < food.count; i++) {
         Vec3 at = on_disc(i, food.count, &recipe->dice);
@@ -180,7 +191,7 @@ void grow_table(Beads *beads, Recipe *recipe) {
 
 void grow_fan(Beads *beads, Recipe *recipe) {
     float count = 30 + 420 * recipe->richness, radius = 3.3F * sqrtf(count);
-    Feeder feeder = {beads, recipe, 0.19F, 1.3F, 1.9F * radius};
+    Feeder feeder = {beads, recipe, .taper = 0.19F, .fork_reach = 1.3F, .reach = 1.9F * radius};
     Food food = open_food(&feeder, count);
     for (uint32_t i = 0; i < food.count; i++) {
         Vec3 at = on_disc(i, food.count, &recipe->dice);

@@ -4,7 +4,7 @@
 
 #define VARIANTS 12 // further colonies are copies of these, turned another way
 
-static void measure(Mould *mould, bool is_reef) {
+static void measure_areas(Mould *mould, bool is_reef) {
     for (uint32_t i = 0; i < mould->beads.count; i++) {
         const Bead *bead = &mould->beads.items[i];
         MouldPart *part = &mould->parts[is_reef ? bead->colony : 0];
@@ -53,8 +53,11 @@ Mould mould_grow(Context *context, const CoralPlan *plan) {
     if (!mould.parts)
         return mould;
     mould.parts[0] = (MouldPart){plan->form, mould_traits(plan->form)->colors[0], 1};
-    (is_reef ? reef_grow : grow_colonies)(&mould, plan);
+    if (is_reef)
+        reef_grow(&mould, plan);
+    else
+        grow_colonies(&mould, plan);
     if (context_ok(context))
-        measure(&mould, is_reef);
+        measure_areas(&mould, is_reef);
     return mould;
 }

@@ -12,17 +12,17 @@
 #define SMALLEST 0.55F
 #define SETTLING_TRIES 48
 #define BACK_LIKING 0.5F // room that a tall form gives up to stand at the back
-#define CORE_SHARE                                                                                           \
-    0.16F // of its reach, round the root of a form that can give way: no other colony settles on that
+// Round the root of a form that can give way, no other colony settles within this share of its reach.
+#define CORE_SHARE 0.16F
 #define ROOTED_AGE 0.25F   // until which a colony may grow within the rock, or in the shade
 #define SHADE_DEATHS 0.25F // the share of the beads in the shade that do not grow
 
 typedef struct {
     CoralForm form;
     float reach;   // of its farthest bead from its root
-    float breadth; // the same on the level
+    float breadth; // the same, as seen from above
     float richness;
-    float tallness; // from -1 for one that likes the front
+    float tallness; // from -1 for one that likes the front to 1 for one that likes the back
 } ReefKind;
 
 static const ReefKind kinds[] = {
@@ -54,7 +54,14 @@ typedef struct {
     Recipe recipe;
 } Reef;
 
-static float apart(Vec3 one, Vec3 other) {
+static const ReefKind *kind_of_form(CoralForm form) {
+    const ReefKind *kind = kinds;
+    while (kind->form != form)
+        kind++;
+    return kind;
+}
+
+static float level_distance(Vec3 one, Vec3 other) {
     return vec3_length(vec3(one.x - other.x, 0, one.z - other.z));
 }
 
@@ -66,7 +73,7 @@ static float room_at(const Reef *reef, uint32_t colony, Vec3 at, float *overlap)
     *overlap = 0;
     for (uint32_t earlier = 0; earlier < colony; earlier++) {
         const Settler *other = &reef->settlers[earlier];
-        float distance = apart(at, reef->mould->parts[earlier].origin);
+        float distance = level_distance(at, reef->mould->parts[earlier].origin);
         room = MIN(room, distance - own->breadth - other->breadth);
         *overlap = MAX(*overlap, own->core + other->core - distance);
     }
@@ -241,7 +248,7 @@ void reef_grow(Mould *mould, const CoralPlan *plan) {
                  colony_recipe(plan)};
     reef.recipe.is_afloat = false;
     reef.recipe.lean = vec3(0, 0, 0);
-    MazeArgs maze = crests_start(context, plan->seed, richness_of(&reef, &kinds[1], 1));
+    MazeArgs maze = crests_start(context, plan->seed, richness_of(&reef, kind_of_form(CORAL_BRAIN), 1));
     uint32_t first_kind = (uint32_t)(random_hash(plan->seed, UINT32_MAX) % COUNT_OF(kinds));
     for (uint32_t colony = 0; colony < count && context_ok(context); colony++)
         settle(&reef, colony, first_kind);

@@ -8,7 +8,7 @@
 
 typedef struct {
     Dice dice;
-    float richness;  // how intricate it is: 1 at 20,000 particles
+    float richness;  // how intricate it is: 1 at CORAL_USUAL_PARTICLES
     float plumpness; // of its limbs: 1 as a rule
     Vec3 lean;       // level, and up to 0.6 long: toward the current
     bool is_afloat;  // it has no floor, so its underside shows
@@ -17,9 +17,9 @@ typedef struct {
 
 typedef void MouldRule(Beads *beads, Recipe *recipe);
 
-MouldRule grow_staghorn; // antlers.c
-MouldRule grow_cauliflower, grow_bush, grow_table,
-    grow_fan;                       // feeding.c; the last three stand in for walkers in a reef
-MouldRule grow_brain, grow_boulder; // domes.c
-MouldRule grow_pillar;              // pillars.c
-MouldRule grow_plates;              // plates.c
+MouldRule grow_staghorn;                   // antlers.c
+MouldRule grow_cauliflower;                // feeding.c
+MouldRule grow_bush, grow_table, grow_fan; // feeding.c; in a reef they stand in for walkers
+MouldRule grow_brain, grow_boulder;        // domes.c
+MouldRule grow_pillar;                     // pillars.c
+MouldRule grow_plates;                     // plates.c
