@@ -1,7 +1,8 @@
 #include "engine/coral/model/body.h"
 
-#include "engine/coral/finish.h"
+#include "engine/coral/directions.h"
 #include "engine/coral/model/thinning.h"
+#include "engine/coral/site_table.h"
 #include "kernels/coral_model/body.h"
 #include "kernels/coral_model/bricks.h"
 #include "kernels/coral_model/specks.h"
@@ -51,7 +52,7 @@ static void find_bricks(Context *context, BrickArgs *args) {
     volume->places = CONTEXT_NEW(context, Site, count);
     bricks_find_places(context, count, args);
     context_free(context, args->keys);
-    args->table = coral_index(context, volume->places, count);
+    args->table = site_table_make(context, volume->places, count);
     volume->neighbours = CONTEXT_NEW(context, BrickNeighbours, count);
     bricks_find_neighbours(context, count, args);
 }
@@ -59,9 +60,7 @@ static void find_bricks(Context *context, BrickArgs *args) {
 static void make_waves(GrooveWave *waves, double spacing) {
     double frequency = 1 / MAX(spacing, LEAST_GROOVE_SPACING);
     for (int i = 0; i < GROOVE_WAVES; i++) {
-        double y = (i + 0.5) / GROOVE_WAVES, ring = sqrt(1 - y * y), sine, cosine;
-        math_sincos(i * CORAL_GOLDEN_ANGLE, &sine, &cosine);
-        Vec3 direction = vec3((float)(ring * cosine), (float)y, (float)(ring * sine));
+        Vec3 direction = direction_on_spiral(i, (i + 0.5) / GROOVE_WAVES);
         waves[i] = (GrooveWave){vec3_scale(direction, (float)frequency), (float)random_unit(0, i)};
     }
 }
@@ -72,9 +71,13 @@ static void sample_fields(Context *context, BrickArgs *bricks, float groove_spac
     volume->inside = CONTEXT_NEW(context, uint64_t, count * BRICK_SIDE);
     volume->depths = CONTEXT_NEW(context, int8_t, count * BRICK_VOXELS);
     volume->tints = CONTEXT_NEW(context, uint8_t, count * BRICK_VOXELS);
-    BodyArgs args = {*volume,           bricks->balls,          bricks->blend,
-                     bricks->members,   bricks->first_of_brick, bricks->member_count,
-                     groove_spacing > 0};
+    BodyArgs args = {.volume = *volume,
+                     .balls = bricks->balls,
+                     .blend = bricks->blend,
+                     .members = bricks->members,
+                     .first_of_brick = bricks->first_of_brick,
+                     .member_count = bricks->member_count,
+                     .has_grooves = groove_spacing > 0};
     make_waves(args.waves, groove_spacing * volume->resolution);
     if (context->backend->is_gpu)
         body_sample_rows(context, count * BRICK_ROWS, &args);
@@ -103,9 +106,10 @@ static void join_balls(Context *context, BrickArgs *bricks, uint32_t ball_count)
 
 static Volume flesh_out(Context *context, const Skeleton *skeleton, float resolution) {
     bool has_floor = skeleton->floor > -INFINITY;
-    BrickArgs args = {{resolution, has_floor ? skeleton->floor + 0.5F / resolution : 0, has_floor},
-                      skeleton->balls,
-                      MAX(skeleton->blend * resolution, LEAST_BLEND)};
+    float level = has_floor ? skeleton->floor + 0.5F / resolution : 0;
+    BrickArgs args = {.volume = {resolution, level, has_floor},
+                      .balls = skeleton->balls,
+                      .blend = MAX(skeleton->blend * resolution, LEAST_BLEND)};
     list_members(context, &args, skeleton);
     find_bricks(context, &args);
     sample_fields(context, &args, skeleton->groove_spacing);

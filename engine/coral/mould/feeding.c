@@ -106,8 +106,7 @@ static Food food_on_dome(const Feeder *feeder, float count, float lowest, float 
     float depth = 1 - direction_at(lowest, 0).y, turn = dice_between(dice, 0, 360);
     for (uint32_t i = 0; i < food.count; i++) {
         float up = 1 - depth * ((float)i + 0.5F) / (float)food.count;
-        Vec3 toward =
-            vec3_step(vec3(0, up, 0), direction_at(90, turn + GOLDEN_DEGREES * (float)i), sqrtf(1 - up * up));
+        Vec3 toward = direction_at_height(up, turn + GOLDEN_DEGREES * (float)i);
         toward = vec3_step(toward, dice_direction(dice), 0.35F / sqrtf(count));
         food.morsels[i] = vec3_scale(toward, feeder->reach * dice_between(dice, 1 - roughness, 1));
     }
@@ -134,7 +133,12 @@ static void finish_lobe(const Feeder *feeder, int32_t tip, Vec3 heading) {
 
 void grow_cauliflower(Beads *beads, Recipe *recipe) {
     float count = 14 + 96 * recipe->richness;
-    Feeder feeder = {beads, recipe, 0.15F, 2.2F, 1.42F * sqrtf(count), finish_lobe};
+    Feeder feeder = {beads,
+                     recipe,
+                     .taper = 0.15F,
+                     .fork_reach = 2.2F,
+                     .reach = 1.42F * sqrtf(count),
+                     .finish = finish_lobe};
     feed_from_root(&feeder, food_on_dome(&feeder, count, 84, 0.08F));
 }
 
@@ -145,7 +149,12 @@ static void finish_twig(const Feeder *feeder, int32_t tip, Vec3 heading) {
 
 void grow_bush(Beads *beads, Recipe *recipe) {
     float count = 20 + 170 * recipe->richness;
-    Feeder feeder = {beads, recipe, 0.17F, 1.5F, 2.6F * sqrtf(count), finish_twig};
+    Feeder feeder = {beads,
+                     recipe,
+                     .taper = 0.17F,
+                     .fork_reach = 1.5F,
+                     .reach = 2.6F * sqrtf(count),
+                     .finish = finish_twig};
     feed_from_root(&feeder, food_on_dome(&feeder, count, 70, 0.35F));
 }
 
@@ -160,10 +169,9 @@ static void finish_spike(const Feeder *feeder, int32_t tip, Vec3 heading) {
     }
 }
 
-// A point of a sunflower's spiral over the unit disc, in x and z.
+// Points that are spread about evenly over a lobed disc at y = 0, whose radius is about 1.
 static Vec3 on_disc(uint32_t index, uint32_t count, Dice *dice) {
-    Vec3 at = vec3_scale(direction_at(90, GOLDEN_DEGREES * (float)index),
-                         sqrtf(((float)index + 0.5F) / (float)count));
+    Vec3 at = point_on_sunflower(index, count);
     Vec3 stray = dice_direction(dice);
     float lobes = 1 + 0.16F * noise_2d((uint32_t)dice->seed, 2 * at.x, 2 * at.z);
     return vec3_scale(vec3_step(at, vec3(stray.x, 0, stray.z), 0.6F / sqrtf((float)count)), lobes);
@@ -171,7 +179,8 @@ static Vec3 on_disc(uint32_t index, uint32_t count, Dice *dice) {
 
 void grow_table(Beads *beads, Recipe *recipe) {
     float count = 40 + 520 * recipe->richness, radius = 1.75F * sqrtf(count);
-    Feeder feeder = {beads, recipe, 0.2F, 0.55F, 1.1F * radius, finish_spike};
+    Feeder feeder = {
+        beads, recipe, .taper = 0.2F, .fork_reach = 0.55F, .reach = 1.1F * radius, .finish = finish_spike};
     Food food = open_food(&feeder, count);
     for (uint32_t i = 0; i < food.count; i++) {
         Vec3 at = on_disc(i, food.count, &recipe->dice);
@@ -182,7 +191,7 @@ void grow_table(Beads *beads, Recipe *recipe) {
 
 void grow_fan(Beads *beads, Recipe *recipe) {
     float count = 30 + 420 * recipe->richness, radius = 3.3F * sqrtf(count);
-    Feeder feeder = {beads, recipe, 0.19F, 1.3F, 1.9F * radius};
+    Feeder feeder = {beads, recipe, .taper = 0.19F, .fork_reach = 1.3F, .reach = 1.9F * radius};
     Food food = open_food(&feeder, count);
     for (uint32_t i = 0; i < food.count; i++) {
         Vec3 at = on_disc(i, food.count, &recipe->dice);
