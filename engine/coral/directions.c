@@ -13,7 +13,7 @@ Vec3 direction_at_height(float up, float turn) {
 
 Vec3 direction_on_spiral(int index, double up) {
     double ring = sqrt(1 - up * up), sine, cosine;
-    math_sincos(index * GOLDEN_RADIANS, &sine, &cosine);
+    math_sincos(index * MATH_GOLDEN_ANGLE, &sine, &cosine);
     return vec3((float)(ring * cosine), (float)up, (float)(ring * sine));
 }
 

@@ -4,7 +4,6 @@
 #include "kernels/math/vec3.h"
 
 // Things that are each turned by the golden angle from the last never line up.
-#define GOLDEN_RADIANS 2.399963229728653
 #define GOLDEN_DEGREES 137.50776F
 #define STRAIGHT_UP vec3(0, 1, 0)
 

@@ -84,7 +84,7 @@ static void spread_seeds(const CoralPlan *plan, Site *seeds) {
     spacing = MIN(spacing, MIN(high, CORAL_SEED_REACH) / sqrt(plan->seed_count));
     for (uint32_t i = 0; i < plan->seed_count; i++) {
         double sine, cosine, radius = i == 0 ? 0 : spacing * sqrt(i + 0.7);
-        math_sincos(i * GOLDEN_RADIANS, &sine, &cosine);
+        math_sincos(i * MATH_GOLDEN_ANGLE, &sine, &cosine);
         Site site = {math_round(radius * cosine), 0, math_round(radius * sine)};
         // Only in a tight grid do two land on one site; the later takes the next that is free.
         while (is_among(site, seeds, i)) {

@@ -12,6 +12,7 @@
 #define MATH_PI 3.14159265358979323846
 #define MATH_TAU (2 * MATH_PI)
 #define MATH_DEGREE (MATH_PI / 180)
+#define MATH_GOLDEN_ANGLE 2.399963229728653 // radians; things that are turned by it never line up
 #define MATH_LN2 0.69314718055994530942
 
 // These evaluate their arguments more than once.

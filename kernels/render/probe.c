@@ -1,7 +1,6 @@
 // How much of the sky and of the sun reaches each pixel.
 #include "kernels/render/light.h"
 
-#define GOLDEN_ANGLE 2.399963229728653
 #define SUN_SPREAD 2.5 // how far the sun's probes reach, in a shadow map's samples
 // A point is lifted off its surface by more than the probes spread, or the surface would shade itself. The
 // first is in a shadow map's samples, and the second in pixels.
@@ -13,7 +12,7 @@
 // thick trunks cast shade.
 KERNEL_FN void place_probes(const LightArgs *a, int turn, int probe) {
     double phase = (turn * 7 % PROBE_TURNS + 0.5) / PROBE_TURNS, sine, cosine;
-    math_sincos(probe * GOLDEN_ANGLE + turn * (MATH_TAU / PROBE_TURNS), &sine, &cosine);
+    math_sincos(probe * MATH_GOLDEN_ANGLE + turn * (MATH_TAU / PROBE_TURNS), &sine, &cosine);
     double radius = 2 * math_pow(a->sky_reach / 2, (probe + phase) / SKY_PROBES);
     a->tables->sky_offsets[turn][probe][0] = (int16_t)math_round(radius * cosine);
     a->tables->sky_offsets[turn][probe][1] = (int16_t)math_round(radius * sine);

@@ -4,7 +4,6 @@
 #include "kernels/street_model/town.h"
 
 #define SEED_PROP_SHAPES 42
-#define GOLDEN_ANGLE 2.399963229728653 // radians; things that are turned by it never line up
 #define LEAF_SHADE 0x404838ffU
 #define ROOT_DEPTH 2.5F // metres that a trunk reaches below its foot, for slopes
 
@@ -55,7 +54,7 @@ KERNEL_FN void shape_trunk(Pen *pen, const Tree *tree, float top, int boughs) {
     pen->tint = NO_TINT;
     shape_bar(pen, root, tip, boughs > 0 ? 6 : 4);
     for (int bough = 0; bough < boughs; bough++) {
-        Vec out = vec_scale(vec_of_angle(GOLDEN_ANGLE * bough), 0.6F * tree->radius);
+        Vec out = vec_scale(vec_of_angle(MATH_GOLDEN_ANGLE * bough), 0.6F * tree->radius);
         Ring fork = {raised(tree->foot, tree->bare * (0.9F + 0.15F * (float)bough)), 0.5F * radius};
         Ring end = {raised(vec_add(tree->foot, out), (tree->bare + tree->height) / 2), 0.15F * radius};
         shape_bar(pen, fork, end, 3);
@@ -69,7 +68,7 @@ KERNEL_FN void shape_leaf_card(Pen *pen, const Tree *tree, int card) {
     uint64_t key = random_hash(tree->key, (uint64_t)card);
     float up = 1 - 2 * ((float)card + 0.5F) / (float)tree->cards,
           half_height = (tree->height - tree->bare) / 2;
-    Vec round = vec_scale(vec_of_angle(GOLDEN_ANGLE * card), sqrtf(1 - up * up));
+    Vec round = vec_scale(vec_of_angle(MATH_GOLDEN_ANGLE * card), sqrtf(1 - up * up));
     float lobe = noise_3d((uint32_t)tree->key, 1.5F * round.x, 1.5F * round.y, 1.5F * up);
     float depth = (float)math_mix(0.5, 0.85, random_unit(key, 3)) + 0.3F * lobe;
     float half = cover * sqrtf(tree->radius * half_height / (float)tree->cards);
@@ -102,7 +101,7 @@ KERNEL_FN void shape_bough_card(Pen *pen, const Tree *tree, int card, bool is_un
     float droop = 0.7F + 0.75F * reach, half = 0.25F + 0.6F * reach;
     float top = (float)math_mix(tree->height, tree->bare + 0.75F * tree->radius, down) -
                 (is_underside ? thickness : 0);
-    Vec out = vec_of_angle(GOLDEN_ANGLE * card);
+    Vec out = vec_of_angle(MATH_GOLDEN_ANGLE * card);
     Vec3 side = raised(vec_left(out), 0.3F * (float)random_signed(key, 1));
     Patch bough = foliage_patch(FOLIAGE_NEEDLES);
     pen->tint = color_mix(tree->tint, LEAF_SHADE, 0.2 * down + 0.2 * random_unit(key, 2));
