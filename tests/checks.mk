@@ -3,8 +3,10 @@
 # make fuzz            each target for FUZZ_SECONDS; FUZZERS="request query" picks some
 # make fuzz-short      the same from a fixed seed, for a fixed number of inputs
 # make test-tsan       the service's tests under ThreadSanitizer
+# make test-clang      the pinned bytes, from a program that Clang has built
 
-.PHONY: probe installed-probe fuzz fuzz-short run-fuzzers test-tsan run-service-tests lint-js
+.PHONY: probe installed-probe fuzz fuzz-short run-fuzzers test-tsan run-service-tests test-clang \
+	run-pinned-tests lint-js
 
 # The probe is the program built for tests: its one job type does as it is told, and its GPU can be made to fail.
 PROBE := $(BUILD)/sprawl-probe
@@ -66,6 +68,14 @@ run-service-tests: $(PROGRAM) $(PROBE) node_modules/.package-lock.json
 test-tsan:
 	@deploy/install-packages.sh build test
 	@$(SUBMAKE) run-service-tests BUILD=$(BUILD)/tsan CUDA=0 SANITIZE=thread
+
+run-pinned-tests: $(PROGRAM) node_modules/.package-lock.json
+	$(NODE_TEST) tests/e2e/types/pinned.test.mjs
+
+# C leaves some things to the compiler, such as the order of a call's arguments. None may reach a result.
+test-clang:
+	@deploy/install-packages.sh build test lint
+	@$(SUBMAKE) run-pinned-tests BUILD=$(BUILD)/clang CUDA=0 CC=clang CXX=clang++ CFLAGS='-O1 -Wno-pass-failed'
 
 lint-js: node_modules/.package-lock.json
 	npx prettier --log-level warn --check $(WEB_FILES)
