@@ -1,4 +1,4 @@
-// What is measured for a case, and its rows in the table of docs/performance.md.
+// What is measured for a case, and its rows in the table that `make bench-computing` prints.
 #pragma once
 
 #include <stdbool.h>

@@ -10,7 +10,7 @@
 // The count of points from which a GPU is faster: see docs/closest-pair.md.
 #define GPU_POINTS 3000
 
-// Fitted to docs/performance.md.
+// Fitted to `make bench-computing`.
 #define CPU_MS_PER_POINT 2.4e-4
 #define GPU_MS_PER_POINT 7e-7
 #define GPU_START_MS 0.7

@@ -7,7 +7,7 @@
 #include "engine/coral/model/stored.h"
 #include "engine/hull/hull.h"
 
-// Milliseconds, fitted to docs/performance.md.
+// Milliseconds, fitted to `make bench-computing`.
 #define CPU_START_MS 150
 #define CPU_MS_PER_PART 25
 #define CPU_MS_PER_TRIANGLE 2e-3

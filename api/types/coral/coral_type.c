@@ -6,7 +6,7 @@
 // Below this many particles, rounds have too few walkers to keep a GPU busy.
 #define GPU_PARTICLES 5000
 
-// The times are fitted to docs/performance.md, starting from those of the default coral.
+// The times are fitted to `make bench-computing`, starting from those of the default coral.
 #define CPU_START_MS 3.0
 #define USUAL_CPU_MS 160.0
 #define USUAL_GPU_MS 29.0

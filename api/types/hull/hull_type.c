@@ -13,7 +13,7 @@
 
 #define POINTS_A_GROUP_VERTEX 4
 
-// Milliseconds, fitted to docs/performance.md.
+// Milliseconds, fitted to `make bench-computing`.
 typedef struct {
     double start, point, candidate, vertex;
 } HullCosts;

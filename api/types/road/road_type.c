@@ -16,7 +16,7 @@
 // Below this many edges, rounds have too few tips to keep a GPU busy.
 #define GPU_EDGES 3000
 
-// Fitted to docs/performance.md.
+// Fitted to `make bench-computing`.
 #define CPU_MS_PER_EDGE 4.5e-3
 #define CPU_MS_PER_LOT 5e-3
 #define CPU_MS_PER_PIXEL 2.4e-4

@@ -8,7 +8,7 @@
 // Below this many pixels, a GPU's launches take longer than a CPU's work.
 #define GPU_PIXELS 2000
 
-// Fitted to docs/performance.md.
+// Fitted to `make bench-computing`.
 #define CPU_MS_PER_PIXEL 1e-3
 #define GPU_MS_PER_PIXEL 3e-6
 #define GPU_START_MS 1.5
