@@ -92,7 +92,7 @@ $(BUNDLES) &: $(BUNDLE_ENTRIES) server/playground/package-lock.json
 $(call objects,api/types/road/maps/map_tone.c api/formats/gdal/warp.c): C_FLAGS += -fno-trapping-math
 
 # These kernels are many small functions, which gain from being inlined.
-$(foreach folder,road route land blocks steer render city_model surfaces tileset,$(OBJ)/kernels/$(folder)/%.c.o): C_FLAGS += $(if $(SANITIZE),,-O3)
+$(foreach folder,road route land blocks steer render city_model surfaces tileset segment,$(OBJ)/kernels/$(folder)/%.c.o): C_FLAGS += $(if $(SANITIZE),,-O3)
 
 $(OBJ)/%.c.o: %.c
 	@mkdir -p $(@D)
