@@ -1,5 +1,5 @@
 // Drives the kernels of kernels/road/cells.h and districts.h.
-#include "engine/road/steer/steering.h"
+#include "engine/road/grow/stages.h"
 
 #include "kernels/runtime/primitives.h"
 

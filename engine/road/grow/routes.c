@@ -159,12 +159,6 @@ static void join_tier(RoadWork *work, Joining joining, const RouteTier *tier, ui
         context_free(context, blocks[i]);
 }
 
-bool road_has_exits(const RoadWork *work) {
-    Pattern pattern = work->rules.pattern;
-    return !work->places_are_given && (pattern == PATTERN_MIXED || pattern == PATTERN_NATURAL) &&
-           !work->ground.maps[MAP_RASTER].pixels && !work->ground.maps[MAP_RADIAL].pixels;
-}
-
 static uint32_t count_exits(const RoadWork *work, double spacing, uint32_t least) {
     double perimeter = 2 * (work->params->world_width + work->params->world_height);
     return road_has_exits(work) ? MAX((uint32_t)(perimeter / spacing), least) : 0;

@@ -3,16 +3,6 @@
 
 #include "kernels/steer/existing.h"
 
-bool road_has_existing_streets(const RoadWork *work) {
-    const ExistingRoads *existing = &work->inputs->existing;
-    bool is_job = road_has_earlier_job(work);
-    size_t count = is_job ? existing->city.edge_count : existing->segment_count;
-    for (size_t i = 0; i < count; i++)
-        if (!((is_job ? existing->city.flags[i] : existing->segments[i].flags) & EDGE_HIGHWAY))
-            return true;
-    return false;
-}
-
 static Graph lay_segments(RoadWork *work, ExistingArgs args) {
     Context *context = work->context;
     const ExistingRoads *existing = &work->inputs->existing;

@@ -25,7 +25,6 @@ bool road_is_off_site(const RoadWork *work, Spot at); // the user's, if there is
 Spot road_site_centre(const RoadWork *work);
 
 // existing.c
-bool road_has_existing_streets(const RoadWork *work); // and not highways alone
 void road_take_existing(RoadWork *work);
 void road_store_existing(RoadWork *work, const Faces *faces);
 
