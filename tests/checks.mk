@@ -1,7 +1,7 @@
 # The service's own checks. Included by the Makefile.
 #
 # make fuzz            each target for FUZZ_SECONDS; FUZZERS="request query" picks some
-# make fuzz-short      the same from a fixed seed, for a fixed number of inputs
+# make fuzz-short      the same for 20 s or 30,000 inputs each; only the files in seeds/ are sure to be tried
 # make test-tsan       the service's tests under ThreadSanitizer
 # make test-clang      the pinned bytes, from a program that Clang has built
 

@@ -50,7 +50,7 @@ struct Format {
     // Decodes the job's inputs beforehand, on the CPU, so that the GPU need not wait for that. May be NULL.
     const void *(*load)(const WriteCall *call);
     // Fails the context if the options make no sense together, whatever the result. A request is then refused
-    // at once, and not when its job has ended. May be NULL.
+    // at once, and not when its job has ended, but with the code of a failed write, as in 0.1.0. May be NULL.
     void (*check)(Context *context, const void *options);
     // Indexes the result, on the CPU and before `load`. It may not read the options, since all the formats of
     // a type that have this hook share what it leaves in the arena. May be NULL.
