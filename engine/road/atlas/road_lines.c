@@ -30,11 +30,34 @@ static bool are_drawn_alike(const City *city, uint32_t half, uint32_t other) {
            city_half_traffic(city, half) == city_half_traffic(city, other);
 }
 
+static const double *position_at(const LineBuilder *builder, uint32_t point) {
+    return builder->city->positions + 3 * (size_t)builder->nodes[point];
+}
+
+static float length_of(const LineBuilder *builder, const RoadLine *line) {
+    float length = 0;
+    for (uint32_t point = line->first; point < line->last; point++) {
+        const double *from = position_at(builder, point), *to = position_at(builder, point + 1);
+        length += vec_length(vec((float)(to[0] - from[0]), (float)(to[1] - from[1])));
+    }
+    return length;
+}
+
+// `line` has a line of the same way on each side.
+static bool is_break(const City *city, const RoadLine *line) {
+    uint32_t before = line[-1].half;
+    return !(city->flags[before / 2] & (EDGE_BRIDGE | EDGE_TUNNEL)) &&
+           are_drawn_alike(city, before, line[1].half) &&
+           city_half_traffic(city, before) == city_half_traffic(city, line->half);
+}
+
 static void add_way(void *state, WayPiece way) {
     LineBuilder *builder = state;
     const City *city = builder->city;
+    uint32_t first_line = builder->line_count;
     for (size_t at = 0; at < way.count;) {
-        RoadLine line = {builder->point_count, .half = way.halves[at], .anchor = way.anchor};
+        RoadLine line = {builder->point_count, .half = way.halves[at], .anchor = way.anchor,
+                         .break_metres = INFINITY};
         builder->nodes[builder->point_count++] = city->ends[line.half];
         do
             builder->nodes[builder->point_count++] = city->ends[way.halves[at++] ^ 1];
@@ -44,6 +67,9 @@ static void add_way(void *state, WayPiece way) {
         builder->piece_count += (line.last - line.first + ROAD_PIECE_EDGES - 1) / ROAD_PIECE_EDGES;
         builder->lines[builder->line_count++] = line;
     }
+    for (uint32_t inner = first_line + 1; inner + 1 < builder->line_count; inner++)
+        if (is_break(city, &builder->lines[inner]))
+            builder->lines[inner].break_metres = length_of(builder, &builder->lines[inner]);
 }
 
 // Douglas and Peucker's simplification, for all tolerances at once. No point is needed more than the one at
@@ -74,10 +100,6 @@ static float last_pixel_of(const City *city, uint32_t edge) {
     double last = road_style_pixel(city, style, style->last_shown);
     bool is_country = (double)city->edge_count < TOWN_EDGES_PER_SQUARE_METRE * city->width * city->height;
     return (float)MIN(last, (is_country ? COUNTRY_REACH : 1) * last_pixels[road_class]);
-}
-
-static const double *position_at(const LineBuilder *builder, uint32_t point) {
-    return builder->city->positions + 3 * (size_t)builder->nodes[point];
 }
 
 static void measure_line(const LineBuilder *builder, uint32_t index) {

@@ -4,12 +4,9 @@
 #include "engine/road/map/areas.h"
 #include "engine/road/map/fields.h"
 #include "engine/road/sheet/land.h"
+#include "engine/road/sheet/roads.h"
 #include "kernels/road_map/country.h"
 #include "kernels/road_map/map.h"
-
-// Pixels by which a simplified road may stray.
-#define TOLERANCE 0.2
-#define LAST_TOLERANCE 0.03
 
 #define FEW_BUILDINGS 25000
 
@@ -80,64 +77,6 @@ static void add_buildings(const SheetMaker *maker) {
                 add_shape(maker, SHEET_BUILDINGS, &buildings, building, city_building_use(city, building));
 }
 
-// Points of one line, from `first` to `last`.
-typedef struct {
-    uint32_t line, first, last;
-} LinePart;
-
-// A piece, drawn out at both ends to a point that is needed. So its sides are those of the whole line.
-static LinePart part_round(const RoadLines *roads, uint32_t piece, float tolerance) {
-    LinePart part = {roads->pieces[piece].line, roads->pieces[piece].first};
-    part.last = MIN(part.first + ROAD_PIECE_EDGES, roads->lines[part.line].last);
-    while (roads->needs[part.first] <= tolerance)
-        part.first--;
-    while (roads->needs[part.last] <= tolerance)
-        part.last++;
-    return part;
-}
-
-static void add_line_part(const SheetMaker *maker, LinePart part, float tolerance) {
-    const RoadLines *roads = &maker->sheet->atlas->roads;
-    ShapeList *list = &maker->sheet->layers[SHEET_ROADS];
-    double *out = shape_list_begin_ring(maker->context, list, part.last - part.first + 1);
-    if (!out)
-        return;
-    size_t count = 0;
-    for (uint32_t point = part.first; point <= part.last; point++)
-        if (roads->needs[point] > tolerance)
-            tile_frame_place(maker->frame, maker->city->positions + 3 * (size_t)roads->nodes[point],
-                             out + 2 * count++);
-    shape_list_end_ring(list, count);
-    shape_list_end_shape(maker->context, list, map_road_tag(maker->city, roads->lines[part.line].half / 2),
-                         part.line);
-}
-
-static void add_roads(const SheetMaker *maker) {
-    const RoadLines *roads = &maker->sheet->atlas->roads;
-    bool is_last = maker->sheet->purpose == SHEET_FOR_LAST_VECTORS;
-    float tolerance = (float)((is_last ? LAST_TOLERANCE : TOLERANCE) * maker->frame->pixel);
-    // From near, half of a road is wider than the margin.
-    Extent window =
-        extent_widen(maker->frame->window, class_half_width(CLASS_TRUNK, (float)maker->city->street_length));
-    IdList pieces =
-        box_tree_find(maker->context, &roads->tree, window, city_sheet_thinning_pixel(maker->sheet));
-    for (size_t at = 0; at < pieces.count;) {
-        LinePart part = part_round(roads, pieces.items[at++], tolerance);
-        for (; at < pieces.count; at++) {
-            const RoadPiece *piece = &roads->pieces[pieces.items[at]];
-            if (piece->line != part.line)
-                break;
-            if (piece->first + ROAD_PIECE_EDGES <= part.last)
-                continue;
-            LinePart next = part_round(roads, pieces.items[at], tolerance);
-            if (next.first > part.last)
-                break;
-            part.last = next.last;
-        }
-        add_line_part(maker, part, tolerance);
-    }
-}
-
 // A painted tile makes its own choice among the places.
 static void add_places(const SheetMaker *maker) {
     const City *city = maker->city;
@@ -172,7 +111,7 @@ void city_sheet_make(Context *context, CitySheet *sheet, const CityAtlas *atlas,
         add_blocks(&maker);
         if (has_buildings(sheet))
             add_buildings(&maker);
-        add_roads(&maker);
+        sheet_add_roads(context, sheet, &frame);
         add_places(&maker);
     }
 }

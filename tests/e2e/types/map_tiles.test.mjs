@@ -189,6 +189,49 @@ test('from afar a place gives way to a larger one beside it, and specks of water
   }
 });
 
+test('from afar a road runs on over a bridge or a tunnel that is too short to see', async (t) => {
+  const server = await serve(t);
+  // It runs east, and the side of a tile at 0° lies just after its short bridge.
+  const stretches = [
+    { from: -0.015, to: -0.0003 },
+    { from: -0.0003, to: -0.0001, bridge: 'yes' },
+    { from: -0.0001, to: 0.004 },
+    { from: 0.004, to: 0.0042, tunnel: 'yes' },
+    { from: 0.0042, to: 0.008 },
+    { from: 0.008, to: 0.01, bridge: 'yes' },
+    { from: 0.01, to: 0.015 },
+  ];
+  const features = stretches.map(({ from, to, ...tags }) => ({
+    type: 'Feature',
+    properties: { highway: 'motorway', name: 'A1', ...tags },
+    geometry: { type: 'LineString', coordinates: [from, to].map((longitude) => [longitude, 0.005]) },
+  }));
+  const bounds = [-0.016, 0.001, 0.016, 0.009];
+  const file = `data:,${encodeURIComponent(JSON.stringify({ type: 'FeatureCollection', features }))}`;
+  const job = await server.run(road({ landscape: 'plain', bounds, existing_roads: file }));
+
+  // The short ones are 22 m long: 0.6 pixels at zoom 11, and 0.3 at zoom 10.
+  for (const [zoom, expected] of [
+    [11, ['road', 'bridge', 'road', 'tunnel', 'road', 'bridge', 'road']],
+    [10, ['road', 'bridge', 'road']],
+  ]) {
+    const tiles = await fetchTiles(server, job, bounds, zoom);
+    const lines = tiles
+      .flatMap(({ layers }) => layers.streets)
+      .filter(({ properties }) => properties.kind === 'motorway');
+    const kindOf = ({ properties }) => (properties.bridge ? 'bridge' : properties.tunnel ? 'tunnel' : 'road');
+    const westOf = (line) => Math.min(...line.paths.flat().map(([x]) => x));
+    lines.sort((one, other) => westOf(one) - westOf(other));
+    assert.deepEqual([...new Map(lines.map((line) => [line.id, kindOf(line)])).values()], expected);
+    for (const tile of tiles) {
+      const ids = tile.layers.streets.filter((line) => lines.includes(line)).map(({ id }) => id);
+      assert.equal(new Set(ids).size, ids.length, 'each is one feature of its tile');
+    }
+    for (const { from, to } of stretches)
+      assert.ok(distanceToPaths(onGrid([(from + to) / 2, 0.005], zoom), pathsOf(lines)) < UNIT);
+  }
+});
+
 /** The pixels along a tile's side, or so many in from it: its east or south for a negative depth. */
 const pixelLine = ({ picture }, axis, depth) =>
   Array.from({ length: 512 }, (_, at) => {
