@@ -1,6 +1,6 @@
 // The image readers against other programs' readings of the same files.
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { readSafetensors, run, scratch, sprawl } from '../e2e/support/cli.mjs';
@@ -189,6 +189,14 @@ describe("GDAL's TIFFs", { skip: without('gdal_translate') }, () => {
     const huge = join(scratch(), 'huge.tif');
     tool('gdal_create', `-outsize 90000 90000 -co SPARSE_OK=YES -co TILED=YES ${huge}`);
     assert.match(refusal(huge), /90000 x 90000 pixels, and the limit is 500 megapixels/);
+  });
+
+  test('a TIFF that is cut short says so, however it is laid out', () => {
+    for (const layout of ['-co BLOCKYSIZE=37', TILED, ...layouts]) {
+      const path = translate(waves(3, 0, 255), `-ot Byte ${layout}`);
+      truncateSync(path, Math.floor(0.8 * statSync(path).size));
+      assert.match(refusal(path), /is a TIFF that cannot be read: it is damaged or cut short/, layout);
+    }
   });
 });
 

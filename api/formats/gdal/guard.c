@@ -16,6 +16,7 @@
 
 #define MEMORY_FOLDER "/vsimem/"
 #define BLOCK_CACHE_BYTES (64 << 20)
+#define TIFF_ENDS_EARLY "Read error at "
 
 static const char *const settings[][2] = {
     {"GDAL_DISABLE_READDIR_ON_OPEN", "EMPTY_DIR"}, // no side files
@@ -140,6 +141,9 @@ bool gdal_has_failed(void) {
 }
 
 const char *gdal_error(void) {
+    // libtiff goes on to name a row, which is often 4294967295.
+    if (strncmp(first_error, TIFF_ENDS_EARLY, strlen(TIFF_ENDS_EARLY)) == 0)
+        return "it is damaged or cut short";
     return first_error[0] ? first_error : "it is damaged";
 }
 
