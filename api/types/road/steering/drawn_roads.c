@@ -111,7 +111,7 @@ static void read_line(DrawnReader *reader, JsonScan *scan) {
     }
     if (scan->expected)
         return;
-    road_layer_begin(reader->layer, (RoadLine){flags_of(road_class), .name = name});
+    road_layer_begin(reader->layer, (LineTraits){flags_of(road_class), .name = name});
     lay_points(reader, points);
 }
 

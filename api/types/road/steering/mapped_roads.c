@@ -28,7 +28,7 @@ static bool is_osm(const RoadReader *reader) {
 static bool begin_feature(void *state, ShapeProperties properties) {
     RoadReader *reader = state;
     const ShapeProperty *class_tag = road_tags_find_class(properties, reader->walk.values.field);
-    RoadLine line;
+    LineTraits line;
     reader->classed += class_tag != NULL;
     reader->is_road = road_tags_read(properties, class_tag, is_osm(reader), &line);
     if (reader->is_road && reader->layer)

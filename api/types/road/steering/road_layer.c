@@ -15,7 +15,7 @@ RoadLayer road_layer_open(Context *context, const RoadParams *params, bool only_
     return (RoadLayer){params, road_longest_segment(params) - ROUNDING_SLACK, only_counts, {context}};
 }
 
-void road_layer_begin(RoadLayer *layer, RoadLine line) {
+void road_layer_begin(RoadLayer *layer, LineTraits line) {
     layer->line = line;
     layer->road = ROAD_NONE;
 }

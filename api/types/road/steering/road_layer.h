@@ -11,7 +11,7 @@ typedef struct {
     GivenRoad road;
     const char *name; // may be NULL; it must last while the line is laid
     bool is_reversed; // it is driven from its last point to its first
-} RoadLine;
+} LineTraits;
 
 typedef struct {
     const RoadParams *params;
@@ -22,14 +22,14 @@ typedef struct {
     size_t segment_count, segment_room;
     bool reaches_world; // even if only with pieces that are too short to keep
 
-    RoadLine line;
+    LineTraits line;
     uint32_t road; // of that line; ROAD_NONE until it has a segment
 } RoadLayer;
 
 RoadLayer road_layer_open(Context *context, const RoadParams *params, bool only_counts);
 
 // The pieces that follow belong to this line.
-void road_layer_begin(RoadLayer *layer, RoadLine line);
+void road_layer_begin(RoadLayer *layer, LineTraits line);
 
 // The points are in metres, and may lie outside the world.
 void road_layer_add(RoadLayer *layer, const double from[2], const double to[2]);

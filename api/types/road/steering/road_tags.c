@@ -113,7 +113,8 @@ static uint32_t read_flags(ShapeProperties properties, RoadClass road_class, boo
     return is_osm || road_class == CLASS_MOTORWAY ? flags : flags | EDGE_AT_GRADE;
 }
 
-bool road_tags_read(ShapeProperties properties, const ShapeProperty *class_tag, bool is_osm, RoadLine *line) {
+bool road_tags_read(ShapeProperties properties, const ShapeProperty *class_tag, bool is_osm,
+                    LineTraits *line) {
     if (!class_tag && (is_osm || is_something_else(properties)))
         return false;
     RoadClass road_class = class_tag ? class_named(class_tag) : CLASS_RESIDENTIAL;
@@ -121,12 +122,12 @@ bool road_tags_read(ShapeProperties properties, const ShapeProperty *class_tag, 
         return false;
     const ShapeProperty *name = find_tag(properties, "name");
     int direction = read_direction(properties, class_tag);
-    *line = (RoadLine){read_flags(properties, road_class, is_osm),
-                       {.lanes = whole_up_to(first_number(find_tag(properties, "lanes")), MOST_LANES),
-                        .speed = read_speed(find_tag(properties, "maxspeed")),
-                        .is_one_way = direction != 0,
-                        .layer = read_layer(find_tag(properties, "layer"))},
-                       name ? name->text : NULL,
-                       .is_reversed = direction < 0};
+    *line = (LineTraits){read_flags(properties, road_class, is_osm),
+                         {.lanes = whole_up_to(first_number(find_tag(properties, "lanes")), MOST_LANES),
+                          .speed = read_speed(find_tag(properties, "maxspeed")),
+                          .is_one_way = direction != 0,
+                          .layer = read_layer(find_tag(properties, "layer"))},
+                         name ? name->text : NULL,
+                         .is_reversed = direction < 0};
     return true;
 }

@@ -13,4 +13,5 @@
 const ShapeProperty *road_tags_find_class(ShapeProperties properties, const char *field);
 
 // Returns false if it is no road that a car can take. `class_tag` is what road_tags_find_class gave.
-bool road_tags_read(ShapeProperties properties, const ShapeProperty *class_tag, bool is_osm, RoadLine *line);
+bool road_tags_read(ShapeProperties properties, const ShapeProperty *class_tag, bool is_osm,
+                    LineTraits *line);
