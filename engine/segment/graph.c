@@ -5,7 +5,7 @@
 static void allocate_regions(Context *context, RegionGraph *graph, size_t bands) {
     graph->regions = context_alloc(context, graph->count, REGION_SIZE(bands));
     graph->sums = CONTEXT_NEW(context, PixelSums, graph->count);
-    graph->ranges = CONTEXT_NEW(context, LevelRange, graph->count * bands);
+    graph->ranges = CONTEXT_NEW(context, ToneRange, graph->count * bands);
 }
 
 static void number_regions(Merger *merger, GraphArgs *args) {
@@ -93,7 +93,7 @@ RegionGraph graph_join(Context *context, const RegionGraph *parts, size_t count,
         pairs -= part->pair_count;
         copy_items(context, whole.regions, regions, part->regions, part->count, REGION_SIZE(bands));
         copy_items(context, whole.sums, regions, part->sums, part->count, sizeof(PixelSums));
-        copy_items(context, whole.ranges, regions, part->ranges, part->count, bands * sizeof(LevelRange));
+        copy_items(context, whole.ranges, regions, part->ranges, part->count, bands * sizeof(ToneRange));
         copy_items(context, whole.pairs, pairs, part->pairs, part->pair_count, sizeof(RegionPair));
         graph_free(context, part);
     }
@@ -107,6 +107,6 @@ void graph_free(Context *context, const RegionGraph *graph) {
 }
 
 size_t graph_memory(size_t regions, size_t pairs, size_t bands) {
-    return regions * (REGION_SIZE(bands) + sizeof(PixelSums) + bands * sizeof(LevelRange)) +
+    return regions * (REGION_SIZE(bands) + sizeof(PixelSums) + bands * sizeof(ToneRange)) +
            pairs * sizeof(RegionPair);
 }

@@ -52,7 +52,7 @@ size_t segment_work_memory(const SegmentPlan *plan, const Image *image) {
     size_t numbering = sizeof(RegionNode) + REGION_SIZE(bands) + 2 * sizeof(RegionPair) + NUMBERING_BYTES;
     size_t rounds = segment_window_memory(plan, image) + (tiling.count > 1 ? graph : 0);
     size_t windows = MAX(rounds, tiling.window_pixels * numbering + graph) +
-                     levels_window_memory(image, tiling.window_pixels);
+                     tones_window_memory(image, tiling.window_pixels);
     size_t levels = graph + tables_memory(plan, image) + size.pairs * SORTING_BYTES;
     if (tiling.count > 1 || plan->coarse_count > 0)
         levels += merger_graph_memory(size.regions, size.pairs, bands);
@@ -62,5 +62,5 @@ size_t segment_work_memory(const SegmentPlan *plan, const Image *image) {
 size_t segment_result_memory(const SegmentPlan *plan, const Image *image) {
     Tiling tiling = tiling_of(image, plan->tile_size);
     size_t result = image_pixels(image) * sizeof(int32_t) + tables_memory(plan, image);
-    return MAX(result, tiling.count > 1 ? levels_window_memory(image, tiling.window_pixels) : 0);
+    return MAX(result, tiling.count > 1 ? tones_window_memory(image, tiling.window_pixels) : 0);
 }

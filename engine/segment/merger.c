@@ -17,21 +17,21 @@
 // ones.
 #define MUTUAL_ROUNDS 48
 
-static Criterion criterion_of(const SegmentPlan *plan, const Levels *levels) {
-    Criterion criterion = {.bands = (uint32_t)levels->image.bands,
+static Criterion criterion_of(const SegmentPlan *plan, const Tones *tones) {
+    Criterion criterion = {.bands = (uint32_t)tones->image.bands,
                            .uses_extent = plan->shape_measure == SEGMENT_EXTENT,
                            .compact = plan->shape * plan->compactness,
                            .smooth = plan->shape * (1 - plan->compactness)};
     for (uint32_t band = 0; band < criterion.bands; band++)
-        criterion.color[band] = (1 - plan->shape) * plan->band_weights[band] * levels_gain(levels);
+        criterion.color[band] = (1 - plan->shape) * plan->band_weights[band] * tones_gain(tones);
     return criterion;
 }
 
-Merger merger_of(Context *context, const SegmentPlan *plan, const Levels *levels, double scale,
+Merger merger_of(Context *context, const SegmentPlan *plan, const Tones *tones, double scale,
                  double progress_from, double progress_to) {
     double threshold = scale * scale;
     return (Merger){context, plan,
-                    .args = {.criterion = criterion_of(plan, levels),
+                    .args = {.criterion = criterion_of(plan, tones),
                              .is_alone = context_threads(context) == 1,
                              .threshold = threshold,
                              .just_under = nextafterf((float)threshold, 0)},
@@ -71,8 +71,8 @@ void merger_start_pixels(Merger *merger, const PixelWindow *window) {
     args->pixel_heterogeneity = footprint_heterogeneity(&args->criterion, (Footprint){1, 4, 0, 0, 1, 1});
     args->pixel_pair_heterogeneity = footprint_heterogeneity(&args->criterion, (Footprint){2, 6, 0, 0, 2, 1});
     args->window = *window;
-    args->window.levels =
-        context_import(context, window->levels, pixels * bands * (window->has_wide_levels ? 2 : 1));
+    args->window.tones =
+        context_import(context, window->tones, pixels * bands * (window->has_wide_tones ? 2 : 1));
     args->window.is_void = context_import(context, window->is_void, pixels);
     segment_start(context, pixels, args);
     args->pair_count = primitive_compact(context, args->marks, 2 * pixels, args->remaining);
@@ -176,7 +176,7 @@ void merger_free(Merger *merger) {
     context_free(merger->context, args->pairs);
     // On the CPU these are the caller's own.
     if (merger->context->backend->is_gpu) {
-        context_free(merger->context, args->window.levels);
+        context_free(merger->context, args->window.tones);
         context_free(merger->context, args->window.is_void);
     }
 }

@@ -1,8 +1,8 @@
 // Merges regions in rounds, from the pixels of a window or from a graph.
 #pragma once
 
-#include "engine/segment/levels.h"
 #include "engine/segment/plan.h"
+#include "engine/segment/tones.h"
 #include "kernels/segment/graph.h"
 
 typedef struct {
@@ -15,10 +15,10 @@ typedef struct {
 } Merger;
 
 // Readies a merger for one of the two starts below, with the threshold of `scale`.
-Merger merger_of(Context *context, const SegmentPlan *plan, const Levels *levels, double scale,
+Merger merger_of(Context *context, const SegmentPlan *plan, const Tones *tones, double scale,
                  double progress_from, double progress_to);
 
-// The window's levels are on the host. Set `labels` and `ripe_side` first, if they are wanted.
+// The window's tones are on the host. Set `labels` and `ripe_side` first, if they are wanted.
 void merger_start_pixels(Merger *merger, const PixelWindow *window);
 
 // Takes over the graph's records and pairs.

@@ -46,8 +46,8 @@ static void tally_pixels(void *state, size_t band, int thread) {
     }
 }
 
-static void tally_image(Context *context, const Levels *levels, SamplePass *pass) {
-    while (strip_next(context, &levels->image, &levels->reader, &pass->strip)) {
+static void tally_image(Context *context, const Tones *tones, SamplePass *pass) {
+    while (strip_next(context, &tones->image, &tones->reader, &pass->strip)) {
         size_t pixels = image_pixels(&pass->strip.rows);
         for (pass->first_pixel = 0; pass->first_pixel < pixels; pass->first_pixel = pass->end_pixel) {
             pass->end_pixel = MIN(pass->first_pixel + PIXELS_BETWEEN_REPORTS, pixels);
@@ -88,7 +88,7 @@ static void store_tallies(const SamplePass *pass) {
     }
 }
 
-void segment_measure_samples(Context *context, const Levels *levels, Result *result) {
+void segment_measure_samples(Context *context, const Tones *tones, Result *result) {
     SamplePass pass = {regions_of(result)};
     pass.tallies = CONTEXT_NEW_HOST(context, SampleTally, pass.finest.count * pass.finest.bands);
     for (size_t level = 0; level < regions_level_count(result) && context_ok(context); level++) {
@@ -97,7 +97,7 @@ void segment_measure_samples(Context *context, const Levels *levels, Result *res
         for (int turn = 0; turn < 2; turn++) {
             pass.has_means = turn == 1;
             if (level == 0)
-                tally_image(context, levels, &pass);
+                tally_image(context, tones, &pass);
             else
                 context_parallel(context, pass.level.bands, tally_finest_regions, &pass);
             store_tallies(&pass);

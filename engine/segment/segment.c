@@ -19,27 +19,27 @@ static void merge_finest(Merger *merger, const char *stage) {
         merger_run(merger, stage);
 }
 
-static RegionGraph merge_whole(Context *context, const SegmentPlan *plan, const Levels *levels,
+static RegionGraph merge_whole(Context *context, const SegmentPlan *plan, const Tones *tones,
                                Segmentation *made) {
-    Merger merger = merger_of(context, plan, levels, plan->scale, 0, FINEST_PROGRESS);
-    merger_start_pixels(&merger, &levels->whole);
+    Merger merger = merger_of(context, plan, tones, plan->scale, 0, FINEST_PROGRESS);
+    merger_start_pixels(&merger, &tones->whole);
     merge_finest(&merger, "merging");
     made->rounds = merger.args.round;
     context_progress(context, "labels", FINEST_PROGRESS);
     return graph_of_pixels(&merger, made->labels, 0, 0);
 }
 
-static RegionGraph merge_in_tiles(Context *context, const SegmentPlan *plan, const Levels *levels,
+static RegionGraph merge_in_tiles(Context *context, const SegmentPlan *plan, const Tones *tones,
                                   Segmentation *made) {
-    RegionGraph pieces = tiles_merge(context, plan, levels, made->labels, &made->rounds);
-    Merger merger = merger_of(context, plan, levels, plan->scale, TILES_PROGRESS, FINEST_PROGRESS);
+    RegionGraph pieces = tiles_merge(context, plan, tones, made->labels, &made->rounds);
+    Merger merger = merger_of(context, plan, tones, plan->scale, TILES_PROGRESS, FINEST_PROGRESS);
     merger_start_graph(&merger, &pieces);
     merge_finest(&merger, "joining tiles");
     made->rounds += merger.args.round;
     context_progress(context, "labels", FINEST_PROGRESS);
     uint32_t *parents;
     RegionGraph graph = graph_of_regions(&merger, &pieces, &parents);
-    segment_relabel(context, image_pixels(&levels->image),
+    segment_relabel(context, image_pixels(&tones->image),
                     &(RelabelArgs){made->labels, parents, made->labels});
     context_free(context, parents);
     return graph;
@@ -64,22 +64,22 @@ static RegionGraph merge_coarser(Merger *merger, const RegionGraph *finer, size_
     return graph;
 }
 
-void segment_image(Context *context, const SegmentPlan *plan, const Levels *levels, Result *result) {
-    const Image *image = &levels->image;
+void segment_image(Context *context, const SegmentPlan *plan, const Tones *tones, Result *result) {
+    const Image *image = &tones->image;
     context_progress(context, "pixels", 0);
     Segmentation made = {.labels =
                              context_alloc_filled(context, image_pixels(image), sizeof(uint32_t), 0xff)};
     RegionGraph graph = tiling_of(image, plan->tile_size).count == 1
-                            ? merge_whole(context, plan, levels, &made)
-                            : merge_in_tiles(context, plan, levels, &made);
-    made.levels[0] = segment_describe_level(context, &graph, levels);
+                            ? merge_whole(context, plan, tones, &made)
+                            : merge_in_tiles(context, plan, tones, &made);
+    made.levels[0] = segment_describe_level(context, &graph, tones);
     made.ancestors = CONTEXT_NEW(context, uint32_t, plan->coarse_count * graph.count);
     for (size_t level = 1; level <= plan->coarse_count; level++) {
         Merger merger =
-            merger_of(context, plan, levels, plan_scale(plan, level), FINEST_PROGRESS, FINEST_PROGRESS);
+            merger_of(context, plan, tones, plan_scale(plan, level), FINEST_PROGRESS, FINEST_PROGRESS);
         graph = merge_coarser(&merger, &graph, level, &made);
-        made.levels[level] = segment_describe_level(context, &graph, levels);
+        made.levels[level] = segment_describe_level(context, &graph, tones);
     }
     graph_free(context, &graph);
-    segment_store(context, plan, levels, &made, result);
+    segment_store(context, plan, tones, &made, result);
 }

@@ -44,17 +44,17 @@ size_t segment_table_memory(size_t regions, size_t edges, size_t bands) {
     return bytes;
 }
 
-LevelTable segment_describe_level(Context *context, const RegionGraph *graph, const Levels *levels) {
+LevelTable segment_describe_level(Context *context, const RegionGraph *graph, const Tones *tones) {
     LevelTable table = {graph->count, graph->pair_count};
-    size_t bands = (size_t)levels->image.bands;
+    size_t bands = (size_t)tones->image.bands;
     for (LevelColumn column = 0; column < COLUMN_PARENTS; column++) {
         Array shape = shape_of(column, table.count, table.edge_count, bands);
         table.columns[column] = context_alloc(context, array_bytes(&shape), 1);
     }
     DescribeArgs args = {.criterion.bands = (uint32_t)bands,
                          .graph = *graph,
-                         .offset = levels->offset,
-                         .step = levels->step,
+                         .offset = tones->offset,
+                         .step = tones->step,
                          .areas = table.columns[COLUMN_AREAS],
                          .perimeters = table.columns[COLUMN_PERIMETERS],
                          .boxes = table.columns[COLUMN_BOXES],
@@ -127,9 +127,9 @@ static uint32_t white_of(const Image *image) {
     return !is_picture ? 0 : image->type == SAMPLE_U8 ? UINT8_MAX : UINT16_MAX;
 }
 
-void segment_store(Context *context, const SegmentPlan *plan, const Levels *levels, const Segmentation *made,
+void segment_store(Context *context, const SegmentPlan *plan, const Tones *tones, const Segmentation *made,
                    Result *result) {
-    const Image *image = &levels->image;
+    const Image *image = &tones->image;
     uint32_t white = white_of(image);
     context_progress(context, "result", 0.98);
     result_take(result, context, "labels", ARRAY_I32, image->height, image->width, made->labels);
@@ -137,12 +137,12 @@ void segment_store(Context *context, const SegmentPlan *plan, const Levels *leve
     if (plan->index_count > 0)
         result_copy(result, context, "indices", ARRAY_U8, plan->index_count, sizeof(BandIndex),
                     plan->indices);
-    result_copy(result, context, "value_range", ARRAY_F64, 2, 0, levels->range);
+    result_copy(result, context, "value_range", ARRAY_F64, 2, 0, tones->range);
     result_copy(result, context, "rounds", ARRAY_U32, 1, 0, &made->rounds);
     result_copy(result, context, "white", ARRAY_U32, 1, 0, &white);
     georeference_store(&image->georeference, result, context);
-    if (levels->is_rounded && context_ok(context))
-        segment_measure_samples(context, levels, result);
+    if (tones->is_rounded && context_ok(context))
+        segment_measure_samples(context, tones, result);
     if (made->levels[0].count == 0)
         context_warn(context, "no_data",
                      "every pixel is transparent or has no data, so there are no regions");

@@ -1,8 +1,8 @@
 // Describes each level's regions, and stores them all as a result.
 #pragma once
 
-#include "engine/segment/levels.h"
 #include "engine/segment/plan.h"
+#include "engine/segment/tones.h"
 #include "kernels/segment/graph.h"
 
 typedef enum {
@@ -35,9 +35,9 @@ typedef struct {
     uint32_t rounds; // that the finest level took
 } Segmentation;
 
-LevelTable segment_describe_level(Context *context, const RegionGraph *graph, const Levels *levels);
+LevelTable segment_describe_level(Context *context, const RegionGraph *graph, const Tones *tones);
 
-void segment_store(Context *context, const SegmentPlan *plan, const Levels *levels, const Segmentation *made,
+void segment_store(Context *context, const SegmentPlan *plan, const Tones *tones, const Segmentation *made,
                    Result *result);
 
 // What the table of such a level takes.

@@ -41,12 +41,12 @@ static void check_pair_count(Context *context, size_t pairs) {
             1 << SEGMENT_PAIR_BITS);
 }
 
-RegionGraph tiles_merge(Context *context, const SegmentPlan *plan, const Levels *levels, uint32_t *labels,
+RegionGraph tiles_merge(Context *context, const SegmentPlan *plan, const Tones *tones, uint32_t *labels,
                         uint32_t *rounds) {
-    const Image *image = &levels->image;
+    const Image *image = &tones->image;
     Tiling tiling = tiling_of(image, plan->tile_size);
     RegionGraph *parts = CONTEXT_NEW_HOST(context, RegionGraph, tiling.count);
-    LevelRoom room = levels_make_room(context, levels, tiling.window_pixels);
+    ToneRoom room = tones_make_room(context, tones, tiling.window_pixels);
     Strip strip = {0};
     size_t tile = 0, pairs = 0;
     double share = TILES_PROGRESS / (double)tiling.count;
@@ -54,10 +54,10 @@ RegionGraph tiles_merge(Context *context, const SegmentPlan *plan, const Levels 
         PixelWindow window = window_of(&tiling, image, tile);
         double progress = share * (double)tile;
         context_progress(context, "pixels", progress);
-        if (!strip_cover(context, image, &levels->reader, window.top, window.top + window.height, &strip))
+        if (!strip_cover(context, image, &tones->reader, window.top, window.top + window.height, &strip))
             break;
-        levels_cut(context, levels, &strip, room, &window);
-        Merger merger = merger_of(context, plan, levels, plan->scale, progress, progress + share);
+        tones_cut(context, tones, &strip, room, &window);
+        Merger merger = merger_of(context, plan, tones, plan->scale, progress, progress + share);
         merger.args.labels = labels;
         merger.args.salt = (uint32_t)tile * SALT_STEP;
         merger.args.ripe_side = tiling.ripe_side;
@@ -71,7 +71,7 @@ RegionGraph tiles_merge(Context *context, const SegmentPlan *plan, const Levels 
         check_pair_count(context, pairs);
     }
     strip_close(context, image, &strip);
-    context_free(context, room.levels);
+    context_free(context, room.tones);
     context_free(context, room.is_void);
     return graph_join(context, parts, tile, (size_t)image->bands);
 }

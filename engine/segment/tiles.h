@@ -19,5 +19,5 @@ Tiling tiling_of(const Image *image, uint32_t tile_size);
 
 // Returns the regions that the tiles leave, which have yet to be merged to the end. `labels` starts as
 // SEGMENT_NONE, and gets their numbers. `rounds` gets the most that a tile took.
-RegionGraph tiles_merge(Context *context, const SegmentPlan *plan, const Levels *levels, uint32_t *labels,
+RegionGraph tiles_merge(Context *context, const SegmentPlan *plan, const Tones *tones, uint32_t *labels,
                         uint32_t *rounds);

@@ -6,7 +6,7 @@
 typedef struct {
     Criterion criterion;
     RegionGraph graph;
-    double offset, step; // a sample is offset + step * level
+    double offset, step; // a sample is offset + step * tone
 
     uint32_t *areas, *perimeters, *boxes, *neighbors; // for each region, as are those below
     double *means, *deviations, *minima, *maxima, *centroids, *elongations;

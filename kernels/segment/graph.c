@@ -46,7 +46,7 @@ KERNEL(segment_number_roots, GraphArgs) {
     *region = *merged;
     PixelSums sums = {0, 0, 0, {0, 0}, {0, 0}, a->nodes[root].first_pixel};
     a->graph.sums[i] = sums;
-    LevelRange empty = {UINT32_MAX, 0};
+    ToneRange empty = {UINT32_MAX, 0};
     for (uint32_t band = 0; band < bands; band++) {
         region_moments(region)[band] = region_moments(merged)[band];
         a->graph.ranges[(size_t)i * bands + band] = empty;
@@ -72,7 +72,7 @@ KERNEL_FN void add_sums(PixelSums *sums, PixelSums more) {
     add_wide(&sums->yy, more.yy);
 }
 
-KERNEL_FN void widen(LevelRange *range, LevelRange by) {
+KERNEL_FN void widen(ToneRange *range, ToneRange by) {
     atomic_min_u32(&range->low, by.low);
     atomic_max_u32(&range->high, by.high);
 }
@@ -89,11 +89,11 @@ KERNEL_FN void add_run(const GraphArgs *a, uint32_t region, uint32_t row, uint32
     add_sums(&a->graph.sums[region], run);
     size_t bands = a->criterion.bands, first = (size_t)row * window->width;
     for (uint32_t band = 0; band < bands; band++) {
-        LevelRange range = {UINT32_MAX, 0};
+        ToneRange range = {UINT32_MAX, 0};
         for (size_t pixel = first + begin; pixel < first + end; pixel++) {
-            uint32_t level = window_level(window, pixel * bands + band);
-            range.low = MIN(range.low, level);
-            range.high = MAX(range.high, level);
+            uint32_t tone = window_tone(window, pixel * bands + band);
+            range.low = MIN(range.low, tone);
+            range.high = MAX(range.high, tone);
         }
         widen(&a->graph.ranges[region * bands + band], range);
     }

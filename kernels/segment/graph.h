@@ -21,14 +21,14 @@ typedef struct {
 
 typedef struct {
     uint32_t low, high;
-} LevelRange;
+} ToneRange;
 
 typedef struct {
     uint32_t count, pair_count;
-    void *regions;      // their records
-    PixelSums *sums;    // for each region
-    LevelRange *ranges; // for each band of each region
-    RegionPair *pairs;  // without costs. Those of a tile may repeat, and a pair with a = b stands for none
+    void *regions;     // their records
+    PixelSums *sums;   // for each region
+    ToneRange *ranges; // for each band of each region
+    RegionPair *pairs; // without costs. Those of a tile may repeat, and a pair with a = b stands for none
 } RegionGraph;
 
 typedef struct {

@@ -91,8 +91,8 @@ KERNEL_FN void start_moments(const MergeArgs *a, uint32_t pixel) {
         KERNEL_ON_GPU ? MIN((uint32_t)KERNEL_WARP, a->window.width * a->window.height - first) : 1;
     for (uint32_t sample = pixel - first; sample < sharers * bands; sample += sharers) {
         uint32_t ahead = sharers > 1 ? sample / bands : 0;
-        uint64_t level = window_level(&a->window, (size_t)first * bands + sample);
-        Moments moments = {level, level * level};
+        uint64_t tone = window_tone(&a->window, (size_t)first * bands + sample);
+        Moments moments = {tone, tone * tone};
         region_moments(record_of(a, first + ahead))[sample - ahead * bands] = moments;
     }
 }
@@ -131,15 +131,15 @@ KERNEL_FN float rounded_cost(const MergeArgs *a, double cost) {
     return cost < a->threshold ? MIN(rounded, a->just_under) : rounded;
 }
 
-// Gives to the last bit what the records would, without reading them: the spread of two levels is their
+// Gives to the last bit what the records would, without reading them: the spread of two tones is their
 // difference.
 KERNEL_FN RegionPair pair_of_pixels(const MergeArgs *a, uint32_t side) {
     RegionPair pair = {side / 2, side / 2 + (side % 2 ? a->window.width : 1), 1, 0};
     size_t bands = a->criterion.bands;
     double heterogeneity = a->pixel_pair_heterogeneity;
     for (uint32_t band = 0; band < bands; band++) {
-        uint32_t one = window_level(&a->window, pair.a * bands + band);
-        uint32_t other = window_level(&a->window, pair.b * bands + band);
+        uint32_t one = window_tone(&a->window, pair.a * bands + band);
+        uint32_t other = window_tone(&a->window, pair.b * bands + band);
         heterogeneity += a->criterion.color[band] * (MAX(one, other) - MIN(one, other));
     }
     pair.cost = rounded_cost(a, heterogeneity - 2 * a->pixel_heterogeneity);

@@ -13,8 +13,8 @@
 typedef struct {
     uint32_t left, top, width, height;
     uint32_t image_width, image_height;
-    const void *levels;     // uint8_t or uint16_t for each band of each of its pixels
-    bool has_wide_levels;   // which of the two
+    const void *tones;      // uint8_t or uint16_t for each band of each of its pixels
+    bool has_wide_tones;    // which of the two
     const uint8_t *is_void; // for each of its pixels, or NULL
 } PixelWindow;
 
@@ -23,9 +23,9 @@ KERNEL_FN uint32_t window_pixel(const PixelWindow *window, uint32_t x, uint32_t 
     return (window->top + y) * window->image_width + window->left + x;
 }
 
-KERNEL_FN uint32_t window_level(const PixelWindow *window, size_t index) {
-    return window->has_wide_levels ? ((const uint16_t *)window->levels)[index]
-                                   : ((const uint8_t *)window->levels)[index];
+KERNEL_FN uint32_t window_tone(const PixelWindow *window, size_t index) {
+    return window->has_wide_tones ? ((const uint16_t *)window->tones)[index]
+                                  : ((const uint8_t *)window->tones)[index];
 }
 
 // What a round needs to know about a region. It is 32 bytes, which a GPU reads at once. Labelling comes

@@ -142,23 +142,23 @@ static uint32_t rows_held(const SegmentParams *params, const SegmentPlan *plan, 
 const void *segment_load(Context *context, const void *fields) {
     const SegmentParams *params = fields;
     SegmentPlan plan = segment_plan_of(params);
-    Levels *levels = CONTEXT_NEW_ZEROED(context, Levels, 1);
-    if (!levels)
+    Tones *tones = CONTEXT_NEW_ZEROED(context, Tones, 1);
+    if (!tones)
         return NULL;
-    Image *image = &levels->image;
+    Image *image = &tones->image;
     *image = params->header.image;
     if (rows_held(params, &plan, context->loads_for_gpu) < image->height)
-        levels->reader = segment_image_open(context, &params->image, &params->header);
+        tones->reader = segment_image_open(context, &params->image, &params->header);
     else if (!segment_image_read(context, &params->image, &params->header, image))
         return NULL;
     double range[] = {json_number_at(params->value_range, 0), json_number_at(params->value_range, 1)};
-    levels_survey(context, levels, isnan(params->nodata) ? image->nodata : params->nodata, range);
+    tones_survey(context, tones, isnan(params->nodata) ? image->nodata : params->nodata, range);
     if (tiling_of(image, plan.tile_size).count == 1)
-        levels_cut_whole(context, levels);
+        tones_cut_whole(context, tones);
     if (context_ok(context) && !params->value_range)
-        segment_advise_on_range(context, levels);
+        segment_advise_on_range(context, tones);
     segment_advise_on_place(context, image);
-    return levels;
+    return tones;
 }
 
 size_t segment_load_memory(const SegmentParams *params, bool is_for_gpu) {
@@ -166,7 +166,7 @@ size_t segment_load_memory(const SegmentParams *params, bool is_for_gpu) {
     SegmentPlan plan = segment_plan_of(params);
     bool is_whole = tiling_of(image, plan.tile_size).count == 1;
     return segment_image_memory(&params->header, rows_held(params, &plan, is_for_gpu)) +
-           (is_whole ? levels_window_memory(image, image_pixels(image)) : 0) + SPARE_MEMORY;
+           (is_whole ? tones_window_memory(image, image_pixels(image)) : 0) + SPARE_MEMORY;
 }
 
 SegmentPlan segment_plan_of(const SegmentParams *params) {

@@ -18,7 +18,7 @@ extern const Param segment_params[];
 
 void segment_settle(void *fields, Faults *faults);
 
-// These take settled parameters. Loading gives Levels.
+// These take settled parameters. Loading gives Tones.
 const void *segment_load(Context *context, const void *fields);
 size_t segment_load_memory(const SegmentParams *params, bool is_for_gpu);
 SegmentPlan segment_plan_of(const SegmentParams *params);

@@ -78,28 +78,28 @@ static void run_case(SegmentCase *c, int threads) {
         backend = two_memories_open(&context, threads);
     else
         context_open(&context, backend, threads);
-    Levels levels = {.image = {c->width, c->height, c->bands, c->type, .has_alpha = true,
-                               .samples = context_alloc(&context, count, 2),
-                               .alpha = context_alloc(&context, pixels, 1)}};
+    Tones tones = {.image = {c->width, c->height, c->bands, c->type, .has_alpha = true,
+                             .samples = context_alloc(&context, count, 2),
+                             .alpha = context_alloc(&context, pixels, 1)}};
     c->samples = allocate(count * sizeof *c->samples);
     for (size_t i = 0; i < count; i++) {
         size_t pixel = i / c->bands;
         double value = pattern_at(c, (int)(pixel % c->width), (int)(pixel / c->width), (int)(i % c->bands));
         if (c->type == SAMPLE_U8)
-            c->samples[i] = ((uint8_t *)levels.image.samples)[i] = (uint8_t)value;
+            c->samples[i] = ((uint8_t *)tones.image.samples)[i] = (uint8_t)value;
         else
-            c->samples[i] = ((uint16_t *)levels.image.samples)[i] = (uint16_t)(256 * value + 1);
-        levels.image.alpha[pixel] = random_unit(~c->seed, pixel) >= c->void_share;
-        c->samples[i] = levels.image.alpha[pixel] ? c->samples[i] : -1;
+            c->samples[i] = ((uint16_t *)tones.image.samples)[i] = (uint16_t)(256 * value + 1);
+        tones.image.alpha[pixel] = random_unit(~c->seed, pixel) >= c->void_share;
+        c->samples[i] = tones.image.alpha[pixel] ? c->samples[i] : -1;
     }
-    levels_survey(&context, &levels, NAN, (double[]){NAN, NAN});
-    if (tiling_of(&levels.image, c->plan.tile_size).count == 1)
-        levels_cut_whole(&context, &levels);
+    tones_survey(&context, &tones, NAN, (double[]){NAN, NAN});
+    if (tiling_of(&tones.image, c->plan.tile_size).count == 1)
+        tones_cut_whole(&context, &tones);
     context_switch_backend(&context, backend);
     size_t loaded = context.host_bytes;
-    segment_image(&context, &c->plan, &levels, &c->result);
+    segment_image(&context, &c->plan, &tones, &c->result);
     assert_int_equal(context.status, STATUS_OK);
-    assert_true(context.host_peak - loaded <= segment_work_memory(&c->plan, &levels.image));
+    assert_true(context.host_peak - loaded <= segment_work_memory(&c->plan, &tones.image));
     if (c->is_on_card)
         unguard_result(&context, &c->result);
     context_close(&context);
@@ -390,12 +390,12 @@ static void strips_are_read_between_the_steps_of_a_card(void **state) {
     params.header.least_rows = 50;
     Context context;
     const Backend *card = two_memories_open(&context, 1);
-    const Levels *levels = segment_load(&context, &params);
-    assert_null(levels->image.samples);
+    const Tones *tones = segment_load(&context, &params);
+    assert_null(tones->image.samples);
     context_switch_backend(&context, card);
     SegmentPlan plan = segment_plan_of(&params);
     Result result = {0};
-    segment_image(&context, &plan, levels, &result);
+    segment_image(&context, &plan, tones, &result);
     assert_true(context_ok(&context));
     unguard_result(&context, &result);
     context_close(&context);
