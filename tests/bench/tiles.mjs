@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { onGrid } from '../e2e/support/tiles.mjs';
 import { isWanted, quantile, report, startServer } from './load.mjs';
 
-const TILES_AT_A_ZOOM = 24;
+const TILES_AT_A_ZOOM = 120;
 const FIRST_FULL_ZOOM = 10; // at which the large city fills a tile
 const DESCENTS = 40; // through the 3D tiles, each from the root to a leaf
 const SCREEN = { width: 1920, height: 1080 };
@@ -53,16 +53,14 @@ async function grow(request) {
   return { ...job, folder: `/v1/jobs/${job.id}/tiles/` };
 }
 
-/** Every zoom counts alike. */
+/** One tile at each zoom, so that every zoom counts alike. */
 async function timeFlatTiles(job, extension, lastZoom) {
-  const [west, south, east, north] = (await getJson(job.links.tilejson)).bounds;
+  const [west, south, east, north] = job.bounds;
   const tiles = [];
-  for (let round = 0; round < TILES_AT_A_ZOOM; round++) {
-    for (let zoom = 0; zoom <= lastZoom; zoom++) {
-      const place = [west + random() * (east - west), south + random() * (north - south)];
-      const path = `${job.folder}${zoom}/${onGrid(place, zoom).map(Math.floor).join('/')}.${extension}`;
-      tiles.push({ zoom, ...(await timeUncached(path)) });
-    }
+  for (let zoom = 0; zoom <= lastZoom; zoom++) {
+    const place = [west + random() * (east - west), south + random() * (north - south)];
+    const path = `${job.folder}${zoom}/${onGrid(place, zoom).map(Math.floor).join('/')}.${extension}`;
+    tiles.push({ zoom, ...(await timeUncached(path)) });
   }
   return tiles;
 }
@@ -72,10 +70,12 @@ const medianOf = (tiles) => quantile(timesOf(tiles), 0.5);
 const largestOf = (tiles) => Math.max(...tiles.map(({ size }) => size));
 
 async function measureFlat(kind, extension, lastZoom, jobs) {
-  const [small, large] = [
-    await timeFlatTiles(jobs.small, extension, lastZoom),
-    await timeFlatTiles(jobs.large, extension, lastZoom),
-  ];
+  // The cities take turns, since a machine's speed drifts.
+  const [small, large] = [[], []];
+  for (let round = 0; round < TILES_AT_A_ZOOM; round++) {
+    small.push(...(await timeFlatTiles(jobs.small, extension, lastZoom)));
+    large.push(...(await timeFlatTiles(jobs.large, extension, lastZoom)));
+  }
   for (let zoom = 0; zoom <= lastZoom; zoom++) {
     const [few, many] = [small, large].map((tiles) => tiles.filter((tile) => tile.zoom === zoom));
     const times = [few, many].map((tiles) => medianOf(tiles).toFixed(1)).join(' and ');
@@ -156,6 +156,7 @@ if (['vector', 'raster', '3d'].some(isWanted)) {
     'the first tile, which opens and indexes the result, ms',
     (await timeUncached(`${jobs.large.folder}0/0/0.mvt`)).ms,
   );
+  for (const job of Object.values(jobs)) job.bounds = (await getJson(job.links.tilejson)).bounds;
   if (isWanted('vector')) await measureFlat('vector', 'mvt', 14, jobs);
   if (isWanted('raster')) await measureFlat('raster', 'png', 19, jobs);
   if (isWanted('3d')) await measure3d(jobs.large);
