@@ -152,7 +152,9 @@ clean:
 node_modules/.package-lock.json: package-lock.json
 	npm ci --no-audit --no-fund
 
-NODE_TEST = SPRAWL=$(abspath $(PROGRAM)) node --test --test-reporter=spec --test-reporter-destination=stdout \
+# Left to itself Node.js keeps one core free, which is half of a small machine.
+NODE_TEST = SPRAWL=$(abspath $(PROGRAM)) node --test --test-concurrency=$(shell nproc) \
+	--test-reporter=spec --test-reporter-destination=stdout \
 	--test-reporter=./tests/e2e/support/refuse_skips.mjs --test-reporter-destination=stdout
 
 test:
