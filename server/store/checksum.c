@@ -26,7 +26,7 @@
 typedef struct {
     dev_t device;
     ino_t inode;
-    int64_t changed_at;
+    int64_t written_at, changed_at;
     double trusted_until;
     char hash[HASH_SIZE];
 } Pass;
@@ -98,8 +98,28 @@ static bool has_passed(const Pass *wanted) {
     Pass known = passes[wanted->inode % PASS_SLOTS];
     pthread_mutex_unlock(&passes_mutex);
     return known.device == wanted->device && known.inode == wanted->inode &&
-           known.changed_at == wanted->changed_at && strcmp(known.hash, wanted->hash) == 0 &&
-           clock_steady() < known.trusted_until;
+           known.written_at == wanted->written_at && known.changed_at == wanted->changed_at &&
+           strcmp(known.hash, wanted->hash) == 0 && clock_steady() < known.trusted_until;
+}
+
+static int64_t microseconds_of(struct timespec time) {
+    return (int64_t)time.tv_sec * MICROSECONDS + time.tv_nsec / 1000;
+}
+
+// Describes the file as it is now. Returns false if it has not even the expected size.
+static bool draw_up_pass(int file, const Checksum *expected, Pass *pass) {
+    struct stat facts;
+    if (fstat(file, &facts) != 0 || facts.st_size != expected->size)
+        return false;
+    *pass = (Pass){
+        .device = facts.st_dev,
+        .inode = facts.st_ino,
+        .written_at = microseconds_of(facts.st_mtim),
+        .changed_at = microseconds_of(facts.st_ctim),
+        .trusted_until = clock_steady() + TRUST_SECONDS,
+    };
+    memcpy(pass->hash, expected->hash, HASH_SIZE);
+    return true;
 }
 
 static void remember(const Pass *pass) {
@@ -108,17 +128,25 @@ static void remember(const Pass *pass) {
     pthread_mutex_unlock(&passes_mutex);
 }
 
+int64_t checksum_set_back(int file) {
+    int64_t time = clock_now() - TIME_STEP_US;
+    const struct timespec times[] = {{.tv_nsec = UTIME_OMIT},
+                                     {time / MICROSECONDS, time % MICROSECONDS * 1000}};
+    futimens(file, times); // if it fails, the file is only read once more
+    return time;
+}
+
+void checksum_trust(int file, const Checksum *checksum, int64_t set_back_to) {
+    Pass pass;
+    if (checksum->size >= LEAST_REMEMBERED_BYTES && draw_up_pass(file, checksum, &pass) &&
+        pass.written_at <= set_back_to)
+        remember(&pass);
+}
+
 bool checksum_matches(int file, const Checksum *expected) {
-    struct stat facts;
-    if (fstat(file, &facts) != 0 || facts.st_size != expected->size)
+    Pass pass;
+    if (!draw_up_pass(file, expected, &pass))
         return false;
-    Pass pass = {
-        .device = facts.st_dev,
-        .inode = facts.st_ino,
-        .changed_at = (int64_t)facts.st_ctim.tv_sec * MICROSECONDS + facts.st_ctim.tv_nsec / 1000,
-        .trusted_until = clock_steady() + TRUST_SECONDS,
-    };
-    memcpy(pass.hash, expected->hash, HASH_SIZE);
     if (has_passed(&pass))
         return true;
 

@@ -17,6 +17,7 @@ static bool blob_problem(Store *store, const char *action, const BlobFailure *fa
 
 bool holdings_keep(Store *store, Spool *spool, const char *key, Problem *problem) {
     BlobRecord blob = {0};
+    int64_t set_back_to = checksum_set_back(spool->file);
     if (!spool_checksum(spool, &blob.checksum, problem))
         return false;
     snprintf(blob.key, sizeof blob.key, "%s", key);
@@ -27,8 +28,10 @@ bool holdings_keep(Store *store, Spool *spool, const char *key, Problem *problem
     quota_refresh(store->quota);
 
     BlobFailure failure;
-    if (store->blobs->put(store->blobs, key, spool->file, spool->path, &failure))
+    if (store->blobs->put(store->blobs, key, spool->file, spool->path, &failure)) {
+        checksum_trust(spool->file, &blob.checksum, set_back_to);
         return true;
+    }
     records_abandon_blob(store->records, key);
     return blob_problem(store, "write to", &failure, problem);
 }

@@ -57,6 +57,22 @@ testAlone('a damaged result is refused in every use, and harms nothing else', as
   assert.equal((await server.get('/readyz')).status, 200);
 });
 
+const bytesRead = ({ child }) => Number(/char: (\d+)/.exec(readFileSync(`/proc/${child.pid}/io`, 'utf8'))[1]);
+
+testAlone('a new result is not read again to be checked, unless it is written to', async (t) => {
+  const server = await serveProbe(t);
+  const count = 1_000_000;
+  const peek = (job) => server.get(job.links.safetensors, { range: 'bytes=0-7' });
+  const whole = await server.run(probe({ count }));
+  const before = bytesRead(server);
+  assert.equal((await peek(whole)).status, 206);
+  assert.ok(bytesRead(server) - before < count);
+
+  const harmed = await server.run(probe({ count }));
+  writeFileSync(blobOf(server, harmed.id), 'harm', { flag: 'r+' });
+  assertProblem(await peek(harmed), 500, 'damaged');
+});
+
 testAlone('a damaged upload is neither served nor computed on', async (t) => {
   const server = await serveProbe(t, [oneAtATime]);
   for (const harm of Object.values(harms)) {
