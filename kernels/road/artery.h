@@ -55,13 +55,18 @@ KERNEL_FN void artery_bud_collector(const GrowthArgs *a, const Tip *stem) {
 }
 
 // Looks for a crossing in a fan of headings, from the middle outward, and leaves the first in `heading`.
-KERNEL_FN bool artery_find_crossing(const GrowthArgs *a, Spot at, float sight, int fan, Vec *heading,
-                                    Crossing *crossing) {
+KERNEL_FN bool artery_find_crossing(const GrowthArgs *a, Squad squad, Spot at, float sight, int fan,
+                                    Vec *heading, Crossing *crossing) {
     const Vec apart = {0.985F, 0.174F}; // 10 degrees
-    for (int place = 0; place < fan; place++) {
-        Vec trial = vec_fan(*heading, place, apart);
-        if (crossing_find(&a->ground, a->rules.max_bridge, at, trial, sight, crossing)) {
-            *heading = trial;
+    for (int first = 0; first < fan; first += (int)squad.size) {
+        int place = first + (int)squad.rank;
+        Vec trial = vec_fan(*heading, MIN(place, fan), apart);
+        uint32_t finder = squad_first(
+            squad, place < fan && crossing_find(&a->ground, a->rules.max_bridge, at, trial, sight, crossing));
+        if (finder < squad.size) {
+            *heading = squad_take_vec(squad, trial, finder);
+            crossing->from = squad_take(squad, crossing->from, finder);
+            crossing->to = squad_take(squad, crossing->to, finder);
             return true;
         }
     }
@@ -89,11 +94,21 @@ KERNEL_FN bool is_nearer(Vec point, Vec than) {
     return own < other || (own == other && vec_precedes(point, than));
 }
 
-KERNEL_FN NearbyArteries artery_find_nearby(const GrowthArgs *a, const Tip *tip, float ahead, float aside) {
+// Gives all the squad's threads the nearest of their points.
+KERNEL_FN Vec squad_nearest(Squad squad, Vec point) {
+    for (uint32_t apart = 1; apart < squad.size; apart *= 2) {
+        Vec other = squad_take_vec(squad, point, squad.rank ^ apart);
+        point = is_nearer(other, point) ? other : point;
+    }
+    return point;
+}
+
+KERNEL_FN NearbyArteries artery_find_nearby(const GrowthArgs *a, Squad squad, const Tip *tip, float ahead,
+                                            float aside) {
     const float behind = 0.1F * ahead, cone = 0.36F; // a loose end lies within 20 degrees of the heading
     NearbyArteries nearby = {INFINITY, {INFINITY, 0}};
     GridSearch search;
-    grid_search_begin(&search, &a->grid, box_along(tip->at, tip->heading, 0, ahead, aside));
+    grid_search_share(&search, &a->grid, box_along(tip->at, tip->heading, 0, ahead, aside), squad);
     while (grid_search_next(&search, &a->grid, a->edges)) {
         Vec from = vec_in_frame(spot_to(tip->at, search.edge.a), tip->heading);
         Vec to = vec_in_frame(spot_to(tip->at, search.edge.b), tip->heading), span = vec_sub(to, from);
@@ -107,6 +122,8 @@ KERNEL_FN NearbyArteries artery_find_nearby(const GrowthArgs *a, const Tip *tip,
         if (is_nearer(vec(0, beside), vec(0, nearby.beside)))
             nearby.beside = beside;
     }
+    nearby.beside = squad_nearest(squad, vec(0, nearby.beside)).y;
+    nearby.loose_end = squad_nearest(squad, nearby.loose_end);
     return nearby;
 }
 
@@ -155,13 +172,14 @@ KERNEL_FN float artery_room(const GrowthArgs *a, const Tip *tip) {
 }
 
 // Steers by the other arteries and the world's edge. Returns false if the tip should end.
-KERNEL_FN bool artery_keep_apart(const GrowthArgs *a, const Tip *tip, float spacing, Wish *wish) {
+KERNEL_FN bool artery_keep_apart(const GrowthArgs *a, Squad squad, const Tip *tip, float spacing,
+                                 Wish *wish) {
     const Vec turn = {0.94F, 0.342F}; // 20 degrees
     if (!artery_looks_in(a->counters->round))
         return true;
     bool is_new = tip->flags & TIP_BRANCH, on_shore = tip->flags & TIP_SHORE;
     float room = spacing * artery_room(a, tip);
-    NearbyArteries nearby = artery_find_nearby(a, tip, MAX(room, ARTERY_SIGHT * spacing), room);
+    NearbyArteries nearby = artery_find_nearby(a, squad, tip, MAX(room, ARTERY_SIGHT * spacing), room);
     Vec out = ground_way_out(&a->ground, tip->at, ARTERY_EDGE_ROOM * spacing);
     bool hugs_edge = !on_shore && vec_dot(out, out) > 0 && fabsf(vec_dot(out, tip->heading)) < 0.5F;
     if (!is_new && nearby.loose_end.x < spacing) {

@@ -11,7 +11,7 @@
 #define COLLECTOR_BRANCH_DELAY 14 // rounds; those from the highways cross a cell first
 
 // Returns false if the tip ends here.
-KERNEL_FN bool collector_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
+KERNEL_FN bool collector_wish(const GrowthArgs *a, Squad squad, const Tip *tip, Wish *wish) {
     const Rules *rules = &a->rules;
     float spacing = rules->collector_spacing;
     if (!artery_begin_wish(a, tip, spacing, wish) || a->nodes[tip->node].degree >= 4)
@@ -26,7 +26,7 @@ KERNEL_FN bool collector_wish(const GrowthArgs *a, const Tip *tip, Wish *wish) {
     const Vec first_turn = {0.819F, 0.574F}, turn = {0.978F, 0.208F}; // 35 and 12 degrees
     Vec wanted = artery_pattern_heading(a, tip, tip->heading, spacing, wish->length);
     wish->heading = vec_turn_toward(tip->heading, wanted, tip->depth == 0 ? first_turn : turn);
-    if (!artery_keep_apart(a, tip, spacing, wish))
+    if (!artery_keep_apart(a, squad, tip, spacing, wish))
         return false;
     shore_stop_at(&a->ground, from, SHORE_STREET_DISTANCE, wish);
     hill_adapt(a, tip, wish);

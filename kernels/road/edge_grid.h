@@ -65,18 +65,33 @@ KERNEL_FN void grid_insert(const EdgeGrid *grid, uint32_t edge, Spot a, Spot b) 
 typedef struct {
     Box box, cells;
     int32_t column, row;
+    int32_t stride; // from one of its cells to the next, row by row
     uint32_t spill;
     uint32_t found[SEARCH_BATCH], found_count;
     uint32_t id; // of the edge that grid_search_next found last
     Edge edge;
 } GridSearch;
 
-KERNEL_FN void grid_search_begin(GridSearch *search, const EdgeGrid *grid, Box box) {
+// The squad's threads share the cells, so that each edge is found by one of them.
+KERNEL_FN void grid_search_share(GridSearch *search, const EdgeGrid *grid, Box box, Squad squad) {
     search->box = box;
     search->cells = grid_cells_of(box, grid->scale, grid->columns, grid->rows);
-    search->column = search->cells.west - 1;
+    search->stride = (int32_t)squad.size;
+    search->column = search->cells.west + (int32_t)squad.rank - search->stride;
     search->row = search->cells.south;
     search->found_count = search->spill = 0;
+}
+
+KERNEL_FN void grid_search_begin(GridSearch *search, const EdgeGrid *grid, Box box) {
+    grid_search_share(search, grid, box, squad_of_one());
+}
+
+// Moves on to the next cell. Returns false if there is none.
+KERNEL_FN bool grid_search_advance(GridSearch *search) {
+    Box cells = search->cells;
+    for (search->column += search->stride; search->column > cells.east; search->row++)
+        search->column -= cells.east - cells.west + 1;
+    return search->row <= cells.north;
 }
 
 // An edge may be listed in several of the cells that are searched. So that it is found only once, it counts
@@ -101,11 +116,8 @@ KERNEL_FN void grid_search_fill(GridSearch *search, const EdgeGrid *grid, const 
             count += grid_search_wants(search, grid, &edges[spill.edge]);
             continue;
         }
-        if (search->column == search->cells.east && search->row == search->cells.north)
+        if (!grid_search_advance(search))
             break;
-        bool row_ends = search->column == search->cells.east;
-        search->column = row_ends ? search->cells.west : search->column + 1;
-        search->row += row_ends;
         const GridCell *cell = &grid->cells[search->row * grid->columns + search->column];
         uint32_t slots = MIN(cell->count, GRID_SLOTS);
         search->spill = cell->spill;

@@ -51,29 +51,41 @@ KERNEL_FN bool fit_clip_to_world(const Ground *ground, Spot from, Wish *wish) {
     return true;
 }
 
-// Looks for a way round an obstacle. It tries ever larger turns to either side, and then the same turns with
-// a shorter segment.
-KERNEL_FN bool fit_avoid_obstacle(const GrowthArgs *a, const Tip *tip, Wish *wish) {
-    const Rules *rules = &a->rules;
+typedef struct {
+    Vec heading;
+    float length;
+} WayRound;
+
+// The ways round an obstacle, in the order in which they are tried: ever larger turns to either side, and
+// then the same turns with ever shorter segments.
+KERNEL_FN WayRound fit_way_round(const Rules *rules, const Tip *tip, const Wish *wish, uint32_t number) {
     // On a slope the wish has turned already, and much more would make a sharp corner.
-    int tries = 1 + (wish->is_on_slope ? OBSTACLE_STEPS : wish->may_turn ? 2 * OBSTACLE_STEPS : 0);
-    float shortest = MAX(FIT_TIGHT * rules->min_length, wish->length / 4), length = wish->length;
-    wish->is_bridge = wish->meets_shore = false;
-    while (length >= shortest) {
-        Vec turn = vec(1, 0);
-        for (int attempt = 0; attempt < tries; attempt++) {
-            turn = attempt % 2 ? vec_rotate(turn, rules->obstacle_step) : turn;
-            bool leftward = (attempt + (int)(tip->key & 1)) % 2;
-            Vec heading = vec_rotate(wish->heading, vec(turn.x, leftward ? turn.y : -turn.y));
-            if (fit_ground_is_open(a, tip, wish, heading, length)) {
-                wish->heading = heading;
-                wish->length = length;
-                return true;
-            }
-        }
+    uint32_t headings = 1 + (wish->is_on_slope ? OBSTACLE_STEPS : wish->may_turn ? 2 * OBSTACLE_STEPS : 0);
+    float length = wish->length;
+    for (; number >= headings; number -= headings)
         length *= FIT_SHORTENING;
+    Vec turn = vec(1, 0);
+    for (uint32_t step = 0; step < (number + 1) / 2; step++)
+        turn = vec_rotate(turn, rules->obstacle_step);
+    bool leftward = (number + tip->key) % 2;
+    WayRound way = {vec_rotate(wish->heading, vec(turn.x, leftward ? turn.y : -turn.y)), length};
+    return way;
+}
+
+// Turns the wish into the first way round that is open. Returns false if the ways grow too short before that.
+KERNEL_FN bool fit_avoid_obstacle(const GrowthArgs *a, Squad squad, const Tip *tip, Wish *wish) {
+    float shortest = MAX(FIT_TIGHT * a->rules.min_length, wish->length / 4);
+    wish->is_bridge = wish->meets_shore = false;
+    for (uint32_t number = squad.rank;; number += squad.size) {
+        WayRound way = fit_way_round(&a->rules, tip, wish, number);
+        bool goes_on = way.length >= shortest && !fit_ground_is_open(a, tip, wish, way.heading, way.length);
+        uint32_t last = squad_first(squad, !goes_on);
+        if (last < squad.size) {
+            wish->heading = squad_take_vec(squad, way.heading, last);
+            wish->length = squad_take(squad, way.length, last);
+            return wish->length >= shortest;
+        }
     }
-    return false;
 }
 
 // If the wish would meet a road at a slant, turns it toward a right angle with that road. Returns whether it
@@ -186,7 +198,7 @@ KERNEL_FN void fit_fill_proposal(const GrowthArgs *a, const Tip *tip, const Wish
 
 // Returns whether the tip can build anything. If the wish is refused, it is turned away from whatever refused
 // it, or toward it, and tried again.
-KERNEL_FN bool fit_segment(const GrowthArgs *a, const Tip *tip, Wish wish, Proposal *proposal) {
+KERNEL_FN bool fit_segment(const GrowthArgs *a, Squad squad, const Tip *tip, Wish wish, Proposal *proposal) {
     Nearby nearby;
     for (int chances = tip_is_seed(tip) ? 1 : wish.may_merge ? 3 : 2; chances > 0; chances--) {
         proposal->is_last = fit_clip_to_world(&a->ground, tip->at, &wish) || wish.is_last;
@@ -209,7 +221,7 @@ KERNEL_FN bool fit_segment(const GrowthArgs *a, const Tip *tip, Wish wish, Propo
             return false;
         if (fit_ground_allows(a, tip, &wish, proposal))
             return true;
-        if (wish.must_join || (chances > 1 && !fit_avoid_obstacle(a, tip, &wish)))
+        if (wish.must_join || (chances > 1 && !fit_avoid_obstacle(a, squad, tip, &wish)))
             return false;
     }
     return false;

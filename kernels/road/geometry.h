@@ -113,6 +113,11 @@ KERNEL_FN Vec vec_nearest_arm(Vec axis, Vec heading) {
     return vec_facing(fabsf(local.x) >= fabsf(local.y) ? axis : vec_left(axis), heading);
 }
 
+KERNEL_FN Vec squad_take_vec(Squad squad, Vec v, uint32_t rank) {
+    float x = squad_take(squad, v.x, rank);
+    return vec(x, squad_take(squad, v.y, rank));
+}
+
 // An order of vectors, for breaking ties.
 KERNEL_FN bool vec_precedes(Vec a, Vec b) {
     return a.y < b.y || (a.y == b.y && a.x < b.x);

@@ -44,36 +44,43 @@ KERNEL_FN bool wins(const GrowthArgs *a, const Tip *tip, const Proposal *proposa
 
 // Returns false if the tip ends here. Routes, hill streets and loose ends have further wishes after one is
 // refused.
-KERNEL_FN bool make_wish(const GrowthArgs *a, Tip *tip, Wish *wish) {
+KERNEL_FN bool make_wish(const GrowthArgs *a, GrowthStage stage, Squad squad, Tip *tip, Wish *wish) {
     memset(wish, 0, sizeof *wish);
     wish->heading = tip->heading;
-    if (a->stage == STAGE_ROUTES)
-        return route_wish(a, tip, wish);
-    if (a->stage == STAGE_STREETS && tip->flags & TIP_LOOSE)
+    if (stage == STAGE_ROUTES)
+        return route_wish(a, squad, tip, wish);
+    if (stage == STAGE_STREETS && tip->flags & TIP_LOOSE)
         return street_seeks_road(tip) ? street_seeking_wish(a, tip, wish) : street_wish(a, tip, wish);
-    if (a->stage == STAGE_STREETS)
+    if (stage == STAGE_STREETS)
         return (tip->refusals == 0 && street_wish(a, tip, wish)) || hill_street_last_wish(a, tip, wish);
-    return a->stage == STAGE_HIGHWAYS ? highway_wish(a, tip, wish) : collector_wish(a, tip, wish);
+    return stage == STAGE_HIGHWAYS ? highway_wish(a, squad, tip, wish) : collector_wish(a, squad, tip, wish);
 }
 
-// A round lasts as long as its slowest tip, so a tip tries only one wish in each.
-KERNEL_FN void propose(const GrowthArgs *a, uint32_t round, uint32_t i) {
+KERNEL_FN bool tries_again(const GrowthArgs *a, const Tip *tip) {
+    return a->stage == STAGE_ROUTES ||
+           (a->stage == STAGE_STREETS && (tip->hill.sense != 0 || street_seeks_road(tip)));
+}
+
+// A round lasts as long as its slowest tip, so a tip tries only one wish in each. The whole squad works it
+// out, and the first thread records it.
+KERNEL_FN void propose(const GrowthArgs *a, GrowthStage stage, Squad squad, uint32_t round, uint32_t i) {
     Tip tip = ready_tips_of_round(a, round)[i];
     Wish wish;
     Proposal proposal;
-    a->proposals[i].state = PROPOSAL_NONE;
-    if (!make_wish(a, &tip, &wish))
+    bool has_wish = make_wish(a, stage, squad, &tip, &wish);
+    bool fits = has_wish && fit_segment(a, squad, &tip, wish, &proposal);
+    squad_sync(squad); // since all must have read the tip before it is written
+    if (squad.rank > 0)
         return;
-    if (fit_segment(a, &tip, wish, &proposal)) {
+    if (fits) {
         proposal.state = PROPOSAL_MADE;
-        proposal.is_last |= a->stage == STAGE_ROUTES && route_arrives(a, &tip, proposal.end);
+        proposal.is_last |= stage == STAGE_ROUTES && route_arrives(a, &tip, proposal.end);
         a->proposals[i] = proposal;
         claim(a, &tip, &proposal, round);
-    } else if (a->stage == STAGE_ROUTES ||
-               (a->stage == STAGE_STREETS && (tip.hill.sense != 0 || street_seeks_road(&tip)))) {
-        a->proposals[i].state = PROPOSAL_REFUSED;
+    } else {
+        a->proposals[i].state = has_wish && tries_again(a, &tip) ? PROPOSAL_REFUSED : PROPOSAL_NONE;
     }
-    if (a->stage != STAGE_STREETS)
+    if (has_wish && stage != STAGE_STREETS)
         ready_tips_of_round(a, round)[i] = tip; // it may have a new goal
 }
 
@@ -143,7 +150,8 @@ KERNEL_FN Edge build(const GrowthArgs *a, const Tip *tip, const Proposal *propos
 
 // Moves the tip to the end of its new edge, and asks the rules for the tips that follow it. A seed grew
 // backwards, toward its artery, so it turns round and stays where it was.
-KERNEL_FN void breed(const GrowthArgs *a, const Tip *tip, const Proposal *made, Edge edge, Brood *brood) {
+KERNEL_FN void breed(const GrowthArgs *a, GrowthStage stage, const Tip *tip, const Proposal *made, Edge edge,
+                     Brood *brood) {
     bool is_seed = tip_is_seed(tip);
     Vec span = is_seed ? spot_to(edge.b, edge.a) : spot_to(edge.a, edge.b);
     float length = vec_length(span);
@@ -158,14 +166,14 @@ KERNEL_FN void breed(const GrowthArgs *a, const Tip *tip, const Proposal *made, 
     stem.flags &= (uint16_t) ~(TIP_BRANCH | TIP_LOOSE);
     if (is_seed)
         street_breed_seed(a, &stem, made, brood);
-    else if (a->stage == STAGE_ROUTES)
+    else if (stage == STAGE_ROUTES)
         route_breed(a, &stem, made, length, brood);
     else if (made->is_last ||
-             (a->stage != STAGE_STREETS && artery_curls(&stem, tip->heading) && !proposal_joins(made)))
+             (stage != STAGE_STREETS && artery_curls(&stem, tip->heading) && !proposal_joins(made)))
         return;
-    else if (a->stage == STAGE_STREETS)
+    else if (stage == STAGE_STREETS)
         street_breed(a, &stem, made, length, brood);
-    else if (a->stage == STAGE_HIGHWAYS)
+    else if (stage == STAGE_HIGHWAYS)
         highway_breed(a, &stem, made, length, brood);
     else
         collector_breed(a, &stem, made, brood);
@@ -205,7 +213,7 @@ KERNEL_FN void pass_on(const GrowthArgs *a, uint32_t round, const Tip *tip, Outb
         post(a, round, TIPS_READY, tip, outbox);
 }
 
-KERNEL_FN void commit(const GrowthArgs *a, uint32_t round, uint32_t i, Outbox *outbox) {
+KERNEL_FN void commit(const GrowthArgs *a, GrowthStage stage, uint32_t round, uint32_t i, Outbox *outbox) {
     const Tip *tip = &ready_tips_of_round(a, round)[i];
     const Proposal *proposal = &a->proposals[i];
     if (proposal->state == PROPOSAL_REFUSED) {
@@ -221,19 +229,20 @@ KERNEL_FN void commit(const GrowthArgs *a, uint32_t round, uint32_t i, Outbox *o
     }
     Brood brood;
     brood.count = 0;
-    breed(a, tip, proposal, build(a, tip, proposal), &brood);
+    breed(a, stage, tip, proposal, build(a, tip, proposal), &brood);
     for (int child = 0; child < brood.count; child++)
         pass_on(a, round, &brood.tips[child], outbox);
     if (a->stage == STAGE_HIGHWAYS)
         highway_serve(a, proposal->end);
 }
 
-KERNEL_FN void commit_all(const GrowthArgs *a, Team team, uint32_t round, const uint32_t *counts) {
+KERNEL_FN void commit_all(const GrowthArgs *a, GrowthStage stage, Team team, uint32_t round,
+                          const uint32_t *counts) {
     Outbox outbox;
     outbox.counts[TIPS_READY] = outbox.counts[TIPS_WAITING] = 0;
     TEAM_FOR_SPREAD (i, counts[TIPS_READY]) {
         prefetch_for_commits(a, ready_tips_of_round(a, round), i, counts[TIPS_READY]);
-        commit(a, round, i, &outbox);
+        commit(a, stage, round, i, &outbox);
     }
     TEAM_FOR (i, counts[TIPS_WAITING]) {
         Tip tip = tips_of_round(a, round, TIPS_WAITING, 0, counts[TIPS_WAITING])[i];
@@ -255,7 +264,7 @@ KERNEL_FN void clear_spare_tip_counts(Counters *counters, uint32_t round) {
 
 // Every thread must leave the loop in the same round. It does, because the counters that steer the loop
 // change only while tips build, and a sync follows that.
-KERNEL_FN void grow(const GrowthArgs *a, Team team) {
+KERNEL_FN void grow(const GrowthArgs *a, GrowthStage stage, Team team) {
     Counters *counters = a->counters;
     for (uint32_t round = counters->round; round < a->last_round; round++) {
         const uint32_t *live = tip_counts_of_round(counters, round);
@@ -263,14 +272,15 @@ KERNEL_FN void grow(const GrowthArgs *a, Team team) {
         if (growth_most_tips(counts) == 0 || !growth_has_room(a, counters, counts))
             return;
         uint32_t proposals = a->phases & PHASE_PROPOSE ? counts[TIPS_READY] : 0;
-        TEAM_FOR_SPREAD (i, proposals) {
+        Squad squad = team_squad(team, proposals);
+        TEAM_FOR_SQUADS (i, proposals, squad) {
             prefetch_for_proposals(a, ready_tips_of_round(a, round), i, proposals);
-            propose(a, round, i);
+            propose(a, stage, squad, round, i);
         }
         team_sync(team);
         if (!(a->phases & PHASE_COMMIT))
             return;
-        commit_all(a, team, round, counts);
+        commit_all(a, stage, team, round, counts);
         if (team.rank == 0) {
             clear_spare_tip_counts(counters, round);
             counters->round = round + 1;
@@ -279,18 +289,23 @@ KERNEL_FN void grow(const GrowthArgs *a, Team team) {
     }
 }
 
-// Each stage has its own kernel, from which the compiler can drop the rules of the others.
-#define GROWTH_KERNEL(name, own_stage)                                                                       \
-    TEAM_KERNEL(name, GrowthArgs) {                                                                          \
-        if (a->stage != (own_stage))                                                                         \
-            __builtin_unreachable();                                                                         \
-        grow(a, team);                                                                                       \
-    }
+// Each stage has its own kernel, and hands its `stage` down as a constant, so that the compiler drops the
+// others' wishes and broods. nvcc does not do so for `a->stage`, even if it is told the value.
+TEAM_KERNEL(road_run_routes, GrowthArgs) {
+    grow(a, STAGE_ROUTES, team);
+}
 
-GROWTH_KERNEL(road_run_routes, STAGE_ROUTES)
-GROWTH_KERNEL(road_run_highways, STAGE_HIGHWAYS)
-GROWTH_KERNEL(road_run_collectors, STAGE_COLLECTORS)
-GROWTH_KERNEL(road_run_streets, STAGE_STREETS)
+TEAM_KERNEL(road_run_highways, GrowthArgs) {
+    grow(a, STAGE_HIGHWAYS, team);
+}
+
+TEAM_KERNEL(road_run_collectors, GrowthArgs) {
+    grow(a, STAGE_COLLECTORS, team);
+}
+
+TEAM_KERNEL(road_run_streets, GrowthArgs) {
+    grow(a, STAGE_STREETS, team);
+}
 
 KERNEL(road_tally_winners, GrowthArgs) {
     uint32_t round = a->counters->round;

@@ -24,40 +24,55 @@
 #define HIGHWAY_FAR_BANK 150.0F    // metres beyond a bridge, where there must be people
 #define HIGHWAY_HALFWAY_WAIT 1.4F  // times as long as it takes to cross a cell
 
-// Casts a fan of rays, and makes the end of the best one the tip's goal. The best ray passes the most people,
-// and near people count for more than far ones. Returns false if no ray passes enough.
-KERNEL_FN bool highway_choose_goal(const GrowthArgs *a, Tip *tip) {
-    const Rules *rules = &a->rules;
-    const int samples = HIGHWAY_RAY_SAMPLES;
-    Vec from = spot_metres(tip->at), ray = vec_rotate(tip->heading, rules->first_ray), best_ray = ray;
-    float best = -1;
-    for (int index = 0; index < GOAL_RAYS; index++, ray = vec_rotate(ray, rules->ray_step)) {
-        float sum = 0, total = 0;
-        for (int sample = 0; sample < samples; sample++) {
-            float distance = (float)math_mix(rules->min_ray, rules->max_ray, sample / (samples - 1.0));
-            Vec point = vec_step(from, ray, distance);
-            float people = ground_is_wet(&a->ground, point) ? 0 : ground_density(&a->ground, point);
-            float nearness = rules->max_ray / (rules->max_ray + 2 * distance);
-            sum += nearness * people * (raster_byte(&a->served, point) ? HIGHWAY_SERVED_WORTH : 1);
-            total += nearness;
-        }
-        float straightness = vec_dot(ray, tip->heading);
-        float weight =
-            sum / total >= rules->min_weight ? sum / total * MAX(straightness, HIGHWAY_BACKWARD_WORTH) : 0;
-        best_ray = weight > best ? ray : best_ray;
-        best = MAX(best, weight);
-    }
-    tip->goal = spot_move(tip->at, vec_scale(best_ray, rules->max_ray));
-    return best > 0;
+// The rays are numbered from one side of their fan.
+KERNEL_FN Vec highway_ray(const Rules *rules, const Tip *tip, uint32_t number) {
+    Vec ray = vec_rotate(tip->heading, rules->first_ray);
+    for (uint32_t turn = 0; turn < number; turn++)
+        ray = vec_rotate(ray, rules->ray_step);
+    return ray;
 }
 
-KERNEL_FN void highway_update_goal(const GrowthArgs *a, Tip *tip) {
+// The people whom a ray passes, of whom the near count for more than the far; 0 if they are too few.
+KERNEL_FN float highway_weigh_ray(const GrowthArgs *a, const Tip *tip, Vec ray) {
+    const Rules *rules = &a->rules;
+    const int samples = HIGHWAY_RAY_SAMPLES;
+    float sum = 0, total = 0;
+    for (int sample = 0; sample < samples; sample++) {
+        float distance = (float)math_mix(rules->min_ray, rules->max_ray, sample / (samples - 1.0));
+        Vec point = vec_step(spot_metres(tip->at), ray, distance);
+        float people = ground_is_wet(&a->ground, point) ? 0 : ground_density(&a->ground, point);
+        float nearness = rules->max_ray / (rules->max_ray + 2 * distance);
+        sum += nearness * people * (raster_byte(&a->served, point) ? HIGHWAY_SERVED_WORTH : 1);
+        total += nearness;
+    }
+    float straightness = vec_dot(ray, tip->heading);
+    return sum / total >= rules->min_weight ? sum / total * MAX(straightness, HIGHWAY_BACKWARD_WORTH) : 0;
+}
+
+// Casts a fan of rays, and makes the end of the weightiest the tip's goal. Returns false if none has weight.
+KERNEL_FN bool highway_choose_goal(const GrowthArgs *a, Squad squad, Tip *tip) {
+    uint32_t best = 0;
+    float most = -1;
+    for (uint32_t first = 0; first < GOAL_RAYS; first += squad.size) {
+        uint32_t count = MIN(squad.size, GOAL_RAYS - first);
+        float own = highway_weigh_ray(a, tip, highway_ray(&a->rules, tip, first + squad.rank % count));
+        for (uint32_t rank = 0; rank < count; rank++) {
+            float weight = squad_take(squad, own, rank);
+            best = weight > most ? first + rank : best;
+            most = MAX(most, weight);
+        }
+    }
+    tip->goal = spot_move(tip->at, vec_scale(highway_ray(&a->rules, tip, best), a->rules.max_ray));
+    return most > 0;
+}
+
+KERNEL_FN void highway_update_goal(const GrowthArgs *a, Squad squad, Tip *tip) {
     Vec to_goal = spot_to(tip->at, tip->goal);
     float distance = vec_length(to_goal);
     if (tip->flags & TIP_HAS_GOAL && distance > a->rules.goal_distance &&
         vec_dot(to_goal, tip->heading) > HIGHWAY_GOAL_AHEAD * distance)
         return;
-    if (highway_choose_goal(a, tip))
+    if (highway_choose_goal(a, squad, tip))
         tip->flags |= TIP_HAS_GOAL;
     else
         tip->flags &= (uint16_t)~TIP_HAS_GOAL;
@@ -74,20 +89,20 @@ KERNEL_FN void highway_serve(const GrowthArgs *a, Spot place) {
     }
 }
 
-KERNEL_FN bool highway_has_bridge_near(const GrowthArgs *a, Spot place) {
+KERNEL_FN bool highway_has_bridge_near(const GrowthArgs *a, Squad squad, Spot place) {
     float room = HIGHWAY_BRIDGE_ROOM * a->rules.branching_distance;
     GridSearch search;
-    grid_search_begin(&search, &a->grid, box_around(place, place, room));
-    while (grid_search_next(&search, &a->grid, a->edges))
-        if (search.edge.flags & EDGE_BRIDGE &&
-            vec_length(spot_to(place, spot_between(search.edge.a, search.edge.b))) < room)
-            return true;
-    return false;
+    grid_search_share(&search, &a->grid, box_around(place, place, room), squad);
+    bool is_near = false;
+    while (!is_near && grid_search_next(&search, &a->grid, a->edges))
+        is_near = search.edge.flags & EDGE_BRIDGE &&
+                  vec_length(spot_to(place, spot_between(search.edge.a, search.edge.b))) < room;
+    return squad_first(squad, is_near) < squad.size;
 }
 
 // Aims the wish at a bridge, or makes it one, if there is water ahead that can be spanned and a reason to
 // cross it. Returns whether it did.
-KERNEL_FN bool highway_try_bridge(const GrowthArgs *a, const Tip *tip, Wish *wish) {
+KERNEL_FN bool highway_try_bridge(const GrowthArgs *a, Squad squad, const Tip *tip, Wish *wish) {
     const Ground *ground = &a->ground;
     const Vec squaring = {0.94F, 0.342F}; // 20 degrees
     bool on_shore = tip->flags & TIP_SHORE;
@@ -102,7 +117,8 @@ KERNEL_FN bool highway_try_bridge(const GrowthArgs *a, const Tip *tip, Wish *wis
     if (!on_shore && vec_dot(seaward, heading) > faces_water)
         heading = vec_turn_toward(heading, seaward, squaring);
     Crossing crossing = {0, 0};
-    if (!artery_find_crossing(a, tip->at, sight, on_shore ? 1 : HIGHWAY_BRIDGE_FAN, &heading, &crossing))
+    if (!artery_find_crossing(a, squad, tip->at, sight, on_shore ? 1 : HIGHWAY_BRIDGE_FAN, &heading,
+                              &crossing))
         return false;
     // A shore road spans the mouth of a river, but not the bends of the one that it runs along.
     Vec bank = ground_inland(ground, vec_step(from, heading, crossing.from));
@@ -115,8 +131,8 @@ KERNEL_FN bool highway_try_bridge(const GrowthArgs *a, const Tip *tip, Wish *wis
         return false;
     // Bridges keep apart, unless this highway has just come off one: then it may hop on over another channel.
     bool hops = !on_shore && a->nodes[tip->node].marks & NODE_AT_BRIDGE;
-    if (!hops &&
-        highway_has_bridge_near(a, spot_move(tip->at, vec_scale(heading, (crossing.from + crossing.to) / 2))))
+    if (!hops && highway_has_bridge_near(
+                     a, squad, spot_move(tip->at, vec_scale(heading, (crossing.from + crossing.to) / 2))))
         return false;
     wish->heading = heading;
     artery_approach_bridge(&a->rules, crossing, wish);
@@ -149,12 +165,12 @@ KERNEL_FN bool highway_meet_shore(const GrowthArgs *a, Tip *tip, Wish *wish) {
 }
 
 // Returns false if the tip ends here.
-KERNEL_FN bool highway_wish(const GrowthArgs *a, Tip *tip, Wish *wish) {
+KERNEL_FN bool highway_wish(const GrowthArgs *a, Squad squad, Tip *tip, Wish *wish) {
     float spacing = a->rules.branching_distance;
     if (!artery_begin_wish(a, tip, spacing, wish))
         return false;
     if (artery_looks_in(a->counters->round))
-        highway_update_goal(a, tip);
+        highway_update_goal(a, squad, tip);
     bool is_lost =
         tip->flags & TIP_BRANCH ? !(tip->flags & TIP_HAS_GOAL) : tip->astray > HIGHWAY_MOST_ASTRAY * spacing;
     if (is_lost && !(tip->flags & TIP_TRUNK))
@@ -165,9 +181,9 @@ KERNEL_FN bool highway_wish(const GrowthArgs *a, Tip *tip, Wish *wish) {
     if (!(tip->flags & TIP_SHORE) && tip->generation > 0)
         wish->heading = highway_heading(a, tip, wish->length);
     // The arms of a place start close together, so they need no room yet.
-    if (tip->generation > 0 && !artery_keep_apart(a, tip, spacing, wish))
+    if (tip->generation > 0 && !artery_keep_apart(a, squad, tip, spacing, wish))
         return false;
-    if (highway_try_bridge(a, tip, wish))
+    if (highway_try_bridge(a, squad, tip, wish))
         return true;
     if (!(tip->flags & TIP_SHORE) && !highway_meet_shore(a, tip, wish))
         return false;

@@ -67,10 +67,11 @@ KERNEL_FN bool route_arrives(const GrowthArgs *a, const Tip *tip, Spot end) {
 }
 
 // If water lies before the goal, aims the wish at a bridge near that line, or makes it that bridge.
-KERNEL_FN bool route_try_bridge(const GrowthArgs *a, const Tip *tip, float distance, Wish *wish) {
+KERNEL_FN bool route_try_bridge(const GrowthArgs *a, Squad squad, const Tip *tip, float distance,
+                                Wish *wish) {
     Crossing crossing = {0, 0};
     if (!raster_touches(&a->ground.maps[MAP_WATER], tip->at, tip->goal, 0) ||
-        !artery_find_crossing(a, tip->at, distance, ROUTE_FAN, &wish->heading, &crossing))
+        !artery_find_crossing(a, squad, tip->at, distance, ROUTE_FAN, &wish->heading, &crossing))
         return false;
     artery_approach_bridge(&a->rules, crossing, wish);
     return true;
@@ -129,7 +130,7 @@ KERNEL_FN void route_feel_way(const GrowthArgs *a, const Tip *tip, Vec toward, W
 }
 
 // Returns false if the tip ends here.
-KERNEL_FN bool route_wish(const GrowthArgs *a, Tip *tip, Wish *wish) {
+KERNEL_FN bool route_wish(const GrowthArgs *a, Squad squad, Tip *tip, Wish *wish) {
     const Rules *rules = &a->rules;
     int attempt = tip->refusals;
     if (attempt == ROUTE_CURVES)
@@ -154,7 +155,7 @@ KERNEL_FN bool route_wish(const GrowthArgs *a, Tip *tip, Wish *wish) {
     wish->may_merge = true;
     wish->may_turn = attempt == ROUTE_GOES_STRAIGHT;
     wish->heading = toward;
-    if (route_try_bridge(a, tip, distance, wish))
+    if (route_try_bridge(a, squad, tip, distance, wish))
         return true;
     if (distance < wish->length + shortest && (tip->flags & TIP_HOME_AHEAD || attempt == ROUTE_GOES_STRAIGHT))
         wish->length = MAX(distance, shortest);

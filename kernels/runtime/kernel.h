@@ -30,6 +30,14 @@ typedef struct {
     struct Barrier *barrier; // where CPU threads meet; a GPU has its own means
 } Team;
 
+// The threads of a team that work on one item. A GPU's warp has threads to spare when items are few, and they
+// then all run the item's code on the same values, which costs no more than one doing so. At a loop whose
+// turns do not depend on each other they take a turn each, and tell each other what they found. On a CPU a
+// squad is one thread.
+typedef struct {
+    uint32_t rank, size; // the size is a power of two
+} Squad;
+
 enum {
     KERNEL_BLOCK = 256,      // GPU threads in a block
     KERNEL_WARP = 32,        // GPU threads that run in step
@@ -48,8 +56,11 @@ enum {
 
 // The same, for work with many branches. The threads of a GPU's warp wait for each other at every branch, so
 // when there are few items this spreads them over as many warps as it can.
-#define TEAM_FOR_SPREAD(i, count)                                                                            \
-    for (uint32_t i = team_first_spread(team, count); i < (count); i = team_next(team, i))
+#define TEAM_FOR_SPREAD(i, count) TEAM_FOR_SQUADS (i, count, squad_of_one())
+
+// The same, but all the threads of a squad get the same index. The squad is team_squad's for this `count`.
+#define TEAM_FOR_SQUADS(i, count, squad)                                                                     \
+    for (uint32_t i = team_first_spread(team, count, squad); i < (count); i = team_next(team, i))
 
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -58,3 +69,8 @@ enum {
 #else
 #include "kernels/runtime/kernel_cpu.h"
 #endif
+
+KERNEL_FN Squad squad_of_one(void) {
+    Squad squad = {0, 1};
+    return squad;
+}

@@ -58,7 +58,12 @@ KERNEL_FN uint32_t team_first(Team team) {
     return team.rank * KERNEL_HEAVY_GRAIN;
 }
 
-KERNEL_FN uint32_t team_first_spread(Team team, uint32_t count) {
+// This thread's place in the largest squads that still leave one for each of so many items.
+KERNEL_FN Squad team_squad(Team team, uint32_t count) {
+    return (Squad){0, 1};
+}
+
+KERNEL_FN uint32_t team_first_spread(Team team, uint32_t count, Squad squad) {
     return team_first(team);
 }
 
@@ -71,6 +76,20 @@ KERNEL_FN uint32_t team_next(Team team, uint32_t i) {
 KERNEL_FN void team_sync(Team team) {
     if (team.size > 1)
         barrier_wait(team.barrier, team.size);
+}
+
+// Waits for the whole squad. So do the next two, and every thread of it must reach the same calls.
+KERNEL_FN void squad_sync(Squad squad) {
+}
+
+// The rank of the first thread that says yes, or the squad's size if none does.
+KERNEL_FN uint32_t squad_first(Squad squad, bool yes) {
+    return !yes;
+}
+
+// The value that the thread of this rank gives.
+KERNEL_FN float squad_take(Squad squad, float value, uint32_t rank) {
+    return value;
 }
 
 // Atomics return the old value. Use one only where the order of arrival cannot reach the result.

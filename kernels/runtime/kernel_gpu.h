@@ -39,10 +39,20 @@ KERNEL_FN uint32_t team_first(Team team) {
 
 // Each warp takes a run of neighbouring items. The runs are as short as they can be while still covering
 // `count`.
-KERNEL_FN uint32_t team_first_spread(Team team, uint32_t count) {
-    uint32_t warp = threadIdx.x / 32 * gridDim.x + blockIdx.x, lane = threadIdx.x % 32;
-    uint32_t run = min(count / (team.size / 32) + 1, 32U);
-    return lane < run ? warp * run + lane : count;
+KERNEL_FN uint32_t items_of_warp(Team team, uint32_t count) {
+    return min(count / (team.size / KERNEL_WARP) + 1, KERNEL_WARP);
+}
+
+KERNEL_FN Squad team_squad(Team team, uint32_t count) {
+    uint32_t size = 1U << (31 - __clz(KERNEL_WARP / items_of_warp(team, count)));
+    Squad squad = {threadIdx.x % size, size};
+    return squad;
+}
+
+KERNEL_FN uint32_t team_first_spread(Team team, uint32_t count, Squad squad) {
+    uint32_t warp = threadIdx.x / KERNEL_WARP * gridDim.x + blockIdx.x, run = items_of_warp(team, count);
+    uint32_t place = threadIdx.x % KERNEL_WARP / squad.size;
+    return place < run ? warp * run + place : count;
 }
 
 KERNEL_FN uint32_t team_next(Team team, uint32_t i) {
@@ -54,6 +64,31 @@ KERNEL_FN void team_sync(Team team) {
         __syncthreads();
     else
         cooperative_groups::this_grid().sync();
+}
+
+// Where in its warp the squad begins.
+KERNEL_FN uint32_t squad_start(Squad squad) {
+    return threadIdx.x % KERNEL_WARP - squad.rank;
+}
+
+KERNEL_FN uint32_t squad_mask(Squad squad) {
+    return UINT32_MAX >> (KERNEL_WARP - squad.size) << squad_start(squad);
+}
+
+KERNEL_FN void squad_sync(Squad squad) {
+    if (squad.size > 1)
+        __syncwarp(squad_mask(squad));
+}
+
+KERNEL_FN uint32_t squad_first(Squad squad, bool yes) {
+    if (squad.size == 1)
+        return !yes;
+    uint32_t votes = __ballot_sync(squad_mask(squad), yes) & squad_mask(squad);
+    return votes ? __ffs(votes) - 1 - squad_start(squad) : squad.size;
+}
+
+KERNEL_FN float squad_take(Squad squad, float value, uint32_t rank) {
+    return squad.size == 1 ? value : __shfl_sync(squad_mask(squad), value, squad_start(squad) + rank);
 }
 
 #define KERNEL_ATOMIC(name, Type, CudaType, operation)                                                       \
