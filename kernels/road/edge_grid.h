@@ -94,14 +94,13 @@ KERNEL_FN bool grid_search_advance(GridSearch *search) {
     return search->row <= cells.north;
 }
 
-// An edge may be listed in several of the cells that are searched. So that it is found only once, it counts
-// only in the cell that holds the south-west corner of its overlap with the box.
+// An edge may be listed in several of the cells that are searched, and once split, in some that it has left.
+// So that it is found only once, it counts only in the cell that holds the south-west corner of its overlap
+// with the box.
 KERNEL_FN bool grid_search_wants(const GridSearch *search, const EdgeGrid *grid, const Edge *edge) {
     Box own = box_around(edge->a, edge->b, 0), box = search->box;
-    bool in_column = (search->column == search->cells.west) |
-                     ((int32_t)((uint64_t)own.west * grid->scale >> 32) >= search->column);
-    bool in_row = (search->row == search->cells.south) |
-                  ((int32_t)((uint64_t)own.south * grid->scale >> 32) >= search->row);
+    bool in_column = grid_line(MAX(own.west, box.west), grid->scale, grid->columns) == search->column;
+    bool in_row = grid_line(MAX(own.south, box.south), grid->scale, grid->rows) == search->row;
     return in_column & in_row & (own.west <= box.east) & (own.east >= box.west) & (own.south <= box.north) &
            (own.north >= box.south);
 }

@@ -17,7 +17,7 @@
 #define COARSEST_TERRAIN 110.0
 
 // The cells of the index, and those of the claims, as shares of the lengths that the roads grow by.
-#define HIGHWAY_INDEX_CELL 0.28 // of the branching distance
+#define HIGHWAY_INDEX_CELL 0.2 // of the branching distance
 #define STREET_INDEX_CELL 1.2
 #define HIGHWAY_CLAIM_CELL 0.6
 #define STREET_CLAIM_CELL 0.33
